@@ -1,0 +1,41 @@
+//! Times a subject beside its baseline and prints the line for each speed goal.
+
+use std::time::Instant;
+
+/// The bound that a measured figure must keep.
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// Met when the figure is this or lower.
+    AtMost(f64),
+    /// Met when the figure is this or higher.
+    AtLeast(f64),
+}
+
+/// Prints `goal NAME MEASURED TARGET met|short`.
+pub fn report_goal(name: &str, measured: f64, target: Target) {
+    let (bound, met) = match target {
+        Target::AtMost(bound) => (format!("<={bound}"), measured <= bound),
+        Target::AtLeast(bound) => (format!(">={bound}"), measured >= bound),
+    };
+    println!("goal {name} {measured:.3} {bound} {}", if met { "met" } else { "short" });
+}
+
+/// How long one call of `work` takes, in seconds.
+pub fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+/// The fastest of `rounds` calls of each contender, in seconds.
+///
+/// Contenders take turns, so a busy spell on the machine hits all of them alike.
+pub fn race<const N: usize>(rounds: usize, mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
+    let mut fastest = [f64::INFINITY; N];
+    for _ in 0..rounds {
+        for (best, contender) in fastest.iter_mut().zip(&mut contenders) {
+            *best = best.min(seconds(contender));
+        }
+    }
+    fastest
+}

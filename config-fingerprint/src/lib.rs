@@ -1,0 +1,1 @@
+//! Settings, content and the manifest that peers compare.

@@ -1,0 +1,3 @@
+//! Packs the C ABI as `libsamestep.a` and its shared twin.
+
+extern crate samestep_ffi;

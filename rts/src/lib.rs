@@ -1,0 +1,2 @@
+//! Optional real-time strategy modules.
+#![deny(clippy::float_arithmetic)]

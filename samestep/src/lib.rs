@@ -1,0 +1,4 @@
+//! Deterministic fixed-point simulation for lockstep games.
+
+pub use samestep_core::*;
+pub use samestep_rts as rts;

@@ -1,0 +1,1 @@
+//! Fixed-point numbers, geometry and random numbers.
