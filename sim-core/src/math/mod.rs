@@ -1,1 +1,24 @@
 //! Fixed-point numbers, geometry and random numbers.
+//!
+//! Nothing here fails: overflow saturates and an undefined result is zero, the same in every
+//! build. `docs/maths.md` gives each function's error bound and edge results.
+
+mod convert;
+mod fixed;
+mod operators;
+mod quaternion;
+mod random;
+mod root;
+mod squared;
+mod transform;
+mod vector;
+mod wide;
+
+pub use self::convert::{ParseFixedError, ticks_for};
+pub use self::fixed::Fixed;
+pub use self::quaternion::Quaternion;
+pub use self::random::Random;
+pub use self::squared::Squared;
+pub use self::transform::Transform;
+pub use self::vector::{Vector, Vector2};
+pub use crate::fx;
