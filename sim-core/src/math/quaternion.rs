@@ -1,13 +1,14 @@
 //! Rotations, with Unreal's axes and conventions.
 
-use std::ops::Mul;
+use std::ops::{Mul, Neg};
 
 use bytemuck::{Pod, Zeroable};
 
+use super::direction::WORKING_LENGTH;
 use super::operators::assign_operators;
 use super::squared::{dot, towards};
 use super::wide::Products;
-use super::{Fixed, Vector};
+use super::{Fixed, Vector, Vector2};
 
 /// A rotation. `a * b` applies `b` first. Methods expect length 1 unless they say otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -22,6 +23,21 @@ pub struct Quaternion {
     /// The cosine of half the angle.
     pub w: Fixed,
 }
+
+/// A rotation as Unreal's three angles, but in radians. Roll applies first, then pitch, then yaw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct PitchYawRoll {
+    /// Positive lifts the nose.
+    pub pitch: Fixed,
+    /// Positive turns right, from X towards Y.
+    pub yaw: Fixed,
+    /// Positive lowers the right side.
+    pub roll: Fixed,
+}
+
+/// A part of a unit vector that is no longer than this is rounding noise, with no direction.
+const NOISE: Fixed = Fixed::from_raw(32);
 
 impl Quaternion {
     /// No rotation.
@@ -41,6 +57,119 @@ impl Quaternion {
     #[inline]
     pub(super) const fn from_array([x, y, z, w]: [Fixed; 4]) -> Self {
         Self { x, y, z, w }
+    }
+
+    /// A turn by `angle` about `axis`, which may have any length. About Z, a positive angle turns
+    /// X towards Y. A zero axis gives the identity.
+    pub fn from_axis_angle(axis: Vector, angle: Fixed) -> Self {
+        if axis == Vector::ZERO {
+            return Self::IDENTITY;
+        }
+        let (sine, w) = angle.half_sin_cos();
+        let Vector { x, y, z } = axis.with_length(sine);
+        Self { x, y, z, w }
+    }
+
+    /// The unit axis, and the angle from 0 to π. The identity's axis is X.
+    pub fn to_axis_angle(self) -> (Vector, Fixed) {
+        let short_way = self.nearest_to(Self::IDENTITY);
+        match short_way.xyz() {
+            axis if axis == Vector::ZERO => (Vector::X, Fixed::ZERO),
+            axis => (axis.normalized(), short_way.angle()),
+        }
+    }
+
+    /// The rotation with these [angles](PitchYawRoll), in radians.
+    pub fn from_pitch_yaw_roll(pitch: Fixed, yaw: Fixed, roll: Fixed) -> Self {
+        let [(sp, cp), (sy, cy), (sr, cr)] = [pitch, yaw, roll].map(Fixed::half_sin_cos);
+        let zero = Fixed::ZERO;
+        Self::new(zero, zero, sy, cy)
+            * Self::new(zero, -sp, zero, cp)
+            * Self::new(-sr, zero, zero, cr)
+    }
+
+    /// Pitch within ±π/2, and wrapped yaw and roll. Straight up or down, roll is zero.
+    pub fn to_pitch_yaw_roll(self) -> PitchYawRoll {
+        // These two pairs turn with half of yaw − roll and half of yaw + roll, and their lengths
+        // give the pitch. Unlike an arcsine, this stays precise at the poles.
+        let Self { x, y, z, w } = self.nearest_to(Self::IDENTITY);
+        let (up, down) = (Vector2::new(w - y, z + x), Vector2::new(w + y, z - x));
+        let (upness, downness) = (up.length(), down.length());
+        let difference = if upness <= NOISE { down } else { up }.angle();
+        let sum = if downness <= NOISE { up } else { down }.angle();
+        PitchYawRoll {
+            pitch: ((upness - downness).atan2(upness + downness) * 2)
+                .clamp(-Fixed::HALF_PI, Fixed::HALF_PI),
+            yaw: (sum + difference).wrap_angle(),
+            roll: (sum - difference).wrap_angle(),
+        }
+    }
+
+    /// Turns X to `direction`, and Z as near to `up` as it can. Both may have any length.
+    ///
+    /// A zero direction gives the identity. If `up` is zero or parallel to it, there is no roll.
+    pub fn look_at(direction: Vector, up: Vector) -> Self {
+        if direction == Vector::ZERO {
+            return Self::IDENTITY;
+        }
+        let forward = direction.with_length(WORKING_LENGTH);
+        let (pitch, yaw) = (forward.z.atan2(forward.xy().length()), direction.xy().angle());
+        let level = Self::from_pitch_yaw_roll(pitch, yaw, Fixed::ZERO);
+        let Vector { y, z, .. } = level.inverse().rotate(up.normalized());
+        if y.hypot(z) <= NOISE { level } else { Self::from_pitch_yaw_roll(pitch, yaw, y.atan2(z)) }
+    }
+
+    /// The angle of the shortest turn to `other`, from 0 to π.
+    pub fn angle_between(self, other: Self) -> Fixed {
+        (self.inverse() * other).angle()
+    }
+
+    /// Blends the short way and normalises. Cheaper than [`slerp`](Self::slerp), but its speed
+    /// is uneven over a wide turn.
+    pub fn nlerp(self, to: Self, t: Fixed) -> Self {
+        let (from, to) = (self.to_array(), to.nearest_to(self).to_array());
+        Self::from_array(std::array::from_fn(|axis| from[axis].lerp(to[axis], t))).normalized()
+    }
+
+    /// Turns the short way at an even speed: exactly this at `t` = 0 and `to` at `t` = 1.
+    pub fn slerp(self, to: Self, t: Fixed) -> Self {
+        if t == Fixed::ONE {
+            return to;
+        }
+        let turn = (self.inverse() * to).nearest_to(Self::IDENTITY);
+        self.turned(turn.xyz(), turn.angle() * t)
+    }
+
+    /// Turns the short way by at most `max_angle`, stopping exactly at `target`. A negative angle
+    /// counts as zero.
+    pub fn rotate_towards(self, target: Self, max_angle: Fixed) -> Self {
+        let turn = (self.inverse() * target).nearest_to(Self::IDENTITY);
+        let step = max_angle.max(Fixed::ZERO);
+        if turn.angle() <= step { target } else { self.turned(turn.xyz(), step) }
+    }
+
+    fn turned(self, local_axis: Vector, angle: Fixed) -> Self {
+        if angle == Fixed::ZERO {
+            return self;
+        }
+        (self * Self::from_axis_angle(local_axis, angle)).normalized()
+    }
+
+    fn xyz(self) -> Vector {
+        Vector::new(self.x, self.y, self.z)
+    }
+
+    fn angle(self) -> Fixed {
+        (self.xyz().length().atan2(self.w.abs()) * 2).min(Fixed::PI)
+    }
+
+    /// This or its negation, which is the same rotation.
+    fn nearest_to(self, other: Self) -> Self {
+        if self.dot(other) < Fixed::ZERO {
+            Self::from_array(self.to_array().map(Neg::neg))
+        } else {
+            self
+        }
     }
 
     /// The dot product, rounded once.

@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
-use super::Fixed;
+use super::trigonometry::sine_and_cosine;
 use super::wide::high;
+use super::{Box2, Box3, Circle, Fixed, Vector, Vector2};
 
 /// A PCG32 generator as plain data. Every call consumes a fixed number of draws, whatever its
 /// arguments, so a change of one range never shifts the numbers that follow.
@@ -113,5 +114,76 @@ impl Random {
     #[inline]
     pub fn chance(&mut self, probability: Fixed) -> bool {
         self.fraction() < probability
+    }
+
+    /// One of `items`, or `None` if there are none. One draw, even then.
+    #[inline]
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.index(items.len()))
+    }
+
+    /// An index, with a chance in proportion to its weight, or `None` if all are zero. Two draws,
+    /// even then.
+    pub fn pick_weighted(&mut self, weights: &[u32]) -> Option<usize> {
+        let total = weights.iter().fold(0, |sum: u64, &weight| sum.saturating_add(weight.into()));
+        let (chosen, mut sum) = (high(self.next_u64(), total), 0_u64);
+        weights.iter().position(|&weight| {
+            sum = sum.saturating_add(weight.into());
+            chosen < sum
+        })
+    }
+
+    /// Moves `count` different items, or all if there are fewer, to the front in random order
+    /// and returns them. One draw for each.
+    pub fn pick_n<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a mut [T] {
+        let count = count.min(items.len());
+        for place in 0..count {
+            items.swap(place, place + self.index(items.len() - place));
+        }
+        &mut items[..count]
+    }
+
+    /// Puts `items` in random order. One draw for each.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        self.pick_n(items, usize::MAX);
+    }
+
+    /// A point spread evenly over a box. Four draws.
+    pub fn point_in_box2(&mut self, area: Box2) -> Vector2 {
+        let x = self.fixed_range(area.low.x, area.high.x);
+        Vector2::new(x, self.fixed_range(area.low.y, area.high.y))
+    }
+
+    /// A point spread evenly through a box. Six draws.
+    pub fn point_in_box3(&mut self, volume: Box3) -> Vector {
+        let point = self.point_in_box2(Box2::new(volume.low.xy(), volume.high.xy()));
+        point.with_z(self.fixed_range(volume.low.z, volume.high.z))
+    }
+
+    /// A point spread evenly over a circle, or its centre if it is empty. Two draws.
+    pub fn point_in_circle(&mut self, circle: Circle) -> Vector2 {
+        let direction = self.direction2();
+        // Falls just short, so that rounding never puts the point outside.
+        let share = self.fraction().sqrt().min(Fixed::ONE - Fixed::EPSILON);
+        let distance = (circle.radius * share - Fixed::EPSILON).max(Fixed::ZERO);
+        circle.center + direction.with_length(distance)
+    }
+
+    /// A unit vector in the plane. One draw.
+    pub fn direction2(&mut self) -> Vector2 {
+        let (y, x) = sine_and_cosine(u64::from(self.next_u32()) << 32, false);
+        Vector2::new(x, y)
+    }
+
+    /// A unit vector spread evenly over the sphere. Two draws.
+    pub fn direction(&mut self) -> Vector {
+        let around = self.direction2();
+        let z = self.fraction() * 2 + Fixed::EPSILON - Fixed::ONE;
+        (around * (Fixed::ONE - z * z).sqrt()).with_z(z)
+    }
+
+    #[inline]
+    fn index(&mut self, count: usize) -> usize {
+        high(u64::from(self.next_u32()) << 32, count as u64) as usize
     }
 }

@@ -1,6 +1,5 @@
 //! Vectors in the plane and in space.
 
-use std::array::from_fn;
 use std::iter::Sum;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -145,8 +144,7 @@ macro_rules! vector {
             /// Each component times the same one of `factors`.
             #[inline]
             pub fn scaled(self, factors: Self) -> Self {
-                let (a, b) = (self.to_array(), factors.to_array());
-                Self::from_array(from_fn(|axis| a[axis] * b[axis]))
+                Self { $($axis: self.$axis * factors.$axis),+ }
             }
         }
 

@@ -24,6 +24,11 @@ impl Products {
         Self(self.0.saturating_sub(Self::of(a, b).0))
     }
 
+    #[inline]
+    pub(super) const fn raw(self) -> i128 {
+        self.0
+    }
+
     /// Rounds to nearest, ties away from zero, and saturates.
     #[inline]
     pub(super) const fn round(self) -> Fixed {
@@ -69,4 +74,22 @@ pub(super) const fn high(a: u64, b: u64) -> u64 {
 #[inline]
 pub(super) const fn signed_high(a: i64, b: i64) -> i64 {
     ((a as i128 * b as i128) >> 64) as i64
+}
+
+/// The upper 128 bits of a 192-bit product.
+#[inline]
+pub(super) const fn high_192(a: u128, b: u64) -> u128 {
+    (a >> 64) * b as u128 + high(a as u64, b) as u128
+}
+
+/// The upper half of a 256-bit product, less than 3 too low.
+#[inline]
+pub(super) const fn high_256(a: u128, b: u128) -> u128 {
+    high_192(a, (b >> 64) as u64) + high((a >> 64) as u64, b as u64) as u128
+}
+
+/// Drops `extra_bits` from a magnitude that is well in range, rounding to nearest.
+#[inline]
+pub(super) const fn round_off(magnitude: i64, extra_bits: u32, negative: bool) -> Fixed {
+    Fixed::from_raw(negate_if(((magnitude >> (extra_bits - 1)) + 1) >> 1, negative))
 }
