@@ -1,0 +1,308 @@
+//! Collects declarations and values in any order, then freezes them.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use crate::content::Draft;
+use crate::id::{Spellings, is_name};
+use crate::schema::join;
+use crate::{
+    ConfigError, Entry, Key, KeyMap, Manifest, Schema, Setting, Table, Type, Value, suggestion,
+};
+
+/// Values wait until the freeze, so that a file can be read before the modules that it tunes.
+#[derive(Clone, Debug)]
+enum Assignment {
+    Set { id: String, value: Value },
+    Fill { table: String, row: String, path: String, value: Value },
+    DropRows,
+}
+
+/// Everything that a game declares, before it is frozen.
+#[derive(Clone, Debug, Default)]
+pub struct Registry {
+    spellings: Spellings,
+    described: BTreeMap<(String, String), String>,
+    settings: BTreeMap<String, Setting>,
+    tables: BTreeMap<String, Draft>,
+    assignments: Vec<Assignment>,
+}
+
+impl Registry {
+    /// Lists something in the manifest: a module and its revision, a schema, a system's place.
+    pub fn describe(
+        &mut self,
+        kind: &'static str,
+        id: &str,
+        value: String,
+    ) -> Result<(), ConfigError> {
+        self.spellings.admit(id)?;
+        match self.described.insert((kind.to_owned(), id.to_owned()), value) {
+            Some(_) => Err(declared_twice(kind, id)),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether something of this kind has been described under `id`.
+    pub fn is_described(&self, kind: &str, id: &str) -> bool {
+        self.described.contains_key(&(kind.to_owned(), id.to_owned()))
+    }
+
+    /// Lists a digest of a module's source. A byte-order mark and the style of line ends do not count.
+    pub fn describe_source(&mut self, module: &str, source: &[u8]) -> Result<(), ConfigError> {
+        let source = source.strip_prefix(b"\xef\xbb\xbf").unwrap_or(source);
+        let mut hasher = blake3::Hasher::new();
+        for (number, piece) in source.split(|&byte| byte == b'\r').enumerate() {
+            if number > 0 && !piece.starts_with(b"\n") {
+                hasher.update(b"\n");
+            }
+            hasher.update(piece);
+        }
+        self.describe("source", module, hasher.finalize().to_hex()[..32].to_owned())
+    }
+
+    /// Opts out of lockstep: the manifest will be refused at any join.
+    pub fn use_local_profile(&mut self) {
+        self.described.insert(("profile".to_owned(), "local".to_owned()), "true".to_owned());
+    }
+
+    /// Declares a setting.
+    pub fn declare_setting(&mut self, setting: Setting) -> Result<(), ConfigError> {
+        self.spellings.admit(setting.id())?;
+        setting.validate()?;
+        match self.settings.insert(setting.id().to_owned(), setting) {
+            Some(earlier) => Err(declared_twice("setting", earlier.id())),
+            None => Ok(()),
+        }
+    }
+
+    /// Declares a content table under the schema's ID.
+    pub fn declare_table(&mut self, schema: Schema) -> Result<(), ConfigError> {
+        self.describe("table", schema.id(), schema.ty().to_string())?;
+        let draft = Draft { schema, rows: BTreeMap::new(), limits: Vec::new() };
+        self.tables.insert(draft.schema.id().to_owned(), draft);
+        Ok(())
+    }
+
+    /// Limits one field of every row: an integer, or the raw bits of a 32.32 number.
+    pub fn limit_field(
+        &mut self,
+        table: &str,
+        path: &str,
+        range: RangeInclusive<i64>,
+    ) -> Result<(), ConfigError> {
+        let draft = self.draft(table)?;
+        match draft.schema.ty().locate(path) {
+            Ok((_, Type::Integer(_) | Type::Fixed)) => draft.limits.push((path.to_owned(), range)),
+            Ok(_) => return Err(ConfigError::new(join(table, path), "only numbers have a range")),
+            Err(cause) => return Err(ConfigError::new(join(table, path), cause)),
+        }
+        Ok(())
+    }
+
+    /// Adds a whole row to a declared table.
+    pub fn add_row(&mut self, table: &str, row: &str, bytes: &[u8]) -> Result<(), ConfigError> {
+        let id = join(table, row);
+        let draft = self.draft(table)?;
+        if bytes.len() != draft.schema.size() {
+            let cause = format!("a row has {} bytes, not {}", draft.schema.size(), bytes.len());
+            return Err(ConfigError::new(id, cause));
+        }
+        match draft.rows.insert(row.to_owned(), draft.schema.without_padding(bytes)) {
+            Some(_) => Err(declared_twice("row", &id)),
+            None => Ok(()),
+        }
+    }
+
+    /// Creates a row, or changes the fields that `value` gives, when the registry is frozen.
+    pub fn fill_row(&mut self, table: &str, row: &str, value: Value) {
+        let (table, row) = (table.to_owned(), row.to_owned());
+        self.assignments.push(Assignment::Fill { table, row, path: String::new(), value });
+    }
+
+    /// Changes a setting, or a field of an existing row (`units.rifle.speed`), when the registry is
+    /// frozen. The last value given wins.
+    pub fn set(&mut self, id: &str, value: Value) {
+        self.assignments.push(Assignment::Set { id: id.to_owned(), value });
+    }
+
+    /// Takes the settings and content that `manifest` lists in place of those given so far.
+    pub fn adopt(&mut self, manifest: &Manifest) {
+        self.assignments.push(Assignment::DropRows);
+        for entry in manifest.entries() {
+            let value = Value::Text(entry.value.clone());
+            match (entry.kind.as_str(), entry.id.rsplit_once('.')) {
+                ("setting", _) => self.set(&entry.id, value),
+                ("content", Some((table, row))) if entry.field.is_empty() => {
+                    self.fill_row(table, row, Value::Table(Vec::new()));
+                }
+                ("content", Some((table, row))) => {
+                    let (table, row, path) =
+                        (table.to_owned(), row.to_owned(), entry.field.clone());
+                    self.assignments.push(Assignment::Fill { table, row, path, value });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Applies the values, checks them, and builds the manifest.
+    pub fn freeze(mut self) -> Result<Config, ConfigError> {
+        for assignment in std::mem::take(&mut self.assignments) {
+            self.apply(assignment)?;
+        }
+        for (table, draft) in &self.tables {
+            for row in draft.rows.keys() {
+                if !is_name(row) {
+                    let cause = "a row's name is ASCII letters, digits, `_` and `-`";
+                    return Err(ConfigError::new(join(table, row), cause));
+                }
+                self.spellings.admit(&join(table, row))?;
+            }
+        }
+        let settings: Vec<_> = self.settings.into_values().collect();
+        let tables: Vec<_> =
+            self.tables.into_values().map(Draft::freeze).collect::<Result<_, _>>()?;
+        let described = self.described.into_iter();
+        let mut entries: Vec<_> =
+            described.map(|((kind, id), value)| Entry::new(&kind, &id, "", value)).collect();
+        for setting in settings.iter().filter(|setting| !setting.is_local()) {
+            entries.push(Entry::new("setting", setting.id(), "", setting.value().to_string()));
+        }
+        for table in &tables {
+            list_content(table, &tables, &mut entries)?;
+        }
+        Ok(Config {
+            setting_positions: KeyMap::new(settings.iter().map(|setting| Key::of(setting.id()))),
+            table_positions: KeyMap::new(tables.iter().map(|table| table.schema().key())),
+            settings,
+            tables,
+            manifest: Manifest::new(entries)?,
+        })
+    }
+
+    fn apply(&mut self, assignment: Assignment) -> Result<(), ConfigError> {
+        match assignment {
+            Assignment::Set { id, value } => match self.settings.get_mut(&id) {
+                Some(setting) => setting.assign(&value),
+                None => self.set_content(&id, &value),
+            },
+            Assignment::Fill { table, row, path, value } => {
+                self.draft(&table)?.write(&row, &path, &value)
+            }
+            Assignment::DropRows => {
+                self.tables.values_mut().for_each(|draft| draft.rows.clear());
+                Ok(())
+            }
+        }
+    }
+
+    fn set_content(&mut self, id: &str, value: &Value) -> Result<(), ConfigError> {
+        // Backwards, so that of tables `a` and `a.b` the longer ID is tried first.
+        let found = self.tables.iter_mut().rev().find_map(|(table, draft)| {
+            let (row, path) = id.strip_prefix(table)?.strip_prefix('.')?.split_once('.')?;
+            Some((draft, row, path))
+        });
+        let cause = match found {
+            Some((draft, row, path)) if draft.rows.contains_key(row) => {
+                return draft.write(row, path, value);
+            }
+            Some((draft, row, _)) => {
+                format!(
+                    "unknown row `{row}`{}",
+                    suggestion(row, draft.rows.keys().map(String::as_str))
+                )
+            }
+            None => format!(
+                "unknown setting{}",
+                suggestion(id, self.settings.keys().map(String::as_str))
+            ),
+        };
+        Err(ConfigError::new(id, cause))
+    }
+
+    fn draft(&mut self, table: &str) -> Result<&mut Draft, ConfigError> {
+        let hint = match self.tables.contains_key(table) {
+            true => String::new(),
+            false => suggestion(table, self.tables.keys().map(String::as_str)),
+        };
+        let unknown = || ConfigError::new(table, format!("unknown content table{hint}"));
+        self.tables.get_mut(table).ok_or_else(unknown)
+    }
+}
+
+fn declared_twice(kind: &str, id: &str) -> ConfigError {
+    ConfigError::new(id, format!("duplicate ID: this {kind} is declared twice"))
+}
+
+fn row_name(tables: &[Table], table: &str, row: Key) -> Option<String> {
+    let table = tables.iter().find(|candidate| candidate.schema().id() == table)?;
+    Some(table.names()[table.position(row)?].clone())
+}
+
+fn list_content(
+    table: &Table,
+    tables: &[Table],
+    entries: &mut Vec<Entry>,
+) -> Result<(), ConfigError> {
+    let leaves = table.schema().ty().leaves();
+    for name in table.names() {
+        let id = join(table.schema().id(), name);
+        let row = table.row(Key::of(name)).unwrap_or_default();
+        entries.push(Entry::new("content", &id, "", "row".to_owned()));
+        for leaf in &leaves {
+            let value =
+                leaf.ty.format(&row[leaf.span()], &|table, row| row_name(tables, table, row));
+            if let (Type::Content(target), true) = (leaf.ty, value.starts_with('#')) {
+                let cause = format!("names no row of the content table `{target}`");
+                return Err(ConfigError::new(join(&id, &leaf.path), cause));
+            }
+            entries.push(Entry::new("content", &id, &leaf.path, value));
+        }
+    }
+    Ok(())
+}
+
+/// Frozen settings and content, with their manifest.
+#[derive(Clone, Debug)]
+pub struct Config {
+    settings: Vec<Setting>,
+    setting_positions: KeyMap,
+    tables: Vec<Table>,
+    table_positions: KeyMap,
+    manifest: Manifest,
+}
+
+impl Config {
+    /// What peers compare.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// Every setting, local ones too, by ascending ID.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+
+    /// The setting whose ID has this key.
+    #[inline]
+    pub fn setting(&self, key: Key) -> Option<&Setting> {
+        self.settings.get(self.setting_positions.get(key)?)
+    }
+
+    /// Every content table, by ascending ID.
+    pub fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
+    /// The content table whose ID has this key.
+    #[inline]
+    pub fn table(&self, key: Key) -> Option<&Table> {
+        self.tables.get(self.table_positions.get(key)?)
+    }
+
+    /// A value of type `ty` as exact text, with content references by name.
+    pub fn format(&self, ty: &Type, bytes: &[u8]) -> String {
+        ty.format(bytes, &|table, row| row_name(&self.tables, table, row))
+    }
+}
