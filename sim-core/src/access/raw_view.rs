@@ -1,0 +1,165 @@
+//! Reading types that are known only at run time, and the checks that every read passes.
+
+use std::any::Any;
+
+use samestep_config::{Key, SettingValue, Table};
+
+use super::view::Scope;
+use super::{RawType, View};
+use crate::definition::Kind;
+use crate::storage::Lists;
+use crate::{AccessError, Audience, CacheRef, Entity, Player, Sighting, Subject};
+
+/// The forms that the C ABI uses. Each is the typed method of the same name, with errors in place
+/// of absence and panics.
+impl<'w> View<'w> {
+    /// See [`get`](Self::get).
+    #[inline]
+    pub fn get_bytes(&self, ty: RawType, entity: Entity) -> Result<&[u8], AccessError> {
+        let slot = self.readable_slot(Kind::Component, ty)?;
+        let index =
+            self.shown_index(entity, self.rules.catalogue(Kind::Component).audience(slot))?;
+        self.state().columns[slot].get(index).ok_or(AccessError::Absent)
+    }
+
+    /// See [`has`](Self::has).
+    #[inline]
+    pub fn has_key(&self, key: Key, entity: Entity) -> bool {
+        let components = self.rules.catalogue(Kind::Component);
+        components.slot(key).is_ok_and(|slot| {
+            let index = self.shown_index(entity, components.audience(slot));
+            index.is_ok_and(|index| self.state().columns[slot].present().contains(index))
+        })
+    }
+
+    /// See [`list`](Self::list).
+    pub fn list_bytes(&self, ty: RawType, subject: Subject) -> Result<&[u8], AccessError> {
+        let slot = self.readable_slot(Kind::List, ty)?;
+        let list = self.list_slot(subject, self.rules.catalogue(Kind::List).audience(slot))?;
+        Ok(self.state().lists[slot].get(list))
+    }
+
+    /// See [`singleton`](Self::singleton), [`player_singleton`](Self::player_singleton) and
+    /// [`input`](Self::input).
+    pub fn singleton_bytes(&self, ty: RawType, subject: Subject) -> Result<&[u8], AccessError> {
+        let (slot, row) = self.singleton_place(ty, subject)?;
+        Ok(match row {
+            None => &self.state().singletons[slot],
+            Some(row) => &self.state().player_singletons[slot][row * ty.size..][..ty.size],
+        })
+    }
+
+    /// See [`seat`](Self::seat). The bytes may be unaligned.
+    pub fn seat_bytes(&self, ty: RawType, player: Player) -> Result<&'w [u8], AccessError> {
+        self.readable_slot(Kind::Seat, ty)?;
+        let row = self.state().player_row(player).ok_or(AccessError::UnknownPlayer)?;
+        Ok(&self.setup().seats()[row].data)
+    }
+
+    /// See [`Setup::part`](crate::Setup::part).
+    pub fn setup_part_bytes(&self, ty: RawType) -> Result<&'w [u8], AccessError> {
+        self.readable_slot(Kind::SetupPart, ty).map(|_| self.setup().part_bytes(ty.key))
+    }
+
+    /// See [`event`](Self::event).
+    pub fn event_bytes(&self, ty: RawType, nth: usize) -> Result<(Subject, &[u8]), AccessError> {
+        let slot = self.readable_slot(Kind::Event, ty)?;
+        match (self.world().events.nth(slot, nth), self.scope) {
+            (None, _) | (_, Scope::SeenBy(_)) => Err(AccessError::Absent),
+            (Some((event, payload)), _) => Ok((event.subject, payload)),
+        }
+    }
+
+    /// See [`setting`](Self::setting). Local settings are absent.
+    pub fn setting_value(&self, key: Key) -> Result<&'w SettingValue, AccessError> {
+        let setting = self.rules.config.setting(key).filter(|setting| !setting.is_local());
+        setting.map(|setting| setting.value()).ok_or(AccessError::Unregistered)
+    }
+
+    /// See [`content`](Self::content) and [`rows`](Self::rows).
+    #[inline]
+    pub fn table(&self, ty: RawType) -> Result<&'w Table, AccessError> {
+        let table = self.rules.config.table(ty.key).ok_or(AccessError::Unregistered)?;
+        match table.schema().size() {
+            registered if registered == ty.size => Ok(table),
+            registered => Err(AccessError::WrongSize { registered }),
+        }
+    }
+
+    /// See [`cache`](Self::cache).
+    pub fn cache_with_key<C: Any>(&self, key: Key) -> Result<CacheRef<'w, C>, AccessError> {
+        self.environment.caches.read(key, self.is_alone()).ok_or(AccessError::Unregistered)
+    }
+
+    /// The index of an entity that is readable, and that this view shows to `audience`.
+    #[inline]
+    pub(crate) fn shown_index(
+        &self,
+        entity: Entity,
+        audience: Option<Audience>,
+    ) -> Result<usize, AccessError> {
+        let index = self.state().entities.readable_index(entity).ok_or(AccessError::StaleEntity)?;
+        // A hidden entity answers like a dead one, so that asking gives nothing away.
+        if self.shows(index, audience) { Ok(index) } else { Err(AccessError::StaleEntity) }
+    }
+
+    /// What is not presented is shown with its entity.
+    #[inline]
+    pub(crate) fn shows(&self, index: usize, audience: Option<Audience>) -> bool {
+        let Scope::SeenBy(viewer) = self.scope else { return true };
+        let owner = self.state().entities.owners()[index];
+        self.is_in_audience(viewer, audience.unwrap_or(Audience::Seen), owner, || {
+            let position = self.state().transform(self.rules, index)?.position;
+            let mut seen = [false];
+            let sighting = Sighting::new(self.state().entities.handle(index), owner, position);
+            self.filter_sightings(viewer, &[sighting], &mut seen);
+            Some(seen[0])
+        })
+    }
+
+    /// Whether this view shows what belongs to a player, or with nobody to the world.
+    fn shows_holding(&self, holder: Player, audience: Option<Audience>) -> Result<(), AccessError> {
+        match (self.scope, audience) {
+            (Scope::SeenBy(viewer), Some(audience))
+                if !self.is_in_audience(viewer, audience, holder, || None) =>
+            {
+                Err(AccessError::Absent)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn list_slot(
+        &self,
+        subject: Subject,
+        audience: Option<Audience>,
+    ) -> Result<usize, AccessError> {
+        match subject {
+            Subject::World => self.shows_holding(Player::NOBODY, audience).map(|()| 0),
+            Subject::Player(player) => {
+                let row = self.state().player_row(player).ok_or(AccessError::UnknownPlayer)?;
+                self.shows_holding(player, audience).map(|()| row + 1)
+            }
+            Subject::Entity(entity) => self.shown_index(entity, audience).map(Lists::entity_slot),
+        }
+    }
+
+    /// A singleton's slot, and its player's row unless it is the world's.
+    pub(crate) fn singleton_place(
+        &self,
+        ty: RawType,
+        subject: Subject,
+    ) -> Result<(usize, Option<usize>), AccessError> {
+        let (kind, holder, row) = match subject {
+            Subject::World => (Kind::Singleton, Player::NOBODY, Ok(None)),
+            Subject::Player(player) => {
+                let row = self.state().player_row(player).ok_or(AccessError::UnknownPlayer);
+                (Kind::PlayerSingleton, player, row.map(Some))
+            }
+            Subject::Entity(_) => return Err(AccessError::Unregistered),
+        };
+        let slot = self.readable_slot(kind, ty)?;
+        self.shows_holding(holder, self.rules.catalogue(kind).audience(slot))?;
+        Ok((slot, row?))
+    }
+}

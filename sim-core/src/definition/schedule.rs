@@ -1,0 +1,66 @@
+//! Puts systems in their one running order.
+
+use std::collections::BTreeSet;
+
+use samestep_config::{ConfigError, suggestion};
+
+use super::System;
+
+/// The positions of `systems` in running order: by phase, then before and after, then ID.
+pub(super) fn running_order(systems: &[&System]) -> Result<Vec<usize>, ConfigError> {
+    let mut awaited = prerequisites(systems)?;
+    let mut waiting: Vec<usize> = (0..systems.len()).collect();
+    waiting.sort_by_key(|&system| (systems[system].phase, &systems[system].id));
+    let mut order = Vec::new();
+    while let Some(&first) = waiting.first() {
+        let ready = waiting.iter().position(|&system| awaited[system].is_empty());
+        let Some(ready) = ready.filter(|&at| systems[waiting[at]].phase == systems[first].phase)
+        else {
+            return Err(cycle_from(first, systems, &awaited));
+        };
+        let system = waiting.remove(ready);
+        for others in &mut awaited {
+            others.remove(&system);
+        }
+        order.push(system);
+    }
+    Ok(order)
+}
+
+/// For each system, those that must run before it.
+fn prerequisites(systems: &[&System]) -> Result<Vec<BTreeSet<usize>>, ConfigError> {
+    let mut awaited = vec![BTreeSet::new(); systems.len()];
+    for (this, system) in systems.iter().enumerate() {
+        let afters = system.after.iter().map(|id| ("after", id));
+        for (relation, id) in afters.chain(system.before.iter().map(|id| ("before", id))) {
+            let refuse = |why: String| {
+                ConfigError::new(&system.id, format!("cannot run {relation} `{id}`, {why}"))
+            };
+            let other = systems.iter().position(|other| other.id == *id).ok_or_else(|| {
+                let known = systems.iter().map(|other| other.id.as_str());
+                refuse(format!("which is not a system{}", suggestion(id, known)))
+            })?;
+            let (earlier, later) = if relation == "after" { (other, this) } else { (this, other) };
+            if systems[earlier].phase > systems[later].phase {
+                return Err(refuse(format!("whose phase is {:?}", systems[other].phase)));
+            }
+            awaited[later].insert(earlier);
+        }
+    }
+    Ok(awaited)
+}
+
+fn cycle_from(start: usize, systems: &[&System], awaited: &[BTreeSet<usize>]) -> ConfigError {
+    let mut path = Vec::new();
+    let mut system = start;
+    while !path.contains(&system) {
+        path.push(system);
+        system = *awaited[system].iter().min_by_key(|&&other| &systems[other].id).unwrap_or(&start);
+    }
+    let cycle = path.iter().skip_while(|&&step| step != system).chain([&system]);
+    let names: Vec<_> = cycle.map(|&step| systems[step].id.as_str()).collect();
+    ConfigError::new(
+        &systems[system].id,
+        format!("its order is a cycle: {}", names.join(" after ")),
+    )
+}

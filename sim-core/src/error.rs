@@ -1,0 +1,68 @@
+//! What can go wrong while a match runs.
+
+use samestep_config::{ConfigError, Difference};
+
+/// Why a type that is known only by its key could not be read or written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AccessError {
+    /// The entity, row or setting has no such value, or this view may not see it.
+    #[error("absent")]
+    Absent,
+    /// The handle is null, or has outlived its entity.
+    #[error("the entity is null or no longer exists")]
+    StaleEntity,
+    /// The player has no seat in this match.
+    #[error("this match has no such player")]
+    UnknownPlayer,
+    /// The builder was not told of this type in this role.
+    #[error("not registered with the builder for this use")]
+    Unregistered,
+    /// The caller's type is not the registered one.
+    #[error("wrong size: the registered type has {registered} bytes")]
+    WrongSize {
+        /// The size that the builder was given.
+        registered: usize,
+    },
+    /// A parallel system reached beyond what it declared.
+    #[error("this parallel system did not declare that access")]
+    Undeclared,
+    /// A stated limit was reached.
+    #[error("{0}")]
+    Limit(&'static str),
+}
+
+impl AccessError {
+    /// Whether it is an ordinary outcome of play rather than a mistake in the game's code.
+    pub fn is_absence(self) -> bool {
+        matches!(self, Self::Absent | Self::StaleEntity | Self::UnknownPlayer)
+    }
+}
+
+/// Why a simulation could not be created, stepped or restored.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SimError {
+    /// The set-up does not fit the game.
+    #[error("set-up {0}")]
+    Setup(#[from] ConfigError),
+    /// Game code panicked, threw or called `fail`. The world will not step until it is restored.
+    #[error("`{system}` failed on tick {tick}: {message}")]
+    Failed {
+        /// The ID of the system, or of the command or message that was being handled.
+        system: String,
+        /// The tick that did not finish.
+        tick: u32,
+        /// What the code said.
+        message: String,
+    },
+    /// The snapshot is of another game.
+    #[error("the snapshot is of another game: {}", list(.0))]
+    Mismatch(Vec<Difference>),
+}
+
+fn list(differences: &[Difference]) -> String {
+    let lines =
+        differences.iter().map(|difference| difference.describe("the snapshot", "this game"));
+    lines.collect::<Vec<_>>().join("; ")
+}

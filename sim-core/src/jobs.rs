@@ -1,0 +1,54 @@
+//! Where parallel work runs.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// The most threads in the built-in pool.
+pub const MAX_THREADS: usize = 256;
+
+/// Runs jobs on several threads. An engine implements it over its own job system.
+///
+/// No result may depend on how many workers there are, or on the order in which jobs run.
+pub trait Jobs: Send + Sync {
+    /// How many jobs can run at once.
+    fn workers(&self) -> usize;
+
+    /// Calls `job` once with each number below `count`, and returns when all calls have.
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync));
+}
+
+/// The calling thread, helped by a pool of others.
+pub(crate) struct Threads(Option<rayon_core::ThreadPool>);
+
+impl Threads {
+    /// Zero means one for each core. Where threads cannot be started, the caller works alone.
+    pub(crate) fn new(threads: usize) -> Self {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let helpers = if threads == 0 { cores() } else { threads }.min(MAX_THREADS) - 1;
+        let pool = rayon_core::ThreadPoolBuilder::new()
+            .num_threads(helpers)
+            .thread_name(|number| format!("samestep-{number}"));
+        Self((helpers > 0).then(|| pool.build().ok()).flatten())
+    }
+}
+
+impl Jobs for Threads {
+    fn workers(&self) -> usize {
+        self.0.as_ref().map_or(1, |pool| pool.current_num_threads() + 1)
+    }
+
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        let Some(pool) = self.0.as_ref().filter(|_| count > 1) else {
+            return (0..count).for_each(job);
+        };
+        let next = AtomicUsize::new(0);
+        let work = || {
+            std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+                .take_while(|&number| number < count)
+                .for_each(job);
+        };
+        pool.in_place_scope(|scope| {
+            (1..self.workers().min(count)).for_each(|_| scope.spawn(|_| work()));
+            work();
+        });
+    }
+}

@@ -1,0 +1,256 @@
+//! An immutable picture of one tick.
+
+use std::ops::Range;
+
+use samestep_config::Key;
+
+use crate::math::Transform;
+use crate::storage::Bytes;
+use crate::{AccessError, Area, Entity, Player, RawType, Record, Subject};
+
+/// Where an entity was and is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+#[non_exhaustive]
+pub struct Pose {
+    /// A tick ago; the same as `current` if it has teleported.
+    pub previous: Transform,
+    /// Now.
+    pub current: Transform,
+    /// Whose pose it is.
+    pub entity: Entity,
+    /// Its owner.
+    pub owner: Player,
+    /// Whether it jumped here or is new to this viewer, so that trails and blends should restart.
+    pub teleported: bool,
+}
+
+/// How far an event can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventStatus {
+    /// It has happened.
+    Confirmed,
+    /// It happened in a predicted world, and will be confirmed or cancelled.
+    Predicted,
+    /// The predicted event with this key did not happen after all.
+    Cancelled,
+}
+
+/// An event in a frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FrameEvent {
+    /// The key of its type.
+    pub ty: Key,
+    /// Names this one event: the same on every machine, and whenever its tick is run again.
+    pub key: u64,
+    /// When it happened.
+    pub tick: u32,
+    /// How far it can be trusted.
+    pub status: EventStatus,
+    /// What it is about.
+    pub subject: Subject,
+    /// Who owned that.
+    pub owner: Player,
+    pub(crate) payload: Range<usize>,
+}
+
+/// Extra data that a module adds to frames, such as a fog texture.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FrameBuffer {
+    /// In texels, if it is a picture.
+    pub width: u32,
+    /// In texels, if it is a picture.
+    pub height: u32,
+    /// Row after row.
+    pub bytes: Vec<u8>,
+}
+
+/// The values of one presented component, ascending by entity.
+#[derive(Debug)]
+pub(crate) struct ShownColumn {
+    pub(crate) ty: RawType,
+    pub(crate) entities: Vec<Entity>,
+    pub(crate) values: Bytes,
+}
+
+/// The values of one presented list or singleton, in the order of [`rank`].
+#[derive(Debug)]
+pub(crate) struct ShownValues {
+    pub(crate) ty: RawType,
+    pub(crate) spans: Vec<(Subject, Range<usize>)>,
+    pub(crate) values: Bytes,
+}
+
+fn rank(subject: Subject) -> (u8, u8, Entity) {
+    match subject {
+        Subject::World => (0, 0, Entity::NULL),
+        Subject::Player(player) => (1, player.0, Entity::NULL),
+        Subject::Entity(entity) => (2, 0, entity),
+    }
+}
+
+fn check_size(registered: RawType, asked: RawType) -> Result<(), AccessError> {
+    if registered == asked {
+        Ok(())
+    } else {
+        Err(AccessError::WrongSize { registered: registered.size })
+    }
+}
+
+fn find_value(all: &[ShownValues], ty: RawType, subject: Subject) -> Result<&[u8], AccessError> {
+    let mut outcome = Err(AccessError::Unregistered);
+    // A type that is a singleton of the world and of each player is here twice.
+    for shown in all.iter().filter(|shown| shown.ty.key == ty.key) {
+        check_size(shown.ty, ty)?;
+        match shown.spans.binary_search_by_key(&rank(subject), |(held_by, _)| rank(*held_by)) {
+            Ok(found) => return Ok(&shown.values[shown.spans[found].1.clone()]),
+            Err(_) => outcome = Err(AccessError::Absent),
+        }
+    }
+    outcome
+}
+
+/// What one viewer sees after a tick. It owns its data, so any thread can read it at any time.
+#[derive(Debug, Default)]
+pub struct Frame {
+    pub(crate) tick: u32,
+    pub(crate) player: Player,
+    pub(crate) poses: Vec<Pose>,
+    pub(crate) appeared: Vec<Entity>,
+    pub(crate) hidden: Vec<Entity>,
+    pub(crate) destroyed: Vec<Entity>,
+    pub(crate) components: Vec<ShownColumn>,
+    pub(crate) lists: Vec<ShownValues>,
+    pub(crate) singletons: Vec<ShownValues>,
+    pub(crate) events: Vec<FrameEvent>,
+    pub(crate) event_payloads: Bytes,
+    pub(crate) dropped_events: u64,
+    pub(crate) buffers: Vec<(Key, FrameBuffer)>,
+}
+
+impl Frame {
+    /// The tick that it shows.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// Whose view it is; nobody's for an observer.
+    pub fn player(&self) -> Player {
+        self.player
+    }
+
+    /// Every seen entity that has a transform, in ascending order.
+    pub fn poses(&self) -> &[Pose] {
+        &self.poses
+    }
+
+    /// Where an entity stands in [`poses`](Self::poses).
+    pub fn position_of(&self, entity: Entity) -> Option<usize> {
+        self.poses.binary_search_by_key(&entity, |pose| pose.entity).ok()
+    }
+
+    /// An entity's pose.
+    pub fn pose(&self, entity: Entity) -> Option<&Pose> {
+        self.position_of(entity).map(|position| &self.poses[position])
+    }
+
+    /// The poses that are now in `area`, as for a selection box.
+    pub fn pick(&self, area: Area) -> impl Iterator<Item = &Pose> {
+        self.poses.iter().filter(move |pose| area.contains(pose.current.position.xy()))
+    }
+
+    /// Entities with a pose that the last frame did not have.
+    pub fn appeared(&self) -> &[Entity] {
+        &self.appeared
+    }
+
+    /// Entities that had a pose in the last frame, and have gone out of sight.
+    pub fn hidden(&self) -> &[Entity] {
+        &self.hidden
+    }
+
+    /// Entities that had a pose in the last frame, and no longer exist.
+    pub fn destroyed(&self) -> &[Entity] {
+        &self.destroyed
+    }
+
+    /// An entity's presented component.
+    pub fn get<T: Record>(&self, entity: Entity) -> Option<&T> {
+        self.get_bytes(RawType::of::<T>(), entity).ok().map(bytemuck::from_bytes)
+    }
+
+    /// Every shown value of a presented component, in ascending order.
+    pub fn iter<T: Record>(&self) -> impl Iterator<Item = (Entity, &T)> {
+        let (entities, values) = self.column_bytes(RawType::of::<T>()).unwrap_or_default();
+        let value =
+            |row: usize| bytemuck::from_bytes(&values[row * size_of::<T>()..][..size_of::<T>()]);
+        entities.iter().enumerate().map(move |(row, &entity)| (entity, value(row)))
+    }
+
+    /// A presented list; empty if absent.
+    pub fn list<T: Record>(&self, subject: impl Into<Subject>) -> &[T] {
+        self.list_bytes(RawType::of::<T>(), subject.into()).map_or(&[], bytemuck::cast_slice)
+    }
+
+    /// A presented singleton of the world or of a player.
+    pub fn singleton<T: Record>(&self, subject: impl Into<Subject>) -> Option<&T> {
+        self.singleton_bytes(RawType::of::<T>(), subject.into()).ok().map(bytemuck::from_bytes)
+    }
+
+    /// The events of every type since the last frame, in the order in which they happened.
+    pub fn all_events(&self) -> &[FrameEvent] {
+        &self.events
+    }
+
+    /// The events of one type since the last frame, with their payloads.
+    pub fn events<E: Record>(&self) -> impl Iterator<Item = (&FrameEvent, &E)> {
+        let events = self.events.iter().filter(|event| event.ty == E::KEY);
+        events
+            .filter_map(|event| Some((event, bytemuck::try_from_bytes(self.payload(event)).ok()?)))
+    }
+
+    /// The payload of one of this frame's events.
+    pub fn payload(&self, event: &FrameEvent) -> &[u8] {
+        self.event_payloads.get(event.payload.clone()).unwrap_or_default()
+    }
+
+    /// How many of the newest events were lost because the viewer's queue was full.
+    pub fn dropped_events(&self) -> u64 {
+        self.dropped_events
+    }
+
+    /// A module's [buffer](crate::Builder::frame_buffer).
+    pub fn buffer(&self, id: &str) -> Option<&FrameBuffer> {
+        self.buffers.iter().find(|(key, _)| *key == Key::of(id)).map(|(_, buffer)| buffer)
+    }
+}
+
+/// The forms that the C ABI uses, with errors in place of absence.
+impl Frame {
+    /// See [`iter`](Self::iter).
+    pub fn column_bytes(&self, ty: RawType) -> Result<(&[Entity], &[u8]), AccessError> {
+        let column = self.components.iter().find(|column| column.ty.key == ty.key);
+        let column = column.ok_or(AccessError::Unregistered)?;
+        check_size(column.ty, ty).map(|()| (&*column.entities, &*column.values))
+    }
+
+    /// See [`get`](Self::get).
+    pub fn get_bytes(&self, ty: RawType, entity: Entity) -> Result<&[u8], AccessError> {
+        let (entities, values) = self.column_bytes(ty)?;
+        let row = entities.binary_search(&entity).map_err(|_| AccessError::Absent)?;
+        Ok(&values[row * ty.size..][..ty.size])
+    }
+
+    /// See [`list`](Self::list).
+    pub fn list_bytes(&self, ty: RawType, subject: Subject) -> Result<&[u8], AccessError> {
+        find_value(&self.lists, ty, subject)
+    }
+
+    /// See [`singleton`](Self::singleton).
+    pub fn singleton_bytes(&self, ty: RawType, subject: Subject) -> Result<&[u8], AccessError> {
+        find_value(&self.singletons, ty, subject)
+    }
+}

@@ -1,0 +1,18 @@
+//! What comes out of a simulation: render frames, each limited to what its viewer may see.
+
+mod audience;
+mod capture;
+mod frame;
+mod interpolate;
+mod viewer;
+
+pub use audience::{Audience, Sighting};
+pub use frame::{EventStatus, Frame, FrameBuffer, FrameEvent, Pose};
+pub use interpolate::FloatTransform;
+pub use viewer::Viewer;
+pub(crate) use viewer::Viewers;
+
+use crate::{Player, View};
+
+pub(crate) type Visibility = Box<dyn Fn(&View<'_>, Player, &[Sighting], &mut [bool]) + Send + Sync>;
+pub(crate) type BufferFiller = Box<dyn Fn(&View<'_>, Player, &mut FrameBuffer) + Send + Sync>;

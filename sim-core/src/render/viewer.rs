@@ -1,0 +1,159 @@
+//! Viewers, and what they gather between frames.
+
+use super::capture::Capture;
+use super::{EventStatus, Frame, FrameEvent, Sighting};
+use crate::definition::{Kind, Rules};
+use crate::storage::{Bytes, Column, chain};
+use crate::world::events::Emitted;
+use crate::world::state::State;
+use crate::{Entity, Player, Subject, View};
+
+/// A handle to an open viewer of one simulation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub struct Viewer(u32);
+
+struct Open {
+    handle: Viewer,
+    player: Player,
+    /// Who had a pose in the last frame.
+    known: Vec<Entity>,
+    event_capacity: usize,
+    events: Vec<FrameEvent>,
+    payloads: Bytes,
+    dropped_events: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Viewers {
+    open: Vec<Open>,
+    opened: u32,
+    /// The transforms before the last tick, copied only while a viewer is open.
+    previous: Option<Column>,
+    previous_is_valid: bool,
+}
+
+impl Viewers {
+    pub(crate) fn open(
+        &mut self,
+        view: &View<'_>,
+        player: Player,
+        event_capacity: usize,
+    ) -> Viewer {
+        self.opened += 1;
+        let handle = Viewer(self.opened);
+        let mut viewer = Open {
+            handle,
+            player,
+            known: Vec::new(),
+            event_capacity,
+            events: Vec::new(),
+            payloads: Bytes::default(),
+            dropped_events: 0,
+        };
+        // No viewer can be open while the start systems run.
+        if view.tick() == 0 {
+            viewer.gather(view, &event_keys(view));
+        }
+        self.open.push(viewer);
+        handle
+    }
+
+    pub(crate) fn close(&mut self, handle: Viewer) -> bool {
+        let position = self.open.iter().position(|viewer| viewer.handle == handle);
+        position.map(|position| self.open.remove(position)).is_some()
+    }
+
+    pub(crate) fn before_tick(&mut self, state: &State, rules: &Rules) {
+        self.previous_is_valid = !self.open.is_empty();
+        if self.previous_is_valid {
+            let schema = rules.catalogue(Kind::Component).schema(rules.transform_slot);
+            let previous = self.previous.get_or_insert_with(|| Column::new(schema));
+            previous.copy_from(&state.columns[rules.transform_slot]);
+        }
+    }
+
+    pub(crate) fn after_tick(&mut self, view: &View<'_>) {
+        if !self.open.is_empty() {
+            let keys = event_keys(view);
+            self.open.iter_mut().for_each(|viewer| viewer.gather(view, &keys));
+        }
+    }
+
+    pub(crate) fn after_restore(&mut self) {
+        self.previous_is_valid = false;
+    }
+
+    pub(crate) fn take_frame(&mut self, view: &View<'_>, handle: Viewer) -> Option<Frame> {
+        let viewer = self.open.iter_mut().find(|viewer| viewer.handle == handle)?;
+        let previous = self.previous.as_ref().filter(|_| self.previous_is_valid);
+        let mut frame = Capture::new(view, viewer.player).frame(previous, &viewer.known);
+        viewer.known.clear();
+        viewer.known.extend(frame.poses.iter().map(|pose| pose.entity));
+        frame.events = std::mem::take(&mut viewer.events);
+        frame.event_payloads = std::mem::take(&mut viewer.payloads);
+        frame.dropped_events = std::mem::take(&mut viewer.dropped_events);
+        Some(frame)
+    }
+}
+
+impl Open {
+    /// Queues the events of the tick that has just run, judged by what the player sees now.
+    fn gather(&mut self, view: &View<'_>, keys: &[u64]) {
+        let catalogue = view.rules.catalogue(Kind::Event);
+        for ((event, payload), &key) in view.world().events.iter().zip(keys) {
+            let is_for_player = catalogue.audience(event.slot).is_some_and(|audience| {
+                view.is_in_audience(self.player, audience, event.owner, || self.sees(view, event))
+            });
+            if !is_for_player {
+                continue;
+            }
+            if self.events.len() >= self.event_capacity {
+                self.dropped_events += 1;
+                continue;
+            }
+            self.events.push(FrameEvent {
+                ty: catalogue.schema(event.slot).key(),
+                key,
+                tick: view.tick(),
+                status: EventStatus::Confirmed,
+                subject: event.subject,
+                owner: event.owner,
+                payload: self.payloads.push_aligned(payload),
+            });
+        }
+    }
+
+    fn sees(&self, view: &View<'_>, event: &Emitted) -> Option<bool> {
+        let Subject::Entity(entity) = event.subject else { return None };
+        let mut seen = [false];
+        view.filter_sightings(
+            self.player,
+            &[Sighting::new(entity, event.owner, event.position?)],
+            &mut seen,
+        );
+        Some(seen[0])
+    }
+}
+
+/// A key for each of the tick's events. It depends on no other event, except that identical ones
+/// are numbered, so a correction elsewhere in a predicted tick leaves it alone.
+fn event_keys(view: &View<'_>) -> Vec<u64> {
+    let catalogue = view.rules.catalogue(Kind::Event);
+    let identity = |(event, payload): (&Emitted, &[u8])| {
+        let entity =
+            if let Subject::Entity(entity) = event.subject { entity } else { Entity::NULL };
+        let ty = catalogue.schema(event.slot).key().0;
+        let head: [u64; 4] = [ty, view.tick().into(), bytemuck::cast(entity), event.owner.0.into()];
+        chain(chain(0, bytemuck::bytes_of(&head)), payload)
+    };
+    let mut keys: Vec<u64> = view.world().events.iter().map(identity).collect();
+    let mut sorted: Vec<(u64, usize)> = keys.iter().copied().zip(0..).collect();
+    sorted.sort_unstable();
+    for twins in sorted.chunk_by(|a, b| a.0 == b.0) {
+        for (number, &(key, position)) in (0..).zip(twins) {
+            keys[position] = key.wrapping_add(number);
+        }
+    }
+    keys
+}

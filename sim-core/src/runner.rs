@@ -1,0 +1,219 @@
+//! One tick, from its input to its last system.
+
+use std::cell::Cell;
+use std::sync::Mutex;
+
+use crate::access::{Lane, deliver, run_parallel};
+use crate::definition::{Body, Kind, Scheduled};
+use crate::simulation::contain_panic;
+use crate::storage::Bytes;
+use crate::world::timers::Place;
+use crate::world::{Environment, World};
+use crate::{
+    Command, Entity, IssuedCommand, MAX_COMMAND_ENTITIES, Message, Phase, PresenceChanged, Record,
+    RejectReason, Rejected, SimError, Tick, TickInput,
+};
+
+/// Buffers that are kept so that a steady tick allocates nothing. None of them is state.
+#[derive(Default)]
+pub(crate) struct Runner {
+    pub(crate) job_rows: Option<usize>,
+    lanes: Vec<Mutex<Lane>>,
+    command_order: Vec<usize>,
+    actors: Vec<Entity>,
+    payload: Bytes,
+    due_timers: Vec<Place>,
+}
+
+impl Runner {
+    pub(crate) fn start(
+        &mut self,
+        environment: &Environment,
+        world: &mut World,
+    ) -> Result<(), SimError> {
+        in_tick(environment, world, |tick| self.run_systems(tick, true))
+    }
+
+    pub(crate) fn step(
+        &mut self,
+        environment: &Environment,
+        world: &mut World,
+        input: &TickInput,
+    ) -> Result<(), SimError> {
+        let header = &mut world.state.header;
+        header.tick = header.tick.checked_add(1).ok_or_else(|| SimError::Failed {
+            system: "sim".to_owned(),
+            tick: u32::MAX,
+            message: "a match lasts at most 2^32 - 1 ticks".to_owned(),
+        })?;
+        world.forget_last_tick();
+        in_tick(environment, world, |tick| {
+            apply_presence(tick, input);
+            apply_held_input(tick, input);
+            self.apply_commands(tick, &input.commands)?;
+            self.fire_timers(tick)?;
+            self.run_systems(tick, false)
+        })
+    }
+
+    fn apply_commands(
+        &mut self,
+        tick: &mut Tick<'_>,
+        commands: &[IssuedCommand],
+    ) -> Result<(), SimError> {
+        let mut order = std::mem::take(&mut self.command_order);
+        order.clear();
+        order.extend(0..commands.len());
+        order.sort_unstable_by_key(|&at| (commands[at].player, commands[at].sequence, at));
+        let outcome = order.iter().try_for_each(|&at| self.apply_command(tick, &commands[at]));
+        self.command_order = order;
+        outcome
+    }
+
+    fn apply_command(
+        &mut self,
+        tick: &mut Tick<'_>,
+        issued: &IssuedCommand,
+    ) -> Result<(), SimError> {
+        let rules = tick.rules;
+        // An issuer without a seat has nobody to be told.
+        let Some(row) = tick.state().player_row(issued.player) else { return Ok(()) };
+        tick.state_mut().players_mut(rules)[row].last_sequence = issued.sequence;
+        let rejection = Cell::new(None);
+        let reason = match self.admit(tick, issued) {
+            Err(reason) => reason,
+            Ok(slot) => {
+                let (payload, entities) = (&*self.payload, &*self.actors);
+                let command = Command { payload, issued, entities, rejection: &rejection };
+                let id = rules.catalogue(Kind::Command).schema(slot).id();
+                run_stage(tick, id, |tick| rules.command_handlers[slot](tick, command))?;
+                if rejection.get().is_none() {
+                    return Ok(());
+                }
+                RejectReason::HANDLER
+            }
+        };
+        let (command, sequence, code) =
+            (issued.key.0, issued.sequence, rejection.get().unwrap_or(0));
+        tick.emit(issued.player, Rejected { command, sequence, reason, code });
+        Ok(())
+    }
+
+    /// Checks a command, and leaves its payload and live actors in this runner's buffers.
+    fn admit(&mut self, tick: &Tick<'_>, issued: &IssuedCommand) -> Result<usize, RejectReason> {
+        let commands = tick.rules.catalogue(Kind::Command);
+        let slot = commands.slot(issued.key).map_err(|_| RejectReason::UNKNOWN_TYPE)?;
+        let schema = commands.schema(slot);
+        if !schema.accepts(&issued.payload) || issued.entities.len() > MAX_COMMAND_ENTITIES {
+            return Err(RejectReason::MALFORMED);
+        }
+        self.actors.clear();
+        self.actors.extend(issued.entities.iter().filter(|&&entity| tick.is_alive(entity)));
+        if self.actors.iter().any(|&entity| tick.owner(entity) != issued.player) {
+            return Err(RejectReason::NOT_OWNER);
+        }
+        self.actors.sort_unstable();
+        self.actors.dedup();
+        self.payload.clear();
+        self.payload.extend(&issued.payload);
+        schema.clear_padding(&mut self.payload);
+        Ok(slot)
+    }
+
+    fn fire_timers(&mut self, tick: &mut Tick<'_>) -> Result<(), SimError> {
+        let now = tick.tick();
+        tick.state().timers.collect_due(now, &mut self.due_timers);
+        for &place in &self.due_timers {
+            let schema = tick.rules.catalogue(Kind::Message).schema(place.0);
+            let timers = &mut tick.state_mut().timers;
+            let head = *timers.head(place);
+            let was_cancelled = head.due_tick != now;
+            if was_cancelled {
+                continue;
+            }
+            let next =
+                if head.period_ticks == 0 { 0 } else { now.saturating_add(head.period_ticks) };
+            timers.set_due_tick(place, next);
+            self.payload.clear();
+            self.payload.extend(&timers.message(place)[..schema.size()]);
+            let message =
+                Message { payload: &*self.payload, sender: Entity::NULL, target: head.target };
+            run_stage(tick, schema.id(), |tick| {
+                if !deliver(tick, place.0, message) {
+                    tick.cancel_timer(head.id);
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    fn run_systems(&mut self, tick: &mut Tick<'_>, starting: bool) -> Result<(), SimError> {
+        let systems = tick.rules.systems.iter();
+        let mut systems = systems.filter(|system| (system.phase == Phase::Start) == starting);
+        systems.try_for_each(|Scheduled { id, key, body, .. }| {
+            run_stage(tick, id, |tick| match body {
+                Body::Serial(run) => run(tick),
+                Body::Parallel(access, run) => {
+                    run_parallel(tick, (*key, access), &**run, &mut self.lanes, self.job_rows);
+                }
+            })
+        })
+    }
+}
+
+fn in_tick(
+    environment: &Environment,
+    world: &mut World,
+    run: impl FnOnce(&mut Tick<'_>) -> Result<(), SimError>,
+) -> Result<(), SimError> {
+    let rules = environment.definition.rules();
+    if rules.has_spatial_index {
+        // Built now, before anything moves, so that queries do not depend on who asked first.
+        world.spatial.grid(&world.state, rules);
+    }
+    let outcome = run(&mut Tick::new(environment, world));
+    world.state.end_tick(rules);
+    world.spatial.invalidate();
+    outcome
+}
+
+/// Runs one piece of game code, and blames `id` if it fails.
+fn run_stage<'w>(
+    tick: &mut Tick<'w>,
+    id: &str,
+    run: impl FnOnce(&mut Tick<'w>),
+) -> Result<(), SimError> {
+    let failure = &tick.environment.failure;
+    contain_panic(failure, || run(tick));
+    match failure.is_raised().then(|| failure.take()).flatten() {
+        Some(message) => {
+            Err(SimError::Failed { system: id.to_owned(), tick: tick.tick(), message })
+        }
+        None => Ok(()),
+    }
+}
+
+fn apply_presence(tick: &mut Tick<'_>, input: &TickInput) {
+    let rules = tick.rules;
+    for &(player, presence) in &input.presence {
+        let event = PresenceChanged { presence };
+        let schema = tick.environment.definition.schema(Kind::Event, PresenceChanged::KEY);
+        let is_valid = schema.is_some_and(|schema| schema.accepts(bytemuck::bytes_of(&event)));
+        if let Some(row) = tick.state().player_row(player).filter(|_| is_valid)
+            && tick.presence(player) != presence
+        {
+            tick.state_mut().players_mut(rules)[row].presence = presence;
+            tick.emit(player, event);
+        }
+    }
+}
+
+fn apply_held_input(tick: &mut Tick<'_>, input: &TickInput) {
+    let (slot, schema) = (tick.rules.input_slot, tick.environment.definition.input_schema());
+    for (player, held) in &input.held {
+        if let Some(row) = tick.state().player_row(*player).filter(|_| schema.accepts(held)) {
+            let rows = &mut tick.state_mut().player_singletons[slot];
+            rows[row * held.len()..][..held.len()].copy_from_slice(held);
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! The engine's side of a match.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
+
+use samestep_config::Key;
+
+use crate::access::{Hold, Scope};
+use crate::definition::{Kind, THREADS};
+use crate::jobs::Threads;
+use crate::render::Viewers;
+use crate::runner::Runner;
+use crate::world::cache::Caches;
+use crate::world::state::State;
+use crate::world::{Environment, Failure, World};
+use crate::{
+    AccessError, Definition, Entity, Frame, IssuedCommand, Jobs, MAX_COMMAND_ENTITIES,
+    MAX_ENTITIES, Player, Presence, Record, Setup, SimError, TickInput, View, Viewer,
+};
+
+/// One match: commands go in, and hashes and render frames come out. Only systems can change it.
+pub struct Simulation {
+    environment: Environment,
+    world: World,
+    runner: Runner,
+    viewers: Viewers,
+    pending: TickInput,
+    last_input: TickInput,
+    failed: Option<SimError>,
+}
+
+/// A match at the end of one tick, in memory.
+pub struct Snapshot {
+    definition: Definition,
+    setup: Arc<Setup>,
+    state: State,
+}
+
+impl Snapshot {
+    /// The tick after which it was taken.
+    pub fn tick(&self) -> u32 {
+        self.state.header.tick
+    }
+}
+
+impl Simulation {
+    /// Runs the start systems, which produce tick 0.
+    pub fn new(definition: &Definition, mut setup: Setup) -> Result<Self, SimError> {
+        setup.conform(definition)?;
+        let mut simulation = Self {
+            world: World::new(State::new(definition.rules(), &setup)),
+            environment: Environment {
+                definition: definition.clone(),
+                setup: Arc::new(setup),
+                caches: Caches::new(definition),
+                jobs: Arc::new(Threads::new(definition.local_setting(THREADS) as usize)),
+                failure: Failure::default(),
+                spare_masks: Mutex::default(),
+            },
+            runner: Runner::default(),
+            viewers: Viewers::default(),
+            pending: TickInput::default(),
+            last_input: TickInput::default(),
+            failed: None,
+        };
+        simulation.runner.start(&simulation.environment, &mut simulation.world)?;
+        Ok(simulation)
+    }
+
+    /// The game that it plays.
+    pub fn definition(&self) -> &Definition {
+        &self.environment.definition
+    }
+
+    /// The last tick that ran.
+    pub fn tick(&self) -> u32 {
+        self.world.state.header.tick
+    }
+
+    /// The hash of all state. Peers that are in step have the same one on every tick.
+    pub fn hash(&self) -> u64 {
+        self.world.state.hash(self.definition().rules())
+    }
+
+    /// Reads the world. Reading changes nothing.
+    pub fn view(&self) -> View<'_> {
+        View::new(&self.environment, Hold::Shared(&self.world), Scope::Everything)
+    }
+
+    /// Reads what `player` sees of the world.
+    pub fn view_as(&self, player: Player) -> View<'_> {
+        View::new(&self.environment, Hold::Shared(&self.world), Scope::SeenBy(player))
+    }
+
+    /// Runs parallel systems on so many threads, the caller's included; 0 is one for each core.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.set_jobs(Arc::new(Threads::new(threads)));
+    }
+
+    /// Runs parallel systems on the engine's own job system.
+    pub fn set_jobs(&mut self, jobs: Arc<dyn Jobs>) {
+        self.environment.jobs = jobs;
+    }
+
+    /// Forces how many entity indices each parallel job covers, so that a test can vary the splits
+    /// and make a small world run in parallel. `None` lets the library choose.
+    pub fn set_job_size(&mut self, indices: Option<usize>) {
+        self.runner.job_rows = indices.map(|indices| indices.clamp(1, MAX_ENTITIES));
+    }
+
+    /// Allocates now for so many entities with every component. It changes no result.
+    pub fn reserve(&mut self, entities: usize) {
+        self.world.state.reserve(entities.min(MAX_ENTITIES));
+    }
+
+    /// Queues a command for the next [`step`](Self::step), and returns its sequence number.
+    pub fn submit<C: Record>(
+        &mut self,
+        player: Player,
+        command: C,
+        entities: &[Entity],
+    ) -> Result<u32, AccessError> {
+        self.submit_bytes(player, C::KEY, bytemuck::bytes_of(&command), entities)
+    }
+
+    /// [`submit`](Self::submit) for a type that is known only by its key.
+    pub fn submit_bytes(
+        &mut self,
+        player: Player,
+        key: Key,
+        payload: &[u8],
+        entities: &[Entity],
+    ) -> Result<u32, AccessError> {
+        let rules = self.environment.definition.rules();
+        let commands = rules.catalogue(Kind::Command);
+        let schema = commands.schema(commands.sized_slot(key, payload.len())?);
+        let row = self.player_row(player)?;
+        if entities.len() > MAX_COMMAND_ENTITIES {
+            return Err(AccessError::Limit("a command names at most 262,144 entities"));
+        }
+        let queued = self.pending.commands.iter().rfind(|queued| queued.player == player);
+        let applied = self.world.state.players(rules)[row].last_sequence;
+        let sequence = queued.map_or(applied, |queued| queued.sequence).wrapping_add(1);
+        let command = IssuedCommand::from_bytes(key, &schema.without_padding(payload), entities);
+        self.pending.commands.push(IssuedCommand { player, sequence, ..command });
+        Ok(sequence)
+    }
+
+    /// Sets a player's held input from the next step on.
+    pub fn hold<I: Record>(&mut self, player: Player, input: I) -> Result<(), AccessError> {
+        self.hold_bytes(player, I::KEY, bytemuck::bytes_of(&input))
+    }
+
+    /// [`hold`](Self::hold) for a type that is known only by its key.
+    pub fn hold_bytes(
+        &mut self,
+        player: Player,
+        key: Key,
+        input: &[u8],
+    ) -> Result<(), AccessError> {
+        self.player_row(player)?;
+        let schema = self.environment.definition.input_schema();
+        if key != schema.key() {
+            return Err(AccessError::Unregistered);
+        }
+        if input.len() != schema.size() {
+            return Err(AccessError::WrongSize { registered: schema.size() });
+        }
+        self.pending.held.retain(|(earlier, _)| *earlier != player);
+        self.pending.held.push((player, schema.without_padding(input)));
+        Ok(())
+    }
+
+    /// Makes a player leave or return on the next step.
+    pub fn set_presence(&mut self, player: Player, presence: Presence) -> Result<(), AccessError> {
+        self.player_row(player).map(|_| self.pending.presence.push((player, presence)))
+    }
+
+    fn player_row(&self, player: Player) -> Result<usize, AccessError> {
+        self.world.state.player_row(player).ok_or(AccessError::UnknownPlayer)
+    }
+
+    /// Runs the next tick with what has been submitted.
+    pub fn step(&mut self) -> Result<(), SimError> {
+        self.require_sound()?;
+        let mut input = std::mem::take(&mut self.pending);
+        let outcome = self.step_with(&input);
+        std::mem::swap(&mut self.last_input, &mut input);
+        input.clear();
+        self.pending = input;
+        outcome
+    }
+
+    /// What the last [`step`](Self::step) applied.
+    pub fn last_input(&self) -> &TickInput {
+        &self.last_input
+    }
+
+    /// Runs the next tick with input from a network or a replay, leaving what has been submitted.
+    pub fn step_with(&mut self, input: &TickInput) -> Result<(), SimError> {
+        self.require_sound()?;
+        self.viewers.before_tick(&self.world.state, self.environment.definition.rules());
+        let outcome = self.runner.step(&self.environment, &mut self.world, input);
+        self.failed = outcome.clone().err();
+        outcome?;
+        self.viewers.after_tick(&View::new(
+            &self.environment,
+            Hold::Shared(&self.world),
+            Scope::Everything,
+        ));
+        Ok(())
+    }
+
+    fn require_sound(&self) -> Result<(), SimError> {
+        self.failed.clone().map_or(Ok(()), Err)
+    }
+
+    /// Copies the state. A world whose last tick failed has none worth keeping.
+    pub fn snapshot(&self) -> Result<Snapshot, SimError> {
+        let Environment { definition, setup, .. } = &self.environment;
+        let state = State::new(definition.rules(), setup);
+        let mut snapshot = Snapshot { definition: definition.clone(), setup: setup.clone(), state };
+        self.snapshot_into(&mut snapshot).map(|()| snapshot)
+    }
+
+    /// Copies the state over an earlier snapshot of this game, reusing its memory.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<(), SimError> {
+        self.require_sound()?;
+        self.require_same_game(snapshot)?;
+        snapshot.setup = self.environment.setup.clone();
+        snapshot.state.copy_from(&self.world.state);
+        Ok(())
+    }
+
+    /// Becomes the match in `snapshot`, dropping whatever has been submitted. If the snapshot is of
+    /// another game, nothing changes.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SimError> {
+        self.require_same_game(snapshot)?;
+        let is_other_match = self.world.state.header.setup_hash != snapshot.state.header.setup_hash;
+        let trusts_no_cache = self.failed.take().is_some() || is_other_match;
+        self.environment.caches.forget(&self.environment.definition, trusts_no_cache);
+        self.environment.setup = snapshot.setup.clone();
+        self.world.state.copy_from(&snapshot.state);
+        self.world.forget_last_tick();
+        self.world.spatial.invalidate();
+        self.viewers.after_restore();
+        self.pending.clear();
+        self.last_input.clear();
+        Ok(())
+    }
+
+    fn require_same_game(&self, snapshot: &Snapshot) -> Result<(), SimError> {
+        if snapshot.definition.is_same_game(self.definition()) {
+            return Ok(());
+        }
+        Err(SimError::Mismatch(
+            snapshot.definition.manifest().compare(self.definition().manifest()),
+        ))
+    }
+
+    /// Opens a viewer for a player, or with [`Player::NOBODY`] for an observer who sees everything.
+    ///
+    /// It keeps at most `event_capacity` events between frames, and counts those that it drops.
+    pub fn open_viewer(
+        &mut self,
+        player: Player,
+        event_capacity: usize,
+    ) -> Result<Viewer, AccessError> {
+        if player != Player::NOBODY {
+            self.player_row(player)?;
+        }
+        let view = View::new(&self.environment, Hold::Shared(&self.world), Scope::Everything);
+        Ok(self.viewers.open(&view, player, event_capacity))
+    }
+
+    /// Closes a viewer. Returns whether it was open.
+    pub fn close_viewer(&mut self, viewer: Viewer) -> bool {
+        self.viewers.close(viewer)
+    }
+
+    /// What a viewer sees now, and what has happened since its last frame; `None` if it is closed.
+    pub fn take_frame(&mut self, viewer: Viewer) -> Option<Frame> {
+        let view = View::new(&self.environment, Hold::Shared(&self.world), Scope::Everything);
+        self.viewers.take_frame(&view, viewer)
+    }
+}
+
+/// Turns a panic in game code into the failure of the running system.
+pub(crate) fn contain_panic(failure: &Failure, run: impl FnOnce()) {
+    if let Err(panic) = catch_unwind(AssertUnwindSafe(run)) {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
+        failure.raise(format!("panicked: {}", text.unwrap_or("no message")));
+    }
+}

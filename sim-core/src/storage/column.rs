@@ -1,0 +1,205 @@
+//! One component of every entity, in pages that are addressed by entity index and never move.
+#![allow(unsafe_code)]
+
+use std::alloc::{self, Layout};
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use samestep_config::Schema;
+
+use super::{Bits, chain};
+
+/// Rows in a page. Hashes are chained page by page, so changing this changes every hash.
+pub(crate) const PAGE_ROWS: usize = 1024;
+const PAGE_WORDS: usize = PAGE_ROWS / 64;
+
+/// Zeroed memory, reached only through its raw pointer so that games may keep pointers into it.
+struct Page {
+    start: NonNull<u8>,
+    layout: Layout,
+}
+
+// SAFETY: a page owns its plain bytes, as a `Box<[u8]>` would.
+unsafe impl Send for Page {}
+// SAFETY: writes through a shared page happen only in parallel systems, each to rows that no other
+// thread reads or writes.
+unsafe impl Sync for Page {}
+
+impl Page {
+    fn new(row_size: usize) -> Self {
+        let layout = Layout::from_size_align((row_size * PAGE_ROWS).max(64), 64)
+            .expect("a component's size is limited");
+        // SAFETY: the layout's size is not zero.
+        let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) });
+        Self { start: start.unwrap_or_else(|| alloc::handle_alloc_error(layout)), layout }
+    }
+
+    #[inline]
+    fn bytes(&self, range: Range<usize>) -> &[u8] {
+        assert!(range.start <= range.end && range.end <= self.layout.size());
+        // SAFETY: the range lies within this page, whose bytes are all initialised.
+        unsafe { std::slice::from_raw_parts(self.start.as_ptr().add(range.start), range.len()) }
+    }
+
+    #[inline]
+    fn bytes_mut(&mut self, range: Range<usize>) -> &mut [u8] {
+        assert!(range.start <= range.end && range.end <= self.layout.size());
+        // SAFETY: as in `bytes`, and the page is borrowed exclusively.
+        unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr().add(range.start), range.len()) }
+    }
+}
+
+impl Drop for Page {
+    fn drop(&mut self) {
+        // SAFETY: `new` allocated it with this layout.
+        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) }
+    }
+}
+
+/// Absent rows are zero, so runs of rows can be hashed and copied whole.
+pub(crate) struct Column {
+    size: usize,
+    present: Bits,
+    pages: Vec<Option<Page>>,
+    /// For 64 rows, zero at each byte of padding and all ones elsewhere. Empty without padding.
+    padding_mask: Vec<u8>,
+}
+
+impl Column {
+    pub(crate) fn new(schema: &Schema) -> Self {
+        let masked_rows = if schema.has_padding() { 64 } else { 0 };
+        let padding_mask = schema.without_padding(&vec![0xff; schema.size() * masked_rows]);
+        Self { size: schema.size(), present: Bits::default(), pages: Vec::new(), padding_mask }
+    }
+
+    #[inline]
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+
+    #[inline]
+    pub(crate) fn present(&self) -> &Bits {
+        &self.present
+    }
+
+    #[inline]
+    fn span(&self, index: usize) -> Range<usize> {
+        let start = index % PAGE_ROWS * self.size;
+        start..start + self.size
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> Option<&[u8]> {
+        if !self.present.contains(index) {
+            return None;
+        }
+        Some(self.pages[index / PAGE_ROWS].as_ref()?.bytes(self.span(index)))
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, index: usize) -> Option<&mut [u8]> {
+        if !self.present.contains(index) {
+            return None;
+        }
+        let span = self.span(index);
+        Some(self.pages[index / PAGE_ROWS].as_mut()?.bytes_mut(span))
+    }
+
+    /// The first row of a page, or null if it has never held one.
+    #[inline]
+    pub(crate) fn page_start(&self, page: usize) -> *mut u8 {
+        let page = self.pages.get(page).and_then(Option::as_ref);
+        page.map_or(std::ptr::null_mut(), |page| page.start.as_ptr())
+    }
+
+    fn page_mut(&mut self, page: usize) -> &mut Page {
+        if self.pages.len() <= page {
+            self.pages.resize_with(page + 1, || None);
+        }
+        self.pages[page].get_or_insert_with(|| Page::new(self.size))
+    }
+
+    /// Makes the row present, and returns it to be filled.
+    pub(crate) fn insert(&mut self, index: usize) -> &mut [u8] {
+        self.present.insert(index);
+        let span = self.span(index);
+        self.page_mut(index / PAGE_ROWS).bytes_mut(span)
+    }
+
+    /// Makes the row absent. Its bytes stay until [`wipe`](Self::wipe), as a game may still point
+    /// at them.
+    pub(crate) fn remove(&mut self, index: usize) -> bool {
+        let was_present = self.present.contains(index);
+        self.present.remove(index);
+        was_present
+    }
+
+    /// Zeroes the row if it is absent.
+    pub(crate) fn wipe(&mut self, index: usize) {
+        if !self.present.contains(index) {
+            let span = self.span(index);
+            self.page_mut(index / PAGE_ROWS).bytes_mut(span).fill(0);
+        }
+    }
+
+    pub(crate) fn reserve(&mut self, rows: usize) {
+        self.present.reserve(rows);
+        for page in 0..rows.div_ceil(PAGE_ROWS) {
+            self.page_mut(page);
+        }
+    }
+
+    /// Calls `visit` with each page and byte range that covers a run of occupied 64-row blocks.
+    fn for_each_extent(present: &Bits, size: usize, mut visit: impl FnMut(usize, Range<usize>)) {
+        for (page, words) in present.used_words().chunks(PAGE_WORDS).enumerate() {
+            let mut start = 0;
+            for run in words.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
+                let end = start + run.len() * 64 * size;
+                if run[0] != 0 {
+                    visit(page, start..end);
+                }
+                start = end;
+            }
+        }
+    }
+
+    fn page(&self, page: usize) -> &Page {
+        self.pages[page].as_ref().expect("a present row has a page")
+    }
+
+    pub(crate) fn clear_padding(&mut self) {
+        if self.padding_mask.is_empty() {
+            return;
+        }
+        Self::for_each_extent(&self.present, self.size, |page, extent| {
+            let Some(page) = &mut self.pages[page] else { return };
+            for block in page.bytes_mut(extent).chunks_exact_mut(self.padding_mask.len()) {
+                block.iter_mut().zip(&self.padding_mask).for_each(|(byte, mask)| *byte &= mask);
+            }
+        });
+    }
+
+    pub(crate) fn hash(&self, seed: u64) -> u64 {
+        let mut hash = self.present.hash(seed);
+        Self::for_each_extent(&self.present, self.size, |page, extent| {
+            hash = chain(hash, self.page(page).bytes(extent));
+        });
+        hash
+    }
+
+    /// Becomes equal to `source`, a column of the same component, reusing its pages.
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        for word in 0..self.present.used_words().len() {
+            if self.present.word(word) != 0 && source.present.word(word) == 0 {
+                let start = self.span(word * 64).start;
+                let block = start..start + 64 * self.size;
+                self.page_mut(word / PAGE_WORDS).bytes_mut(block).fill(0);
+            }
+        }
+        self.present.copy_from(&source.present);
+        Self::for_each_extent(&source.present, source.size, |page, extent| {
+            let bytes = source.page(page).bytes(extent.clone());
+            self.page_mut(page).bytes_mut(extent).copy_from_slice(bytes);
+        });
+    }
+}

@@ -1,0 +1,20 @@
+//! The containers that hold state. None of them lets capacity or an address reach a hash.
+
+mod bits;
+mod bytes;
+mod column;
+mod entities;
+mod lists;
+
+pub(crate) use bits::{Bits, ones};
+pub(crate) use bytes::Bytes;
+pub(crate) use column::{Column, PAGE_ROWS};
+pub(crate) use entities::Entities;
+pub(crate) use lists::Lists;
+pub use lists::RawList;
+
+/// Continues the running hash `seed` over `bytes`.
+#[inline]
+pub(crate) fn chain(seed: u64, bytes: &[u8]) -> u64 {
+    twox_hash::XxHash3_64::oneshot_with_seed(seed, bytes)
+}

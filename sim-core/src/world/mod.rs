@@ -1,0 +1,83 @@
+//! One running match: its state, and what is derived from it.
+
+pub(crate) mod cache;
+pub(crate) mod events;
+pub(crate) mod spatial;
+pub(crate) mod state;
+pub(crate) mod timers;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::storage::Bits;
+use crate::{Definition, Jobs, Setup};
+use cache::Caches;
+use events::EventLog;
+use spatial::SpatialIndex;
+use state::State;
+
+/// What systems change.
+pub(crate) struct World {
+    pub(crate) state: State,
+    pub(crate) events: EventLog,
+    pub(crate) spatial: SpatialIndex,
+    /// Entities that jumped in this tick. Only frames read it.
+    pub(crate) teleported: Bits,
+}
+
+impl World {
+    pub(crate) fn new(state: State) -> Self {
+        Self {
+            state,
+            events: EventLog::default(),
+            spatial: SpatialIndex::default(),
+            teleported: Bits::default(),
+        }
+    }
+
+    /// Forgets what lasts for only one tick.
+    pub(crate) fn forget_last_tick(&mut self) {
+        self.events.clear();
+        self.teleported.clear();
+    }
+}
+
+/// What systems share, and can keep borrowing while they change the [`World`].
+pub(crate) struct Environment {
+    pub(crate) definition: Definition,
+    pub(crate) setup: Arc<Setup>,
+    pub(crate) caches: Caches,
+    pub(crate) jobs: Arc<dyn Jobs>,
+    pub(crate) failure: Failure,
+    /// Buffers for the loops that are running, kept so that a steady tick allocates nothing.
+    pub(crate) spare_masks: Mutex<Vec<Vec<u64>>>,
+}
+
+/// The first reason that the running system gave for stopping the match.
+#[derive(Default)]
+pub(crate) struct Failure {
+    raised: AtomicBool,
+    message: Mutex<Option<String>>,
+}
+
+impl Failure {
+    pub(crate) fn raise(&self, message: String) {
+        lock(&self.message).get_or_insert(message);
+        self.raised.store(true, Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn is_raised(&self) -> bool {
+        self.raised.load(Relaxed)
+    }
+
+    pub(crate) fn take(&self) -> Option<String> {
+        self.raised.store(false, Relaxed);
+        lock(&self.message).take()
+    }
+}
+
+/// A panic in a system stops the match by other means, so poisoning adds nothing.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,79 @@
+//! Spatial queries.
+
+use samestep_core::math::{Fixed, Random, Transform, Vector2};
+use samestep_core::{Area, Simulation, fx};
+
+use crate::{ONE, at, first, note, notes, play, steps, unit};
+
+fn scattered(places: Vec<(i32, i32)>) -> Simulation {
+    play(|game| {
+        game.spatial_index();
+        game.start_system("start", move |tick| {
+            places.iter().for_each(|&(x, y)| _ = unit(tick, ONE, x, y))
+        });
+    })
+}
+
+#[test]
+fn queries_agree_with_looking_at_everything() {
+    let mut random = Random::new(1, 1);
+    for spread in [20, 500, 1_000_000_000] {
+        let mut place = || (random.range(-spread, spread), random.range(-spread, spread));
+        let simulation = scattered((0..300).map(|_| place()).collect());
+        let view = simulation.view();
+        let all: Vec<_> =
+            view.iter::<&Transform>().map(|(entity, at)| (entity, at.position.xy())).collect();
+        let mut found = Vec::new();
+        for _ in 0..100 {
+            let ((x, y), radius) = (place(), Fixed::from_int(place().0.abs()));
+            let center = at(x, y).position.xy();
+            let inside = all.iter().filter(|(_, at)| center.is_within(*at, radius));
+            view.find(Area::Circle(center, radius), &mut found);
+            assert!(found.iter().map(|found| found.entity).eq(inside.clone().map(|unit| unit.0)));
+
+            let odd = inside.filter(|(entity, _)| entity.index() % 2 == 1);
+            let expected =
+                odd.min_by_key(|(_, at)| center.distance_squared(*at)).map(|unit| unit.0);
+            let nearest = view.nearest(center, radius, |found| found.entity.index() % 2 == 1);
+            assert_eq!(nearest.map(|found| found.entity), expected);
+
+            let max = center + Vector2::new(radius, radius);
+            view.find(Area::Box(center, max), &mut found);
+            let boxed =
+                all.iter().filter(|(_, at)| center.component_max(*at).component_min(max) == *at);
+            assert!(found.iter().map(|found| found.entity).eq(boxed.map(|unit| unit.0)));
+        }
+    }
+}
+
+#[test]
+fn of_targets_at_one_distance_the_nearest_is_the_lowest() {
+    let ring = [(25, 0), (-7, 24), (0, -25), (-20, -15), (24, 7)];
+    let simulation = scattered([(65_536, 0)].into_iter().chain(ring.repeat(8)).collect());
+    let nearest = simulation.view().nearest(Vector2::default(), Fixed::MAX, |_| true);
+    assert_eq!(nearest.unwrap().entity, first(1));
+}
+
+#[test]
+fn a_tick_sees_where_things_began_it_and_what_is_new() {
+    let mut simulation = play(|game| {
+        game.spatial_index();
+        game.start_system("start", |tick| {
+            [0, 1, 50].into_iter().for_each(|x| _ = unit(tick, ONE, x, 0))
+        });
+        game.system("shuffle", |tick| {
+            if tick.tick() == 1 {
+                tick.remove::<Transform>(first(0));
+                tick.add(first(0), at(60, 0));
+                tick.destroy(first(1));
+                *tick.get_mut(first(2)).unwrap() = at(0, 0);
+                unit(tick, ONE, 2, 0);
+            }
+            let mut found = Vec::new();
+            tick.find(Area::Circle(Vector2::default(), fx!(5)), &mut found);
+            found.iter().for_each(|found| note(tick, found.entity.index() as i32));
+        });
+    });
+    steps(&mut simulation, 2);
+    assert_eq!(notes(&simulation), [0, 3, 2, 3]);
+}
