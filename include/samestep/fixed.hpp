@@ -12,7 +12,7 @@
 
 namespace ss {
 
-/// A number with 32 whole and 32 fractional bits: about ±2.1 billion in steps of 2^-32.
+/// A number with 32 whole and 32 fractional bits: 2.1 billion each way in steps of 2^-32.
 ///
 /// Operators saturate, and multiplication and division round to nearest, ties away from zero.
 /// Dividing by zero gives zero. Integers convert implicitly; floats never do.

@@ -52,9 +52,9 @@ inline SinCos sin_cos(Fixed angle) {
     return {Fixed::from_raw(direction.y), Fixed::from_raw(direction.x)};
 }
 inline Fixed tan(Fixed angle) { return Fixed::from_raw(ss_fixed_tan(angle.raw())); }
-/// `x` is clamped to ±1.
+/// `x` is clamped to -1..1.
 inline Fixed asin(Fixed x) { return Fixed::from_raw(ss_fixed_asin(x.raw())); }
-/// `x` is clamped to ±1.
+/// `x` is clamped to -1..1.
 inline Fixed acos(Fixed x) { return Fixed::from_raw(ss_fixed_acos(x.raw())); }
 inline Fixed atan(Fixed x) { return Fixed::from_raw(ss_fixed_atan(x.raw())); }
 /// Due west is +pi, and the origin gives 0.

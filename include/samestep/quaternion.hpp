@@ -39,7 +39,7 @@ struct Quaternion {
     static Quaternion from_pitch_yaw_roll(Fixed pitch, Fixed yaw, Fixed roll) {
         return from_c(ss_quaternion_from_pitch_yaw_roll(pitch.raw(), yaw.raw(), roll.raw()));
     }
-    /// Pitch within ±pi/2, and wrapped yaw and roll. Straight up or down, roll is zero.
+    /// Pitch from -pi/2 to pi/2, and wrapped yaw and roll. Straight up or down, roll is zero.
     PitchYawRoll to_pitch_yaw_roll() const {
         const ss_pitch_yaw_roll raw = ss_quaternion_to_pitch_yaw_roll(to_c());
         return {Fixed::from_raw(raw.pitch), Fixed::from_raw(raw.yaw), Fixed::from_raw(raw.roll)};

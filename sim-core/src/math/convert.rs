@@ -46,6 +46,8 @@ impl FromStr for Fixed {
 
     fn from_str(text: &str) -> Result<Self, ParseFixedError> {
         match I32F32::overflowing_from_str(text.trim_ascii()) {
+            // `I32F32` also takes `@` for the exponent, which nothing else does.
+            Ok(_) if text.contains('@') => Err(ParseFixedError::Malformed),
             Ok((value, false)) => Ok(Self(value)),
             Ok((_, true)) => Err(ParseFixedError::OutOfRange),
             Err(_) => Err(ParseFixedError::Malformed),

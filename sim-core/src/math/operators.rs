@@ -4,7 +4,7 @@ use std::iter::Sum;
 use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
 use super::Fixed;
-use super::wide::Products;
+use super::wide::{multiply, with_sign};
 
 /// Implements `a op= b` as `a = a op b`.
 macro_rules! assign_operators {
@@ -53,7 +53,7 @@ impl Mul for Fixed {
     type Output = Self;
     #[inline]
     fn mul(self, other: Self) -> Self {
-        Products::of(self, other).round()
+        multiply(self, other)
     }
 }
 
@@ -100,7 +100,7 @@ impl Div<i32> for Fixed {
         // The same result as dividing by a `Fixed`, in 64 bits, so constant divisors optimise.
         let divisor = u64::from(other.unsigned_abs());
         let quotient = (self.raw().unsigned_abs() + divisor / 2) / divisor;
-        super::wide::with_sign(quotient.into(), (self.raw() < 0) != (other < 0))
+        with_sign(quotient.into(), (self.raw() < 0) != (other < 0))
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Add;
 
 use super::Fixed;
 use super::root::{nearest_root, root_and_reciprocal};
-use super::wide::{Products, with_sign};
+use super::wide::{Products, high, with_sign};
 
 /// An exact squared length or distance. It cannot overflow, so a far point never looks near.
 ///
@@ -47,15 +47,16 @@ impl Squared {
     /// Returns what divides a raw magnitude, no greater than this length, by it, giving 2.62.
     #[inline]
     fn divider(self) -> impl Fn(u64) -> u64 {
-        // The length is √(mantissa / 2⁶⁴) × 2^bits.
-        let (mantissa, bits) = if self.carries > 0 {
-            (self.carries << 62 | (self.low >> 66) as u64, 65)
+        // The length is √(mantissa / 2⁶⁴) × 2^(64 − up + down).
+        let (mantissa, up, down) = if self.carries > 0 {
+            (self.carries << 62 | (self.low >> 66) as u64, 0, 1)
         } else {
-            let shift = (self.low | 1).leading_zeros() & !1;
-            ((((self.low | u128::from(self.low == 0)) << shift) >> 64) as u64, 64 - shift / 2)
+            let square = self.low.max(1);
+            let up = square.leading_zeros() / 2;
+            (((square << (2 * up)) >> 64) as u64, up, 0)
         };
         let (_, reciprocal) = root_and_reciprocal(mantissa);
-        move |magnitude| ((u128::from(magnitude) * u128::from(reciprocal)) >> bits) as u64
+        move |magnitude| high(magnitude << up, reciprocal) >> down
     }
 }
 

@@ -16,12 +16,18 @@ impl Products {
 
     #[inline]
     pub(super) const fn plus(self, a: Fixed, b: Fixed) -> Self {
-        Self(self.0.saturating_add(Self::of(a, b).0))
+        self.followed_by(self.0.overflowing_add(Self::of(a, b).0))
     }
 
     #[inline]
     pub(super) const fn minus(self, a: Fixed, b: Fixed) -> Self {
-        Self(self.0.saturating_sub(Self::of(a, b).0))
+        self.followed_by(self.0.overflowing_sub(Self::of(a, b).0))
+    }
+
+    /// A branch that is never taken costs less than `saturating_add`'s selections.
+    #[inline]
+    const fn followed_by(self, (sum, overflowed): (i128, bool)) -> Self {
+        if overflowed { Self((saturated(self.0 < 0).raw() as i128) << 64) } else { Self(sum) }
     }
 
     #[inline]
@@ -40,6 +46,25 @@ impl Products {
         }
         Fixed::from_raw((sum >> 32) as i64)
     }
+}
+
+/// As `Products::of(a, b).round()`, but the rounding is decided beside the shift, not before it.
+#[inline]
+pub(super) const fn multiply(a: Fixed, b: Fixed) -> Fixed {
+    let product = Products::of(a, b);
+    // Leaves out the top of the range, where rounding up could overflow.
+    if ((product.0 >> 64) as u64).wrapping_add(1 << 31) >= u32::MAX as u64 {
+        return round_near_limit(product);
+    }
+    let half = (((a.raw() ^ b.raw()) >> 63) + (1 << 31)) as u32;
+    let (_, round_up) = (product.0 as u32).overflowing_add(half);
+    Fixed::from_raw((product.0 >> 32) as i64 + round_up as i64)
+}
+
+#[cold]
+#[inline]
+const fn round_near_limit(product: Products) -> Fixed {
+    product.round()
 }
 
 #[cold]
