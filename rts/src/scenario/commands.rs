@@ -1,0 +1,97 @@
+//! `[[command]]`, `[[input]]` and `[[seat]]`, which drive any game through its schemas.
+
+use std::collections::BTreeSet;
+
+use samestep_core::config::{Key, Schema, Type, suggestion};
+use samestep_core::{Definition, Entity, Kind, MAX_COMMAND_ENTITIES, Setup};
+
+use super::error::Fault;
+use super::node::{Body, Node};
+use super::plan::{Action, Actors, Step};
+
+pub(super) fn command(entry: &Node, players: u8, game: &Definition) -> Result<Step, Fault> {
+    entry.allow_only(&["tick", "player", "type", "fields", "entities", "with"])?;
+    let (tick, player) = (entry.tick()?, entry.player(1, players)?);
+    let schema = schema(entry.require("type")?, Kind::Command, game)?;
+    let mut choices = ["entities", "with"].into_iter().filter_map(|key| entry.get(key));
+    let actors = match (choices.next(), choices.next()) {
+        (None, _) => Actors::Listed(Vec::new()),
+        (Some(first), Some(second)) => {
+            let (a, b) = (&first.key, &second.key);
+            return Err(second.key_fault(format!("give `{a}` or `{b}`, not both")));
+        }
+        (Some(node), None) if node.key == "with" => {
+            Actors::With(self::schema(node, Kind::Component, game)?.key())
+        }
+        (Some(node), None) => entities(node)?,
+    };
+    let action =
+        Action::Command { key: schema.key(), payload: entry.fields(schema, game)?, actors };
+    Ok(Step { tick, player, action })
+}
+
+fn schema<'a>(id: &Node, kind: Kind, game: &'a Definition) -> Result<&'a Schema, Fault> {
+    let text = id.text()?;
+    game.schema(kind, Key::of(text)).ok_or_else(|| {
+        let known: Vec<_> = game.schemas(kind).map(Schema::id).collect();
+        let mut hint = suggestion(text, known.iter().copied());
+        if hint.is_empty() && !known.is_empty() {
+            hint = format!("; it has {}", known.join(", "));
+        }
+        id.fault(format!("this game has no {} `{text}`{hint}", kind.name()))
+    })
+}
+
+fn entities(node: &Node) -> Result<Actors, Fault> {
+    match &node.body {
+        Body::Text(text) if text == "all" => Ok(Actors::All),
+        Body::List(handles) if handles.len() > MAX_COMMAND_ENTITIES => {
+            Err(node.fault(format!("a command names at most {MAX_COMMAND_ENTITIES} entities")))
+        }
+        Body::List(handles) => {
+            let entities = handles.iter().map(|handle| {
+                let mut entity = Entity::NULL;
+                handle.write(&Type::Handle, bytemuck::bytes_of_mut(&mut entity)).map(|()| entity)
+            });
+            entities.collect::<Result<_, _>>().map(Actors::Listed)
+        }
+        _ => Err(node.fault(r#"expected "all", or a list of handles such as ["0v1", "1v1"]"#)),
+    }
+}
+
+pub(super) fn inputs(root: &Node, players: u8, game: &Definition) -> Result<Vec<Step>, Fault> {
+    let mut given = BTreeSet::new();
+    root.each("input", |entry| {
+        entry.allow_only(&["tick", "player", "fields"])?;
+        let (tick, player) = (entry.tick()?, entry.player(1, players)?);
+        if !given.insert((tick, player)) {
+            let cause = format!("player {} already has an input on tick {tick}", player.0);
+            return Err(entry.key_fault(format!("{cause}; merge the two")));
+        }
+        Ok(Step { tick, player, action: Action::Hold(entry.fields(game.input_schema(), game)?) })
+    })
+}
+
+pub(super) fn seats(root: &Node, game: &Definition, setup: &mut Setup) -> Result<(), Fault> {
+    let mut given = BTreeSet::new();
+    let seated = root.each("seat", |entry| {
+        entry.allow_only(&["player", "team", "fields"])?;
+        let player = entry.player(1, setup.seats().len() as u8)?.0;
+        if !given.insert(player) {
+            return Err(
+                entry.key_fault(format!("player {player} already has a seat; merge the two"))
+            );
+        }
+        let seat = &mut setup.seats_mut()[usize::from(player) - 1];
+        if let Some(team) = entry.get("team") {
+            seat.team = team.whole(0..=u8::MAX.into())? as u8;
+        }
+        match (game.schemas(Kind::Seat).next(), entry.get("fields")) {
+            (Some(schema), _) => seat.data = entry.fields(schema, game)?,
+            (None, Some(fields)) => return Err(fields.fault("this game declares no seat type")),
+            (None, None) => {}
+        }
+        Ok(())
+    });
+    seated.map(drop)
+}

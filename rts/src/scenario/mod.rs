@@ -1,0 +1,178 @@
+//! Scenario files: a match, and what its players do, in TOML.
+
+mod commands;
+mod encoding;
+mod error;
+mod node;
+mod plan;
+mod syntax;
+mod tuning;
+
+use samestep_core::config::ConfigError;
+use samestep_core::{Builder, Definition, MAX_PLAYERS, Setup};
+
+use self::error::Fault;
+pub use self::error::ScenarioError;
+use self::node::Node;
+pub use self::plan::Plan;
+
+const MAX_SCENARIO_BYTES: usize = 16 << 20;
+const KEYS: [&str; 9] =
+    ["seed", "players", "ticks", "settings", "units", "content", "seat", "command", "input"];
+
+/// A scenario file. It opens no file itself: it [names](Self::needed_file) those that it needs.
+///
+/// ```
+/// use samestep_core::{Builder, Simulation};
+/// use samestep_rts::Scenario;
+///
+/// let scenario = Scenario::parse("empty.toml", b"ticks = 20")?;
+///
+/// let mut game = Builder::new();
+/// scenario.configure(&mut game)?;
+/// let game = game.freeze()?;
+/// let plan = scenario.plan(&game)?;
+/// let mut simulation = Simulation::new(&game, plan.setup().clone())?;
+/// while Some(simulation.tick()) < scenario.ticks() {
+///     plan.submit(&mut simulation)?;
+///     simulation.step()?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    path: String,
+    text: String,
+    root: Node,
+    header: Header,
+    map: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+struct Header {
+    map_path: Option<String>,
+    seed: u64,
+    players: u8,
+    ticks: Option<u32>,
+}
+
+impl Scenario {
+    /// The most bytes in any file that a scenario names. A reader need not go further than one more.
+    pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+    /// Reads a scenario of at most 16 MiB. `path` names it in errors, and other files lie beside it.
+    pub fn parse(path: &str, bytes: &[u8]) -> Result<Self, ScenarioError> {
+        require_size(path, bytes, MAX_SCENARIO_BYTES)?;
+        let text = encoding::decode(bytes);
+        let read = || {
+            let root = syntax::parse(&text)?;
+            Ok((Header::read(&root, path, &text)?, root))
+        };
+        let (header, root) = read().map_err(|fault: Fault| fault.place(path, &text))?;
+        Ok(Self { path: path.to_owned(), text, root, header, map: None })
+    }
+
+    /// The path of the next file to [give](Self::give_file) it; `None` once it has them all.
+    pub fn needed_file(&self) -> Option<&str> {
+        self.header.map_path.as_deref().filter(|_| self.map.is_none())
+    }
+
+    /// Hands over the bytes of the [needed file](Self::needed_file).
+    pub fn give_file(&mut self, bytes: &[u8]) -> Result<(), ScenarioError> {
+        let Some(path) = self.needed_file() else {
+            return Err(self.place(self.root.fault("it needs no more files")));
+        };
+        require_size(path, bytes, Self::MAX_FILE_BYTES)?;
+        let text = encoding::decode(bytes);
+        self.map = Some(text);
+        Ok(())
+    }
+
+    /// The error for a [needed file](Self::needed_file) that cannot be had, at the key that names it.
+    pub fn file_error(&self, cause: &str) -> ScenarioError {
+        let path = self.needed_file().unwrap_or_default();
+        let key = self.root.get("map").unwrap_or(&self.root);
+        self.place(key.fault(format!("cannot read {path}: {cause}")))
+    }
+
+    /// The tick on which the match ends, if the file says.
+    pub fn ticks(&self) -> Option<u32> {
+        self.header.ticks
+    }
+
+    /// Replaces the file's seed in later [plans](Self::plan).
+    pub fn set_seed(&mut self, seed: u64) {
+        self.header.seed = seed;
+    }
+
+    /// Gives a game, after its own declarations, the scenario's settings and content.
+    pub fn configure(&self, game: &mut Builder) -> Result<(), ScenarioError> {
+        tuning::apply(&self.root, game.registry()).map_err(|fault| self.place(fault))
+    }
+
+    /// Points an error from [`Builder::freeze`] at the value that caused it, if that is in this file.
+    pub fn locate_freeze_error(&self, error: &ConfigError) -> Option<ScenarioError> {
+        tuning::locate(&self.root, error).map(|fault| self.place(fault))
+    }
+
+    /// Checks the rest of the file against the [configured](Self::configure) game.
+    pub fn plan(&self, game: &Definition) -> Result<Plan, ScenarioError> {
+        if self.needed_file().is_some() {
+            return Err(self.file_error("its bytes were not given to the scenario"));
+        }
+        self.read_plan(game).map_err(|fault| self.place(fault))
+    }
+
+    fn read_plan(&self, game: &Definition) -> Result<Plan, Fault> {
+        let Header { seed, players, .. } = self.header;
+        let mut setup = Setup::new(seed, players);
+        commands::seats(&self.root, game, &mut setup)?;
+        let mut steps = commands::inputs(&self.root, players, game)?;
+        steps.extend(self.root.each("command", |entry| commands::command(entry, players, game))?);
+        Ok(Plan::new(setup, steps, game.input_schema().key()))
+    }
+
+    fn place(&self, fault: Fault) -> ScenarioError {
+        fault.place(&self.path, &self.text)
+    }
+}
+
+impl Header {
+    fn read(root: &Node, path: &str, text: &str) -> Result<Self, Fault> {
+        if root.members()?.is_empty() {
+            return Err(root.key_fault("the scenario is empty; begin with `players` and `ticks`"));
+        }
+        root.allow_only(&KEYS)?;
+        let whole = |key, range| root.get(key).map(|node| node.whole(range)).transpose();
+        Ok(Self {
+            map_path: root.get("map").map(|map| beside(path, map, text)).transpose()?,
+            seed: whole("seed", 0..=u64::MAX)?.unwrap_or(0),
+            players: whole("players", 1..=MAX_PLAYERS as u64)?.unwrap_or(1) as u8,
+            ticks: whole("ticks", 0..=u32::MAX.into())?.map(|ticks| ticks as u32),
+        })
+    }
+}
+
+/// The path in `node`, from the folder of `scenario`, with slashes that every system takes.
+fn beside(scenario: &str, node: &Node, text: &str) -> Result<String, Fault> {
+    let path = node.text()?.replace('\\', "/");
+    // "maps\new.map" is valid TOML, with a line break in it.
+    if path.contains(char::is_control) {
+        let at = node.at + text[node.at..].find('\\').unwrap_or(0);
+        return Err(Fault { at, message: syntax::BACKSLASH_MEND.to_owned() });
+    }
+    let folder = scenario.rfind(['/', '\\']).map_or("", |end| &scenario[..=end]);
+    match path.as_bytes() {
+        [] => Err(node.fault("the path is empty; give one, or remove the key")),
+        [b'/', ..] | [_, b':', ..] => Ok(path),
+        _ => Ok(format!("{folder}{path}")),
+    }
+}
+
+fn require_size(path: &str, bytes: &[u8], limit: usize) -> Result<(), ScenarioError> {
+    if bytes.len() <= limit {
+        return Ok(());
+    }
+    let message = format!("the file is over the limit of {} MiB", limit >> 20);
+    Err(ScenarioError::new(path, "", 1, 1, &message))
+}

@@ -1,0 +1,187 @@
+//! A scenario's values, each with its place in the file.
+
+use std::ops::RangeInclusive;
+
+use samestep_core::config::{ConfigError, Integer, Schema, Type, Value, suggestion};
+use samestep_core::{Definition, Player};
+
+use super::error::Fault;
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    /// The elements of a list share its key.
+    pub(super) key: String,
+    pub(super) key_at: usize,
+    pub(super) at: usize,
+    pub(super) body: Body,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Body {
+    /// A string, a bool, or a number as its digits.
+    Text(String),
+    List(Vec<Node>),
+    Table(Vec<Node>),
+}
+
+impl Node {
+    pub(super) fn fault(&self, cause: impl AsRef<str>) -> Fault {
+        Fault { at: self.at, message: format!("{}: {}", self.key, cause.as_ref()) }
+    }
+
+    pub(super) fn key_fault(&self, message: impl Into<String>) -> Fault {
+        Fault { at: self.key_at, message: message.into() }
+    }
+
+    pub(super) fn text(&self) -> Result<&str, Fault> {
+        match &self.body {
+            Body::Text(text) => Ok(text),
+            _ => Err(self.fault("expected one value, not a list or a table")),
+        }
+    }
+
+    pub(super) fn members(&self) -> Result<&[Node], Fault> {
+        match &self.body {
+            Body::Table(members) => Ok(members),
+            _ => Err(self.fault("expected a table of keys and values")),
+        }
+    }
+
+    /// The tables of a `[[key]]` array.
+    pub(super) fn entries(&self) -> Result<&[Node], Fault> {
+        match &self.body {
+            Body::List(entries) => Ok(entries),
+            _ => Err(self.fault(format!("begin each entry with `[[{}]]`", self.key))),
+        }
+    }
+
+    /// Refuses a table that has any other key.
+    pub(super) fn allow_only(&self, keys: &[&str]) -> Result<(), Fault> {
+        let Some(stray) = self.members()?.iter().find(|member| !keys.contains(&&*member.key))
+        else {
+            return Ok(());
+        };
+        let mut mend = suggestion(&stray.key, keys.iter().copied());
+        if mend.is_empty() {
+            mend = format!("; the keys of {} are {}", self.title(), keys.join(", "));
+        }
+        Err(stray.key_fault(format!("unknown key `{}`{mend}", stray.key)))
+    }
+
+    fn title(&self) -> String {
+        if self.key.contains(' ') { self.key.clone() } else { format!("[[{}]]", self.key) }
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<&Node> {
+        self.members().ok()?.iter().find(|member| member.key == key)
+    }
+
+    pub(super) fn require(&self, key: &str) -> Result<&Node, Fault> {
+        self.get(key).ok_or_else(|| self.key_fault(format!("this {} needs `{key}`", self.title())))
+    }
+
+    /// Reads each entry of the array `[[key]]` in this table.
+    pub(super) fn each<T>(
+        &self,
+        key: &str,
+        read: impl FnMut(&Node) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, Fault> {
+        self.get(key).map_or(Ok(&[][..]), Node::entries)?.iter().map(read).collect()
+    }
+
+    pub(super) fn value(&self) -> Value {
+        match &self.body {
+            Body::Text(text) => Value::Text(text.clone()),
+            Body::List(elements) => Value::List(elements.iter().map(Node::value).collect()),
+            Body::Table(members) => Value::Table(
+                members.iter().map(|member| (member.key.clone(), member.value())).collect(),
+            ),
+        }
+    }
+
+    /// Reads it over `bytes`, which hold a value of type `ty`.
+    pub(super) fn write(&self, ty: &Type, bytes: &mut [u8]) -> Result<(), Fault> {
+        ty.write(&self.key, &self.value(), bytes)
+            .map_err(|error| self.find(&error.id()[self.key.len()..]).0.blame(&error))
+    }
+
+    pub(super) fn whole(&self, range: RangeInclusive<u64>) -> Result<u64, Fault> {
+        let mut bytes = [0; 8];
+        let outcome = self.write(&Type::Integer(Integer { bytes: 8, signed: false }), &mut bytes);
+        let number = u64::from_le_bytes(bytes);
+        match outcome {
+            Ok(()) if range.contains(&number) => Ok(number),
+            Err(fault) if !fault.message.contains("out of range") => Err(fault),
+            _ => {
+                let (text, low, high) = (self.text()?, range.start(), range.end());
+                Err(self.fault(format!("{text} is out of range: {low} to {high}")))
+            }
+        }
+    }
+
+    /// The `tick` of an entry. Tick 0 is the start, which takes no input.
+    pub(super) fn tick(&self) -> Result<u32, Fault> {
+        Ok(self.require("tick")?.whole(1..=u32::MAX.into())? as u32)
+    }
+
+    /// The `player` of an entry.
+    pub(super) fn player(&self, lowest: u8, players: u8) -> Result<Player, Fault> {
+        let node = self.require("player")?;
+        match node.whole(0..=u64::MAX)? {
+            0 if lowest > 0 => Err(node.fault("players are numbered from 1")),
+            number if number > u64::from(players) => {
+                Err(node.fault(format!("there is no player {number}, as `players` is {players}")))
+            }
+            number => Ok(Player(number as u8)),
+        }
+    }
+
+    /// The `fields` of an entry as a value of `schema`. Those left out take their defaults.
+    pub(super) fn fields(&self, schema: &Schema, game: &Definition) -> Result<Vec<u8>, Fault> {
+        let mut bytes = schema.default_value().to_vec();
+        let Some(fields) = self.get("fields") else { return Ok(bytes) };
+        fields.members()?;
+        fields.write(schema.ty(), &mut bytes)?;
+        for leaf in schema.ty().leaves() {
+            if let Type::Content(table) = leaf.ty
+                && game.config().format(leaf.ty, &bytes[leaf.span()]).starts_with('#')
+            {
+                return Err(fields.find(&leaf.path).0.unknown_row(table, game));
+            }
+        }
+        Ok(bytes)
+    }
+
+    pub(super) fn unknown_row(&self, table: &str, game: &Definition) -> Fault {
+        let name = self.text().unwrap_or_default();
+        let rows = game.config().tables().iter().filter(|rows| rows.schema().id() == table);
+        let hint = suggestion(name, rows.flat_map(|rows| rows.names()).map(String::as_str));
+        self.fault(format!("`{table}` has no row `{name}`{hint}"))
+    }
+
+    /// The node furthest along a path such as `weapon.range` or `slots[2]`, and the rest of it.
+    pub(super) fn find<'a>(&self, path: &'a str) -> (&Node, &'a str) {
+        let step = path.strip_prefix('.').unwrap_or(path);
+        let found = match &self.body {
+            Body::Text(_) => None,
+            Body::List(elements) => step.strip_prefix('[').and_then(|step| {
+                let (index, rest) = step.split_once(']')?;
+                Some(elements.get(index.parse::<usize>().ok()?)?.find(rest))
+            }),
+            // A key may have dots of its own, so several can lead some way along the path.
+            Body::Table(members) => (members.iter())
+                .filter_map(|member| {
+                    let rest = step.strip_prefix(&member.key)?;
+                    (rest.is_empty() || rest.starts_with(['.', '['])).then(|| member.find(rest))
+                })
+                .min_by_key(|(_, rest)| rest.len()),
+        };
+        found.unwrap_or((self, path))
+    }
+
+    /// Points `error` at this node's key or at its value, whichever is at fault.
+    pub(super) fn blame(&self, error: &ConfigError) -> Fault {
+        let is_key = error.cause().starts_with("unknown") || matches!(self.body, Body::Table(_));
+        Fault { at: if is_key { self.key_at } else { self.at }, message: error.to_string() }
+    }
+}

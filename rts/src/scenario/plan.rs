@@ -1,0 +1,109 @@
+//! A scenario made ready for one game.
+
+use samestep_core::config::Key;
+use samestep_core::{
+    AccessError, Entity, IssuedCommand, MAX_COMMAND_ENTITIES, Player, Setup, Simulation, TickInput,
+    View,
+};
+
+/// One thing that a player does.
+#[derive(Clone, Debug)]
+pub(super) struct Step {
+    pub(super) tick: u32,
+    pub(super) player: Player,
+    pub(super) action: Action,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Action {
+    Hold(Vec<u8>),
+    Command { key: Key, payload: Vec<u8>, actors: Actors },
+}
+
+/// Which of a player's entities act. They are found in the state, so a restored match finds the same.
+#[derive(Clone, Debug)]
+pub(super) enum Actors {
+    Listed(Vec<Entity>),
+    All,
+    With(Key),
+}
+
+impl Actors {
+    fn select(&self, view: &View<'_>, player: Player) -> Vec<Entity> {
+        let entities = view.iter::<()>().map(|(entity, ())| entity);
+        let owned = entities.filter(|&entity| view.owner(entity) == player);
+        match self {
+            Self::Listed(entities) => entities.clone(),
+            Self::All => owned.collect(),
+            Self::With(component) => owned.filter(|&unit| view.has_key(*component, unit)).collect(),
+        }
+    }
+}
+
+/// A scenario checked against one game: the match's set-up, and what each player does on each tick.
+///
+/// It keeps no position of its own, so one plan serves any number of matches, restored ones too.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    setup: Setup,
+    /// By tick, then by player.
+    steps: Vec<Step>,
+    input: Key,
+}
+
+impl Plan {
+    pub(super) fn new(setup: Setup, mut steps: Vec<Step>, input: Key) -> Self {
+        steps.sort_by_key(|step| (step.tick, step.player));
+        Self { setup, steps, input }
+    }
+
+    /// The seed, seats, map and starting units.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// Submits what every player does on the simulation's next tick. Call it before each step.
+    ///
+    /// It fails only if the simulation is not of the game and players that the plan was made for.
+    pub fn submit(&self, simulation: &mut Simulation) -> Result<(), AccessError> {
+        let steps = self.steps_on(simulation.tick().saturating_add(1));
+        let input = resolve(steps.iter(), &simulation.view());
+        for (player, held) in &input.held {
+            simulation.hold_bytes(*player, self.input, held)?;
+        }
+        for IssuedCommand { player, key, payload, entities, .. } in &input.commands {
+            simulation.submit_bytes(*player, *key, payload, entities)?;
+        }
+        Ok(())
+    }
+
+    /// What one player does on `tick`, with the acting entities as they are in `view`. The commands
+    /// are in order, and have no sequence numbers yet.
+    pub fn input(&self, tick: u32, player: Player, view: &View<'_>) -> TickInput {
+        resolve(self.steps_on(tick).iter().filter(|step| step.player == player), view)
+    }
+
+    fn steps_on(&self, tick: u32) -> &[Step] {
+        let later = &self.steps[self.steps.partition_point(|step| step.tick < tick)..];
+        &later[..later.partition_point(|step| step.tick == tick)]
+    }
+}
+
+fn resolve<'a>(steps: impl Iterator<Item = &'a Step>, view: &View<'_>) -> TickInput {
+    let mut input = TickInput::default();
+    for Step { player, action, .. } in steps {
+        match action {
+            Action::Hold(held) => input.held.push((*player, held.clone())),
+            Action::Command { key, payload, actors } => {
+                let actors = actors.select(view, *player);
+                let nobody = actors.is_empty().then_some(&[][..]);
+                for entities in actors.chunks(MAX_COMMAND_ENTITIES).chain(nobody) {
+                    let mut command = IssuedCommand::from_bytes(*key, payload, entities);
+                    command.player = *player;
+                    input.commands.push(command);
+                }
+            }
+        }
+    }
+    input
+}

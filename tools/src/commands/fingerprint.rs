@@ -1,0 +1,68 @@
+//! `samestep fingerprint`
+
+use std::path::{Path, PathBuf};
+
+use samestep_core::config::Difference;
+use serde_json::json;
+
+use super::{Outcome, Verdict};
+use crate::Define;
+use crate::failure::Failure;
+use crate::loading::{Loaded, Overrides, read_scenario};
+use crate::output::{Format, print};
+
+#[derive(clap::Args)]
+#[command(mut_arg("threads", |threads| threads.hide(true)))]
+pub(crate) struct Arguments {
+    /// A scenario file
+    a: PathBuf,
+    /// Another to compare it with; --seed and --set then apply to this one alone
+    b: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
+    let Arguments { a, b, overrides, format } = arguments;
+    let load = |path: &Path, overrides| Loaded::new(read_scenario(path)?, overrides, define);
+    let unchanged = Overrides::default();
+    let first = load(a, if b.is_some() { &unchanged } else { overrides })?;
+    let second = b.as_ref().map(|b| load(b, overrides)).transpose()?;
+    let differences = second.map(|second| compare(&first, &second)).unwrap_or_default();
+    let manifest = first.definition.manifest();
+    let fingerprint = manifest.fingerprint().to_string();
+    match b {
+        _ if format.json => print_json(&fingerprint, &differences)?,
+        None => print(format_args!("{manifest}fingerprint {fingerprint}"))?,
+        Some(_) if differences.is_empty() => {
+            print(format_args!("same manifest and set-up\nfingerprint {fingerprint}"))?;
+        }
+        Some(b) => {
+            let [a, b] = labels(a, b);
+            differences.iter().try_for_each(|difference| print(difference.describe(&a, &b)))?;
+        }
+    }
+    Ok(if differences.is_empty() { Verdict::Fine } else { Verdict::Differs })
+}
+
+fn compare(a: &Loaded, b: &Loaded) -> Vec<Difference> {
+    let mut differences = a.definition.manifest().compare(b.definition.manifest());
+    differences.extend(a.plan.setup().compare(b.plan.setup(), &a.definition));
+    differences
+}
+
+/// The files' names, if those tell them apart.
+fn labels(a: &Path, b: &Path) -> [String; 2] {
+    match [a, b].map(|path| path.file_name().unwrap_or_default().display().to_string()) {
+        [a, b] if a == b => ["A".to_owned(), "B".to_owned()],
+        names => names,
+    }
+}
+
+fn print_json(fingerprint: &str, differences: &[Difference]) -> Result<(), Failure> {
+    let entry = |Difference { kind, id, a, b, .. }: &Difference| json!({ "kind": kind, "id": id, "a": a, "b": b });
+    let differences: Vec<_> = differences.iter().map(entry).collect();
+    print(json!({ "fingerprint": fingerprint, "differences": differences }))
+}

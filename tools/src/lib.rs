@@ -1,0 +1,58 @@
+//! The Samestep command line, for any game.
+//!
+//! ```no_run
+//! fn define(game: &mut samestep_core::Builder) {
+//!     game.module("game", 1);
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     samestep_tools::main(std::env::args_os(), &define).into()
+//! }
+//! ```
+
+mod commands;
+mod failure;
+mod loading;
+mod output;
+mod progress;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+use samestep_core::Builder;
+
+use crate::commands::Command;
+use crate::failure::Failure;
+
+/// Declares a game. It is called once for each definition that a command needs.
+type Define<'a> = &'a dyn Fn(&mut Builder);
+
+/// Plays, compares and checks deterministic matches.
+#[derive(Parser)]
+#[command(name = "samestep", version)]
+#[command(after_help = "Exit status: 0 fine; 1 a difference was found; 2 bad input or usage.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Runs the command in `arguments`, of which the first is the program's name, on the game that
+/// `define` declares.
+///
+/// Returns the exit status: 0 fine, 1 a difference was found, 2 bad input or usage.
+pub fn main(
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    define: &dyn Fn(&mut Builder),
+) -> u8 {
+    match Arguments::try_parse_from(arguments.into_iter().map(Into::into)) {
+        Ok(arguments) => match arguments.command.run(define) {
+            Ok(verdict) => verdict as u8,
+            Err(failure) => failure.report(),
+        },
+        Err(usage) => {
+            // If the terminal is gone there is nobody to tell.
+            let _ = usage.print();
+            if usage.use_stderr() { Failure::STATUS } else { 0 }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! From a scenario file and its flags to a match.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use samestep_core::config::ConfigError;
+use samestep_core::{Builder, Definition, MAX_THREADS, Simulation};
+use samestep_rts::{Plan, Scenario};
+
+use crate::Define;
+use crate::failure::Failure;
+
+/// The scenario and the flags of every command that plays one.
+#[derive(clap::Args)]
+pub(crate) struct ScenarioArguments {
+    /// A scenario file
+    pub(crate) scenario: PathBuf,
+    /// Stop at this tick [default: the scenario's `ticks`]
+    #[arg(long, value_name = "N")]
+    pub(crate) ticks: Option<u32>,
+    #[command(flatten)]
+    pub(crate) overrides: Overrides,
+}
+
+impl ScenarioArguments {
+    /// The scenario, and the tick at which to stop.
+    pub(crate) fn load(&self, define: Define) -> Result<(Loaded, u32), Failure> {
+        let scenario = read_scenario(&self.scenario)?;
+        let ticks = self.ticks.or(scenario.ticks());
+        let loaded = Loaded::new(scenario, &self.overrides, define)?;
+        let endless = "the scenario has no `ticks`; add that key, or pass --ticks";
+        Ok((loaded, ticks.ok_or_else(|| Failure::in_file(&self.scenario, endless))?))
+    }
+}
+
+/// Flags that take the place of what a scenario says.
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct Overrides {
+    /// Replace the scenario's seed
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// Threads for parallel systems, 0 for one a core; it changes no result [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_THREADS as u64))]
+    pub(crate) threads: Option<u64>,
+    /// Change a setting or a field of content, such as units.rifle.speed=4.5; may be repeated
+    #[arg(long = "set", value_name = "ID=VALUE", value_parser = parse_assignment)]
+    pub(crate) settings: Vec<(String, String)>,
+}
+
+fn parse_assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (id, value) = text.split_once('=').ok_or("expected ID=VALUE, such as sim.tick_rate=30")?;
+    Ok((id.trim().to_owned(), value.to_owned()))
+}
+
+impl Overrides {
+    /// Gives a game the settings among these flags.
+    pub(crate) fn configure(&self, game: &mut Builder) {
+        self.settings.iter().for_each(|(id, value)| game.set(id, value));
+        if let Some(threads) = self.threads {
+            game.set("sim.threads", &threads.to_string());
+        }
+    }
+
+    fn blame(&self, error: &ConfigError) -> Option<Failure> {
+        let is_cause = |(id, _): &(String, String)| id == error.id();
+        self.settings.iter().any(is_cause).then(|| Failure::new(format!("--set {error}")))
+    }
+}
+
+/// A game as a scenario configures it, and what its players do.
+pub(crate) struct Loaded {
+    pub(crate) definition: Definition,
+    pub(crate) plan: Plan,
+}
+
+impl Loaded {
+    pub(crate) fn new(
+        mut scenario: Scenario,
+        overrides: &Overrides,
+        define: Define,
+    ) -> Result<Self, Failure> {
+        let mut game = Builder::new();
+        define(&mut game);
+        if let Some(error) = game.error() {
+            return Err(error.clone().into());
+        }
+        scenario.configure(&mut game)?;
+        overrides.configure(&mut game);
+        let definition = game.freeze().map_err(|error| {
+            let placed =
+                overrides.blame(&error).or(scenario.locate_freeze_error(&error).map(Failure::from));
+            placed.unwrap_or(error.into())
+        })?;
+        if let Some(seed) = overrides.seed {
+            scenario.set_seed(seed);
+        }
+        Ok(Self { plan: scenario.plan(&definition)?, definition })
+    }
+
+    /// A new match at tick 0.
+    pub(crate) fn start(&self) -> Result<Simulation, Failure> {
+        Ok(Simulation::new(&self.definition, self.plan.setup().clone())?)
+    }
+
+    /// Runs the next tick with what the scenario's players do on it.
+    pub(crate) fn step(&self, simulation: &mut Simulation) -> Result<(), Failure> {
+        self.plan.submit(simulation)?;
+        Ok(simulation.step()?)
+    }
+}
+
+/// Reads a scenario and the files that it names.
+pub(crate) fn read_scenario(path: &Path) -> Result<Scenario, Failure> {
+    let bytes = read_bounded(path).map_err(|cause| Failure::in_file(path, cause))?;
+    let mut scenario = Scenario::parse(&path.to_string_lossy(), &bytes)?;
+    while let Some(needed) = scenario.needed_file() {
+        let bytes = read_bounded(needed.as_ref());
+        scenario.give_file(&bytes.map_err(|cause| scenario.file_error(&cause.to_string()))?)?;
+    }
+    Ok(scenario)
+}
+
+/// Stops just past the limit, which is enough for the scenario to refuse the file.
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(Scenario::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

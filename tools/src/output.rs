@@ -1,0 +1,45 @@
+//! Results, on standard output.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use serde_json::Value;
+
+use crate::failure::Failure;
+
+/// The flag that chooses between results for people and for programs.
+#[derive(clap::Args)]
+pub(crate) struct Format {
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+impl Format {
+    /// Prints a flat JSON object: as it is, or as a line for each key.
+    pub(crate) fn print_fields(&self, fields: &Value) -> Result<(), Failure> {
+        let Some(members) = fields.as_object().filter(|_| !self.json) else {
+            return print(fields);
+        };
+        let width = members.keys().map(String::len).max().unwrap_or(0);
+        members.iter().try_for_each(|(key, value)| match value {
+            Value::String(text) => print(format_args!("{key:width$}  {text}")),
+            _ => print(format_args!("{key:width$}  {value}")),
+        })
+    }
+}
+
+/// Prints a line. A reader that has left, such as `head`, is no error and changes no exit status.
+pub(crate) fn print(line: impl Display) -> Result<(), Failure> {
+    match writeln!(io::stdout().lock(), "{line}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::new(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A hash as text, since a JSON number loses bits in many readers.
+pub(crate) fn hex(hash: u64) -> String {
+    format!("{hash:016x}")
+}
