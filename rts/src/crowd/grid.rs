@@ -1,0 +1,250 @@
+//! Sorts agents by size class and cell, so that neighbours lie in a few contiguous runs.
+//!
+//! A bit marks each occupied cell, and only those cells have an entry. Empty ground between two
+//! armies thus costs a bit a cell.
+
+use std::ops::Range;
+
+/// Each class holds radii up to twice those of the one below, from 0.125 m to 16 m.
+pub(super) const CLASSES: usize = 8;
+/// Keeps the bitmap small when agents are tiny.
+const MIN_CELL_WIDTH: i32 = 1 << 15;
+/// Candidates beyond this many in one run are ignored, which bounds the cost of a huge pile.
+const MAX_RUN: u32 = 1024;
+
+/// An agent's position and radius, in 65536ths of a metre.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Disc {
+    pub(super) at: [i32; 2],
+    pub(super) radius: i32,
+}
+
+impl Disc {
+    #[inline(always)]
+    fn class(self) -> usize {
+        ((self.radius - 1) | 1 << 12).ilog2() as usize - 12
+    }
+}
+
+/// The cells of one size class: two radii wide and four high, with an empty border.
+#[derive(Clone, Default)]
+pub(super) struct Class {
+    pub(super) slots: Range<usize>,
+    pub(super) largest_radius: i32,
+    /// Whether all have that radius.
+    pub(super) uniform: bool,
+    origin: [i32; 2],
+    /// 2^40 divided by a cell's width.
+    per_width: i64,
+    columns: u32,
+    rows: u32,
+    first_cell: u32,
+}
+
+impl Class {
+    #[inline(always)]
+    fn column_and_row(&self, [x, y]: [i32; 2]) -> [i32; 2] {
+        let column = (i64::from(x - self.origin[0]) * self.per_width) >> 40;
+        let row = (i64::from(y - self.origin[1]) * self.per_width) >> 41;
+        [column as i32, row as i32]
+    }
+
+    #[inline(always)]
+    fn cell(&self, at: [i32; 2]) -> u32 {
+        let [column, row] = self.column_and_row(at);
+        self.first_cell + row as u32 * self.columns + column as u32
+    }
+}
+
+/// The bounds of each class among some agents.
+#[derive(Clone, Copy)]
+pub(super) struct Extents([Extent; CLASSES]);
+
+#[derive(Clone, Copy)]
+struct Extent {
+    low: [i32; 2],
+    high: [i32; 2],
+    smallest: i32,
+    largest: i32,
+    count: usize,
+}
+
+impl Extents {
+    pub(super) const EMPTY: Self = Self(
+        [Extent {
+            low: [i32::MAX; 2],
+            high: [i32::MIN; 2],
+            smallest: i32::MAX,
+            largest: 0,
+            count: 0,
+        }; CLASSES],
+    );
+
+    #[inline(always)]
+    pub(super) fn of(discs: impl Iterator<Item = Disc>) -> Self {
+        let mut extents = Self::EMPTY;
+        // The latest class stays in registers, since agents of one radius tend to come together.
+        let (mut class, mut radius, mut extent) = (0, 0, extents.0[0]);
+        for disc in discs {
+            if disc.radius != radius {
+                extents.0[class] = extent;
+                (class, radius) = (disc.class(), disc.radius);
+                extent = extents.0[class];
+                extent.smallest = extent.smallest.min(radius);
+                extent.largest = extent.largest.max(radius);
+            }
+            extent.cover(disc.at, disc.at, 1);
+        }
+        extents.0[class] = extent;
+        extents
+    }
+
+    pub(super) fn include(&mut self, other: &Self) {
+        for (extent, other) in self.0.iter_mut().zip(other.0) {
+            extent.cover(other.low, other.high, other.count);
+            extent.smallest = extent.smallest.min(other.smallest);
+            extent.largest = extent.largest.max(other.largest);
+        }
+    }
+}
+
+impl Extent {
+    #[inline(always)]
+    fn cover(&mut self, low: [i32; 2], high: [i32; 2], count: usize) {
+        self.low = [self.low[0].min(low[0]), self.low[1].min(low[1])];
+        self.high = [self.high[0].max(high[0]), self.high[1].max(high[1])];
+        self.count += count;
+    }
+}
+
+/// Consecutive slots of the sorted order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Run {
+    pub(super) start: u32,
+    pub(super) end: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Word {
+    occupied: u64,
+    occupied_before: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Grid {
+    pub(super) classes: [Class; CLASSES],
+    /// The agent in each slot.
+    pub(super) agents: Vec<u32>,
+    /// The slot of each agent.
+    pub(super) slots: Vec<u32>,
+    words: Vec<Word>,
+    /// The first slot of each occupied cell, then the number of agents.
+    starts: Vec<u32>,
+}
+
+impl Grid {
+    /// A counting sort. Agents in one cell stay in their given order.
+    #[inline(always)]
+    pub(super) fn rebuild(&mut self, discs: &[Disc], extents: &Extents) {
+        let words = self.lay_out(extents) as usize / 64 + 1;
+        self.words.clear();
+        if self.words.capacity() < words {
+            // A spreading crowd would otherwise allocate a little on many ticks.
+            self.words.reserve(4 * words);
+        }
+        self.words.resize(words, Word::default());
+        self.agents.resize(discs.len(), 0);
+        self.slots.resize(discs.len(), 0);
+        self.starts.clear();
+        self.starts.resize(discs.len() + 2, 0);
+        let Self { classes, agents, slots, words, starts } = self;
+        let (words, starts) = (&mut words[..], &mut starts[..]);
+
+        for (disc, cell) in discs.iter().zip(slots.iter_mut()) {
+            *cell = classes[disc.class()].cell(disc.at);
+            words[*cell as usize / 64].occupied |= 1 << (*cell % 64);
+        }
+        let mut occupied = 0;
+        for word in words.iter_mut() {
+            word.occupied_before = occupied;
+            occupied += word.occupied.count_ones();
+        }
+        for cell in slots.iter_mut() {
+            *cell = rank(words, *cell);
+            starts[*cell as usize] += 1;
+        }
+        let mut total = 0;
+        for start in &mut starts[..=occupied as usize] {
+            total += *start;
+            *start = total;
+        }
+        for (agent, slot) in slots.iter_mut().enumerate().rev() {
+            let start = &mut starts[*slot as usize];
+            *start -= 1;
+            *slot = *start;
+            agents[*slot as usize] = agent as u32;
+        }
+    }
+
+    /// Places each class's cells and slots. Returns the number of cells.
+    fn lay_out(&mut self, extents: &Extents) -> u32 {
+        let (mut cells, mut slots) = (0, 0);
+        for (class, extent) in self.classes.iter_mut().zip(&extents.0) {
+            *class = Class { slots: slots..slots + extent.count, ..Class::default() };
+            if extent.count == 0 {
+                continue;
+            }
+            let width = (2 * extent.largest).max(MIN_CELL_WIDTH);
+            class.largest_radius = extent.largest;
+            class.uniform = extent.smallest == extent.largest;
+            class.origin = extent.low.map(|low| low - 3 * width);
+            class.per_width = (1 << 40) / i64::from(width);
+            let [last_column, last_row] = class.column_and_row(extent.high);
+            (class.columns, class.rows) = (last_column as u32 + 4, last_row as u32 + 2);
+            class.first_cell = cells;
+            cells += class.columns * class.rows;
+            slots += extent.count;
+        }
+        cells
+    }
+
+    #[inline(always)]
+    fn run(&self, first_cell: u32, end_cell: u32) -> Run {
+        let start = self.starts[rank(&self.words, first_cell) as usize];
+        let end = self.starts[rank(&self.words, end_cell) as usize];
+        Run { start, end: end.min(start + MAX_RUN) }
+    }
+
+    /// The members of `class` that may be within four of its radii of its member at `at`.
+    #[inline(always)]
+    pub(super) fn runs_around_member(&self, class: &Class, at: [i32; 2]) -> [Run; 3] {
+        let level = class.cell(at) - 2;
+        let (above, below) = (level - class.columns, level + class.columns);
+        [self.run(above, above + 5), self.run(level, level + 5), self.run(below, below + 5)]
+    }
+
+    /// The members of `class` that may be within `reach` of `at`.
+    #[inline(always)]
+    pub(super) fn runs_around(
+        &self,
+        class: &Class,
+        [x, y]: [i32; 2],
+        reach: i32,
+    ) -> impl Iterator<Item = Run> {
+        let [left, top] = class.column_and_row([x - reach, y - reach]);
+        let [right, bottom] = class.column_and_row([x + reach, y + reach]);
+        let [left, right] = [left, right + 1].map(|x| x.clamp(0, class.columns as i32) as u32);
+        let end = if left < right { (bottom + 1).min(class.rows as i32) } else { 0 };
+        (top.max(0)..end).map(move |row| {
+            let first = class.first_cell + row as u32 * class.columns;
+            self.run(first + left, first + right)
+        })
+    }
+}
+
+/// How many occupied cells come before `cell`.
+#[inline(always)]
+fn rank(words: &[Word], cell: u32) -> u32 {
+    let word = words[cell as usize / 64];
+    word.occupied_before + (word.occupied & ((1 << (cell % 64)) - 1)).count_ones()
+}

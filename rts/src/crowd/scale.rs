@@ -1,0 +1,108 @@
+//! Fits the crowd's sizes, speeds and tick rate into 16-bit lanes.
+//!
+//! Outside the lanes, positions are in 2^-16 m and velocities in 2^-20 m a step. Inside them the
+//! units follow the largest and the fastest agent, so that nothing overflows.
+
+use super::grid::{CLASSES, Class};
+
+/// The step rate that the gains are stated for. Slower ticks are split into several steps.
+pub(super) const BASE_RATE: u32 = 20;
+
+// Gains, in thousandths.
+/// The share of the way from its velocity to the wanted one that an agent goes in a step.
+const DRIVE: i64 = 160;
+/// How fast a gap may close, for its size.
+const CLOSING: i64 = 44;
+/// How much of a closing speed beyond that is removed.
+const BRAKE: i64 = 740;
+/// How much of it turns the agent aside. Always to one side, or opposed crowds lock.
+const SIDESTEP: i64 = 170;
+/// How hard overlapping agents push apart.
+const PUSH: i64 = 186;
+
+/// Gains for one step rate, in 65536ths, such that crowds act alike at every rate.
+#[derive(Clone, Copy)]
+pub(super) struct Gains {
+    pub(super) drive: i64,
+    pub(super) brake: i64,
+    pub(super) sidestep: i64,
+    closing: i64,
+    push: i64,
+}
+
+impl Gains {
+    pub(super) fn new(step_rate: u32) -> Self {
+        let per_step = |gain: i64| gain * i64::from(BASE_RATE) / i64::from(step_rate);
+        let convert = |thousandths: i64| per_step(thousandths * 65536 / 1000);
+        Self {
+            drive: convert(DRIVE),
+            brake: convert(BRAKE),
+            sidestep: convert(SIDESTEP),
+            closing: convert(CLOSING),
+            push: per_step(convert(PUSH)),
+        }
+    }
+}
+
+/// The bits that positions and velocities lose on their way into lanes.
+#[derive(Clone, Copy)]
+pub(super) struct Shifts {
+    pub(super) position: u32,
+    pub(super) velocity: u32,
+}
+
+impl Shifts {
+    pub(super) fn new(classes: &[Class; CLASSES], top_speed: i32) -> Self {
+        let contact = classes.iter().map(|class| 2 * class.largest_radius).fold(1 << 15, i32::max);
+        let shift_to = |value: i32, bits: u32| (value - 1).ilog2() + 1 - bits;
+        Self {
+            // Candidates are at most six of these spans apart, so differences never wrap.
+            position: shift_to(contact.max(top_speed >> 4), 12),
+            velocity: shift_to(top_speed.max(2 * contact), 13),
+        }
+    }
+}
+
+/// How an agent of one size class reacts to neighbours of one size class.
+///
+/// Offsets are magnified until the largest contact distance of such a pair is nearly 2^14.
+#[derive(Clone, Copy)]
+pub(super) struct Pairing {
+    /// Twice that contact distance: nothing further away matters. In 2^-16 m.
+    pub(super) reach: i32,
+    pub(super) lane_reach: i16,
+    pub(super) lane_radius: i16,
+    pub(super) magnify: i16,
+    pub(super) reach_squared: i16,
+    pub(super) closing: i16,
+    /// Each of these turns a sum over lanes into a velocity or a share, in 2^-24.
+    pub(super) steering: i64,
+    pub(super) pushing: i64,
+    pub(super) crowding: i64,
+}
+
+impl Pairing {
+    pub(super) fn new(own: &Class, other: &Class, shifts: Shifts, gains: Gains) -> Self {
+        let contact = own.largest_radius + other.largest_radius;
+        let lane_contact = i64::from(contact >> shifts.position);
+        let magnify = 16383 / lane_contact;
+        let magnified = lane_contact * magnify;
+        let squared = (magnified * magnified) >> 16;
+        let contact_as_velocity = i64::from(contact) << 4;
+        let closing =
+            gains.closing * (contact_as_velocity >> shifts.velocity) * magnified / squared;
+        // The smaller of a pair gives way more. An equal share is 256.
+        let share = 512 * i64::from(other.largest_radius) / i64::from(contact);
+        Self {
+            reach: 2 * contact,
+            lane_reach: 2 * lane_contact as i16,
+            lane_radius: (own.largest_radius >> shifts.position) as i16,
+            magnify: magnify as i16,
+            reach_squared: 4 * squared as i16,
+            closing: (closing >> 16) as i16,
+            steering: (share << (29 + shifts.velocity)) / (squared * squared),
+            pushing: share * gains.push * contact_as_velocity / (squared * magnified),
+            crowding: (share << 32) / squared,
+        }
+    }
+}

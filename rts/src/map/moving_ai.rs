@@ -1,0 +1,134 @@
+//! Reads the `.map` format of the Moving AI grid benchmarks.
+
+use super::{Map, MapCell, Terrain};
+use crate::limits::MAX_MAP_SIDE;
+
+const HEADER: &str = "a map begins with the lines `type octile`, `height H`, `width W` and `map`";
+
+/// Why a map file was refused, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: {message}")]
+#[non_exhaustive]
+pub struct MapError {
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in bytes.
+    pub column: usize,
+    /// The cause and the likely mend.
+    pub message: String,
+}
+
+/// A line that is not blank, without the white space around it.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: usize,
+    indent: usize,
+    text: &'a [u8],
+}
+
+impl Line<'_> {
+    fn error(&self, offset: usize, message: String) -> MapError {
+        MapError { line: self.number, column: self.indent + offset + 1, message }
+    }
+}
+
+pub(super) fn parse(file: &[u8]) -> Result<Map, MapError> {
+    let mut last = Line { number: 1, indent: 0, text: b"" };
+    if file.starts_with(b"\xff\xfe") || file.starts_with(b"\xfe\xff") {
+        return Err(last.error(0, "the file is UTF-16; save it as UTF-8".into()));
+    }
+    let file = file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file);
+    let mut lines = (file.split(|&byte| byte == b'\n').zip(1..))
+        .map(|(line, number)| {
+            let indent = line.len() - line.trim_ascii_start().len();
+            Line { number, indent, text: line.trim_ascii() }
+        })
+        .filter(|line| !line.text.is_empty());
+    let (width, height) = parse_header(&mut lines, &mut last)?;
+    let mut cells = Vec::new();
+    for rows in 0..height {
+        let message = || {
+            format!("the map ends after {rows} of {height} rows; add the rest or correct `height`")
+        };
+        last = lines.next().ok_or_else(|| last.error(last.text.len(), message()))?;
+        parse_row(last, width as usize, &mut cells)?;
+    }
+    match lines.next() {
+        Some(line) => Err(line.error(
+            0,
+            format!("the map has more than {height} rows; remove the rest or correct `height`"),
+        )),
+        None => Ok(Map { width, height, cells }),
+    }
+}
+
+fn parse_header<'a>(
+    lines: &mut impl Iterator<Item = Line<'a>>,
+    last: &mut Line<'a>,
+) -> Result<(u32, u32), MapError> {
+    let (mut width, mut height) = (None, None);
+    for line in lines {
+        *last = line;
+        let key = line.text.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+        let value = line.text[key.len()..].trim_ascii_start();
+        let offset = line.text.len() - value.len();
+        let fail = |offset, cause: String| line.error(offset, format!("{cause}; {HEADER}"));
+        match (&key.to_ascii_lowercase()[..], width, height) {
+            (b"type", ..) if value.eq_ignore_ascii_case(b"octile") => {}
+            (b"type", ..) => return Err(fail(offset, format!("unknown type `{}`", quote(value)))),
+            (b"width", None, _) => width = Some(parse_side(line, offset, "width")?),
+            (b"height", _, None) => height = Some(parse_side(line, offset, "height")?),
+            (b"map", Some(width), Some(height)) if value.is_empty() => return Ok((width, height)),
+            (b"map", None, _) => return Err(fail(0, "`width` is missing".into())),
+            (b"map", _, None) => return Err(fail(0, "`height` is missing".into())),
+            _ => return Err(fail(0, format!("unexpected `{}`", quote(line.text)))),
+        }
+    }
+    Err(last.error(last.text.len(), format!("the file ends before the line `map`; {HEADER}")))
+}
+
+fn parse_side(line: Line, offset: usize, name: &str) -> Result<u32, MapError> {
+    let value = &line.text[offset..];
+    let side = str::from_utf8(value).ok().and_then(|text| text.parse().ok());
+    side.filter(|side| (1..=MAX_MAP_SIDE).contains(side)).ok_or_else(|| {
+        let value = quote(value);
+        let message =
+            format!("the {name} is `{value}`; give a whole number from 1 to {MAX_MAP_SIDE}");
+        line.error(offset, message)
+    })
+}
+
+fn parse_row(line: Line, width: usize, cells: &mut Vec<MapCell>) -> Result<(), MapError> {
+    for (offset, &letter) in line.text.iter().enumerate().take(width) {
+        let terrain = match letter {
+            b'.' | b'G' => Terrain::GROUND,
+            b'S' => Terrain::SWAMP,
+            b'W' => Terrain::WATER,
+            b'T' => Terrain::TREES,
+            b'@' | b'O' => Terrain::WALL,
+            _ => {
+                let message = format!(
+                    "unknown terrain `{}`; use `.` or `G` (ground), `S` (swamp), `W` (water), \
+                     `T` (trees), `@` or `O` (wall)",
+                    quote(&[letter])
+                );
+                return Err(line.error(offset, message));
+            }
+        };
+        cells.push(MapCell { terrain });
+    }
+    match line.text.len() {
+        found if found == width => Ok(()),
+        found => Err(line.error(
+            found.min(width),
+            format!("this row has {found} cells, not {width}; mend the row or correct `width`"),
+        )),
+    }
+}
+
+/// The start of `text`, safe to print.
+fn quote(text: &[u8]) -> String {
+    const SHOWN: usize = 24;
+    let more = if text.len() > SHOWN { "..." } else { "" };
+    format!("{}{more}", text[..text.len().min(SHOWN)].escape_ascii())
+}

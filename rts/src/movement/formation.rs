@@ -1,0 +1,111 @@
+//! Turns one move order for many units into a place and a way for each.
+
+use std::cmp::Reverse;
+
+use samestep_core::math::{Fixed, Vector2};
+
+use super::journey::{Journey, Leg, narrow};
+use super::routes::Routes;
+use crate::ground::{Disc, Ground, places_near, size_for};
+use crate::length::with_length;
+
+/// Fewer units than this search their own paths, which is cheaper than a flow field.
+const FIELD_GROUP: usize = 24;
+/// How many metres of straight ways a group may keep checking before a field costs less.
+const SIGHT_BUDGET: i64 = 30_000;
+
+/// A journey for each of `units`, in their order. The layers for their sizes must be prepared.
+///
+/// The largest units get the middle. Units that cannot reach `goal` gather as near as they can.
+pub(super) fn plan(
+    units: &[Disc],
+    goal: Vector2,
+    ground: Option<&Ground>,
+    routes: &mut Routes,
+) -> Vec<Journey> {
+    let region = |unit: &Disc| {
+        let layer = ground?.layer(size_for(unit.radius));
+        let node = layer.node_at(unit.centre);
+        layer.region(node).or_else(|| layer.region(layer.nearest_open(node, None)?))
+    };
+    let mut order: Vec<_> = units
+        .iter()
+        .zip(0..)
+        .map(|(unit, index)| (Reverse(unit.radius), region(unit), index))
+        .collect();
+    order.sort_unstable();
+    let (mut journeys, mut taken) = (vec![Journey::default(); units.len()], Vec::new());
+    for alike in order.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (Reverse(radius), region, _) = alike[0];
+        let goal = ground.map_or(Some(goal), |ground| ground.nearest_fit(goal, radius, region));
+        let Some(goal) = goal else { continue };
+        let places = places_near(ground, goal, radius, alike.len(), &taken);
+        taken.extend(places.iter().map(|&centre| Disc { centre, radius }));
+        let farthest = places.iter().max_by_key(|place| place.distance_squared(goal));
+        let spread = farthest.map_or(0, |place| place.distance(goal).ceil_to_int()) as u16;
+        let starts: Vec<_> = alike.iter().map(|&(.., index)| units[index].centre).collect();
+        let places = assign(&starts, places, goal);
+        let size = size_for(radius);
+        let route = match ground {
+            Some(ground) if needs_field(ground, radius, &starts, &places) => {
+                routes.request(size, ground.layer(size).node_at(goal))
+            }
+            _ => 0,
+        };
+        for ((&(.., index), &start), place) in alike.iter().zip(&starts).zip(places) {
+            let leg = match ground {
+                Some(_) if route != 0 => Leg::FIELD,
+                Some(ground) if !ground.is_way_clear(start, place, radius) => Leg::LOST,
+                _ => Leg::STRAIGHT,
+            };
+            journeys[index] =
+                Journey { place, goal, spread, leg, route, size, ..Journey::default() };
+        }
+    }
+    journeys
+}
+
+/// A place for each of `starts`, such that each unit stays where it was within its group.
+fn assign(starts: &[Vector2], mut places: Vec<Vector2>, goal: Vector2) -> Vec<Vector2> {
+    // If the ground is too small for all, the rest stop when they can get no nearer.
+    places.resize(starts.len(), goal);
+    let (forward, mut assigned) = (heading(starts, goal), places.clone());
+    for (start, place) in rank(starts, forward).zip(rank(&places, forward)) {
+        assigned[start] = places[place];
+    }
+    assigned
+}
+
+/// Whether a flow field is cheaper than a way for each unit.
+fn needs_field(ground: &Ground, radius: Fixed, starts: &[Vector2], places: &[Vector2]) -> bool {
+    let longest = Fixed::from_ratio(SIGHT_BUDGET, starts.len() as i64);
+    let walks_straight = |(&start, &place): (&Vector2, &Vector2)| {
+        start.is_within(place, longest) && ground.is_way_clear(start, place, radius)
+    };
+    starts.len() >= FIELD_GROUP && !starts.iter().zip(places).all(walks_straight)
+}
+
+/// The direction from the middle of `starts` to `goal`.
+fn heading(starts: &[Vector2], goal: Vector2) -> [i64; 2] {
+    let mean = |axis: usize| {
+        let total: i64 = starts.iter().map(|&start| i64::from(narrow(goal - start)[axis])).sum();
+        (total / starts.len() as i64) as i32
+    };
+    with_length([mean(0) | 1, mean(1)], 1 << 15).map(i64::from)
+}
+
+/// The indices of `points`, rank by rank and then from side to side.
+fn rank(points: &[Vector2], [fx, fy]: [i64; 2]) -> impl Iterator<Item = usize> + use<> {
+    let key = |index: usize, [ax, ay]: [i64; 2]| {
+        let [x, y] = narrow(points[index]).map(i64::from);
+        ((x * ax + y * ay) >> 17) << 32 | index as i64
+    };
+    let index = |key: i64| key as u32 as usize;
+    let mut keys: Vec<_> = (0..points.len()).map(|index| key(index, [fx, fy])).collect();
+    keys.sort_unstable();
+    for rank in keys.chunks_mut(points.len().isqrt().max(1)) {
+        rank.iter_mut().for_each(|entry| *entry = key(index(*entry), [-fy, fx]));
+        rank.sort_unstable();
+    }
+    keys.into_iter().map(index)
+}

@@ -1,0 +1,218 @@
+//! What one unit does about its move order in one tick: where it heads, and when it has arrived.
+
+use samestep_core::math::{Fixed, Vector2};
+
+use samestep_core::{enumeration, record};
+
+use super::routes::Fields;
+use super::traffic::Traffic;
+use crate::Agent;
+use crate::ground::Ground;
+use crate::length::{limit_length, with_length};
+
+/// A unit this near its place has arrived.
+const TOLERANCE: Fixed = Fixed::from_ratio(3, 100);
+/// Near its target a unit goes this many metres a second for each metre left.
+const BRAKING: u32 = 6;
+/// How far outside its group's ground a unit starts to look for its own place, in metres.
+const LOOKOUT: Fixed = Fixed::from_int(24);
+/// A unit checks what is in sight on one tick in this many.
+const GLANCE_TICKS: u32 = 8;
+/// Seconds without progress after which a unit settles for a spot from which it sees no goal.
+const BLIND_PATIENCE: u32 = 10;
+/// Seconds without progress beyond which a unit gets no more willing to settle.
+const MAX_PATIENCE: u32 = 30;
+
+enumeration! {
+    /// How a unit finds its way at the moment.
+    pub(crate) struct Leg: u8 {
+        /// It has nowhere to go.
+        ENDED = 0,
+        /// Straight to its place.
+        STRAIGHT = 1,
+        /// Along its group's flow field.
+        FIELD = 2,
+        /// It waits for a search from where it is.
+        LOST = 3,
+        /// To `corners[0]`, while it waits for a search from there.
+        CORNER = 4,
+        /// To `corners[0]`, until it sees `corners[1]`.
+        CORNERS = 5,
+    }
+}
+
+record! {
+    /// A unit's move order, and its progress.
+    pub(crate) struct Journey = "rts.journey" {
+        pub(super) place: Vector2,
+        /// The middle of the group's places.
+        pub(super) goal: Vector2,
+        pub(super) corners: [Vector2; 2],
+        /// How far the group's places reach from the goal, in whole metres.
+        pub(super) spread: u16,
+        /// Ticks without progress, less ticks with.
+        pub(super) stalled: u16,
+        pub(super) leg: Leg,
+        /// The slot of the group's flow field, from 1, or 0.
+        pub(super) route: u8,
+        /// One bit for the eighth of a turn in which it is travelling, or none.
+        pub(super) heading: u8,
+        /// The size of unit that the way was found for.
+        pub(super) size: u8,
+    }
+}
+
+/// What every unit reads while it steers.
+pub(super) struct Surroundings<'a> {
+    pub(super) ground: Option<&'a Ground>,
+    pub(super) fields: &'a Fields,
+    pub(super) traffic: &'a Traffic,
+    pub(super) tick_rate: u32,
+}
+
+/// In 2^-16 m, or those a second.
+#[inline]
+pub(super) fn narrow(vector: Vector2) -> [i32; 2] {
+    [vector.x, vector.y].map(|part| (part.raw() >> 16).clamp(-1 << 30, 1 << 30) as i32)
+}
+
+#[inline]
+fn widen([x, y]: [i32; 2]) -> Vector2 {
+    Vector2::new(Fixed::from_raw(i64::from(x) << 16), Fixed::from_raw(i64::from(y) << 16))
+}
+
+#[inline]
+fn dot(a: [i32; 2], b: [i32; 2]) -> i64 {
+    i64::from(a[0]) * i64::from(b[0]) + i64::from(a[1]) * i64::from(b[1])
+}
+
+impl Surroundings<'_> {
+    fn sees(&self, agent: &Agent, point: Vector2) -> bool {
+        self.ground.is_none_or(|ground| ground.is_way_clear(agent.position, point, agent.radius))
+    }
+}
+
+impl Journey {
+    /// Sets the agent's wanted velocity. `phase` counts ticks from a start that differs by unit.
+    /// Returns whether the unit arrived.
+    #[inline]
+    pub(super) fn steer(&mut self, agent: &mut Agent, around: &Surroundings, phase: u32) -> bool {
+        let glances = phase.is_multiple_of(GLANCE_TICKS);
+        if glances {
+            self.look_around(agent, around);
+        }
+        let is_there = self.leg == Leg::ENDED || agent.position.is_within(self.place, TOLERANCE);
+        if is_there || glances && self.settles(agent, around) {
+            (agent.velocity, agent.wanted_velocity) = (Vector2::ZERO, Vector2::ZERO);
+            return true;
+        }
+        self.heading = 0;
+        let wanted = match self.leg {
+            Leg::STRAIGHT => self.approach(self.place, agent, around),
+            Leg::FIELD => self.follow_field(agent, around),
+            Leg::LOST => narrow(agent.velocity),
+            _ => {
+                if self.leg == Leg::CORNERS && agent.position.is_within(self.corners[0], TOLERANCE)
+                {
+                    self.turn_corner();
+                }
+                self.approach(self.corners[0], agent, around)
+            }
+        };
+        agent.wanted_velocity = widen(wanted);
+        false
+    }
+
+    fn look_around(&mut self, agent: &Agent, around: &Surroundings) {
+        match self.leg {
+            Leg::FIELD => {
+                let lookout = Fixed::from_int(self.spread.into()) + LOOKOUT;
+                if agent.position.is_within(self.goal, lookout) && around.sees(agent, self.place) {
+                    self.leg = Leg::STRAIGHT;
+                }
+            }
+            Leg::STRAIGHT if !around.sees(agent, self.place) => {
+                self.leg = if self.route == 0 { Leg::LOST } else { Leg::FIELD };
+            }
+            Leg::CORNERS if around.sees(agent, self.corners[1]) => self.turn_corner(),
+            Leg::CORNER | Leg::CORNERS if !around.sees(agent, self.corners[0]) => {
+                self.leg = Leg::LOST
+            }
+            _ => {}
+        }
+    }
+
+    fn turn_corner(&mut self) {
+        self.corners[0] = self.corners[1];
+        self.leg = if self.corners[0] == self.place { Leg::STRAIGHT } else { Leg::CORNER };
+    }
+
+    /// Whether the unit has been held up near its goal for long enough to stop where it is.
+    fn settles(&self, agent: &Agent, around: &Surroundings) -> bool {
+        let seconds = u32::from(self.stalled) / around.tick_rate;
+        let near = || Fixed::from_ratio(2 * i64::from(self.spread) + i64::from(seconds), 2);
+        seconds > 0
+            && agent.position.is_within(self.goal, near() + agent.radius + agent.radius)
+            && (self.leg == Leg::STRAIGHT
+                || seconds >= BLIND_PATIENCE
+                || around.sees(agent, self.goal))
+    }
+
+    #[inline]
+    fn approach(&mut self, target: Vector2, agent: &mut Agent, around: &Surroundings) -> [i32; 2] {
+        let (offset, speed) = (narrow(target - agent.position), top_speed(agent));
+        let braking = BRAKING.min(around.tick_rate) as i32;
+        if dot(offset, offset) >= i64::from(speed / braking).pow(2) {
+            return self.cruise(offset, agent, around);
+        }
+        let wanted = limit_length(offset.map(|part| part * braking), speed);
+        self.note_progress(wanted, agent, around);
+        // Inertia would carry it past the target, or round it.
+        agent.velocity = widen(wanted);
+        wanted
+    }
+
+    #[inline]
+    fn follow_field(&mut self, agent: &mut Agent, around: &Surroundings) -> [i32; 2] {
+        let Some((ground, field)) = around.ground.zip(around.fields.ready(self.route)) else {
+            return narrow(agent.velocity);
+        };
+        let layer = ground.layer(self.size);
+        match field.direction(layer, layer.node_at(agent.position)) {
+            // It is at the goal and cannot see its place, or it has been cut off.
+            [0, 0] => {
+                (self.leg, self.route) = (Leg::LOST, 0);
+                [0; 2]
+            }
+            direction => self.cruise(direction, agent, around),
+        }
+    }
+
+    #[inline]
+    fn cruise(&mut self, direction: [i32; 2], agent: &Agent, around: &Surroundings) -> [i32; 2] {
+        let unit = with_length(direction, 1 << 20);
+        let speed = top_speed(agent);
+        let mut wanted = with_length(unit, speed);
+        self.note_progress(wanted, agent, around);
+        if !agent.position.is_within(self.goal, Fixed::from_int(self.spread.into())) {
+            self.heading = Traffic::heading(unit);
+            wanted = around.traffic.give_way(narrow(agent.position), unit, wanted);
+        }
+        wanted
+    }
+
+    /// Progress is a quarter of the wanted velocity or more.
+    #[inline]
+    fn note_progress(&mut self, wanted: [i32; 2], agent: &Agent, around: &Surroundings) {
+        self.stalled = if dot(narrow(agent.velocity), wanted) > dot(wanted, wanted) / 4 {
+            self.stalled.saturating_sub(1)
+        } else {
+            (u32::from(self.stalled) + 1).min(MAX_PATIENCE * around.tick_rate).min(0xffff) as u16
+        };
+    }
+}
+
+#[inline]
+fn top_speed(agent: &Agent) -> i32 {
+    (agent.top_speed.raw() >> 16) as i32
+}
