@@ -57,12 +57,12 @@ pub enum SimError {
         message: String,
     },
     /// The snapshot is of another game.
-    #[error("the snapshot is of another game: {}", list(.0))]
+    #[error("the snapshot is of another game: {}", list_differences(.0, "the snapshot"))]
     Mismatch(Vec<Difference>),
 }
 
-fn list(differences: &[Difference]) -> String {
-    let lines =
-        differences.iter().map(|difference| difference.describe("the snapshot", "this game"));
+/// `file` is what to call the first side.
+pub(crate) fn list_differences(differences: &[Difference], file: &str) -> String {
+    let lines = differences.iter().map(|difference| difference.describe(file, "this game"));
     lines.collect::<Vec<_>>().join("; ")
 }

@@ -40,12 +40,16 @@ mod access;
 mod definition;
 mod entity;
 mod error;
+mod format;
 mod input;
 mod jobs;
 pub mod math;
+mod probe;
 mod reflect;
 mod render;
+mod replay;
 mod runner;
+mod saved;
 mod setup;
 mod simulation;
 mod storage;
@@ -63,14 +67,21 @@ pub use definition::{
 };
 pub use entity::{Entity, MAX_ENTITIES, MAX_PLAYERS, Player, Subject};
 pub use error::{AccessError, SimError};
+pub use format::{FormatError, MAX_SNAPSHOT_BYTES, MAX_TICK_INPUT_BYTES};
 pub use input::{
     Command, DefaultInput, IssuedCommand, MAX_COMMAND_ENTITIES, Message, Presence, PresenceChanged,
     RejectReason, Rejected, TickInput,
 };
 pub use jobs::{Jobs, MAX_THREADS};
+pub use probe::{Probe, Stage, StageKind};
 pub use reflect::{Bool, Record, Ref, Reflect};
 pub use render::{
     Audience, EventStatus, FloatTransform, Frame, FrameBuffer, FrameEvent, Pose, Sighting, Viewer,
+};
+pub use replay::{Recorder, Replay, ReplayError, ReplayHeader};
+pub use saved::{
+    Comparison, Draws, LoadError, Loaded, SavedSnapshot, SavedValue, SectionSummary,
+    StateDifference,
 };
 pub use setup::{Seat, Setup};
 pub use simulation::{Simulation, Snapshot};

@@ -3,15 +3,16 @@
 use std::cell::Cell;
 use std::sync::Mutex;
 
-use crate::access::{Lane, deliver, run_parallel};
+use crate::access::{Lane, apply_effects, deliver, run_parallel};
 use crate::definition::{Body, Kind, Scheduled};
+use crate::probe::Label;
 use crate::simulation::contain_panic;
 use crate::storage::Bytes;
 use crate::world::timers::Place;
 use crate::world::{Environment, World};
 use crate::{
     Command, Entity, IssuedCommand, MAX_COMMAND_ENTITIES, Message, Phase, PresenceChanged, Record,
-    RejectReason, Rejected, SimError, Tick, TickInput,
+    RejectReason, Rejected, SimError, Stage, StageKind, Tick, TickInput,
 };
 
 /// Buffers that are kept so that a steady tick allocates nothing. None of them is state.
@@ -31,7 +32,7 @@ impl Runner {
         environment: &Environment,
         world: &mut World,
     ) -> Result<(), SimError> {
-        in_tick(environment, world, |tick| self.run_systems(tick, true))
+        in_tick(environment, world, 0, |tick| self.run_systems(tick, true))
     }
 
     pub(crate) fn step(
@@ -40,14 +41,13 @@ impl Runner {
         world: &mut World,
         input: &TickInput,
     ) -> Result<(), SimError> {
-        let header = &mut world.state.header;
-        header.tick = header.tick.checked_add(1).ok_or_else(|| SimError::Failed {
+        let number = world.state.header.tick.checked_add(1).ok_or_else(|| SimError::Failed {
             system: "sim".to_owned(),
             tick: u32::MAX,
             message: "a match lasts at most 2^32 - 1 ticks".to_owned(),
         })?;
         world.forget_last_tick();
-        in_tick(environment, world, |tick| {
+        in_tick(environment, world, number, |tick| {
             apply_presence(tick, input);
             apply_held_input(tick, input);
             self.apply_commands(tick, &input.commands)?;
@@ -86,7 +86,9 @@ impl Runner {
                 let (payload, entities) = (&*self.payload, &*self.actors);
                 let command = Command { payload, issued, entities, rejection: &rejection };
                 let id = rules.catalogue(Kind::Command).schema(slot).id();
-                run_stage(tick, id, |tick| rules.command_handlers[slot](tick, command))?;
+                run_stage(tick, Label::new(StageKind::Command, id), |tick| {
+                    rules.command_handlers[slot](tick, command)
+                })?;
                 if rejection.get().is_none() {
                     return Ok(());
                 }
@@ -138,7 +140,7 @@ impl Runner {
             self.payload.extend(&timers.message(place)[..schema.size()]);
             let message =
                 Message { payload: &*self.payload, sender: Entity::NULL, target: head.target };
-            run_stage(tick, schema.id(), |tick| {
+            run_stage(tick, Label::new(StageKind::Timer, schema.id()), |tick| {
                 if !deliver(tick, place.0, message) {
                     tick.cancel_timer(head.id);
                 }
@@ -150,13 +152,18 @@ impl Runner {
     fn run_systems(&mut self, tick: &mut Tick<'_>, starting: bool) -> Result<(), SimError> {
         let systems = tick.rules.systems.iter();
         let mut systems = systems.filter(|system| (system.phase == Phase::Start) == starting);
-        systems.try_for_each(|Scheduled { id, key, body, .. }| {
-            run_stage(tick, id, |tick| match body {
-                Body::Serial(run) => run(tick),
-                Body::Parallel(access, run) => {
-                    run_parallel(tick, (*key, access), &**run, &mut self.lanes, self.job_rows);
-                }
-            })
+        systems.try_for_each(|Scheduled { id, key, body, .. }| match body {
+            Body::Serial(run) => run_stage(tick, Label::new(StageKind::System, id), run),
+            Body::Parallel(access, run) => {
+                let label = Label { kind: StageKind::ParallelSystem, id, access: Some(access) };
+                let (lanes, job_rows, mut effects) = (&mut self.lanes, self.job_rows, None);
+                run_stage(tick, label, |tick| {
+                    effects = run_parallel(tick, (*key, access), &**run, lanes, job_rows);
+                })?;
+                let Some(lanes) = effects else { return Ok(()) };
+                let label = Label::new(StageKind::Effects, id);
+                run_stage(tick, label, |tick| apply_effects(tick, lanes))
+            }
         })
     }
 }
@@ -164,9 +171,15 @@ impl Runner {
 fn in_tick(
     environment: &Environment,
     world: &mut World,
+    number: u32,
     run: impl FnOnce(&mut Tick<'_>) -> Result<(), SimError>,
 ) -> Result<(), SimError> {
     let rules = environment.definition.rules();
+    let label = Label::new(StageKind::Tick, "sim.tick");
+    if let Some(probe) = &environment.probe {
+        probe.enter(&mut Stage { label, tick: number, environment, world });
+    }
+    world.state.header.tick = number;
     if rules.has_spatial_index {
         // Built now, before anything moves, so that queries do not depend on who asked first.
         world.spatial.grid(&world.state, rules);
@@ -174,20 +187,30 @@ fn in_tick(
     let outcome = run(&mut Tick::new(environment, world));
     world.state.end_tick(rules);
     world.spatial.invalidate();
+    if let Some(probe) = &environment.probe {
+        probe.leave(&mut Stage { label, tick: number, environment, world });
+    }
     outcome
 }
 
-/// Runs one piece of game code, and blames `id` if it fails.
+/// Runs one piece of game code, and blames it if it fails.
 fn run_stage<'w>(
     tick: &mut Tick<'w>,
-    id: &str,
+    label: Label<'_>,
     run: impl FnOnce(&mut Tick<'w>),
 ) -> Result<(), SimError> {
-    let failure = &tick.environment.failure;
+    let (environment, number) = (tick.environment, tick.tick());
+    let failure = &environment.failure;
+    if let Some(probe) = &environment.probe {
+        probe.enter(&mut Stage { label, tick: number, environment, world: tick.world_mut() });
+    }
     contain_panic(failure, || run(tick));
+    if let Some(probe) = &environment.probe {
+        probe.leave(&mut Stage { label, tick: number, environment, world: tick.world_mut() });
+    }
     match failure.is_raised().then(|| failure.take()).flatten() {
         Some(message) => {
-            Err(SimError::Failed { system: id.to_owned(), tick: tick.tick(), message })
+            Err(SimError::Failed { system: label.id.to_owned(), tick: number, message })
         }
         None => Ok(()),
     }

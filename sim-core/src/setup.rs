@@ -76,6 +76,11 @@ impl Setup {
         self.parts.values().find(|part| part.0 == key).map_or(&[], |part| &part.1)
     }
 
+    /// The ID and rows of each part that was given, by ascending ID.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = (&str, &[u8])> {
+        self.parts.iter().map(|(id, (_, rows))| (id.as_str(), &**rows))
+    }
+
     /// Checks it against the game, fills in default seats and zeroes padding.
     pub(crate) fn conform(&mut self, definition: &Definition) -> Result<(), ConfigError> {
         if self.seats.len() > MAX_PLAYERS {

@@ -1,7 +1,7 @@
 //! The engine's side of a match.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use samestep_config::Key;
 
@@ -15,7 +15,8 @@ use crate::world::state::State;
 use crate::world::{Environment, Failure, World};
 use crate::{
     AccessError, Definition, Entity, Frame, IssuedCommand, Jobs, MAX_COMMAND_ENTITIES,
-    MAX_ENTITIES, Player, Presence, Record, Setup, SimError, TickInput, View, Viewer,
+    MAX_ENTITIES, Player, Presence, Probe, Record, SavedSnapshot, Setup, SimError, TickInput, View,
+    Viewer,
 };
 
 /// One match: commands go in, and hashes and render frames come out. Only systems can change it.
@@ -27,13 +28,16 @@ pub struct Simulation {
     pending: TickInput,
     last_input: TickInput,
     failed: Option<SimError>,
+    /// Kept, so that the network and a recorder do not each compute it.
+    hash: OnceLock<u64>,
+    was_restored: bool,
 }
 
 /// A match at the end of one tick, in memory.
 pub struct Snapshot {
-    definition: Definition,
-    setup: Arc<Setup>,
-    state: State,
+    pub(crate) definition: Definition,
+    pub(crate) setup: Arc<Setup>,
+    pub(crate) state: State,
 }
 
 impl Snapshot {
@@ -41,19 +45,52 @@ impl Snapshot {
     pub fn tick(&self) -> u32 {
         self.state.header.tick
     }
+
+    /// Computes the hash that the simulation had then.
+    pub fn hash(&self) -> u64 {
+        self.state.hash(self.definition.rules())
+    }
+
+    /// The form that becomes bytes, and that can be inspected and compared.
+    pub fn save(&self) -> SavedSnapshot {
+        SavedSnapshot::capture(&self.definition, &self.setup, &self.state)
+    }
 }
 
 impl Simulation {
     /// Runs the start systems, which produce tick 0.
-    pub fn new(definition: &Definition, mut setup: Setup) -> Result<Self, SimError> {
+    pub fn new(definition: &Definition, setup: Setup) -> Result<Self, SimError> {
+        Self::with_probe(definition, setup, None)
+    }
+
+    /// [`new`](Self::new) with a [probe](Self::set_probe) that sees the start systems too.
+    pub fn with_probe(
+        definition: &Definition,
+        mut setup: Setup,
+        probe: Option<Arc<dyn Probe>>,
+    ) -> Result<Self, SimError> {
         setup.conform(definition)?;
-        let mut simulation = Self {
+        let mut simulation = Self::unstarted(definition, Arc::new(setup));
+        simulation.set_probe(probe);
+        simulation.start().map(|()| simulation)
+    }
+
+    /// A new world that is the match in `snapshot`. No start system runs.
+    pub fn from_snapshot(snapshot: &Snapshot) -> Self {
+        let mut simulation = Self::unstarted(&snapshot.definition, snapshot.setup.clone());
+        simulation.world.state.copy_from(&snapshot.state);
+        simulation
+    }
+
+    fn unstarted(definition: &Definition, setup: Arc<Setup>) -> Self {
+        Self {
             world: World::new(State::new(definition.rules(), &setup)),
             environment: Environment {
                 definition: definition.clone(),
-                setup: Arc::new(setup),
+                setup,
                 caches: Caches::new(definition),
                 jobs: Arc::new(Threads::new(definition.local_setting(THREADS) as usize)),
+                probe: None,
                 failure: Failure::default(),
                 spare_masks: Mutex::default(),
             },
@@ -62,9 +99,38 @@ impl Simulation {
             pending: TickInput::default(),
             last_input: TickInput::default(),
             failed: None,
-        };
-        simulation.runner.start(&simulation.environment, &mut simulation.world)?;
-        Ok(simulation)
+            hash: OnceLock::new(),
+            was_restored: true,
+        }
+    }
+
+    fn start(&mut self) -> Result<(), SimError> {
+        let outcome = self.runner.start(&self.environment, &mut self.world);
+        self.failed = outcome.clone().err();
+        self.was_restored = false;
+        outcome
+    }
+
+    /// Returns to tick 0 of this match, exactly, by running the start systems again. Viewers,
+    /// threads and the probe stay.
+    pub fn reset(&mut self) -> Result<(), SimError> {
+        self.restart(Setup::clone(&self.environment.setup))
+    }
+
+    pub(crate) fn restart(&mut self, mut setup: Setup) -> Result<(), SimError> {
+        let definition = self.definition().clone();
+        setup.conform(&definition)?;
+        let state = State::new(definition.rules(), &setup);
+        self.restore(&Snapshot { definition, setup: Arc::new(setup), state })?;
+        self.start()?;
+        let view = View::new(&self.environment, Hold::Shared(&self.world), Scope::Everything);
+        self.viewers.after_tick(&view);
+        Ok(())
+    }
+
+    /// Whether its state is what its own start systems have just produced.
+    pub(crate) fn is_as_started(&self) -> bool {
+        self.tick() == 0 && !self.was_restored && self.failed.is_none()
     }
 
     /// The game that it plays.
@@ -79,7 +145,7 @@ impl Simulation {
 
     /// The hash of all state. Peers that are in step have the same one on every tick.
     pub fn hash(&self) -> u64 {
-        self.world.state.hash(self.definition().rules())
+        *self.hash.get_or_init(|| self.world.state.hash(self.definition().rules()))
     }
 
     /// Reads the world. Reading changes nothing.
@@ -100,6 +166,16 @@ impl Simulation {
     /// Runs parallel systems on the engine's own job system.
     pub fn set_jobs(&mut self, jobs: Arc<dyn Jobs>) {
         self.environment.jobs = jobs;
+    }
+
+    /// What runs its parallel systems, for another world to share.
+    pub fn jobs(&self) -> Arc<dyn Jobs> {
+        self.environment.jobs.clone()
+    }
+
+    /// Has `probe` told of every stage of every tick from now on.
+    pub fn set_probe(&mut self, probe: Option<Arc<dyn Probe>>) {
+        self.environment.probe = probe;
     }
 
     /// Forces how many entity indices each parallel job covers, so that a test can vary the splits
@@ -199,6 +275,7 @@ impl Simulation {
     /// Runs the next tick with input from a network or a replay, leaving what has been submitted.
     pub fn step_with(&mut self, input: &TickInput) -> Result<(), SimError> {
         self.require_sound()?;
+        self.hash.take();
         self.viewers.before_tick(&self.world.state, self.environment.definition.rules());
         let outcome = self.runner.step(&self.environment, &mut self.world, input);
         self.failed = outcome.clone().err();
@@ -211,7 +288,7 @@ impl Simulation {
         Ok(())
     }
 
-    fn require_sound(&self) -> Result<(), SimError> {
+    pub(crate) fn require_sound(&self) -> Result<(), SimError> {
         self.failed.clone().map_or(Ok(()), Err)
     }
 
@@ -221,6 +298,12 @@ impl Simulation {
         let state = State::new(definition.rules(), setup);
         let mut snapshot = Snapshot { definition: definition.clone(), setup: setup.clone(), state };
         self.snapshot_into(&mut snapshot).map(|()| snapshot)
+    }
+
+    /// Copies the state into the form that becomes bytes, which any thread can then compress.
+    pub fn save(&self) -> Result<SavedSnapshot, SimError> {
+        let Environment { definition, setup, .. } = &self.environment;
+        self.require_sound().map(|()| SavedSnapshot::capture(definition, setup, &self.world.state))
     }
 
     /// Copies the state over an earlier snapshot of this game, reusing its memory.
@@ -241,6 +324,8 @@ impl Simulation {
         self.environment.caches.forget(&self.environment.definition, trusts_no_cache);
         self.environment.setup = snapshot.setup.clone();
         self.world.state.copy_from(&snapshot.state);
+        self.hash.take();
+        self.was_restored = true;
         self.world.forget_last_tick();
         self.world.spatial.invalidate();
         self.viewers.after_restore();

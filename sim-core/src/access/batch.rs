@@ -123,14 +123,15 @@ impl<'a, 'w> Batch<'a, 'w> {
     }
 }
 
-/// Runs a parallel system, then applies what it asked for. `job_rows` forces the size of a job.
-pub(crate) fn run_parallel(
+/// Runs a parallel system, and returns the lanes that hold what it asked for, if it asked for
+/// anything. `job_rows` forces the size of a job.
+pub(crate) fn run_parallel<'l>(
     tick: &mut Tick<'_>,
     (system, access): (Key, &Access),
     run: &(dyn Fn(&mut Batch<'_, '_>) + Send + Sync),
-    lanes: &mut Vec<Mutex<Lane>>,
+    lanes: &'l mut Vec<Mutex<Lane>>,
     job_rows: Option<usize>,
-) {
+) -> Option<&'l [Mutex<Lane>]> {
     let environment = tick.environment;
     let rows = tick.state().entities.generations().len();
     for &slot in &access.edited_lists {
@@ -162,6 +163,12 @@ pub(crate) fn run_parallel(
     if lanes.iter().any(|lane| lock(lane).calls != 1) {
         environment.failure.raise("the job system did not run every job exactly once".to_owned());
     }
+    lanes.iter().any(|lane| !lock(lane).effects.queue.is_empty()).then_some(lanes)
+}
+
+/// Applies what a parallel system asked for, in the order of its entities.
+pub(crate) fn apply_effects(tick: &mut Tick<'_>, lanes: &[Mutex<Lane>]) {
+    let environment = tick.environment;
     for lane in lanes.iter().take_while(|_| !environment.failure.is_raised()) {
         lock(lane).effects.apply(tick);
     }

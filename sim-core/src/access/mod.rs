@@ -14,7 +14,7 @@ mod view;
 use samestep_config::Key;
 
 pub use batch::{Batch, Run};
-pub(crate) use batch::{Lane, run_parallel};
+pub(crate) use batch::{Lane, apply_effects, run_parallel};
 pub(crate) use effects::deliver;
 pub use find::Area;
 pub use list::ListMut;

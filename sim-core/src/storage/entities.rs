@@ -18,6 +18,17 @@ pub(crate) struct Entities {
 }
 
 impl Entities {
+    /// The caller has checked that the three agree.
+    pub(crate) fn from_parts(generations: &[u32], owners: &[Player], alive: &Bits) -> Self {
+        Self {
+            generations: generations.to_vec(),
+            owners: owners.to_vec(),
+            alive: alive.clone(),
+            count: alive.count(),
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn spawn(&mut self, owner: Player) -> Option<Entity> {
         let taken = |word| self.alive.word(word) | self.dying.word(word);
         let word = (self.first_open_word..MAX_ENTITIES / 64).find(|&word| taken(word) != !0)?;

@@ -10,7 +10,7 @@ use samestep_config::Schema;
 use super::{Bytes, chain, ones};
 use crate::{AccessError, MAX_PLAYERS, Player, Subject};
 
-const MAX_LIST_BYTES: usize = 256 << 20;
+pub(crate) const MAX_LIST_BYTES: usize = 256 << 20;
 
 /// The world's list is in slot 0, then come the players', then the entities' by index.
 const FIRST_ENTITY_SLOT: usize = MAX_PLAYERS + 1;
@@ -30,6 +30,11 @@ unsafe impl Sync for Lists {}
 impl Lists {
     pub(crate) fn entity_slot(index: usize) -> usize {
         FIRST_ENTITY_SLOT + index
+    }
+
+    /// The index of the entity whose list is in `slot`, unless it is the world's or a player's.
+    pub(crate) fn entity_index(slot: usize) -> Option<usize> {
+        slot.checked_sub(FIRST_ENTITY_SLOT)
     }
 
     pub(crate) fn subject(slot: usize, handle: impl FnOnce(usize) -> crate::Entity) -> Subject {

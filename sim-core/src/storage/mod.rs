@@ -10,8 +10,8 @@ pub(crate) use bits::{Bits, ones};
 pub(crate) use bytes::Bytes;
 pub(crate) use column::{Column, PAGE_ROWS};
 pub(crate) use entities::Entities;
-pub(crate) use lists::Lists;
 pub use lists::RawList;
+pub(crate) use lists::{Lists, MAX_LIST_BYTES};
 
 /// Continues the running hash `seed` over `bytes`.
 #[inline]

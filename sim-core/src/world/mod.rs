@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::storage::Bits;
-use crate::{Definition, Jobs, Setup};
+use crate::{Definition, Jobs, Probe, Setup};
 use cache::Caches;
 use events::EventLog;
 use spatial::SpatialIndex;
@@ -48,6 +48,7 @@ pub(crate) struct Environment {
     pub(crate) setup: Arc<Setup>,
     pub(crate) caches: Caches,
     pub(crate) jobs: Arc<dyn Jobs>,
+    pub(crate) probe: Option<Arc<dyn Probe>>,
     pub(crate) failure: Failure,
     /// Buffers for the loops that are running, kept so that a steady tick allocates nothing.
     pub(crate) spare_masks: Mutex<Vec<Vec<u64>>>,

@@ -140,6 +140,14 @@ impl Timers {
         &self.tables[slot].rows
     }
 
+    pub(crate) fn set_next_id(&mut self, next_id: u64) {
+        self.next_id = next_id;
+    }
+
+    pub(crate) fn set_table_bytes(&mut self, slot: usize, rows: &[u8]) {
+        self.tables[slot].rows = Bytes::new(rows);
+    }
+
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.next_id = source.next_id;
         for (table, source) in self.tables.iter_mut().zip(&source.tables) {

@@ -1,0 +1,111 @@
+//! Watching a tick from outside, one piece of game code at a time.
+
+use crate::definition::Access;
+use crate::storage::chain;
+use crate::world::{Environment, World};
+use crate::{Kind, SavedSnapshot, Subject};
+
+/// Is told when each stage of a tick begins and ends, on the thread that steps. It suits a
+/// profiler's scopes and the search for a desync. Nothing that it does changes a result.
+pub trait Probe: Send + Sync {
+    /// Called before a stage.
+    fn enter(&self, stage: &mut Stage<'_>);
+
+    /// Called after it, even if it failed.
+    fn leave(&self, stage: &mut Stage<'_>);
+}
+
+/// What runs in a [`Stage`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(u32)]
+pub enum StageKind {
+    /// A whole tick. The other stages lie within it, and never within each other.
+    Tick,
+    /// The handler of one command.
+    Command,
+    /// The handler of one timer.
+    Timer,
+    /// A serial system.
+    System,
+    /// All the batches of a parallel system.
+    ParallelSystem,
+    /// The messages, spawns and removals that a parallel system asked for, if there are any.
+    Effects,
+}
+
+/// A piece of a tick, with the state as it is before or after it.
+pub struct Stage<'a> {
+    pub(crate) label: Label<'a>,
+    pub(crate) tick: u32,
+    pub(crate) environment: &'a Environment,
+    pub(crate) world: &'a mut World,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Label<'a> {
+    pub(crate) kind: StageKind,
+    pub(crate) id: &'a str,
+    /// What a parallel system declared.
+    pub(crate) access: Option<&'a Access>,
+}
+
+impl<'a> Label<'a> {
+    pub(crate) fn new(kind: StageKind, id: &'a str) -> Self {
+        Self { kind, id, access: None }
+    }
+}
+
+impl Stage<'_> {
+    /// What runs in it.
+    pub fn kind(&self) -> StageKind {
+        self.label.kind
+    }
+
+    /// The stable ID of the system, command or message; `sim.tick` for a whole tick.
+    pub fn id(&self) -> &str {
+        self.label.id
+    }
+
+    /// The tick that it is part of.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// Calls `visit` with the kind, ID and hash of each section of the state, and last with those
+    /// of this tick's events. The order is the same for every stage of a game.
+    pub fn hash_sections(&mut self, mut visit: impl FnMut(&str, &str, u64)) {
+        let rules = self.environment.definition.rules();
+        self.world.state.tidy(rules);
+        self.world.state.hash_sections(rules, &mut visit);
+        let events = self.world.events.iter().fold(0, |hash, (event, payload)| {
+            let entity =
+                if let Subject::Entity(at) = event.subject { at } else { Default::default() };
+            let head: [u64; 3] = [event.slot as u64, bytemuck::cast(entity), event.owner.0.into()];
+            chain(chain(hash, bytemuck::bytes_of(&head)), payload)
+        });
+        visit("core", "events", events);
+    }
+
+    /// Whether the stage may change this section. Only a parallel system is limited, to the
+    /// components and lists that it declared.
+    pub fn may_write(&self, kind: &str, id: &str) -> bool {
+        let Some(access) = self.label.access else { return true };
+        let rules = self.environment.definition.rules();
+        let slot = |kind| rules.catalogue(kind).slot(samestep_config::Key::of(id));
+        if kind == Kind::List.name() {
+            return slot(Kind::List).is_ok_and(|slot| access.edited_lists.contains(&slot));
+        }
+        kind == Kind::Component.name()
+            && slot(Kind::Component).is_ok_and(|slot| {
+                access.selection.slots().contains(&slot) && !access.readable_columns[slot]
+            })
+    }
+
+    /// The state, to [compare](SavedSnapshot::compare). It is not a moment to resume from.
+    pub fn save(&mut self) -> SavedSnapshot {
+        let Environment { definition, setup, .. } = self.environment;
+        self.world.state.tidy(definition.rules());
+        SavedSnapshot::capture(definition, setup, &self.world.state)
+    }
+}

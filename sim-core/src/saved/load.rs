@@ -1,0 +1,254 @@
+//! From a saved snapshot to one that a simulation can restore.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use samestep_config::{Difference, Key, Manifest};
+
+use super::SavedSnapshot;
+use super::conversion::{convert, note_missing_content};
+use super::section::{self, STATE_KINDS, Section};
+use crate::error::list_differences;
+use crate::format::{FormatError, MAX_SNAPSHOT_BYTES, require, within_limit};
+use crate::storage::{Bytes, Entities, PAGE_ROWS};
+use crate::world::state::State;
+use crate::{Definition, Kind, Setup, Snapshot};
+
+/// A snapshot that is ready to be restored, and what it took to get there.
+#[non_exhaustive]
+pub struct Loaded {
+    /// For [`Simulation::restore`](crate::Simulation::restore).
+    pub snapshot: Snapshot,
+    /// How the manifests differ. The first side is the snapshot's.
+    pub differences: Vec<Difference>,
+    /// A line for each type or field that was dropped, is new, or lost values.
+    pub changes: Vec<String>,
+}
+
+impl Loaded {
+    /// The differences and changes, a line each. There are none if the game is the same.
+    pub fn report(&self) -> Vec<String> {
+        let differences = self.differences.iter();
+        let lines = differences.map(|difference| difference.describe("the snapshot", "this game"));
+        lines.chain(self.changes.iter().cloned()).collect()
+    }
+}
+
+/// Why a saved snapshot could not be loaded.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The snapshot is unsound.
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    /// It is of another game, or another version of this one. It can still be migrated.
+    #[error("the snapshot is of another game: {}", list_differences(.0, "the snapshot"))]
+    Mismatch(Vec<Difference>),
+}
+
+impl SavedSnapshot {
+    /// Prepares it for `definition`, which may differ from its own game only in source digests and
+    /// in the library: the library's revisions, and with them the library's own types.
+    pub fn load(&self, definition: &Definition) -> Result<Loaded, LoadError> {
+        let differences = self.manifest().compare(definition.manifest());
+        if !is_revision_only(&differences, definition.manifest()) {
+            return Err(LoadError::Mismatch(differences));
+        }
+        self.rebuild(definition, differences)
+    }
+
+    /// Prepares it for any game, matching types by stable ID, fields by name and enums by the names
+    /// of their values. What is new takes its default.
+    pub fn migrate(&self, definition: &Definition) -> Result<Loaded, LoadError> {
+        self.rebuild(definition, self.manifest().compare(definition.manifest()))
+    }
+
+    fn rebuild(
+        &self,
+        definition: &Definition,
+        differences: Vec<Difference>,
+    ) -> Result<Loaded, LoadError> {
+        let is_same_game = differences.iter().all(|difference| difference.kind == "source");
+        let mut loader = Loader { definition, is_same_game, changes: Vec::new() };
+        let setup = loader.setup(self)?;
+        let state = loader.state(self, &setup)?;
+        if is_same_game {
+            let hash = state.hash(definition.rules());
+            require(hash == self.hash, || {
+                format!("its state has hash {hash:016x}, but it claims {:016x}", self.hash)
+            })?;
+        }
+        let snapshot = Snapshot { definition: definition.clone(), setup: Arc::new(setup), state };
+        Ok(Loaded { snapshot, differences, changes: loader.changes })
+    }
+}
+
+/// Whether the differences are all in source digests, or follow from the library's revisions.
+pub(crate) fn is_revision_only(differences: &[Difference], manifest: &Manifest) -> bool {
+    let on_both_sides = |difference: &Difference| difference.a.is_some() && difference.b.is_some();
+    let is_revised =
+        differences.iter().any(|found| found.kind == "library" && on_both_sides(found));
+    let family = |id: &str| id.split('.').next().map(str::to_owned);
+    let libraries = manifest.entries().iter().filter(|entry| entry.kind == "library");
+    let mut families: Vec<_> = libraries.map(|entry| family(&entry.id)).collect();
+    // A table is the library's if the library's types refer to it.
+    let own = manifest.entries().iter().filter(|entry| families.contains(&family(&entry.id)));
+    let tables = own.flat_map(|entry| entry.value.split("content(").skip(1));
+    families.extend(tables.map(|rest| family(rest.split(')').next()?)).collect::<Vec<_>>());
+    let is_own = |id: &str| families.contains(&family(id));
+    differences.iter().all(|difference| {
+        let mut values = [&difference.a, &difference.b].into_iter().flatten();
+        match difference.kind.as_str() {
+            "source" => true,
+            _ if !is_revised => false,
+            "module" | "profile" => false,
+            "setting" | "content" => {
+                is_own(&difference.id)
+                    && !on_both_sides(difference)
+                    && values.all(|value| value != "row")
+            }
+            "system" if !is_own(&difference.id) => {
+                on_both_sides(difference)
+                    && values.any(|place| place.split_once("after ").is_some_and(|x| is_own(x.1)))
+            }
+            _ => is_own(&difference.id),
+        }
+    })
+}
+
+/// A section's slot in this game, and its rows in this game's layout.
+type Converted<'a> = (usize, Cow<'a, [u8]>);
+
+struct Loader<'a> {
+    definition: &'a Definition,
+    is_same_game: bool,
+    changes: Vec<String>,
+}
+
+impl Loader<'_> {
+    /// `None` if this game has dropped the section's type.
+    fn convert<'s>(
+        &mut self,
+        section: &'s Section,
+        players: usize,
+    ) -> Result<Option<Converted<'s>>, FormatError> {
+        let rows = match section.kind {
+            Kind::Component => section.holders.len(),
+            Kind::PlayerSingleton | Kind::Seat => players,
+            Kind::Singleton | Kind::Stream => 1,
+            _ => section.rows().len(),
+        };
+        let catalogue = self.definition.rules().catalogue(section.kind);
+        let slot = catalogue.slot(Key::of(&section.id)).ok();
+        let Some(slot) = slot.filter(|&slot| catalogue.schema(slot).id() == section.id) else {
+            let name = section.kind.name();
+            self.changes.push(format!("{name} {}: dropped, with {rows} values", section.id));
+            return Ok(None);
+        };
+        let schema = catalogue.schema(slot);
+        let values = convert(section, schema, rows, &mut self.changes)?;
+        if !self.is_same_game {
+            note_missing_content(
+                self.definition,
+                (section.kind, schema),
+                &values,
+                &mut self.changes,
+            );
+        }
+        Ok(Some((slot, values)))
+    }
+
+    fn setup(&mut self, saved: &SavedSnapshot) -> Result<Setup, FormatError> {
+        let players = saved.setup.seats().len();
+        let mut setup = Setup::new(saved.setup.seed(), players as u8);
+        for (seat, old) in setup.seats_mut().iter_mut().zip(saved.setup.seats()) {
+            seat.team = old.team;
+        }
+        for section in section::of_setup(&saved.setup, saved.manifest())? {
+            match self.convert(&section, players)? {
+                Some((_, rows)) if section.kind == Kind::Seat && !rows.is_empty() => {
+                    let values = rows.chunks(rows.len() / players);
+                    let seats = setup.seats_mut().iter_mut();
+                    seats.zip(values).for_each(|(seat, value)| seat.data = value.to_vec());
+                }
+                Some((_, rows)) => setup.set_part_bytes(&section.id, &rows),
+                None => {}
+            }
+        }
+        let conformed = setup.conform(self.definition);
+        conformed.map_err(|error| FormatError::Inconsistent(format!("set-up {error}")))?;
+        Ok(setup)
+    }
+
+    fn state(&mut self, saved: &SavedSnapshot, setup: &Setup) -> Result<State, FormatError> {
+        let rules = self.definition.rules();
+        within_limit("its size in memory", self.memory_needed(saved), MAX_SNAPSHOT_BYTES)?;
+        let mut state = State::new(rules, setup);
+        state.header.tick = saved.tick;
+        state.entities = Entities::from_parts(&saved.generations, &saved.owners, &saved.alive);
+        state.timers.set_next_id(saved.next_timer);
+        for section in &saved.sections {
+            if let Some((slot, values)) = self.convert(section, setup.seats().len())? {
+                let size = rules.catalogue(section.kind).schema(slot).size();
+                install(&mut state, section, (slot, size), &values)?;
+            }
+        }
+        for kind in STATE_KINDS {
+            for schema in self.definition.schemas(kind) {
+                if !saved.sections.iter().any(|old| old.kind == kind && old.id == schema.id()) {
+                    self.changes.push(format!("{} {}: new", kind.name(), schema.id()));
+                }
+            }
+        }
+        Ok(state)
+    }
+
+    /// A few rows far apart take a page each, so a small file could ask for a great deal.
+    fn memory_needed(&self, saved: &SavedSnapshot) -> u64 {
+        let needed = |section: &Section| {
+            let size = self.definition.schema(section.kind, Key::of(&section.id))?.size() as u64;
+            let same_page = |a: &u32, b: &u32| *a as usize / PAGE_ROWS == *b as usize / PAGE_ROWS;
+            let slots = u64::from(section.holders.last().copied().unwrap_or(0));
+            Some(match section.kind {
+                Kind::Component => {
+                    section.holders.chunk_by(same_page).count() as u64 * PAGE_ROWS as u64 * size
+                }
+                // A slot's size on a 64-bit machine, so that all machines refuse alike.
+                _ => slots * 32 + section.rows().len() as u64 * size,
+            })
+        };
+        saved.sections.iter().filter_map(needed).sum()
+    }
+}
+
+/// `values` are the section's rows, in the layout of the type at `slot`, which has `size` bytes.
+fn install(
+    state: &mut State,
+    section: &Section,
+    (slot, size): (usize, usize),
+    values: &[u8],
+) -> Result<(), FormatError> {
+    match section.kind {
+        Kind::Component => {
+            for (row, &index) in section.holders.iter().enumerate() {
+                let value = &values[row * size..][..size];
+                state.columns[slot].insert(index as usize).copy_from_slice(value);
+            }
+        }
+        Kind::List => {
+            let mut rest = values;
+            for (&list, &length) in section.holders.iter().zip(&section.lengths) {
+                let elements = rest.split_off(..length as usize * size).unwrap_or_default();
+                let filled = state.lists[slot].edit(list as usize, size).splice(0..0, elements);
+                filled.map_err(|error| {
+                    FormatError::Inconsistent(format!("list {}: {error}", section.id))
+                })?;
+            }
+        }
+        Kind::Singleton => state.singletons[slot] = Bytes::new(values),
+        Kind::PlayerSingleton => state.player_singletons[slot] = Bytes::new(values),
+        Kind::Stream => state.streams[slot] = bytemuck::pod_read_unaligned(values),
+        _ => state.timers.set_table_bytes(slot, values),
+    }
+    Ok(())
+}
