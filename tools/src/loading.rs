@@ -72,6 +72,7 @@ impl Overrides {
 pub(crate) struct Loaded {
     pub(crate) definition: Definition,
     pub(crate) plan: Plan,
+    scenario: Scenario,
 }
 
 impl Loaded {
@@ -95,12 +96,14 @@ impl Loaded {
         if let Some(seed) = overrides.seed {
             scenario.set_seed(seed);
         }
-        Ok(Self { plan: scenario.plan(&definition)?, definition })
+        Ok(Self { plan: scenario.plan(&definition)?, definition, scenario })
     }
 
     /// A new match at tick 0.
     pub(crate) fn start(&self) -> Result<Simulation, Failure> {
-        Ok(Simulation::new(&self.definition, self.plan.setup().clone())?)
+        Simulation::new(&self.definition, self.plan.setup().clone()).map_err(|error| {
+            self.scenario.locate_start_error(&error).map_or(error.into(), Failure::from)
+        })
     }
 
     /// Runs the next tick with what the scenario's players do on it.

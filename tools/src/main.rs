@@ -3,5 +3,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    samestep_tools::main(std::env::args_os(), &|_| {}).into()
+    samestep_tools::main(std::env::args_os(), &samestep_rts::install).into()
 }

@@ -5,25 +5,27 @@ use std::collections::BTreeSet;
 use samestep_core::config::{Key, Schema, Type, suggestion};
 use samestep_core::{Definition, Entity, Kind, MAX_COMMAND_ENTITIES, Setup};
 
+use super::armies::Field;
 use super::error::Fault;
 use super::node::{Body, Node};
 use super::plan::{Action, Actors, Step};
+use crate::StartingUnits;
 
-pub(super) fn command(entry: &Node, players: u8, game: &Definition) -> Result<Step, Fault> {
-    entry.allow_only(&["tick", "player", "type", "fields", "entities", "with"])?;
-    let (tick, player) = (entry.tick()?, entry.player(1, players)?);
+pub(super) fn command(
+    entry: &Node,
+    field: &Field,
+    spawns: &[StartingUnits],
+) -> Result<Step, Fault> {
+    entry.allow_only(&["tick", "player", "type", "fields", "entities", "with", "group"])?;
+    let (tick, player, game) = (entry.tick()?, entry.player(1, field.players)?, field.game);
     let schema = schema(entry.require("type")?, Kind::Command, game)?;
-    let mut choices = ["entities", "with"].into_iter().filter_map(|key| entry.get(key));
-    let actors = match (choices.next(), choices.next()) {
-        (None, _) => Actors::Listed(Vec::new()),
-        (Some(first), Some(second)) => {
-            let (a, b) = (&first.key, &second.key);
-            return Err(second.key_fault(format!("give `{a}` or `{b}`, not both")));
-        }
-        (Some(node), None) if node.key == "with" => {
+    let actors = match entry.one_of(&["entities", "with", "group"])? {
+        None => Actors::Listed(Vec::new()),
+        Some(node) if node.key == "group" => field.group(node, player, spawns)?,
+        Some(node) if node.key == "with" => {
             Actors::With(self::schema(node, Kind::Component, game)?.key())
         }
-        (Some(node), None) => entities(node)?,
+        Some(node) => entities(node)?,
     };
     let action =
         Action::Command { key: schema.key(), payload: entry.fields(schema, game)?, actors };

@@ -1,5 +1,6 @@
 //! Scenario files: a match, and what its players do, in TOML.
 
+mod armies;
 mod commands;
 mod encoding;
 mod error;
@@ -9,16 +10,20 @@ mod syntax;
 mod tuning;
 
 use samestep_core::config::ConfigError;
-use samestep_core::{Builder, Definition, MAX_PLAYERS, Setup};
+use samestep_core::{Builder, Definition, MAX_PLAYERS, Record, Setup, SimError};
 
+use self::armies::Field;
 use self::error::Fault;
 pub use self::error::ScenarioError;
 use self::node::Node;
 pub use self::plan::Plan;
+use crate::{Map, UnitType};
 
 const MAX_SCENARIO_BYTES: usize = 16 << 20;
-const KEYS: [&str; 9] =
-    ["seed", "players", "ticks", "settings", "units", "content", "seat", "command", "input"];
+const KEYS: [&str; 12] = [
+    "map", "seed", "players", "ticks", "settings", "units", "content", "seat", "spawn", "order",
+    "command", "input",
+];
 
 /// A scenario file. It opens no file itself: it [names](Self::needed_file) those that it needs.
 ///
@@ -26,7 +31,9 @@ const KEYS: [&str; 9] =
 /// use samestep_core::{Builder, Simulation};
 /// use samestep_rts::Scenario;
 ///
-/// let scenario = Scenario::parse("empty.toml", b"ticks = 20")?;
+/// let mut scenario = Scenario::parse("levels/pond.toml", b"map = 'pond.map'\nticks = 20")?;
+/// assert_eq!(scenario.needed_file(), Some("levels/pond.map"));
+/// scenario.give_file(b"type octile\nheight 1\nwidth 3\nmap\n.W.")?;
 ///
 /// let mut game = Builder::new();
 /// scenario.configure(&mut game)?;
@@ -45,7 +52,7 @@ pub struct Scenario {
     text: String,
     root: Node,
     header: Header,
-    map: Option<String>,
+    map: Option<Map>,
 }
 
 #[derive(Clone, Debug)]
@@ -84,7 +91,10 @@ impl Scenario {
         };
         require_size(path, bytes, Self::MAX_FILE_BYTES)?;
         let text = encoding::decode(bytes);
-        self.map = Some(text);
+        let map = Map::parse(&text).map_err(|error| {
+            ScenarioError::new(path, &text, error.line, error.column, &error.message)
+        })?;
+        self.map = Some(map);
         Ok(())
     }
 
@@ -105,14 +115,26 @@ impl Scenario {
         self.header.seed = seed;
     }
 
-    /// Gives a game, after its own declarations, the scenario's settings and content.
+    /// Gives a game, after its own declarations, the scenario's settings and content. If the scenario
+    /// has a map, spawns, orders or unit types, it [installs](crate::install) the modules for them.
     pub fn configure(&self, game: &mut Builder) -> Result<(), ScenarioError> {
+        let has = |key| self.root.get(key).is_some();
+        let lacks_units = !game.registry().is_described("table", UnitType::ID);
+        if has("map") || has("spawn") || has("order") || has("units") && lacks_units {
+            crate::install(game);
+        }
         tuning::apply(&self.root, game.registry()).map_err(|fault| self.place(fault))
     }
 
     /// Points an error from [`Builder::freeze`] at the value that caused it, if that is in this file.
     pub fn locate_freeze_error(&self, error: &ConfigError) -> Option<ScenarioError> {
         tuning::locate(&self.root, error).map(|fault| self.place(fault))
+    }
+
+    /// Points an error from [`Simulation::new`](samestep_core::Simulation::new) at the entry that
+    /// caused it, if that is in this file.
+    pub fn locate_start_error(&self, error: &SimError) -> Option<ScenarioError> {
+        armies::locate(&self.root, error).map(|fault| self.place(fault))
     }
 
     /// Checks the rest of the file against the [configured](Self::configure) game.
@@ -127,8 +149,16 @@ impl Scenario {
         let Header { seed, players, .. } = self.header;
         let mut setup = Setup::new(seed, players);
         commands::seats(&self.root, game, &mut setup)?;
-        let mut steps = commands::inputs(&self.root, players, game)?;
-        steps.extend(self.root.each("command", |entry| commands::command(entry, players, game))?);
+        let (root, map) = (&self.root, self.map.as_ref());
+        let field = Field { root, players, map, game };
+        let spawns = root.each("spawn", |entry| field.spawn(entry))?;
+        setup.set_part(&spawns);
+        if let Some(map) = map {
+            map.add_to(&mut setup);
+        }
+        let mut steps = commands::inputs(root, players, game)?;
+        steps.extend(root.each("order", |entry| field.order(entry, &spawns))?);
+        steps.extend(root.each("command", |entry| commands::command(entry, &field, &spawns))?);
         Ok(Plan::new(setup, steps, game.input_schema().key()))
     }
 

@@ -80,6 +80,17 @@ impl Node {
         self.get(key).ok_or_else(|| self.key_fault(format!("this {} needs `{key}`", self.title())))
     }
 
+    /// The one member that has any of these keys.
+    pub(super) fn one_of(&self, keys: &[&str]) -> Result<Option<&Node>, Fault> {
+        let mut given = self.members()?.iter().filter(|member| keys.contains(&&*member.key));
+        match (given.next(), given.next()) {
+            (Some(a), Some(b)) => {
+                Err(b.key_fault(format!("give `{}` or `{}`, not both", a.key, b.key)))
+            }
+            (only, _) => Ok(only),
+        }
+    }
+
     /// Reads each entry of the array `[[key]]` in this table.
     pub(super) fn each<T>(
         &self,
@@ -141,6 +152,7 @@ impl Node {
         let mut bytes = schema.default_value().to_vec();
         let Some(fields) = self.get("fields") else { return Ok(bytes) };
         fields.members()?;
+        fields.require_whole_lists(schema.ty())?;
         fields.write(schema.ty(), &mut bytes)?;
         for leaf in schema.ty().leaves() {
             if let Type::Content(table) = leaf.ty
@@ -150,6 +162,26 @@ impl Node {
             }
         }
         Ok(bytes)
+    }
+
+    /// `[1, 2]` for a vector of three is more often a slip than a wish for the default.
+    fn require_whole_lists(&self, ty: &Type) -> Result<(), Fault> {
+        match (&self.body, ty) {
+            (Body::List(values), Type::Struct(fields)) if values.len() != fields.len() => {
+                Err(self.fault(format!("give all {} fields of `{ty}`, or name them", fields.len())))
+            }
+            (Body::List(values), Type::Struct(fields)) => values
+                .iter()
+                .zip(fields)
+                .try_for_each(|(value, field)| value.require_whole_lists(&field.ty)),
+            (Body::List(values), Type::Array(element, _)) => {
+                values.iter().try_for_each(|value| value.require_whole_lists(element))
+            }
+            (Body::Table(_), Type::Struct(fields)) => fields.iter().try_for_each(|field| {
+                self.get(&field.name).map_or(Ok(()), |value| value.require_whole_lists(&field.ty))
+            }),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn unknown_row(&self, table: &str, game: &Definition) -> Fault {

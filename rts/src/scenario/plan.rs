@@ -6,6 +6,8 @@ use samestep_core::{
     View,
 };
 
+use crate::Unit;
+
 /// One thing that a player does.
 #[derive(Clone, Debug)]
 pub(super) struct Step {
@@ -26,6 +28,7 @@ pub(super) enum Actors {
     Listed(Vec<Entity>),
     All,
     With(Key),
+    Group(Key),
 }
 
 impl Actors {
@@ -34,6 +37,10 @@ impl Actors {
         let owned = entities.filter(|&entity| view.owner(entity) == player);
         match self {
             Self::Listed(entities) => entities.clone(),
+            Self::Group(name) => {
+                let is_member = |unit: &Unit| unit.group == name.0;
+                owned.filter(|&entity| view.get(entity).is_some_and(is_member)).collect()
+            }
             Self::All => owned.collect(),
             Self::With(component) => owned.filter(|&unit| view.has_key(*component, unit)).collect(),
         }

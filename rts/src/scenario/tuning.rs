@@ -25,6 +25,11 @@ pub(super) fn apply(root: &Node, registry: &mut Registry) -> Result<(), Fault> {
 /// An ID with dots is one key in quotes, or nested tables without them.
 fn fill(id: &str, table: &Node, registry: &mut Registry) -> Result<(), Fault> {
     let is_prefix = !registry.is_described("table", id) && leads_to_table(id, table, registry);
+    if !is_prefix && !registry.is_described("table", id) {
+        // The freeze refuses it, and knows which table was meant.
+        registry.fill_row(id, "", table.value());
+        return Ok(());
+    }
     for member in table.members()? {
         if is_prefix {
             fill(&format!("{id}.{}", member.key), member, registry)?;

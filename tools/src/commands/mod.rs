@@ -1,5 +1,6 @@
 //! The sub-commands, one a file.
 
+mod demo;
 mod fingerprint;
 mod run;
 
@@ -18,6 +19,8 @@ pub(crate) type Outcome = Result<Verdict, Failure>;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Play a built-in match on two peers, and show a third refused
+    Demo,
     /// Play a scenario and print the hash that it ends on
     Run(run::Arguments),
     /// Print a scenario's manifest, or how two scenarios differ in manifest or set-up
@@ -27,6 +30,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(&self, define: Define) -> Outcome {
         match self {
+            Self::Demo => demo::run(),
             Self::Run(arguments) => run::run(arguments, define),
             Self::Fingerprint(arguments) => fingerprint::run(arguments, define),
         }

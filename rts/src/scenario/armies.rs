@@ -1,0 +1,129 @@
+//! `[[spawn]]` and `[[order]]`, which need this crate's modules.
+
+use samestep_core::config::{Key, suggestion};
+use samestep_core::math::{Fixed, Vector2};
+use samestep_core::{
+    Definition, IssuedCommand, MAX_ENTITIES, Player, Record, Ref, Reflect, SimError,
+};
+
+use super::error::Fault;
+use super::node::{Body, Node};
+use super::plan::{Action, Actors, Step};
+use crate::limits::MAX_COORDINATE;
+use crate::{Map, Move, StartingUnits, Stop, Unit, UnitType};
+
+/// Turns the value of an order's key into a command.
+type ReadOrder = fn(&Field, &Node) -> Result<IssuedCommand, Fault>;
+
+const ORDERS: [(&str, ReadOrder); 2] = [
+    ("move", |field, to| Ok(IssuedCommand::new(&Move { target: field.point(to)? }, &[]))),
+    ("stop", |_, flag| require_true(flag).map(|()| IssuedCommand::new(&Stop {}, &[]))),
+];
+
+/// What spawns and orders are checked against.
+pub(super) struct Field<'a> {
+    pub(super) root: &'a Node,
+    pub(super) players: u8,
+    pub(super) map: Option<&'a Map>,
+    pub(super) game: &'a Definition,
+}
+
+impl Field<'_> {
+    pub(super) fn spawn(&self, entry: &Node) -> Result<StartingUnits, Fault> {
+        entry.allow_only(&["player", "unit", "count", "at", "group"])?;
+        let name = entry.require("unit")?;
+        let unit = Ref::new(name.text()?);
+        if self.game.content(unit).is_none() {
+            return Err(name.unknown_row(UnitType::ID, self.game));
+        }
+        let count = entry.get("count").map(|count| count.whole(0..=MAX_ENTITIES as u64));
+        let group = entry.get("group").map(Node::text).transpose()?;
+        Ok(StartingUnits {
+            player: entry.player(0, self.players)?.0.into(),
+            unit,
+            count: count.transpose()?.unwrap_or(1) as u32,
+            at: self.point(entry.require("at")?)?,
+            group: group.map_or(0, |group| Key::of(group).0),
+        })
+    }
+
+    pub(super) fn order(&self, entry: &Node, spawns: &[StartingUnits]) -> Result<Step, Fault> {
+        let verbs = ORDERS.map(|(verb, _)| verb);
+        entry.allow_only(&[&["tick", "player", "group"][..], &verbs].concat())?;
+        let (tick, player) = (entry.tick()?, entry.player(1, self.players)?);
+        let Some(verb) = entry.one_of(&verbs)? else {
+            return Err(
+                entry.key_fault(format!("this [[order]] needs one of {}", verbs.join(", ")))
+            );
+        };
+        let read = ORDERS.iter().find(|(name, _)| *name == verb.key).expect("it is a verb").1;
+        let IssuedCommand { key, payload, .. } = read(self, verb)?;
+        let actors = match entry.get("group") {
+            Some(group) => self.group(group, player, spawns)?,
+            None => Actors::With(Unit::KEY),
+        };
+        Ok(Step { tick, player, action: Action::Command { key, payload, actors } })
+    }
+
+    /// The units of a group that some `[[spawn]]` gives to `player`.
+    pub(super) fn group(
+        &self,
+        name: &Node,
+        player: Player,
+        spawns: &[StartingUnits],
+    ) -> Result<Actors, Fault> {
+        let text = name.text()?;
+        let key = Key::of(text);
+        let is_theirs = |spawn: &StartingUnits| spawn.player == u32::from(player.0);
+        if spawns.iter().any(|spawn| spawn.group == key.0 && is_theirs(spawn)) {
+            return Ok(Actors::Group(key));
+        }
+        let entries = self.root.get("spawn").map_or(Ok(&[][..]), Node::entries)?;
+        let theirs = entries.iter().zip(spawns).filter(|(_, spawn)| is_theirs(spawn));
+        let hint =
+            suggestion(text, theirs.filter_map(|(entry, _)| entry.get("group")?.text().ok()));
+        Err(name.fault(format!("no [[spawn]] gives player {} a group `{text}`{hint}", player.0)))
+    }
+
+    fn point(&self, node: &Node) -> Result<Vector2, Fault> {
+        let mut point = Vector2::ZERO;
+        match &node.body {
+            Body::List(numbers) if numbers.len() == 2 => {
+                node.write(&Vector2::ty(), bytemuck::bytes_of_mut(&mut point))?;
+            }
+            Body::List(numbers) if numbers.len() > 2 => {
+                let mend = "write the decimal mark as a point";
+                return Err(
+                    node.fault(format!("expected [x, y], not {} numbers; {mend}", numbers.len()))
+                );
+            }
+            _ => return Err(node.fault("expected a point, as [x, y]")),
+        }
+        let Vector2 { x, y } = point;
+        let within =
+            |value, side: u32| (Fixed::ZERO..=Fixed::from_int(side as i32)).contains(&value);
+        match self.map.map(|map| (map.width(), map.height())) {
+            Some((width, height)) if !within(x, width) || !within(y, height) => {
+                Err(node
+                    .fault(format!("({x}, {y}) is outside the map, which is {width} by {height}")))
+            }
+            _ if x.abs().max(y.abs()) > MAX_COORDINATE => {
+                Err(node
+                    .fault(format!("({x}, {y}) is more than {MAX_COORDINATE} m from the origin")))
+            }
+            _ => Ok(point),
+        }
+    }
+}
+
+fn require_true(flag: &Node) -> Result<(), Fault> {
+    if flag.text()? == "true" { Ok(()) } else { Err(flag.fault("expected true")) }
+}
+
+/// The `[[spawn]]` whose units could not be placed.
+pub(super) fn locate(root: &Node, error: &SimError) -> Option<Fault> {
+    let SimError::Failed { message, .. } = error else { return None };
+    let (row, cause) = message.strip_prefix(StartingUnits::ID)?.split_once(": ")?;
+    let (entry, _) = root.get("spawn")?.find(row);
+    Some(entry.get("count").unwrap_or(entry).fault(cause))
+}
