@@ -42,9 +42,9 @@ def beside_a_right_angle() -> int:
     return raw(rng.getrandbits(rng.randint(1, 30)) * mp.pi / 2) + rng.randint(-2, 2)
 
 
-def huge_power(base: int) -> Arguments:
+def huge_power(base: int, lowest_logarithm: float = 18) -> Arguments:
     """A result near the top of the range, where every bit of the logarithm counts."""
-    exponent = raw(mp.mpf(between(18, 21.48)) / ONE / mp.log(mp.mpf(base) / ONE))
+    exponent = raw(mp.mpf(between(lowest_logarithm, 21.48)) / ONE / mp.log(mp.mpf(base) / ONE))
     return base, max(LOWEST, min(HIGHEST, exponent))
 
 
@@ -79,6 +79,8 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], list[Sampler]]] = {
             lambda: (between(0, 20), between(-8, 8)),
             lambda: huge_power(beside_one()),
             lambda: huge_power(between(0.99, 1.01)),
+            # The far end of the series for the logarithm.
+            lambda: huge_power(between(1.0038, 1 + 1 / 256), lowest_logarithm=21.3),
             lambda: huge_power(positive() | 1),
         ],
     ),

@@ -6,7 +6,7 @@
 use samestep_core::math::*;
 
 /// What [`hash`] must give. One changed bit breaks every saved replay that meets it.
-pub(crate) const PINNED_HASH: u64 = 0xef5a_5f49_9577_e976;
+pub(crate) const PINNED_HASH: u64 = 0x2d17_9f72_017b_fa5b;
 
 /// One hash over all functions.
 pub(crate) fn hash() -> u64 {
@@ -288,6 +288,11 @@ fn scalar_functions(inputs: &Inputs, out: &mut Digests) {
     put!(out, a.pow(b));
     put!(out, a.angle_to(b));
     put!(out, a.turn_towards(b, c));
+    // Results so large that the last bits of the intermediates show.
+    let base = Fixed::ONE + a % Fixed::ONE / 64;
+    put!(out, base.pow(Fixed::from_int(21) / base.ln()));
+    put!(out, (a.fract() + Fixed::from_int(20)).exp());
+    put!(out, (Fixed::HALF_PI * (n | 1)).tan());
     put!(out, ticks_for(a, n as u32));
     put!(out, a.to_string().as_bytes());
     put!(out, a.to_string().parse().unwrap_or(b));

@@ -221,6 +221,10 @@ void scalar_functions(const Inputs& inputs, Digests& out) {
     out.put(ss::pow(a, b));
     out.put(ss::angle_to(a, b));
     out.put(ss::turn_towards(a, b, c));
+    const Fixed base = 1 + a % 1 / 64;
+    out.put(ss::pow(base, 21 / ss::ln(base)));
+    out.put(ss::exp(ss::fract(a) + 20));
+    out.put(ss::tan(Fixed::half_pi() * (n | 1)));
     out.put(ss::ticks_for(a, static_cast<std::uint32_t>(n)));
     out.put(a.to_string());
     out.put(Fixed::parse(a.to_string()).value_or(b));
