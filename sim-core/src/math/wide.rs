@@ -48,23 +48,17 @@ impl Products {
     }
 }
 
-/// As `Products::of(a, b).round()`, but the rounding is decided beside the shift, not before it.
+/// As `Products::of(a, b).round()`, but the sign is known before the multiplication ends.
 #[inline]
 pub(super) const fn multiply(a: Fixed, b: Fixed) -> Fixed {
-    let product = Products::of(a, b);
-    // Leaves out the top of the range, where rounding up could overflow.
-    if ((product.0 >> 64) as u64).wrapping_add(1 << 31) >= u32::MAX as u64 {
-        return round_near_limit(product);
+    let product = Products::of(a, b).0;
+    let half = ((a.raw() ^ b.raw()) >= 0) as u64 + 0x7fff_ffff;
+    let (low, carry) = (product as u64).overflowing_add(half);
+    let high = ((product >> 64) as i64).wrapping_add(carry as i64);
+    match high.checked_mul(1 << 32) {
+        Some(whole) => Fixed::from_raw(whole | (low >> 32) as i64),
+        None => saturated(high < 0),
     }
-    let half = (((a.raw() ^ b.raw()) >> 63) + (1 << 31)) as u32;
-    let (_, round_up) = (product.0 as u32).overflowing_add(half);
-    Fixed::from_raw((product.0 >> 32) as i64 + round_up as i64)
-}
-
-#[cold]
-#[inline]
-const fn round_near_limit(product: Products) -> Fixed {
-    product.round()
 }
 
 #[cold]
