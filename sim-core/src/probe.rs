@@ -72,6 +72,13 @@ impl Stage<'_> {
         self.tick
     }
 
+    /// False for a parallel system that has no entity to run for.
+    pub fn has_work(&self) -> bool {
+        let state = &self.world.state;
+        let mut words = 0..state.entities.generations().len().div_ceil(64);
+        self.label.access.is_none_or(|access| words.any(|word| access.matches(state, word) != 0))
+    }
+
     /// Calls `visit` with the kind, ID and hash of each section of the state, and last with those
     /// of this tick's events. The order is the same for every stage of a game.
     pub fn hash_sections(&mut self, mut visit: impl FnMut(&str, &str, u64)) {

@@ -10,7 +10,9 @@
 //! }
 //! ```
 
+mod check;
 mod commands;
+mod documents;
 mod failure;
 mod loading;
 mod output;
@@ -21,6 +23,7 @@ use std::ffi::OsString;
 use clap::Parser;
 use samestep_core::Builder;
 
+pub use crate::check::{CheckReport, CheckResult, Finding, run_checks};
 use crate::commands::Command;
 use crate::failure::Failure;
 

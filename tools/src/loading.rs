@@ -3,9 +3,10 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use samestep_core::config::ConfigError;
-use samestep_core::{Builder, Definition, MAX_THREADS, Simulation};
+use samestep_core::{Builder, Definition, MAX_THREADS, Probe, Simulation};
 use samestep_rts::{Plan, Scenario};
 
 use crate::Define;
@@ -101,9 +102,14 @@ impl Loaded {
 
     /// A new match at tick 0.
     pub(crate) fn start(&self) -> Result<Simulation, Failure> {
-        Simulation::new(&self.definition, self.plan.setup().clone()).map_err(|error| {
-            self.scenario.locate_start_error(&error).map_or(error.into(), Failure::from)
-        })
+        self.start_with(None)
+    }
+
+    /// [`start`](Self::start), with a probe that sees the start systems too.
+    pub(crate) fn start_with(&self, probe: Option<Arc<dyn Probe>>) -> Result<Simulation, Failure> {
+        Simulation::with_probe(&self.definition, self.plan.setup().clone(), probe).map_err(
+            |error| self.scenario.locate_start_error(&error).map_or(error.into(), Failure::from),
+        )
     }
 
     /// Runs the next tick with what the scenario's players do on it.

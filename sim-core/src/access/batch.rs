@@ -205,10 +205,7 @@ fn collect_runs(step: &Step<'_>, indices: Range<usize>, runs: &mut Vec<Run>) {
     let first_index = indices.start / PAGE_ROWS * PAGE_ROWS;
     runs.clear();
     for word in indices.start / 64..indices.end.div_ceil(64) {
-        let excluded = access.excluded.iter().map(|&slot| state.columns[slot].present().word(word));
-        let bits =
-            excluded.fold(access.selection.word(state, word), |bits, excluded| bits & !excluded);
-        for_each_run(word, bits, |found| {
+        for_each_run(word, access.matches(state, word), |found| {
             let [begin, end] = [found.start, found.end]
                 .map(|index| (index.clamp(indices.start, indices.end) - first_index) as u32);
             match runs.last_mut() {

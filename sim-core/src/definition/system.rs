@@ -4,6 +4,7 @@ use samestep_config::{ConfigError, Key};
 
 use super::{Catalogue, Kind};
 use crate::access::{Selection, Term};
+use crate::world::state::State;
 use crate::{Batch, Record, Tick};
 
 /// When a system runs. A tick applies input, commands and timers, then runs the last three phases.
@@ -153,6 +154,15 @@ pub(crate) struct Access {
     pub(crate) readable_columns: Vec<bool>,
     pub(crate) readable_lists: Vec<bool>,
     pub(crate) edited_lists: Vec<usize>,
+}
+
+impl Access {
+    /// Which of 64 entity indices the system runs for.
+    #[inline]
+    pub(crate) fn matches(&self, state: &State, word: usize) -> u64 {
+        let excluded = self.excluded.iter().map(|&slot| state.columns[slot].present().word(word));
+        excluded.fold(self.selection.word(state, word), |bits, excluded| bits & !excluded)
+    }
 }
 
 /// `A` is a parallel system's parameters: first as declared, then resolved to an [`Access`].

@@ -54,7 +54,7 @@ fn compare(a: &Loaded, b: &Loaded) -> Vec<Difference> {
 }
 
 /// The files' names, if those tell them apart.
-fn labels(a: &Path, b: &Path) -> [String; 2] {
+pub(super) fn labels(a: &Path, b: &Path) -> [String; 2] {
     match [a, b].map(|path| path.file_name().unwrap_or_default().display().to_string()) {
         [a, b] if a == b => ["A".to_owned(), "B".to_owned()],
         names => names,

@@ -1,7 +1,11 @@
 //! The sub-commands, one a file.
 
+mod check;
 mod demo;
+mod diff;
 mod fingerprint;
+mod inspect;
+mod replay;
 mod run;
 
 use crate::Define;
@@ -25,6 +29,18 @@ pub(crate) enum Command {
     Run(run::Arguments),
     /// Print a scenario's manifest, or how two scenarios differ in manifest or set-up
     Fingerprint(fingerprint::Arguments),
+    /// Play a scenario in every way that must give the same result, and name what does not
+    Check(crate::check::Arguments),
+    /// The new process of `check`
+    #[command(hide = true)]
+    CheckProcess { folder: std::path::PathBuf },
+    /// Verify or describe a replay
+    #[command(subcommand)]
+    Replay(replay::Command),
+    /// Print what a snapshot or a replay holds
+    Inspect(inspect::Arguments),
+    /// Print where two snapshots or replays differ, down to the field
+    Diff(diff::Arguments),
 }
 
 impl Command {
@@ -33,6 +49,13 @@ impl Command {
             Self::Demo => demo::run(),
             Self::Run(arguments) => run::run(arguments, define),
             Self::Fingerprint(arguments) => fingerprint::run(arguments, define),
+            Self::Check(arguments) => check::run(arguments, define),
+            Self::CheckProcess { folder } => {
+                crate::check::follow_in_this_process(folder, define).map(|()| Verdict::Fine)
+            }
+            Self::Replay(command) => replay::run(command, define),
+            Self::Inspect(arguments) => inspect::run(arguments, define),
+            Self::Diff(arguments) => diff::run(arguments, define),
         }
     }
 }

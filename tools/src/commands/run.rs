@@ -1,37 +1,127 @@
 //! `samestep run`
 
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use samestep_core::Simulation;
+use samestep_core::{LoadError, Recorder, ReplayError, ReplayHeader, Simulation};
 use serde_json::{Value, json};
 
 use super::{Outcome, Verdict};
-use crate::loading::ScenarioArguments;
+use crate::failure::Failure;
+use crate::loading::{Loaded, ScenarioArguments};
 use crate::output::{Format, hex};
-use crate::{Define, progress};
+use crate::{Define, documents, progress};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
+    /// Write a snapshot of the last tick
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a snapshot, which brings its own seed and set-up
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Load the snapshot even if its settings, content or types differ
+    #[arg(long, requires = "load")]
+    migrate: bool,
+    /// Write a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Ticks between the replay's checkpoints, 0 for none [default: 1200]
+    #[arg(long, value_name = "N", requires = "record")]
+    checkpoint_ticks: Option<u32>,
     #[command(flatten)]
     format: Format,
 }
 
 pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let (loaded, last_tick) = arguments.scenario.load(define)?;
-    let mut simulation = loaded.start()?;
-    let ticks = last_tick.saturating_sub(simulation.tick());
+    let mut simulation = match &arguments.load {
+        None => loaded.start()?,
+        Some(path) => match resume(path, &loaded, arguments, last_tick)? {
+            Some(simulation) => simulation,
+            None => return Ok(Verdict::Differs),
+        },
+    };
+    let in_replay = |error| Failure::in_file(&arguments.record.clone().unwrap_or_default(), error);
+    let recorder = arguments.record.as_ref().map(|path| record(path, &simulation, arguments));
+    let mut recorder = recorder.transpose().map_err(in_replay)?;
+    let ticks = last_tick - simulation.tick();
     let bar = progress::tick_bar(ticks);
     let started = Instant::now();
     for _ in 0..ticks {
         loaded.step(&mut simulation)?;
+        if let Some(recorder) = &mut recorder {
+            recorder.record(&simulation, simulation.last_input()).map_err(in_replay)?;
+        }
         bar.inc(1);
     }
     let elapsed = started.elapsed();
     drop(bar);
+    recorder.map(Recorder::finish).transpose().map_err(in_replay)?;
+    if let Some(path) = &arguments.save {
+        documents::write(path, &simulation.save()?.to_bytes())?;
+    }
     arguments.format.print_fields(&summary(&simulation, ticks, elapsed))?;
     Ok(Verdict::Fine)
+}
+
+/// `None` if the snapshot is refused as being of another game, which it has then said.
+fn resume(
+    path: &Path,
+    loaded: &Loaded,
+    arguments: &Arguments,
+    last_tick: u32,
+) -> Result<Option<Simulation>, Failure> {
+    let fail = |cause: String| Failure::in_file(path, cause);
+    let saved =
+        samestep_ffi::files::read_snapshot(path).map_err(|error| fail(error.to_string()))?;
+    let (tick, seed) = (saved.tick(), saved.setup().seed());
+    if tick > last_tick {
+        return Err(fail(format!(
+            "it is of tick {tick}, after the last, {last_tick}; raise --ticks"
+        )));
+    }
+    if arguments.scenario.overrides.seed.is_some_and(|asked| asked != seed) {
+        return Err(fail(format!("its seed is {seed}, which --seed cannot change")));
+    }
+    let game = &loaded.definition;
+    let outcome = if arguments.migrate { saved.migrate(game) } else { saved.load(game) };
+    let tell = |heading: &str, lines: Vec<String>| {
+        let lines: String = lines.iter().map(|line| format!("\n  {line}")).collect();
+        // If standard error is closed there is nobody to tell.
+        let _ = writeln!(io::stderr(), "{}: {heading}{lines}", path.display());
+    };
+    match outcome {
+        Ok(ready) => {
+            if !ready.report().is_empty() {
+                tell("loaded, with these differences:", ready.report());
+            }
+            Ok(Some(Simulation::from_snapshot(&ready.snapshot)))
+        }
+        Err(LoadError::Mismatch(differences)) => {
+            let lines = differences.iter().map(|found| found.describe("the snapshot", "this game"));
+            tell("refused, as it is of another game; --migrate loads it anyway:", lines.collect());
+            Ok(None)
+        }
+        Err(error) => Err(fail(error.to_string())),
+    }
+}
+
+fn record(
+    path: &Path,
+    simulation: &Simulation,
+    arguments: &Arguments,
+) -> Result<Recorder<File>, ReplayError> {
+    let header = ReplayHeader::new(simulation)?;
+    let mut recorder = Recorder::new(File::create(path)?, &header)?;
+    if let Some(ticks) = arguments.checkpoint_ticks {
+        recorder.set_checkpoint_ticks(ticks);
+    }
+    Ok(recorder)
 }
 
 /// How a match stands after `ticks` ticks that took `elapsed`.

@@ -1,6 +1,8 @@
 //! The `samestep` program, run as a user runs it.
 
+mod check;
 mod demo;
+mod files;
 mod fingerprint;
 mod run;
 

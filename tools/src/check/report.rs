@@ -1,0 +1,178 @@
+//! What the checks found, for programs and for people.
+
+use std::fmt;
+
+use samestep_core::{Definition, Draws, Kind, StateDifference};
+use serde::Serialize;
+
+use super::trace::Coverage;
+
+/// The outcome of [`run_checks`](crate::run_checks). It prints as the command does, and serialises as
+/// `--json` does.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CheckReport {
+    /// Whether no check found anything.
+    pub ok: bool,
+    /// The earliest tick on which one did.
+    pub diverged_at: Option<u32>,
+    /// The tick at which each run stops.
+    pub ticks: u32,
+    /// One for each check of each seed.
+    pub checks: Vec<CheckResult>,
+    /// The command types whose handler never ran, of which a pass says nothing.
+    pub commands_never_run: Vec<String>,
+    /// Likewise the systems that never ran, or never had an entity to run for.
+    pub systems_never_run: Vec<String>,
+    /// The systems, those above included, that never changed state or emitted an event.
+    pub systems_never_writing: Vec<String>,
+}
+
+/// One check of one seed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CheckResult {
+    /// `twice`, `threads-8`, `restore` and so on.
+    pub name: String,
+    /// The match's seed.
+    pub seed: u64,
+    /// Whether it could not be run.
+    pub skipped: bool,
+    /// How long it took.
+    pub seconds: f64,
+    /// What it found, if anything.
+    pub finding: Option<Finding>,
+}
+
+/// The first thing that went wrong in a run.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The first tick that is wrong.
+    pub tick: u32,
+    /// What had just run: `system`, `effects` (a parallel system's messages, spawns and removals),
+    /// `command`, `timer`, or `outside` any of them.
+    pub stage: &'static str,
+    /// The stable ID of that system, command or message.
+    pub system: Option<String>,
+    /// What is wrong.
+    pub cause: String,
+    /// The parts of the state at fault, such as `component game.health`.
+    pub sections: Vec<String>,
+    /// What the values `a` and `b` are from.
+    pub sides: [&'static str; 2],
+    /// The first twenty values that differ.
+    pub differences: Vec<StateDifference>,
+    /// How many differ in all.
+    pub total: usize,
+    /// How many numbers each side had drawn from each stream.
+    pub draws: Vec<Draws>,
+    /// A command that finds it again.
+    pub reproduce: String,
+}
+
+impl CheckReport {
+    pub(super) fn new(game: &Definition, ticks: u32) -> Self {
+        let systems: Vec<_> = game.systems().map(str::to_owned).collect();
+        Self {
+            ok: true,
+            diverged_at: None,
+            ticks,
+            checks: Vec::new(),
+            commands_never_run: game.schemas(Kind::Command).map(|ty| ty.id().to_owned()).collect(),
+            systems_never_run: systems.clone(),
+            systems_never_writing: systems,
+        }
+    }
+
+    pub(super) fn note_coverage(&mut self, coverage: &Coverage) {
+        self.commands_never_run.retain(|id| !coverage.commands.contains(id));
+        self.systems_never_run.retain(|id| !coverage.systems.contains(id));
+        self.systems_never_writing.retain(|id| !coverage.writers.contains(id));
+    }
+
+    pub(super) fn add(&mut self, result: CheckResult) {
+        if let Some(Finding { tick, .. }) = result.finding {
+            self.ok = false;
+            self.diverged_at = Some(self.diverged_at.map_or(tick, |earlier| earlier.min(tick)));
+        }
+        self.checks.push(result);
+    }
+
+    pub(super) fn coverage_lines(&self) -> Vec<String> {
+        let idle =
+            self.systems_never_writing.iter().filter(|id| !self.systems_never_run.contains(id));
+        let lists = [
+            ("commands that never ran", &self.commands_never_run),
+            ("systems that never ran", &self.systems_never_run),
+            ("systems that ran and changed nothing", &idle.cloned().collect()),
+        ];
+        let lists = lists.iter().filter(|(_, ids)| !ids.is_empty() && !self.checks.is_empty());
+        lists.map(|(heading, ids)| format!("{heading}: {}", ids.join(", "))).collect()
+    }
+}
+
+impl fmt::Display for CheckReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut distinct: Vec<(&str, &Finding)> = Vec::new();
+        for CheckResult { name, seed, skipped, finding, .. } in &self.checks {
+            let verdict = match finding {
+                Some(finding) => format!("FAILED: {}", finding.headline()),
+                None if *skipped => "skipped: it needs --program".to_owned(),
+                None => "ok".to_owned(),
+            };
+            writeln!(out, "seed {seed}  {name:11}  {verdict}")?;
+            // One mistake fails many checks. Each culprit is shown once, where it is first seen.
+            let is_new = |new: &&Finding| distinct.iter().all(|(_, old)| old.system != new.system);
+            distinct.extend(finding.as_ref().filter(is_new).map(|finding| (&**name, finding)));
+        }
+        distinct.iter().try_for_each(|(check, finding)| writeln!(out, "\n{check}: {finding}"))?;
+        writeln!(out)?;
+        self.coverage_lines().iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        let run = self.checks.iter().filter(|result| !result.skipped).count();
+        match self.checks.iter().filter(|result| result.finding.is_some()).count() {
+            0 => write!(out, "ok: {run} checks of {} ticks", self.ticks),
+            failed => write!(out, "FAILED: {failed} of {run} checks"),
+        }
+    }
+}
+
+impl Finding {
+    pub(super) fn headline(&self) -> String {
+        let place = match (self.stage, &self.system) {
+            (_, None) => "outside any system".to_owned(),
+            ("effects", Some(id)) => format!("the messages, spawns and removals of system {id}"),
+            (stage, Some(id)) => format!("{stage} {id}"),
+        };
+        format!("tick {}, {place}: {}", self.tick, self.cause)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}", self.headline())?;
+        if !self.sections.is_empty() {
+            writeln!(out, "  in {}", self.sections.join(", "))?;
+        }
+        let lines = comparison_lines(&self.differences, self.total, &self.draws, self.sides);
+        lines.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+        write!(out, "  reproduce: {}", self.reproduce)
+    }
+}
+
+/// A line for each listed difference, one for those not listed, and one for each stream.
+pub(crate) fn comparison_lines(
+    differences: &[StateDifference],
+    total: usize,
+    draws: &[Draws],
+    [a, b]: [&str; 2],
+) -> Vec<String> {
+    let mut lines: Vec<_> = differences.iter().map(|found| found.describe(a, b)).collect();
+    if total > differences.len() {
+        lines.push(format!("and {} more", total - differences.len()));
+    }
+    let counts =
+        |drawn: &Draws| format!("draws from {}: {a} {}, {b} {}", drawn.stream, drawn.a, drawn.b);
+    lines.extend(draws.iter().map(counts));
+    lines
+}

@@ -1,0 +1,260 @@
+//! What each stage of each tick changed, and a probe that records it or holds a run to it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use samestep_core::{Probe, SavedSnapshot, Stage, StageKind};
+use serde::{Deserialize, Serialize};
+
+/// Who ran between two looks at the state.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Actor {
+    Outside,
+    /// A run of commands of one type; hashing after each would cost too much.
+    Command(String),
+    /// Likewise for timers.
+    Timer(String),
+    System(String),
+    Effects(String),
+}
+
+/// The sections that changed since the last look, each by position and with its new hash.
+type Changes = Vec<(u32, u64)>;
+
+/// For each tick from 0, what each look at the state found.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Trace(Vec<Vec<Changes>>);
+
+/// A tick, and which of its looks.
+pub(super) type Place = (u32, usize);
+
+/// The first look that found something wrong.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Deviation {
+    pub(super) place: Place,
+    pub(super) actor: Actor,
+    /// The kind and ID of each section at fault.
+    pub(super) sections: Vec<(String, String)>,
+    /// What happened, if it was not that the states differ.
+    pub(super) cause: Option<String>,
+    #[serde(skip)]
+    pub(super) state: Option<SavedSnapshot>,
+}
+
+impl Deviation {
+    /// One that was not found by a look.
+    pub(super) fn event(tick: u32, actor: Actor, cause: String) -> Self {
+        Self { place: (tick, 0), actor, sections: Vec::new(), cause: Some(cause), state: None }
+    }
+}
+
+/// The IDs of the commands and systems that ran, and of the systems that changed something.
+#[derive(Default)]
+pub(super) struct Coverage {
+    pub(super) commands: BTreeSet<String>,
+    pub(super) systems: BTreeSet<String>,
+    pub(super) writers: BTreeSet<String>,
+}
+
+/// What the first run leaves.
+#[derive(Default)]
+pub(super) struct Recording {
+    pub(super) trace: Trace,
+    /// The state at each look, for as long as `room` lasts.
+    pub(super) states: BTreeMap<Place, Arc<SavedSnapshot>>,
+    pub(super) room: u64,
+    pub(super) coverage: Coverage,
+}
+
+#[derive(Default)]
+pub(super) struct Watch {
+    /// Without a trace to follow, it records one, and deviates only on an undeclared write.
+    expected: Option<Arc<Trace>>,
+    pub(super) recording: Recording,
+    pub(super) deviation: Option<Deviation>,
+    /// Where to save the state whether it deviates or not.
+    wanted: Option<Place>,
+    pub(super) saved: Option<SavedSnapshot>,
+    place: Place,
+    hashes: Vec<u64>,
+    /// Who has run since the last look.
+    pending: Option<Actor>,
+    /// A parallel system whose effects, if it has any, come next.
+    awaited_effects: Option<String>,
+}
+
+pub(super) struct Tracer(Mutex<Watch>);
+
+impl Tracer {
+    /// `room` is the memory for states, in bytes.
+    pub(super) fn recording(room: u64) -> Arc<Self> {
+        let recording = Recording { room, ..Recording::default() };
+        Arc::new(Self(Mutex::new(Watch { recording, ..Watch::default() })))
+    }
+
+    pub(super) fn following(trace: &Arc<Trace>, wanted: Option<Place>) -> Arc<Self> {
+        let expected = Some(trace.clone());
+        Arc::new(Self(Mutex::new(Watch { expected, wanted, ..Watch::default() })))
+    }
+
+    pub(super) fn watch(&self) -> MutexGuard<'_, Watch> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Probe for Tracer {
+    fn enter(&self, stage: &mut Stage<'_>) {
+        let (mut watch, id) = (self.watch(), stage.id().to_owned());
+        let coverage = &mut watch.recording.coverage;
+        let actor = match stage.kind() {
+            StageKind::Tick => {
+                watch.place = (stage.tick(), 0);
+                watch.look(stage, Actor::Outside, true);
+                watch.pending = Some(Actor::Outside);
+                return;
+            }
+            StageKind::Effects => {
+                watch.awaited_effects = None;
+                Actor::Effects(id)
+            }
+            StageKind::Command => {
+                coverage.commands.insert(id.clone());
+                Actor::Command(id)
+            }
+            StageKind::Timer => Actor::Timer(id),
+            _ => {
+                coverage.systems.extend(stage.has_work().then(|| id.clone()));
+                Actor::System(id)
+            }
+        };
+        if watch.pending.as_ref() != Some(&actor) {
+            watch.catch_up(stage);
+            watch.pending = Some(actor);
+        }
+    }
+
+    fn leave(&self, stage: &mut Stage<'_>) {
+        let mut watch = self.watch();
+        match stage.kind() {
+            StageKind::Command | StageKind::Timer => {}
+            StageKind::Tick => {
+                watch.catch_up(stage);
+                watch.look(stage, Actor::Outside, true);
+            }
+            kind => {
+                watch.catch_up(stage);
+                let is_parallel = kind == StageKind::ParallelSystem;
+                watch.awaited_effects = is_parallel.then(|| stage.id().to_owned());
+            }
+        }
+    }
+}
+
+impl Watch {
+    /// Absent effects get a look too, so that runs with and without them stay aligned.
+    fn catch_up(&mut self, stage: &mut Stage<'_>) {
+        if let Some(system) = self.awaited_effects.take() {
+            self.look(stage, Actor::Effects(system), false);
+        }
+        if let Some(actor) = self.pending.take() {
+            self.look(stage, actor, true);
+        }
+    }
+
+    fn look(&mut self, stage: &mut Stage<'_>, actor: Actor, has_run: bool) {
+        let (mut changes, mut position) = (Changes::new(), 0);
+        if has_run {
+            stage.hash_sections(|_, _, hash| {
+                self.hashes.resize(self.hashes.len().max(position + 1), 0);
+                if std::mem::replace(&mut self.hashes[position], hash) != hash {
+                    changes.push((position as u32, hash));
+                }
+                position += 1;
+            });
+        }
+        if self.wanted == Some(self.place) && self.deviation.is_none() {
+            self.saved = Some(stage.save());
+        }
+        let at_fault = match &self.expected {
+            _ if self.deviation.is_some() => Vec::new(),
+            Some(trace) => trace.disagreements(self.place, &changes, stage),
+            None => undeclared_writes(stage, &actor, &changes),
+        };
+        if self.expected.is_none() {
+            self.recording.add(self.place, &actor, changes, stage);
+        }
+        if !at_fault.is_empty() {
+            let (place, state) = (self.place, Some(stage.save()));
+            self.deviation =
+                Some(Deviation { place, actor, sections: at_fault, cause: None, state });
+        }
+        self.place.1 += 1;
+    }
+}
+
+impl Trace {
+    /// The sections that a run which has agreed so far now disagrees on.
+    fn disagreements(
+        &self,
+        (tick, look): Place,
+        found: &Changes,
+        stage: &mut Stage<'_>,
+    ) -> Vec<(String, String)> {
+        let expected = self.0.get(tick as usize).and_then(|looks| looks.get(look));
+        let expected = expected.map_or(&[][..], Vec::as_slice);
+        if expected == found {
+            return Vec::new();
+        }
+        let [expected, found] = [expected, found].map(|side| side.iter().collect::<BTreeSet<_>>());
+        name_sections(
+            stage,
+            &expected.symmetric_difference(&found).map(|change| change.0).collect(),
+        )
+    }
+}
+
+fn undeclared_writes(
+    stage: &mut Stage<'_>,
+    actor: &Actor,
+    changes: &Changes,
+) -> Vec<(String, String)> {
+    let has_just_run = matches!(actor, Actor::System(id) if id == stage.id());
+    if stage.kind() != StageKind::ParallelSystem || !has_just_run {
+        return Vec::new();
+    }
+    let mut written = name_sections(stage, &changes.iter().map(|change| change.0).collect());
+    written.retain(|(kind, id)| !stage.may_write(kind, id));
+    written
+}
+
+fn name_sections(stage: &mut Stage<'_>, positions: &BTreeSet<u32>) -> Vec<(String, String)> {
+    let (mut names, mut position) = (Vec::new(), 0);
+    if !positions.is_empty() {
+        stage.hash_sections(|kind, id, _| {
+            names.extend(positions.contains(&position).then(|| (kind.to_owned(), id.to_owned())));
+            position += 1;
+        });
+    }
+    names
+}
+
+impl Recording {
+    fn add(&mut self, place: Place, actor: &Actor, changes: Changes, stage: &mut Stage<'_>) {
+        if let (Actor::System(id) | Actor::Effects(id), false) = (actor, changes.is_empty()) {
+            self.coverage.writers.insert(id.clone());
+        }
+        if self.room > 0 {
+            let unchanged =
+                self.states.values().next_back().filter(|_| changes.is_empty()).cloned();
+            let state = unchanged.unwrap_or_else(|| {
+                let state = stage.save();
+                self.room = self.room.saturating_sub(state.size() as u64);
+                Arc::new(state)
+            });
+            self.states.insert(place, state);
+        }
+        let ticks = &mut self.trace.0;
+        ticks.resize_with(place.0 as usize + 1, Vec::new);
+        ticks[place.0 as usize].push(changes);
+    }
+}

@@ -1,0 +1,117 @@
+//! `samestep replay`
+
+use std::path::{Path, PathBuf};
+
+use samestep_core::{MAX_THREADS, Replay, ReplayError, Simulation};
+use serde_json::{Value, json};
+
+use super::diff::print_comparison;
+use super::{Outcome, Verdict};
+use crate::documents::{definition_for, read_replay};
+use crate::failure::Failure;
+use crate::output::{Format, hex, print};
+use crate::{Define, progress};
+
+const LISTED_DIFFERENCES: usize = 20;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Play a replay and name the first tick whose hash differs
+    Verify {
+        /// A replay
+        file: PathBuf,
+        /// Threads for parallel systems, 0 for one a core
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        #[arg(value_parser = clap::value_parser!(u64).range(..=MAX_THREADS as u64))]
+        threads: u64,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Describe a replay without playing it
+    Info {
+        /// A replay
+        file: PathBuf,
+        #[command(flatten)]
+        format: Format,
+    },
+}
+
+pub(super) fn run(command: &Command, define: Define) -> Outcome {
+    match command {
+        Command::Verify { file, threads, format } => {
+            verify(file, *threads as usize, format, define)
+        }
+        Command::Info { file, format } => {
+            format.print_fields(&describe(&read_replay(file)?)).map(|()| Verdict::Fine)
+        }
+    }
+}
+
+pub(super) fn describe(replay: &Replay) -> Value {
+    let (first, last, header) = (replay.first_tick(), replay.last_tick(), replay.header());
+    let inputs = (first..=last).filter_map(|tick| replay.input(tick));
+    json!({
+        "ok": true,
+        "ticks": last - first,
+        "diverged_at": null,
+        "truncated": replay.is_truncated(),
+        "first_tick": first,
+        "last_tick": last,
+        "hash": replay.hash(last).map(hex),
+        "fingerprint": header.manifest().fingerprint().to_string(),
+        "seed": header.setup().seed(),
+        "players": header.setup().seats().len(),
+        "commands": inputs.map(|input| input.commands.len()).sum::<usize>(),
+        "checkpoints": replay.checkpoint_ticks().collect::<Vec<_>>(),
+    })
+}
+
+fn verify(file: &Path, threads: usize, format: &Format, define: Define) -> Outcome {
+    let replay = read_replay(file)?;
+    let definition = definition_for(replay.header().manifest(), define)?;
+    let mut simulation = None;
+    let outcome = replay.start(&definition).and_then(|started| {
+        let simulation = simulation.insert(started);
+        simulation.set_threads(threads);
+        let bar = progress::tick_bar(replay.last_tick() - replay.first_tick());
+        while replay.verify_step(simulation)? {
+            bar.inc(1);
+        }
+        Ok(())
+    });
+    let mut result = describe(&replay);
+    let differences = replay.header().manifest().compare(definition.manifest());
+    let lines = differences.iter().map(|found| found.describe("the replay", "this game"));
+    result["differences"] = lines.collect();
+    let error = match outcome {
+        Ok(()) => return format.print_fields(&result).map(|()| Verdict::Fine),
+        Err(ReplayError::Format(error)) => return Err(Failure::in_file(file, error)),
+        Err(error) => error,
+    };
+    result["ok"] = false.into();
+    result["cause"] = error.to_string().into();
+    if let ReplayError::Diverged { tick, .. } = error {
+        result["diverged_at"] = tick.into();
+    }
+    format.print_fields(&result)?;
+    if let (Some(simulation), ReplayError::Diverged { .. }, false) =
+        (simulation, error, format.json)
+    {
+        compare_at_next_checkpoint(&replay, simulation)?;
+    }
+    Ok(Verdict::Differs)
+}
+
+/// A replay has values only at its checkpoints, so that is where they can be shown.
+fn compare_at_next_checkpoint(replay: &Replay, mut simulation: Simulation) -> Result<(), Failure> {
+    let next = replay.checkpoint_ticks().find(|&tick| tick >= simulation.tick());
+    let Some(Ok(Some(recorded))) = next.map(|tick| replay.checkpoint(tick)) else { return Ok(()) };
+    for input in (simulation.tick()..recorded.tick()).filter_map(|tick| replay.input(tick + 1)) {
+        if simulation.step_with(&input).is_err() {
+            return Ok(());
+        }
+    }
+    print(format_args!("\nAt the next checkpoint, tick {}:", recorded.tick()))?;
+    let comparison = recorded.compare(&simulation.save()?, LISTED_DIFFERENCES);
+    print_comparison(&comparison, ["the replay", "this run"])
+}

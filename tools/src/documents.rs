@@ -1,0 +1,98 @@
+//! The files that matches leave: snapshots and replays.
+
+use std::path::{Path, PathBuf};
+
+use samestep_core::config::Manifest;
+use samestep_core::{Builder, Definition, FormatError, Replay, SavedSnapshot};
+use samestep_ffi::files::{self, FileError};
+
+use crate::Define;
+use crate::failure::Failure;
+
+/// A file of any kind that `inspect` and `diff` read.
+pub(crate) struct Document {
+    pub(crate) path: PathBuf,
+    pub(crate) contents: Contents,
+}
+
+pub(crate) enum Contents {
+    Snapshot(Box<SavedSnapshot>),
+    Replay(Box<Replay>),
+}
+
+impl Document {
+    /// Tells the kind from the file's first bytes, whatever its name.
+    pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
+        let is_foreign = |error: &_| matches!(error, FileError::Format(FormatError::Foreign(_)));
+        let contents = match files::read_snapshot(path) {
+            Err(error) if is_foreign(&error) => {
+                files::read_replay(path).map(Box::new).map(Contents::Replay)
+            }
+            snapshot => snapshot.map(Box::new).map(Contents::Snapshot),
+        };
+        let contents = contents.map_err(|error| match is_foreign(&error) {
+            true => Failure::in_file(path, "not a Samestep snapshot or replay"),
+            false => Failure::in_file(path, error),
+        })?;
+        Ok(Self { path: path.to_owned(), contents })
+    }
+
+    pub(crate) fn manifest(&self) -> &Manifest {
+        match &self.contents {
+            Contents::Snapshot(snapshot) => snapshot.manifest(),
+            Contents::Replay(replay) => replay.header().manifest(),
+        }
+    }
+
+    /// Its state after `tick`, by default its last. A replay is played there unless it has a
+    /// checkpoint.
+    pub(crate) fn state(
+        &self,
+        tick: Option<u32>,
+        define: Define,
+    ) -> Result<SavedSnapshot, Failure> {
+        let fail = |cause: &dyn std::fmt::Display| Failure::in_file(&self.path, cause);
+        let replay = match &self.contents {
+            Contents::Snapshot(state) if tick.is_none_or(|tick| tick == state.tick()) => {
+                return Ok(SavedSnapshot::clone(state));
+            }
+            Contents::Snapshot(state) => {
+                return Err(fail(&format_args!("it holds only tick {}", state.tick())));
+            }
+            Contents::Replay(replay) => replay,
+        };
+        let tick = tick.unwrap_or(replay.last_tick());
+        if let Some(state) = replay.checkpoint(tick).map_err(|error| fail(&error))? {
+            return Ok(state);
+        }
+        let definition = definition_for(self.manifest(), define)?;
+        let mut simulation = replay.start(&definition).map_err(|error| fail(&error))?;
+        replay.seek(&mut simulation, tick).map_err(|error| fail(&error))?;
+        Ok(simulation.save()?)
+    }
+}
+
+pub(crate) fn read_replay(path: &Path) -> Result<Replay, Failure> {
+    files::read_replay(path).map_err(|error| Failure::in_file(path, error))
+}
+
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    files::write_atomically(path, bytes).map_err(|error| Failure::in_file(path, error))
+}
+
+/// This program's game, with the library's modules, settings and content that `manifest` lists.
+pub(crate) fn definition_for(manifest: &Manifest, define: Define) -> Result<Definition, Failure> {
+    let declare = || {
+        let mut game = Builder::new();
+        define(&mut game);
+        let mut libraries = manifest.entries().iter().filter(|entry| entry.kind == "library");
+        if libraries.any(|entry| entry.id.starts_with("rts.") && !game.has_module(&entry.id)) {
+            samestep_rts::install(&mut game);
+        }
+        game
+    };
+    let mut game = declare();
+    game.registry().adopt(manifest);
+    // Settings that this game lacks are better listed as differences, by whoever compares.
+    Ok(game.freeze().or_else(|_| declare().freeze())?)
+}

@@ -1,0 +1,52 @@
+//! `samestep check` on a sound game. The broken ones are in the gallery of C++ games.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::Folder;
+
+const SMALL: &str = "map = 'three-fords.map'\nplayers = 2\nticks = 12\n\
+    [units.scout]\nradius = 0.4\nspeed = 4\n\
+    [[spawn]]\nplayer = 1\nunit = 'scout'\ncount = 40\nat = [20, 20]\n\
+    [[order]]\ntick = 2\nplayer = 1\nmove = [40, 30]\n";
+
+fn checks(report: &Value) -> Vec<String> {
+    let name = |check: &Value| format!("{} {}", check["name"].as_str().unwrap(), check["seed"]);
+    report["checks"].as_array().unwrap().iter().map(name).collect()
+}
+
+#[test]
+fn the_modules_pass_every_check_and_the_report_says_what_never_ran() {
+    let folder = Folder::new();
+    folder.write("levels/a&b.toml", SMALL);
+    let report = folder.json("check levels/a&b.toml --junit out.xml", 0);
+    assert_eq!((&report["ok"], &report["diverged_at"]), (&json!(true), &Value::Null));
+    let names = "writes twice interleaved splits threads-2 threads-3 threads-8 restore rollback \
+                 reset replay frames process";
+    assert_eq!(
+        checks(&report),
+        names.split(' ').map(|name| format!("{name} 0")).collect::<Vec<_>>()
+    );
+    let unused = report["commands_never_run"].as_array().unwrap();
+    assert!(
+        unused.contains(&json!("rts.stop")) && !unused.contains(&json!("rts.move")),
+        "{unused:?}"
+    );
+
+    let xml = std::fs::read_to_string(folder.0.path().join("out.xml")).unwrap();
+    let totals = r#"name="levels/a&#38;b.toml" tests="13" failures="0" errors="0" skipped="0""#;
+    assert!(xml.contains(totals), "{xml}");
+}
+
+#[test]
+fn shards_share_out_every_check_of_every_seed_once() {
+    let folder = Folder::new();
+    folder.write("levels/s.toml", SMALL);
+    let command = "check levels/s.toml --ticks 2 --seed 5 --seeds 3 --only splits,reset,frames";
+    let shard = |part| checks(&folder.json(&format!("{command} --shard {part}/4"), 0));
+    let shared: Vec<_> = (1..=4).flat_map(shard).collect();
+    assert_eq!(shared, checks(&folder.json(command, 0)));
+    assert_eq!(shared.iter().collect::<BTreeSet<_>>().len(), 9);
+    assert!(folder.refusal(&format!("{command} --shard 0/4")).contains("I from 1 to N"));
+}
