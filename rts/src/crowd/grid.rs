@@ -215,12 +215,16 @@ impl Grid {
         Run { start, end: end.min(start + MAX_RUN) }
     }
 
-    /// The members of `class` that may be within four of its radii of its member at `at`.
+    /// The members of `class` that may be within four of its radii of its member at `at`: in the
+    /// same row, the nearer row and the further one. The first two hold all that can touch it.
     #[inline(always)]
     pub(super) fn runs_around_member(&self, class: &Class, at: [i32; 2]) -> [Run; 3] {
         let level = class.cell(at) - 2;
-        let (above, below) = (level - class.columns, level + class.columns);
-        [self.run(above, above + 5), self.run(level, level + 5), self.run(below, below + 5)]
+        let half_row = (i64::from(at[1] - class.origin[1]) * class.per_width) >> 40;
+        let to_nearer = ((half_row as i32 & 1) * 2 - 1) * class.columns as i32;
+        let (near, far) =
+            (level.wrapping_add_signed(to_nearer), level.wrapping_add_signed(-to_nearer));
+        [self.run(level, level + 5), self.run(near, near + 5), self.run(far, far + 5)]
     }
 
     /// The members of `class` that may be within `reach` of `at`.

@@ -102,6 +102,7 @@ pub struct Crowd {
     grid: Grid,
     bodies: Vec<Body>,
     radii: Vec<i16>,
+    idle: Vec<i16>,
     velocities: [Vec<i16>; 2],
     /// Each pass reads the first pair of columns and writes the second.
     positions: [[Vec<i16>; 2]; 2],
@@ -135,14 +136,15 @@ impl Crowd {
         let steps = BASE_RATE.div_ceil(tick_rate.max(1));
         let per_second = tick_rate.max(1) * steps;
         let rate = StepRate { per_second, duration: (1 << 32) / i64::from(per_second) };
+        let gains = Gains::new(per_second);
         for _ in 0..steps {
             let top_speed = rate.top_speed(self.sort(agents, jobs));
-            let shifts = Shifts::new(&self.grid.classes, top_speed);
+            let shifts = Shifts::new(&self.grid.classes, top_speed, gains);
             self.copy_in(agents, rate, shifts, jobs);
             for pass in [Pass::Steer, Pass::Push, Pass::LastPush] {
-                self.run_pass(pass, tick, shifts, Gains::new(per_second), jobs);
+                self.run_pass(pass, tick, shifts, gains, jobs);
             }
-            self.copy_out(agents, rate, jobs, &walls);
+            self.copy_out(agents, (rate, gains), jobs, &walls);
         }
     }
 
@@ -172,21 +174,31 @@ impl Crowd {
     }
 
     fn copy_in(&mut self, agents: &[Agent], rate: StepRate, shifts: Shifts, jobs: &dyn Jobs) {
-        let Self { portable, discs, grid, bodies, radii, velocities: [vx, vy], positions, .. } =
-            self;
+        let Self {
+            portable,
+            discs,
+            grid,
+            bodies,
+            radii,
+            idle,
+            velocities: [vx, vy],
+            positions,
+            ..
+        } = self;
         let [[x, y], [next_x, next_y]] = positions;
         bodies.resize(agents.len(), Body::default());
-        for column in [&mut *radii, vx, vy, x, y, next_x, next_y] {
+        for column in [&mut *radii, idle, vx, vy, x, y, next_x, next_y] {
             column.resize(agents.len() + WIDTH, 0);
         }
         let (discs, allow_avx2) = (&discs[..], !*portable);
         let batches = (bodies.chunks_mut(BATCH).zip(grid.agents.chunks(BATCH)))
-            .zip(radii.chunks_mut(BATCH))
+            .zip(radii.chunks_mut(BATCH).zip(idle.chunks_mut(BATCH)))
             .zip(x.chunks_mut(BATCH).zip(y.chunks_mut(BATCH)))
             .zip(vx.chunks_mut(BATCH).zip(vy.chunks_mut(BATCH)));
-        for_each_part(jobs, batches, |((((bodies, order), radii), (x, y)), (vx, vy))| {
+        for_each_part(jobs, batches, |((((bodies, order), (radii, idle)), (x, y)), (vx, vy))| {
             let count = bodies.len();
-            let [radii, x, y, vx, vy] = [radii, x, y, vx, vy].map(|column| &mut column[..count]);
+            let [radii, idle, x, y, vx, vy] =
+                [radii, idle, x, y, vx, vy].map(|column| &mut column[..count]);
             dispatch_scalar(
                 allow_avx2,
                 #[inline(always)]
@@ -194,6 +206,8 @@ impl Crowd {
                     for (slot, (body, &index)) in bodies.iter_mut().zip(order).enumerate() {
                         let disc = discs[index as usize];
                         body.load(&agents[index as usize], disc, rate);
+                        idle[slot] =
+                            if (body.wanted == [0, 0]) & (body.top_speed > 0) { 1 } else { -1 };
                         radii[slot] = (disc.radius >> shifts.position) as i16;
                         [x[slot], y[slot]] = disc.at.map(|part| (part >> shifts.position) as i16);
                         [vx[slot], vy[slot]] =
@@ -205,9 +219,10 @@ impl Crowd {
     }
 
     fn run_pass(&mut self, pass: Pass, tick: u32, shifts: Shifts, gains: Gains, jobs: &dyn Jobs) {
-        let Self { portable, grid, bodies, radii, velocities: [vx, vy], positions, .. } = self;
+        let Self { portable, grid, bodies, radii, idle, velocities: [vx, vy], positions, .. } =
+            self;
         let [[x, y], [next_x, next_y]] = positions;
-        let neighbours = Neighbours { at: [x, y], velocity: [vx, vy], radius: radii };
+        let neighbours = Neighbours { at: [x, y], velocity: [vx, vy], radius: radii, idle };
         let scene = &Scene { grid, neighbours, shifts, gains, tick };
         let predicted = next_x.chunks_mut(BLOCK).zip(next_y.chunks_mut(BLOCK));
         let blocks = bodies.chunks_mut(BLOCK).zip(predicted).enumerate();
@@ -221,15 +236,16 @@ impl Crowd {
     fn copy_out(
         &self,
         agents: &mut [Agent],
-        rate: StepRate,
+        (rate, gains): (StepRate, Gains),
         jobs: &dyn Jobs,
         walls: &(impl Fn(&Agent, Vector2) -> Vector2 + Sync),
     ) {
         let batches = agents.chunks_mut(BATCH).zip(self.grid.slots.chunks(BATCH));
         for_each_part(jobs, batches, |(agents, slots)| {
             for (agent, &slot) in agents.iter_mut().zip(slots) {
-                let [x, y] = self.bodies[slot as usize].movement();
-                let movement = walls(agent, Vector2::new(x, y));
+                let body = &self.bodies[slot as usize];
+                let [x, y] = body.velocity.map(|part| Fixed::from_raw(i64::from(part) << 12));
+                let movement = body.unless_resting(walls(agent, Vector2::new(x, y)), gains);
                 let moved = |from: Fixed, by| (from + by).clamp(-MAX_COORDINATE, MAX_COORDINATE);
                 let Vector2 { x, y } = agent.position;
                 agent.position = Vector2::new(moved(x, movement.x), moved(y, movement.y));
@@ -251,11 +267,11 @@ impl Body {
         self.classes_near = 0;
     }
 
-    /// How far the agent goes in this step. One that wants to stand ignores the faintest pushes.
+    /// `movement`, or none if the agent wants to stand and is pushed only faintly.
     #[inline(always)]
-    fn movement(&self) -> [Fixed; 2] {
-        let [x, y] = self.velocity;
-        let rests = (self.wanted == [0, 0]) & (x.abs() + y.abs() < self.top_speed >> 7);
-        if rests { [Fixed::ZERO; 2] } else { [x, y].map(|by| Fixed::from_raw(i64::from(by) << 12)) }
+    fn unless_resting(&self, movement: Vector2, gains: Gains) -> Vector2 {
+        let faint = (i64::from(self.top_speed) * gains.drive) >> 8;
+        let distance = movement.x.raw().abs() + movement.y.raw().abs();
+        if (self.wanted == [0, 0]) & (distance < faint) { Vector2::ZERO } else { movement }
     }
 }

@@ -19,6 +19,8 @@ pub(super) struct Neighbours<'a> {
     pub(super) at: [Column<'a>; 2],
     pub(super) velocity: [Column<'a>; 2],
     pub(super) radius: Column<'a>,
+    /// 1 for an agent that wants to stand and can be pushed, else -1.
+    pub(super) idle: Column<'a>,
 }
 
 /// Sums over one agent's neighbours of one class. `UNIFORM` if all have its radius.
@@ -28,6 +30,8 @@ pub(super) struct Tally<'a, L: Lanes, const UNIFORM: bool> {
     neighbours: Neighbours<'a>,
     at: [L::Words; 2],
     radius: i16,
+    /// The opposite of its own `idle`.
+    active: L::Words,
     force: [L::Sums; 2],
     crowding: L::Sums,
 }
@@ -35,16 +39,17 @@ pub(super) struct Tally<'a, L: Lanes, const UNIFORM: bool> {
 impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
     #[inline(always)]
     pub(super) fn new(lanes: L, pairing: Pairing, neighbours: Neighbours<'a>, slot: usize) -> Self {
-        // Equal lengths let the compiler check one bound for all five columns.
-        let Neighbours { at: [x, y], velocity: [vx, vy], radius } = neighbours;
+        // Equal lengths let the compiler check one bound for all six columns.
+        let Neighbours { at: [x, y], velocity: [vx, vy], radius, idle } = neighbours;
         let count = radius.len();
         let (at, velocity) = ([&x[..count], &y[..count]], [&vx[..count], &vy[..count]]);
         Self {
             lanes,
             pairing,
-            neighbours: Neighbours { at, velocity, radius },
+            neighbours: Neighbours { at, velocity, radius, idle: &idle[..count] },
             at: [lanes.splat(at[0][slot]), lanes.splat(at[1][slot])],
             radius: if UNIFORM { pairing.lane_radius } else { radius[slot] },
+            active: lanes.splat(-idle[slot]),
             force: [lanes.no_sums(); 2],
             crowding: lanes.no_sums(),
         }
@@ -100,10 +105,12 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
             let excess = l.max(l.sub(closing, allowed), zero);
             let nearness = l.max(l.sub(l.splat(self.pairing.reach_squared), squared), zero);
             let real = l.first(end - start);
-            let weight = l.and(l.mul_high(excess, l.add(nearness, nearness)), real);
-            self.add_force(weight, [dx, dy]);
-            // The mask is -1 in real lanes, which turns a negative gap into an overlap.
-            self.crowding = l.add_products(self.crowding, l.min(gap, zero), real);
+            let sign = l.min(l.load_at(self.neighbours.idle, start), self.active);
+            // An active agent gives idle ones a quarter of the weight: it is for them to make way.
+            let full = l.and(l.add(nearness, nearness), l.min(sign, zero));
+            let heed = l.max(full, l.mul_high(nearness, l.splat(i16::MAX)));
+            self.add_force(l.and(l.mul_high(excess, heed), real), [dx, dy]);
+            self.crowding = l.add_products(self.crowding, l.min(gap, zero), l.and(sign, real));
             start += WIDTH;
             if start >= end {
                 break;
@@ -134,7 +141,7 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
         self.lanes.totals(self.force[0], self.force[1])
     }
 
-    /// The sum of the overlaps that `steer` met.
+    /// The sum of the overlaps that `steer` met. To an active agent, idle ones count negatively.
     #[inline(always)]
     pub(super) fn crowding(&self) -> i32 {
         self.lanes.totals(self.crowding, self.crowding)[0]

@@ -12,6 +12,8 @@ pub(super) const BLOCK: usize = 256;
 const YIELDING: i64 = 6;
 /// In 65536ths. A little drive is left, so that a jam in a nook can still empty.
 const MAX_YIELD: i64 = 61440;
+/// Among idle agents its drive grows instead, by up to this many 65536ths, so that it gets through.
+const MAX_LEAN: i64 = 3 << 16;
 
 /// An agent during a step, in the units of `scale`.
 #[derive(Clone, Copy, Default)]
@@ -165,8 +167,9 @@ impl<'a, L: Lanes> Members<'a, L> {
         self.steer_round_other_classes(&mut demands);
         for (body, demand) in self.bodies.iter_mut().zip(&demands) {
             let [x, y] = demand.excess;
-            let yielding =
-                ((YIELDING * i64::from(demand.crowding)).clamp(0, MAX_YIELD) * gains.drive) >> 16;
+            let yielding = ((YIELDING * i64::from(demand.crowding)).clamp(-MAX_LEAN, MAX_YIELD)
+                * gains.drive)
+                >> 16;
             let [vx, vy] = &mut body.velocity;
             *vx -=
                 scale(x, gains.brake) + scale(y, gains.sidestep) + scale(body.wanted[0], yielding);
@@ -206,7 +209,7 @@ impl<'a, L: Lanes> Members<'a, L> {
             let mut tally = Tally::<L, UNIFORM>::new(self.lanes, pairing, neighbours, slot);
             tally.push(body.runs[0]);
             tally.push(body.runs[1]);
-            tally.push(body.runs[2]);
+
             *force = tally.force();
         }
         for (body, &force) in self.bodies.iter_mut().zip(&forces) {

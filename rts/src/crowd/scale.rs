@@ -4,6 +4,7 @@
 //! units follow the largest and the fastest agent, so that nothing overflows.
 
 use super::grid::{CLASSES, Class};
+use crate::length::scale;
 
 /// The step rate that the gains are stated for. Slower ticks are split into several steps.
 pub(super) const BASE_RATE: u32 = 20;
@@ -52,13 +53,15 @@ pub(super) struct Shifts {
 }
 
 impl Shifts {
-    pub(super) fn new(classes: &[Class; CLASSES], top_speed: i32) -> Self {
+    pub(super) fn new(classes: &[Class; CLASSES], top_speed: i32, gains: Gains) -> Self {
         let contact = classes.iter().map(|class| 2 * class.largest_radius).fold(1 << 15, i32::max);
+        // Well above the closing speed that the widest gap allows, which lanes must also hold.
+        let allowed_closing = scale(48 * contact, gains.closing).max(1 << 13);
         let shift_to = |value: i32, bits: u32| (value - 1).ilog2() + 1 - bits;
         Self {
             // Candidates are at most six of these spans apart, so differences never wrap.
             position: shift_to(contact.max(top_speed >> 4), 12),
-            velocity: shift_to(top_speed.max(2 * contact), 13),
+            velocity: shift_to(top_speed.max(allowed_closing), 13),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What one unit does about its move order in one tick: where it heads, and when it has arrived.
 
-use samestep_core::math::{Fixed, Vector2};
+use samestep_core::math::{Fixed, Random, Vector2};
 
 use samestep_core::{enumeration, record};
 
@@ -18,6 +18,8 @@ const BRAKING: u32 = 6;
 const LOOKOUT: Fixed = Fixed::from_int(24);
 /// A unit checks what is in sight on one tick in this many.
 const GLANCE_TICKS: u32 = 8;
+/// Seconds without progress after which a unit takes itself to be in a jam.
+const JAM_SECONDS: u32 = 2;
 /// Seconds without progress after which a unit settles for a spot from which it sees no goal.
 const BLIND_PATIENCE: u32 = 10;
 /// Seconds without progress beyond which a unit gets no more willing to settle.
@@ -50,7 +52,7 @@ record! {
         pub(super) corners: [Vector2; 2],
         /// How far the group's places reach from the goal, in whole metres.
         pub(super) spread: u16,
-        /// Ticks without progress, less ticks with.
+        /// Ticks without progress. Progress soon wears it down.
         pub(super) stalled: u16,
         pub(super) leg: Leg,
         /// The slot of the group's flow field, from 1, or 0.
@@ -62,11 +64,14 @@ record! {
     }
 }
 
-/// What every unit reads while it steers.
+/// What a unit reads while it steers.
 pub(super) struct Surroundings<'a> {
     pub(super) ground: Option<&'a Ground>,
     pub(super) fields: &'a Fields,
     pub(super) traffic: &'a Traffic,
+    /// The index of the unit's entity.
+    pub(super) index: u32,
+    pub(super) tick: u32,
     pub(super) tick_rate: u32,
 }
 
@@ -87,17 +92,22 @@ fn dot(a: [i32; 2], b: [i32; 2]) -> i64 {
 }
 
 impl Surroundings<'_> {
+    /// Counts ticks from a start that differs by unit, which spreads their occasional work.
+    #[inline]
+    fn phase(&self) -> u32 {
+        self.tick.wrapping_add(self.index)
+    }
+
     fn sees(&self, agent: &Agent, point: Vector2) -> bool {
         self.ground.is_none_or(|ground| ground.is_way_clear(agent.position, point, agent.radius))
     }
 }
 
 impl Journey {
-    /// Sets the agent's wanted velocity. `phase` counts ticks from a start that differs by unit.
-    /// Returns whether the unit arrived.
+    /// Sets the agent's wanted velocity. Returns whether the unit arrived.
     #[inline]
-    pub(super) fn steer(&mut self, agent: &mut Agent, around: &Surroundings, phase: u32) -> bool {
-        let glances = phase.is_multiple_of(GLANCE_TICKS);
+    pub(super) fn steer(&mut self, agent: &mut Agent, around: &Surroundings) -> bool {
+        let glances = around.phase().is_multiple_of(GLANCE_TICKS);
         if glances {
             self.look_around(agent, around);
         }
@@ -119,6 +129,7 @@ impl Journey {
                 self.approach(self.corners[0], agent, around)
             }
         };
+
         agent.wanted_velocity = widen(wanted);
         false
     }
@@ -191,21 +202,40 @@ impl Journey {
     #[inline]
     fn cruise(&mut self, direction: [i32; 2], agent: &Agent, around: &Surroundings) -> [i32; 2] {
         let unit = with_length(direction, 1 << 20);
-        let speed = top_speed(agent);
-        let mut wanted = with_length(unit, speed);
+        let wanted = with_length(unit, top_speed(agent));
         self.note_progress(wanted, agent, around);
-        if !agent.position.is_within(self.goal, Fixed::from_int(self.spread.into())) {
-            self.heading = Traffic::heading(unit);
-            wanted = around.traffic.give_way(narrow(agent.position), unit, wanted);
+        if self.is_on_groups_ground(agent) {
+            return wanted;
         }
-        wanted
+        self.heading = Traffic::heading(unit);
+        let at = narrow(agent.position);
+        if u32::from(self.stalled) > JAM_SECONDS * around.tick_rate {
+            // Units that all push can lock for good, against an opposed crowd or in an arch before
+            // a gap. Once stuck they take turns, a second each, to make room or to ease off.
+            let second = around.phase() / around.tick_rate;
+            let turn = Random::new(around.index.into(), second.into()).below(4);
+            match (around.traffic.is_opposed(at, unit), turn) {
+                (true, 1..) => return [-wanted[1], wanted[0]],
+                (false, 2..) => return wanted.map(|part| -part / 8),
+                _ => {}
+            }
+        }
+        around.traffic.give_way(at, unit, wanted)
     }
 
-    /// Progress is a quarter of the wanted velocity or more.
+    #[inline]
+    fn is_on_groups_ground(&self, agent: &Agent) -> bool {
+        agent.position.is_within(self.goal, Fixed::from_int(self.spread.into()))
+    }
+
+    /// Progress is a twelfth of the wanted velocity. On its group's ground it is two thirds, so that
+    /// a latecomer stops rather than shove through those who have.
     #[inline]
     fn note_progress(&mut self, wanted: [i32; 2], agent: &Agent, around: &Surroundings) {
-        self.stalled = if dot(narrow(agent.velocity), wanted) > dot(wanted, wanted) / 4 {
-            self.stalled.saturating_sub(1)
+        let twelfths = if self.is_on_groups_ground(agent) { 8 } else { 1 };
+        self.stalled = if 12 * dot(narrow(agent.velocity), wanted) > twelfths * dot(wanted, wanted)
+        {
+            self.stalled.saturating_sub(1 + self.stalled / 8)
         } else {
             (u32::from(self.stalled) + 1).min(MAX_PATIENCE * around.tick_rate).min(0xffff) as u16
         };

@@ -90,16 +90,19 @@ type Travellers<'a> = (&'a Transform, &'a mut Mover, &'a mut Journey);
 
 fn steer(batch: &mut Batch<'_, '_>) {
     let (navigation, planner) = (batch.cache::<Navigation>(), batch.cache::<Planner>());
-    let around = Surroundings {
+    let mut around = Surroundings {
         ground: navigation.ground.as_ref(),
         fields: &planner.fields,
         traffic: &planner.traffic,
+        index: 0,
+        tick: batch.tick(),
         tick_rate: batch.tick_rate(),
     };
-    let now = batch.tick();
+
     batch.for_each::<Travellers>(|step, (at, mover, journey)| {
         let (entity, mut agent) = (step.entity(), mover.agent(at));
-        if journey.steer(&mut agent, &around, now.wrapping_add(entity.index())) {
+        around.index = entity.index();
+        if journey.steer(&mut agent, &around) {
             step.remove::<Journey>(entity);
             step.emit(entity, Arrived { goal: journey.goal });
         }

@@ -29,6 +29,11 @@ fn cell(at: [i32; 2]) -> usize {
     y * SIDE + x
 }
 
+#[inline]
+fn opposite(heading: u8) -> u8 {
+    heading.rotate_left(3) | heading.rotate_left(4) | heading.rotate_left(5)
+}
+
 impl Traffic {
     /// One bit, for the eighth of a turn that `direction` is in.
     #[inline]
@@ -47,13 +52,22 @@ impl Traffic {
         self.cells[cell(at)] |= heading;
     }
 
+    /// Whether others come the opposite way within 30 m. `unit` is the direction, 2^20 long.
+    pub(super) fn is_opposed(&self, at: [i32; 2], unit: [i32; 2]) -> bool {
+        let ahead = (0..8).fold(0, |all, cells| all | self.ahead(at, unit, 2 + 4 * cells));
+        ahead & opposite(Self::heading(unit)) != 0
+    }
+
+    #[inline]
+    fn ahead(&self, at: [i32; 2], unit: [i32; 2], metres: i32) -> u8 {
+        self.cells[cell([0, 1].map(|axis| at[axis] + (unit[axis] >> 4) * metres))]
+    }
+
     /// `wanted`, turned aside if others come the opposite way. `unit` is its direction, 2^20 long.
     #[inline]
     pub(super) fn give_way(&self, at: [i32; 2], unit: [i32; 2], wanted: [i32; 2]) -> [i32; 2] {
-        let own = Self::heading(unit);
-        let opposite = own.rotate_left(3) | own.rotate_left(4) | own.rotate_left(5);
-        let ahead = |metres: i32| self.cells[cell([0, 1].map(|i| at[i] + (unit[i] >> 4) * metres))];
-        if (ahead(2) | ahead(6)) & opposite == 0 {
+        if (self.ahead(at, unit, 2) | self.ahead(at, unit, 6)) & opposite(Self::heading(unit)) == 0
+        {
             return wanted;
         }
         let [x, y] = wanted;

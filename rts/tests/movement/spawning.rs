@@ -1,0 +1,64 @@
+//! Starting units and unit types.
+
+use samestep_core::math::Fixed;
+use samestep_core::{Builder, Ref, Setup, Simulation, fx};
+use samestep_rts::{MapCell, MapSize, StartingUnits, Unit};
+
+use crate::{Match, SCOUT, TANK, army, gap, point};
+
+#[test]
+fn starting_units_stand_apart_on_connected_ground() {
+    let at = point(48, 30);
+    let armour = StartingUnits { group: 5, ..army(1, TANK, 20, at) };
+    let armies = [armour, army(1, SCOUT, 500, at), army(2, SCOUT, 100, point(40, 20))];
+    let mut game = Match::new(Some(&gap(0)), &armies);
+    let bodies = game.bodies();
+    assert_eq!((game.units(1).len(), game.units(2).len()), (520, 100));
+    assert_eq!(game.worst_overlap(), Fixed::ZERO);
+    assert_eq!(game.percent_within(1, at, 22), 100);
+    assert!(bodies.iter().all(|(at, mover)| at.x < fx!(48) && !game.is_in_wall(*at, mover.radius)));
+    let view = game.simulation.view();
+    assert!(view.iter::<&Unit>().all(|(_, unit)| (unit.group == 5) == (unit.unit_type == TANK)));
+    (0..20).for_each(|_| game.step());
+    assert!(game.bodies() == bodies, "units that were given no order moved");
+}
+
+#[test]
+fn bad_starting_units_are_refused_with_their_row() {
+    let at = point(5, 5);
+    for (row, cause) in [
+        (army(1, Ref::new("ghost"), 1, at), "`unit` is not a row of the table `units`"),
+        (army(257, SCOUT, 1, at), "there is no player 257; the match has 2"),
+        (army(1, SCOUT, u32::MAX, at), "4294967295 more units are over the limit"),
+        (army(1, TANK, 9000, at), "only "),
+        (army(1, SCOUT, 1, point(101, 5)), "(101, 5) is outside the map, which is 100 by 60"),
+    ] {
+        let outcome = Match::with(Some(&gap(0)), &[army(1, SCOUT, 1, at), row], |_| {});
+        let error = outcome.err().unwrap().to_string();
+        assert!(error.contains(&format!("rts.starting_units[1]: {cause}")), "{error}");
+    }
+}
+
+#[test]
+fn a_unit_type_out_of_range_is_refused_by_name() {
+    for (id, value) in
+        [("units.tank.radius", "0"), ("units.tank.radius", "17"), ("units.scout.speed", "-1")]
+    {
+        let error = Match::with(None, &[], |game| game.set(id, value)).err().unwrap().to_string();
+        assert!(error.contains(id), "{error}");
+    }
+}
+
+#[test]
+fn a_map_whose_parts_disagree_is_refused() {
+    let mut game = Builder::new();
+    samestep_rts::install(&mut game);
+    let game = game.freeze().unwrap();
+    for (width, cause) in [(3, "3 by 2, but `rts.map_cells` has 4 rows"), (u32::MAX, "each side")] {
+        let mut setup = Setup::new(1, 1);
+        setup.set_part(&[MapSize { width, height: 2 }]);
+        setup.set_part(&[MapCell::default(); 4]);
+        let error = Simulation::new(&game, setup).err().unwrap().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
