@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use cpu_time::ThreadTime;
 use dodgy_2d::{AvoidanceOptions, Vec2};
-use samestep_benches::{Target, report_goal, seconds};
+use samestep_benches::{Target, report_goal};
 use samestep_core::math::{Fixed, Random, Vector2};
 use samestep_rts::{Agent, Crowd};
 
@@ -208,6 +209,7 @@ fn measure_quality(count: usize) -> Quality {
 /// Milliseconds a step for `dodgy_2d`, the fastest instructions, and the portable ones.
 ///
 /// The three take turns. Runs repeat, so each step counts with its fastest of `rounds`.
+/// The clock is the thread's own, since a busy machine interrupts long steps more than short ones.
 fn measure_speed(count: usize, rounds: usize) -> [f64; 3] {
     const TURN: usize = 10;
     let mut fastest = [[f64::INFINITY; TIMED_STEPS]; 3];
@@ -219,7 +221,9 @@ fn measure_speed(count: usize, rounds: usize) -> [f64; 3] {
                 [&mut || dodgy.step(), &mut || simd.step(), &mut || portable.step()];
             for (times, step) in fastest.iter_mut().zip(contenders) {
                 for time in &mut times[first..first + TURN] {
-                    *time = time.min(seconds(&mut *step));
+                    let start = ThreadTime::now();
+                    step();
+                    *time = time.min(start.elapsed().as_secs_f64());
                 }
             }
         }

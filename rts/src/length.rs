@@ -27,15 +27,16 @@ fn factor_to([x, y]: [i32; 2], length: i32) -> i64 {
 
 /// `value * factor / 65536`, rounded down.
 #[inline(always)]
-pub(crate) fn scale(value: i32, factor: i64) -> i32 {
-    ((i64::from(value) * factor) >> 16) as i32
+pub(crate) fn scale(value: i32, factor: i32) -> i32 {
+    ((i64::from(value) * i64::from(factor)) >> 16) as i32
 }
 
-/// `vector`, shortened if it is longer than `limit`.
+/// `vector`, shortened if it is longer than `limit`, and otherwise by at most one part in 65536.
 #[inline(always)]
 pub(crate) fn limit_length(vector: [i32; 2], limit: i32) -> [i32; 2] {
     let factor = factor_to(vector, limit);
-    let factor = std::hint::select_unpredictable(factor < 65536, factor, 65536);
+    // A plain minimum is compiled to a branch, which a crowd makes unpredictable.
+    let factor = (factor | (0xffff - factor) >> 63) as i32 & 0xffff;
     [scale(vector[0], factor), scale(vector[1], factor)]
 }
 
@@ -43,7 +44,7 @@ pub(crate) fn limit_length(vector: [i32; 2], limit: i32) -> [i32; 2] {
 #[inline(always)]
 pub(crate) fn with_length(vector: [i32; 2], length: i32) -> [i32; 2] {
     let factor = factor_to(vector, length);
-    [scale(vector[0], factor), scale(vector[1], factor)]
+    vector.map(|part| ((i64::from(part) * factor) >> 16) as i32)
 }
 
 #[cfg(test)]

@@ -118,7 +118,7 @@ impl Extent {
 }
 
 /// Consecutive slots of the sorted order.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Run {
     pub(super) start: u32,
     pub(super) end: u32,

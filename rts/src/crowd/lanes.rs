@@ -29,7 +29,7 @@ pub(super) trait Lanes: Copy {
     /// All ones in the first `count` lanes.
     #[inline(always)]
     fn first(self, count: usize) -> Self::Words {
-        static EDGE: [[i16; WIDTH]; 2] = [[-1; WIDTH], [0; WIDTH]];
+        const EDGE: [[i16; WIDTH]; 2] = [[-1; WIDTH], [0; WIDTH]];
         self.load_at(EDGE.as_flattened(), WIDTH - count.min(WIDTH))
     }
 

@@ -19,10 +19,10 @@ use samestep_core::math::{Fixed, Vector2};
 use self::grid::{Disc, Extents, Grid};
 use self::lanes::{WIDTH, dispatch, dispatch_scalar};
 use self::pairs::Neighbours;
-use self::passes::{BLOCK, Block, Body, Pass, Scene};
+use self::passes::{BLOCK, Block, Bodies, Pass, Scene};
 use self::scale::{BASE_RATE, Gains, Shifts};
 
-use crate::limits::{MAX_COORDINATE, MAX_RADIUS, MAX_SPEED, MIN_RADIUS};
+use crate::limits::{MAX_COORDINATE, MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};
 use crate::parallel::{Serial, for_each_part};
 
 /// The agents that a worker copies in or out at once.
@@ -79,11 +79,17 @@ impl StepRate {
 
     /// Gives back exactly what `per_second` was given. A huge velocity keeps only its direction.
     #[inline(always)]
-    fn per_step(self, velocity: Vector2) -> [i32; 2] {
-        let (x, y) = (velocity.x.raw(), velocity.y.raw());
-        let shift = 34 - ((x ^ (x >> 63)) | (y ^ (y >> 63)) | 1 << 41).leading_zeros();
-        let narrow = |part: i64| (((part >> shift) * self.duration + (1 << 31)) >> 32) as i32;
-        [narrow(x), narrow(y)]
+    fn per_step(self, velocities: [Vector2; 2]) -> [[i32; 2]; 2] {
+        let [[a, b], [c, d]] = velocities.map(|velocity| [velocity.x.raw(), velocity.y.raw()]);
+        let biased = |part: i64| part.wrapping_add(1 << 42) as u64;
+        let narrow = |part: i64| ((part * self.duration + (1 << 31)) >> 32) as i32;
+        if biased(a) | biased(b) | biased(c) | biased(d) < 1 << 43 {
+            return [[narrow(a >> 12), narrow(b >> 12)], [narrow(c >> 12), narrow(d >> 12)]];
+        }
+        [[a, b], [c, d]].map(|[x, y]| {
+            let shift = 34 - (x.unsigned_abs() | y.unsigned_abs() | 1 << 41).leading_zeros();
+            [narrow(x >> shift), narrow(y >> shift)]
+        })
     }
 
     #[inline(always)]
@@ -100,7 +106,7 @@ pub struct Crowd {
     portable: bool,
     discs: Vec<Disc>,
     grid: Grid,
-    bodies: Vec<Body>,
+    bodies: Vec<Bodies>,
     radii: Vec<i16>,
     idle: Vec<i16>,
     velocities: [Vec<i16>; 2],
@@ -174,46 +180,24 @@ impl Crowd {
     }
 
     fn copy_in(&mut self, agents: &[Agent], rate: StepRate, shifts: Shifts, jobs: &dyn Jobs) {
-        let Self {
-            portable,
-            discs,
-            grid,
-            bodies,
-            radii,
-            idle,
-            velocities: [vx, vy],
-            positions,
-            ..
-        } = self;
+        let Self { portable, discs, grid, bodies, radii, idle, velocities: [vx, vy], positions } =
+            self;
         let [[x, y], [next_x, next_y]] = positions;
-        bodies.resize(agents.len(), Body::default());
+        bodies.resize_with(agents.len().div_ceil(BLOCK), bytemuck::Zeroable::zeroed);
         for column in [&mut *radii, idle, vx, vy, x, y, next_x, next_y] {
             column.resize(agents.len() + WIDTH, 0);
         }
-        let (discs, allow_avx2) = (&discs[..], !*portable);
-        let batches = (bodies.chunks_mut(BATCH).zip(grid.agents.chunks(BATCH)))
-            .zip(radii.chunks_mut(BATCH).zip(idle.chunks_mut(BATCH)))
-            .zip(x.chunks_mut(BATCH).zip(y.chunks_mut(BATCH)))
-            .zip(vx.chunks_mut(BATCH).zip(vy.chunks_mut(BATCH)));
-        for_each_part(jobs, batches, |((((bodies, order), (radii, idle)), (x, y)), (vx, vy))| {
-            let count = bodies.len();
-            let [radii, idle, x, y, vx, vy] =
-                [radii, idle, x, y, vx, vy].map(|column| &mut column[..count]);
+        let source = Source { agents, discs, rate, shifts };
+        let mut columns = [radii, idle, x, y, vx, vy].map(|column| column.chunks_mut(BLOCK));
+        let blocks =
+            bodies.iter_mut().zip(grid.agents.chunks(BLOCK)).map(move |(bodies, order)| {
+                (bodies, order, columns.each_mut().map(|column| column.next().unwrap_or_default()))
+            });
+        for_each_part(jobs, blocks, |(bodies, order, lanes)| {
             dispatch_scalar(
-                allow_avx2,
+                !*portable,
                 #[inline(always)]
-                move || {
-                    for (slot, (body, &index)) in bodies.iter_mut().zip(order).enumerate() {
-                        let disc = discs[index as usize];
-                        body.load(&agents[index as usize], disc, rate);
-                        idle[slot] =
-                            if (body.wanted == [0, 0]) & (body.top_speed > 0) { 1 } else { -1 };
-                        radii[slot] = (disc.radius >> shifts.position) as i16;
-                        [x[slot], y[slot]] = disc.at.map(|part| (part >> shifts.position) as i16);
-                        [vx[slot], vy[slot]] =
-                            body.velocity.map(|part| (part >> shifts.velocity) as i16);
-                    }
-                },
+                move || source.copy(order, bodies, lanes),
             );
         });
     }
@@ -224,8 +208,9 @@ impl Crowd {
         let [[x, y], [next_x, next_y]] = positions;
         let neighbours = Neighbours { at: [x, y], velocity: [vx, vy], radius: radii, idle };
         let scene = &Scene { grid, neighbours, shifts, gains, tick };
-        let predicted = next_x.chunks_mut(BLOCK).zip(next_y.chunks_mut(BLOCK));
-        let blocks = bodies.chunks_mut(BLOCK).zip(predicted).enumerate();
+        let [next_x, next_y] =
+            [next_x, next_y].map(|column| column[..grid.agents.len()].chunks_mut(BLOCK));
+        let blocks = bodies.iter_mut().zip(next_x.zip(next_y)).enumerate();
         for_each_part(jobs, blocks, |(index, (bodies, (x, y)))| {
             let block = Block { pass, scene, first_slot: index * BLOCK, bodies, predicted: [x, y] };
             dispatch(!*portable, block);
@@ -243,12 +228,18 @@ impl Crowd {
         let batches = agents.chunks_mut(BATCH).zip(self.grid.slots.chunks(BATCH));
         for_each_part(jobs, batches, |(agents, slots)| {
             for (agent, &slot) in agents.iter_mut().zip(slots) {
-                let body = &self.bodies[slot as usize];
-                let [x, y] = body.velocity.map(|part| Fixed::from_raw(i64::from(part) << 12));
-                let movement = body.unless_resting(walls(agent, Vector2::new(x, y)), gains);
-                let moved = |from: Fixed, by| (from + by).clamp(-MAX_COORDINATE, MAX_COORDINATE);
-                let Vector2 { x, y } = agent.position;
-                agent.position = Vector2::new(moved(x, movement.x), moved(y, movement.y));
+                let velocity = self.bodies[slot as usize / BLOCK].velocity[slot as usize % BLOCK];
+                let [x, y] = velocity.map(|part| Fixed::from_raw(i64::from(part) << 12));
+                let mut movement = walls(agent, Vector2::new(x, y));
+                // One that wants to stand ignores faint pushes, or a crowd would never come to rest.
+                if agent.wanted_velocity == Vector2::ZERO {
+                    let faint =
+                        (i64::from(rate.top_speed(agent.top_speed)) * i64::from(gains.drive)) >> 8;
+                    if movement.x.raw().abs() + movement.y.raw().abs() < faint {
+                        movement = Vector2::ZERO;
+                    }
+                }
+                agent.position = within_world(agent.position + movement);
                 agent.velocity =
                     Vector2::new(rate.per_second(movement.x), rate.per_second(movement.y));
             }
@@ -256,22 +247,35 @@ impl Crowd {
     }
 }
 
-impl Body {
-    #[inline(always)]
-    fn load(&mut self, agent: &Agent, disc: Disc, rate: StepRate) {
-        let limit = rate.top_speed(agent.top_speed);
-        self.at = disc.at;
-        self.top_speed = limit;
-        self.velocity = rate.per_step(agent.velocity).map(|part| part.max(-limit).min(limit));
-        self.wanted = rate.per_step(agent.wanted_velocity);
-        self.classes_near = 0;
-    }
+/// The agents as they were given.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    agents: &'a [Agent],
+    discs: &'a [Disc],
+    rate: StepRate,
+    shifts: Shifts,
+}
 
-    /// `movement`, or none if the agent wants to stand and is pushed only faintly.
+impl Source<'_> {
+    /// Fills one block, and its part of each lane column, with the agents in `order`.
     #[inline(always)]
-    fn unless_resting(&self, movement: Vector2, gains: Gains) -> Vector2 {
-        let faint = (i64::from(self.top_speed) * gains.drive) >> 8;
-        let distance = movement.x.raw().abs() + movement.y.raw().abs();
-        if (self.wanted == [0, 0]) & (distance < faint) { Vector2::ZERO } else { movement }
+    fn copy(self, order: &[u32], bodies: &mut Bodies, lanes: [&mut [i16]; 6]) {
+        let (count, shifts) = (order.len().min(BLOCK), self.shifts);
+        let [radii, idle, x, y, vx, vy] = lanes.map(|column| &mut column[..count]);
+        for (row, &index) in order[..count].iter().enumerate() {
+            let (agent, disc) = (&self.agents[index as usize], self.discs[index as usize]);
+            (bodies.at[row], radii[row]) = (disc.at, (disc.radius >> shifts.position) as i16);
+            bodies.top_speed[row] = self.rate.top_speed(agent.top_speed);
+            [bodies.velocity[row], bodies.wanted[row]] =
+                self.rate.per_step([agent.velocity, agent.wanted_velocity]);
+        }
+        for row in 0..count {
+            let (limit, [wanted_x, wanted_y]) = (bodies.top_speed[row], bodies.wanted[row]);
+            let velocity = bodies.velocity[row].map(|part| part.max(-limit).min(limit));
+            bodies.velocity[row] = velocity;
+            idle[row] = if (wanted_x | wanted_y == 0) & (limit > 0) { 1 } else { -1 };
+            [x[row], y[row]] = bodies.at[row].map(|part| (part >> shifts.position) as i16);
+            [vx[row], vy[row]] = velocity.map(|part| (part >> shifts.velocity) as i16);
+        }
     }
 }

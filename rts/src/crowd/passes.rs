@@ -1,4 +1,9 @@
-//! The passes of a crowd step over one block of sorted agents: steer, then push apart.
+//! The passes of a crowd step over one block of sorted agents: steer, then push apart twice.
+//!
+//! Each stage is a short loop of its own, so that the processor overlaps more agents, and the
+//! compiler can do the arithmetic for several at once.
+
+use std::ops::Range;
 
 use super::grid::{CLASSES, Class, Grid, Run};
 use super::lanes::{Kernel, Lanes};
@@ -9,23 +14,25 @@ use crate::length::{limit_length, scale};
 /// The agents that a worker takes at once.
 pub(super) const BLOCK: usize = 256;
 /// How fast an agent's drive fades as it is overlapped. Otherwise those behind would crush it.
-const YIELDING: i64 = 6;
+const YIELDING: i32 = 6;
 /// In 65536ths. A little drive is left, so that a jam in a nook can still empty.
-const MAX_YIELD: i64 = 61440;
+const MAX_YIELD: i32 = 61440;
 /// Among idle agents its drive grows instead, by up to this many 65536ths, so that it gets through.
-const MAX_LEAN: i64 = 3 << 16;
+const MAX_LEAN: i32 = 3 << 16;
 
-/// An agent during a step, in the units of `scale`.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Body {
-    pub(super) at: [i32; 2],
-    pub(super) velocity: [i32; 2],
-    pub(super) wanted: [i32; 2],
-    pub(super) top_speed: i32,
+type Pairs = [[i32; 2]; BLOCK];
+
+/// A block of agents during a step, in the units of `scale`.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub(super) struct Bodies {
+    pub(super) at: Pairs,
+    pub(super) velocity: Pairs,
+    pub(super) wanted: Pairs,
+    pub(super) top_speed: [i32; BLOCK],
     /// A bit for each other class that has a candidate nearby.
-    pub(super) classes_near: u32,
-    /// The candidates of its own class.
-    pub(super) runs: [Run; 3],
+    classes_near: [u8; BLOCK],
+    /// The candidates of each one's own class.
+    runs: [[Run; 3]; BLOCK],
 }
 
 /// What all blocks of a pass share.
@@ -38,7 +45,7 @@ pub(super) struct Scene<'a> {
     pub(super) tick: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pass {
     /// Reads where neighbours are and how they move.
     Steer,
@@ -53,7 +60,7 @@ pub(super) struct Block<'a> {
     pub(super) pass: Pass,
     pub(super) scene: &'a Scene<'a>,
     pub(super) first_slot: usize,
-    pub(super) bodies: &'a mut [Body],
+    pub(super) bodies: &'a mut Bodies,
     /// Receives where each agent will be.
     pub(super) predicted: [&'a mut [i16]; 2],
 }
@@ -63,66 +70,72 @@ impl Kernel for Block<'_> {
     fn run<L: Lanes>(self, lanes: L) {
         let Self { pass, scene, first_slot, bodies, predicted: [xs, ys] } = self;
         for own in &scene.grid.classes {
-            let start = own.slots.start.max(first_slot);
-            let end = own.slots.end.min(first_slot + bodies.len());
+            let [start, end] = [own.slots.start, own.slots.end]
+                .map(|slot| slot.saturating_sub(first_slot).min(BLOCK));
             if start < end {
-                let bodies = &mut bodies[start - first_slot..end - first_slot];
-                let mut members = Members { lanes, scene: *scene, own, first_slot: start, bodies };
+                let members = Members { lanes, scene: *scene, own, first_slot, rows: start..end };
                 match (pass, own.uniform) {
-                    (Pass::Steer, true) => members.steer::<true>(),
-                    (Pass::Steer, false) => members.steer::<false>(),
-                    (_, true) => members.push::<true>(),
-                    (_, false) => members.push::<false>(),
+                    (Pass::Steer, true) => members.steer::<true>(bodies),
+                    (Pass::Steer, false) => members.steer::<false>(bodies),
+                    (_, true) => members.push::<true>(bodies),
+                    (_, false) => members.push::<false>(bodies),
                 }
             }
         }
-        if !matches!(pass, Pass::Push) {
-            bodies
-                .iter_mut()
-                .for_each(|body| body.velocity = limit_length(body.velocity, body.top_speed));
+        if pass != Pass::Push {
+            limit_speeds(&mut bodies.velocity[..xs.len()], &bodies.top_speed);
         }
-        if !matches!(pass, Pass::LastPush) {
-            for ((body, x), y) in bodies.iter().zip(xs).zip(ys) {
-                *x = ((body.at[0] + (body.velocity[0] >> 4)) >> scene.shifts.position) as i16;
-                *y = ((body.at[1] + (body.velocity[1] >> 4)) >> scene.shifts.position) as i16;
+        if pass != Pass::LastPush {
+            let shift = scene.shifts.position;
+            for (((at, velocity), x), y) in bodies.at.iter().zip(&bodies.velocity).zip(xs).zip(ys) {
+                *x = ((at[0] + (velocity[0] >> 4)) >> shift) as i16;
+                *y = ((at[1] + (velocity[1] >> 4)) >> shift) as i16;
             }
         }
     }
 }
 
-/// The part of a block that is of one size class.
+#[inline(always)]
+fn limit_speeds(velocities: &mut [[i32; 2]], top_speeds: &[i32]) {
+    for (velocity, &top_speed) in velocities.iter_mut().zip(top_speeds) {
+        *velocity = limit_length(*velocity, top_speed);
+    }
+}
+
+/// The rows of a block that are of one size class.
 struct Members<'a, L> {
     lanes: L,
     scene: Scene<'a>,
     own: &'a Class,
     first_slot: usize,
-    bodies: &'a mut [Body],
+    rows: Range<usize>,
 }
 
-/// What all neighbours ask of one agent.
-#[derive(Clone, Copy, Default)]
-struct Demand {
-    lane_velocity: [i16; 2],
-    excess: [i32; 2],
+/// What all neighbours ask of each agent in a block.
+#[derive(bytemuck::Zeroable)]
+struct Demands {
+    lane_velocity: [[i16; 2]; BLOCK],
+    excess: Pairs,
     /// In 65536ths of a full overlap.
-    crowding: i32,
-}
-
-impl Demand {
-    #[inline(always)]
-    fn add(&mut self, [x, y]: [i32; 2], crowding: i32, pairing: &Pairing) {
-        self.excess[0] += convert(x, pairing.steering);
-        self.excess[1] += convert(y, pairing.steering);
-        self.crowding += convert(crowding, pairing.crowding);
-    }
+    crowding: [i32; BLOCK],
 }
 
 impl<'a, L: Lanes> Members<'a, L> {
+    #[inline(always)]
+    fn rows(&self) -> Range<usize> {
+        self.rows.start.min(BLOCK)..self.rows.end.min(BLOCK)
+    }
+
     fn pairing(&self, other: &Class) -> Pairing {
         Pairing::new(self.own, other, self.scene.shifts, self.scene.gains)
     }
 
-    fn other_classes(&self) -> impl Iterator<Item = (u32, &'a Class)> + use<'a, L> {
+    #[inline(always)]
+    fn tally<const UNIFORM: bool>(&self, pairing: Pairing, row: usize) -> Tally<'a, L, UNIFORM> {
+        Tally::new(self.lanes, pairing, self.scene.neighbours, self.first_slot + row)
+    }
+
+    fn other_classes(&self) -> impl Iterator<Item = (u8, &'a Class)> + use<'a, L> {
         let own = self.own;
         (0..CLASSES)
             .map(|index| 1 << index)
@@ -131,124 +144,121 @@ impl<'a, L: Lanes> Members<'a, L> {
     }
 
     #[inline(always)]
-    fn steer<const UNIFORM: bool>(&mut self) {
-        let Scene { grid, neighbours, shifts, gains, tick } = self.scene;
-        let mut demands = [Demand::default(); BLOCK];
-        for body in &mut *self.bodies {
-            body.wanted = limit_length(body.wanted, body.top_speed);
+    fn steer<const UNIFORM: bool>(&self, bodies: &mut Bodies) {
+        let Scene { grid, shifts, gains, .. } = self.scene;
+        let mut demands: Demands = bytemuck::Zeroable::zeroed();
+        limit_speeds(&mut bodies.wanted[self.rows()], &bodies.top_speed[self.rows()]);
+        let velocities = bodies.velocity[self.rows()].as_flattened_mut().iter_mut();
+        let lanes = demands.lane_velocity[self.rows()].as_flattened_mut();
+        for ((velocity, wanted), lane) in
+            velocities.zip(bodies.wanted[self.rows()].as_flattened()).zip(lanes)
+        {
+            *velocity += scale(wanted - *velocity, gains.drive);
+            *lane = (*velocity >> shifts.velocity) as i16;
         }
-        for body in &mut *self.bodies {
-            body.runs = grid.runs_around_member(self.own, body.at);
+        for row in self.rows() {
+            bodies.runs[row] = grid.runs_around_member(self.own, bodies.at[row]);
         }
-        for (body, demand) in self.bodies.iter_mut().zip(&mut demands) {
-            for axis in 0..2 {
-                body.velocity[axis] += scale(body.wanted[axis] - body.velocity[axis], gains.drive);
-                demand.lane_velocity[axis] = (body.velocity[axis] >> shifts.velocity) as i16;
-            }
+        self.steer_round_own_class::<UNIFORM>(bodies, &mut demands);
+        self.steer_round_other_classes(bodies, &mut demands);
+        for row in self.rows() {
+            let ([x, y], [wanted_x, wanted_y]) = (demands.excess[row], bodies.wanted[row]);
+            let share = (YIELDING * demands.crowding[row]).clamp(-MAX_LEAN, MAX_YIELD);
+            let yielding = ((share >> 2) * gains.drive) >> 14;
+            let [vx, vy] = &mut bodies.velocity[row];
+            *vx -= scale(x, gains.brake) + scale(y, gains.sidestep) + scale(wanted_x, yielding);
+            *vy -= scale(y, gains.brake) - scale(x, gains.sidestep) + scale(wanted_y, yielding);
         }
+    }
+
+    #[inline(always)]
+    fn steer_round_own_class<const UNIFORM: bool>(&self, bodies: &Bodies, demands: &mut Demands) {
         let pairing = self.pairing(self.own);
-        // Raw sums first and arithmetic after: short loops let the processor overlap more agents.
-        for ((slot, body), demand) in (self.first_slot..).zip(&*self.bodies).zip(&mut demands) {
-            let mut tally = Tally::<L, UNIFORM>::new(self.lanes, pairing, neighbours, slot);
-            tally.steer(body.runs[0], demand.lane_velocity);
-            tally.steer(body.runs[1], demand.lane_velocity);
-            tally.steer(body.runs[2], demand.lane_velocity);
+        for row in self.rows() {
+            let mut tally = self.tally::<UNIFORM>(pairing, row);
+            tally.steer(bodies.runs[row][0], demands.lane_velocity[row]);
+            tally.steer(bodies.runs[row][1], demands.lane_velocity[row]);
+            tally.steer(bodies.runs[row][2], demands.lane_velocity[row]);
             let itself = tally.own_crowding();
-            (demand.excess, demand.crowding) = (tally.force(), tally.crowding() - itself);
-            if demand.crowding >= itself - itself / 64 {
-                break_tie(demand, grid.agents[slot].wrapping_add(tick / 8));
+            (demands.excess[row], demands.crowding[row]) =
+                (tally.force(), tally.crowding() - itself);
+            if demands.crowding[row] >= itself - itself / 64 {
+                let agent = self.scene.grid.agents[self.first_slot + row];
+                break_tie(&mut demands.excess[row], agent.wrapping_add(self.scene.tick / 8));
             }
         }
-        for demand in &mut demands[..self.bodies.len()] {
-            let Demand { excess, crowding, .. } = *demand;
-            (demand.excess, demand.crowding) = ([0; 2], 0);
-            demand.add(excess, crowding, &pairing);
+        for excess in demands.excess[self.rows()].as_flattened_mut() {
+            *excess = convert(*excess, pairing.steering);
         }
-        self.steer_round_other_classes(&mut demands);
-        for (body, demand) in self.bodies.iter_mut().zip(&demands) {
-            let [x, y] = demand.excess;
-            let yielding = ((YIELDING * i64::from(demand.crowding)).clamp(-MAX_LEAN, MAX_YIELD)
-                * gains.drive)
-                >> 16;
-            let [vx, vy] = &mut body.velocity;
-            *vx -=
-                scale(x, gains.brake) + scale(y, gains.sidestep) + scale(body.wanted[0], yielding);
-            *vy -=
-                scale(y, gains.brake) - scale(x, gains.sidestep) + scale(body.wanted[1], yielding);
+        for crowding in &mut demands.crowding[self.rows()] {
+            *crowding = convert(*crowding, pairing.crowding);
         }
     }
 
     #[inline(always)]
-    fn steer_round_other_classes(&mut self, demands: &mut [Demand]) {
-        let Scene { grid, neighbours, .. } = self.scene;
+    fn steer_round_other_classes(&self, bodies: &mut Bodies, demands: &mut Demands) {
+        bodies.classes_near[self.rows()].fill(0);
         for (bit, other) in self.other_classes() {
             let pairing = self.pairing(other);
-            for ((slot, body), demand) in
-                (self.first_slot..).zip(&mut *self.bodies).zip(&mut *demands)
-            {
-                let mut tally = Tally::<L, false>::new(self.lanes, pairing, neighbours, slot);
-                for run in grid.runs_around(other, body.at, pairing.reach) {
+            for row in self.rows() {
+                let mut tally = self.tally::<false>(pairing, row);
+                for run in self.scene.grid.runs_around(other, bodies.at[row], pairing.reach) {
                     if run.start < run.end {
-                        body.classes_near |= bit;
-                        tally.steer(run, demand.lane_velocity);
+                        bodies.classes_near[row] |= bit;
+                        tally.steer(run, demands.lane_velocity[row]);
                     }
                 }
-                if body.classes_near & bit != 0 {
-                    demand.add(tally.force(), tally.crowding(), &pairing);
+                if bodies.classes_near[row] & bit != 0 {
+                    add_converted(&mut demands.excess[row], &tally.force(), pairing.steering);
+                    demands.crowding[row] += convert(tally.crowding(), pairing.crowding);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn push<const UNIFORM: bool>(&mut self) {
-        let Scene { grid, neighbours, .. } = self.scene;
-        let pairing = self.pairing(self.own);
-        let mut forces = [[0; 2]; BLOCK];
-        for ((slot, body), force) in (self.first_slot..).zip(&*self.bodies).zip(&mut forces) {
-            let mut tally = Tally::<L, UNIFORM>::new(self.lanes, pairing, neighbours, slot);
-            tally.push(body.runs[0]);
-            tally.push(body.runs[1]);
-
-            *force = tally.force();
+    fn push<const UNIFORM: bool>(&self, bodies: &mut Bodies) {
+        let (pairing, mut forces) = (self.pairing(self.own), [[0; 2]; BLOCK]);
+        for row in self.rows() {
+            let mut tally = self.tally::<UNIFORM>(pairing, row);
+            tally.push(bodies.runs[row][0]);
+            tally.push(bodies.runs[row][1]);
+            forces[row] = tally.force();
         }
-        for (body, &force) in self.bodies.iter_mut().zip(&forces) {
-            body.give_way(force, &pairing);
-        }
+        let velocities = bodies.velocity[self.rows()].as_flattened_mut();
+        add_converted(velocities, forces[self.rows()].as_flattened(), -pairing.pushing);
         for (bit, other) in self.other_classes() {
             let pairing = self.pairing(other);
-            for (slot, body) in (self.first_slot..).zip(&mut *self.bodies) {
-                if body.classes_near & bit != 0 {
-                    let mut tally = Tally::<L, false>::new(self.lanes, pairing, neighbours, slot);
-                    for run in grid.runs_around(other, body.at, pairing.reach * 3 / 4) {
-                        tally.push(run);
-                    }
-                    body.give_way(tally.force(), &pairing);
+            for row in self.rows().filter(|&row| bodies.classes_near[row] & bit != 0) {
+                let mut tally = self.tally::<false>(pairing, row);
+                for run in self.scene.grid.runs_around(other, bodies.at[row], pairing.reach * 3 / 4)
+                {
+                    tally.push(run);
                 }
+                add_converted(&mut bodies.velocity[row], &tally.force(), -pairing.pushing);
             }
         }
     }
 }
 
-impl Body {
-    #[inline(always)]
-    fn give_way(&mut self, [x, y]: [i32; 2], pairing: &Pairing) {
-        self.velocity[0] -= convert(x, pairing.pushing);
-        self.velocity[1] -= convert(y, pairing.pushing);
-    }
+/// `sum * factor / 2^24`. It wraps at 32 m a step, so that adding up all classes cannot overflow.
+#[inline(always)]
+fn convert(sum: i32, factor: i32) -> i32 {
+    ((i64::from(sum) * i64::from(factor)) >> 18) as i32 >> 6
 }
 
-/// `sum * factor / 2^24`. It wraps at 64 m a step, so that adding up all classes cannot overflow.
 #[inline(always)]
-fn convert(sum: i32, factor: i64) -> i32 {
-    (i64::from(sum).wrapping_mul(factor) >> 19) as i32 >> 5
+fn add_converted(totals: &mut [i32], sums: &[i32], factor: i32) {
+    for (total, &sum) in totals.iter_mut().zip(sums) {
+        *total += convert(sum, factor);
+    }
 }
 
 /// Agents on one point have no direction to push each other in, so each gets one of its own.
 #[cold]
-fn break_tie(demand: &mut Demand, agent: u32) {
+fn break_tie(excess: &mut [i32; 2], seed: u32) {
     // Multiples of these two irrational fractions spread evenly over a square.
-    for (excess, stride) in demand.excess.iter_mut().zip([0xc13f_a9a9_u32, 0x91e1_0da6]) {
-        *excess = excess.wrapping_add(agent.wrapping_mul(stride) as i32 >> 13);
+    for (excess, stride) in excess.iter_mut().zip([0xc13f_a9a9_u32, 0x91e1_0da6]) {
+        *excess = excess.wrapping_add(seed.wrapping_mul(stride) as i32 >> 13);
     }
 }

@@ -11,30 +11,30 @@ pub(super) const BASE_RATE: u32 = 20;
 
 // Gains, in thousandths.
 /// The share of the way from its velocity to the wanted one that an agent goes in a step.
-const DRIVE: i64 = 160;
+const DRIVE: i32 = 160;
 /// How fast a gap may close, for its size.
-const CLOSING: i64 = 44;
+const CLOSING: i32 = 44;
 /// How much of a closing speed beyond that is removed.
-const BRAKE: i64 = 740;
+const BRAKE: i32 = 740;
 /// How much of it turns the agent aside. Always to one side, or opposed crowds lock.
-const SIDESTEP: i64 = 170;
+const SIDESTEP: i32 = 170;
 /// How hard overlapping agents push apart.
-const PUSH: i64 = 186;
+const PUSH: i32 = 186;
 
 /// Gains for one step rate, in 65536ths, such that crowds act alike at every rate.
 #[derive(Clone, Copy)]
 pub(super) struct Gains {
-    pub(super) drive: i64,
-    pub(super) brake: i64,
-    pub(super) sidestep: i64,
-    closing: i64,
-    push: i64,
+    pub(super) drive: i32,
+    pub(super) brake: i32,
+    pub(super) sidestep: i32,
+    closing: i32,
+    push: i32,
 }
 
 impl Gains {
     pub(super) fn new(step_rate: u32) -> Self {
-        let per_step = |gain: i64| gain * i64::from(BASE_RATE) / i64::from(step_rate);
-        let convert = |thousandths: i64| per_step(thousandths * 65536 / 1000);
+        let per_step = |gain: i32| (gain as u32 * BASE_RATE / step_rate) as i32;
+        let convert = |thousandths: i32| per_step(thousandths * 65536 / 1000);
         Self {
             drive: convert(DRIVE),
             brake: convert(BRAKE),
@@ -79,9 +79,9 @@ pub(super) struct Pairing {
     pub(super) reach_squared: i16,
     pub(super) closing: i16,
     /// Each of these turns a sum over lanes into a velocity or a share, in 2^-24.
-    pub(super) steering: i64,
-    pub(super) pushing: i64,
-    pub(super) crowding: i64,
+    pub(super) steering: i32,
+    pub(super) pushing: i32,
+    pub(super) crowding: i32,
 }
 
 impl Pairing {
@@ -93,7 +93,8 @@ impl Pairing {
         let squared = (magnified * magnified) >> 16;
         let contact_as_velocity = i64::from(contact) << 4;
         let closing =
-            gains.closing * (contact_as_velocity >> shifts.velocity) * magnified / squared;
+            i64::from(gains.closing) * (contact_as_velocity >> shifts.velocity) * magnified
+                / squared;
         // The smaller of a pair gives way more. An equal share is 256.
         let share = 512 * i64::from(other.largest_radius) / i64::from(contact);
         Self {
@@ -103,9 +104,10 @@ impl Pairing {
             magnify: magnify as i16,
             reach_squared: 4 * squared as i16,
             closing: (closing >> 16) as i16,
-            steering: (share << (29 + shifts.velocity)) / (squared * squared),
-            pushing: share * gains.push * contact_as_velocity / (squared * magnified),
-            crowding: (share << 32) / squared,
+            steering: ((share << (29 + shifts.velocity)) / (squared * squared)) as i32,
+            pushing: (share * i64::from(gains.push) * contact_as_velocity / (squared * magnified))
+                as i32,
+            crowding: ((share << 32) / squared) as i32,
         }
     }
 }

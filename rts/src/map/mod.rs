@@ -31,6 +31,7 @@ enumeration! {
 
 impl Terrain {
     /// Whether units can stand on it.
+    #[inline]
     pub fn is_walkable(self) -> bool {
         self == Self::GROUND || self == Self::SWAMP
     }
@@ -132,6 +133,7 @@ impl Map {
     }
 
     /// What covers the cell in column `x` of row `y`.
+    #[inline]
     pub fn terrain(&self, x: i32, y: i32) -> Terrain {
         if (x as u32) < self.width && (y as u32) < self.height {
             self.cells[y as usize * self.width as usize + x as usize].terrain

@@ -10,7 +10,7 @@ const CELL_BITS: u32 = 18;
 /// The grid wraps round after this many cells, so it needs no bounds.
 const SIDE: usize = 256;
 /// The sine and cosine of the 45° by which units turn aside, in 65536ths.
-const HALF_ROOT_TWO: i64 = 46340;
+const HALF_ROOT_TWO: i32 = 46340;
 
 /// The headings of the travelling units in each cell.
 pub(super) struct Traffic {

@@ -149,6 +149,20 @@ fn extreme_agents_overflow_nothing() {
     }
 }
 
+#[test]
+fn a_steady_tick_allocates_nothing() {
+    let armies = [army(1, TANK, 20, point(20, 30)), army(1, SCOUT, 1500, point(20, 30))];
+    let mut game = Match::new(Some(&gap(9)), &armies);
+    let ordering = allocation_counter::measure(|| {
+        game.order(1, point(95, 30));
+        (0..10).for_each(|_| game.simulation.step().unwrap());
+    });
+    let marching =
+        allocation_counter::measure(|| (0..60).for_each(|_| game.simulation.step().unwrap()));
+    assert!(ordering.count_total > 0 && !game.is_at_rest());
+    assert_eq!(marching.count_total, 0);
+}
+
 fn march(players: u8, seconds: u32) {
     let Some(map) = benchmark_map("BigGameHunters.map") else { return };
     let ends = [point(60, 50), point(450, 460)];
