@@ -17,7 +17,7 @@ const CLOSING: i32 = 44;
 /// How much of a closing speed beyond that is removed.
 const BRAKE: i32 = 740;
 /// How much of it turns the agent aside. Always to one side, or opposed crowds lock.
-const SIDESTEP: i32 = 170;
+const SIDESTEP: i32 = 240;
 /// How hard overlapping agents push apart.
 const PUSH: i32 = 186;
 
