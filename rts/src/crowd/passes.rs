@@ -165,9 +165,11 @@ impl<'a, L: Lanes> Members<'a, L> {
             let ([x, y], [wanted_x, wanted_y]) = (demands.excess[row], bodies.wanted[row]);
             let share = (YIELDING * demands.crowding[row]).clamp(-MAX_LEAN, MAX_YIELD);
             let yielding = ((share >> 2) * gains.drive) >> 14;
+            // Idle agents that turned aside from each other would circle for ever.
+            let sidestep = if wanted_x | wanted_y == 0 { 0 } else { gains.sidestep };
             let [vx, vy] = &mut bodies.velocity[row];
-            *vx -= scale(x, gains.brake) + scale(y, gains.sidestep) + scale(wanted_x, yielding);
-            *vy -= scale(y, gains.brake) - scale(x, gains.sidestep) + scale(wanted_y, yielding);
+            *vx -= scale(x, gains.brake) + scale(y, sidestep) + scale(wanted_x, yielding);
+            *vy -= scale(y, gains.brake) - scale(x, sidestep) + scale(wanted_y, yielding);
         }
     }
 
