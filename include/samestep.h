@@ -1,5 +1,8 @@
 /* The C interface of Samestep. Generated from ffi/: change it there, then run
  * SAMESTEP_BLESS=1 cargo test -p samestep-ffi --test header
+ *
+ * A pointer may be null only where that is said; elsewhere null is an error. Strings are UTF-8 and
+ * end with a zero. The library copies what it needs. Using a freed object is undefined.
  */
 /* clang-format off */
 
@@ -10,6 +13,72 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Rises whenever this header gains something. Pass it to `ss_builder_new`.
+#define SS_ABI_VERSION 1
+
+// The setting is a 32.32 number.
+#define SS_SETTING_FIXED 0
+
+// The setting is a whole number.
+#define SS_SETTING_INTEGER 1
+
+// The setting is 0 or 1.
+#define SS_SETTING_BOOL 2
+
+// The setting is text.
+#define SS_SETTING_TEXT 3
+
+// At most one value on each entity.
+#define SS_ROLE_COMPONENT 0
+
+// The element of a list on each entity, each player and the world.
+#define SS_ROLE_LIST 1
+
+// One value in the world.
+#define SS_ROLE_SINGLETON 2
+
+// One value for each player.
+#define SS_ROLE_PLAYER_SINGLETON 3
+
+// The payload of an event.
+#define SS_ROLE_EVENT 4
+
+// The players' held input, in place of `ss_default_input`.
+#define SS_ROLE_INPUT 5
+
+// What each seat chooses in the lobby.
+#define SS_ROLE_SEAT 6
+
+// The row of a part of the match set-up.
+#define SS_ROLE_SETUP_PART 7
+
+// The row of a content table, whose ID is the type's.
+#define SS_ROLE_TABLE 8
+
+// Frames do not show it.
+#define SS_AUDIENCE_NONE 0
+
+// Frames show it to its owner.
+#define SS_AUDIENCE_OWNER 1
+
+// Frames show it to its owner's team.
+#define SS_AUDIENCE_ALLIES 2
+
+// Frames show it to whoever sees its entity.
+#define SS_AUDIENCE_SEEN 3
+
+// Frames show it to everyone.
+#define SS_AUDIENCE_ALL 4
+
+// The event has happened.
+#define SS_EVENT_CONFIRMED 0
+
+// The event happened in a predicted world, and will be confirmed or cancelled.
+#define SS_EVENT_PREDICTED 1
+
+// The predicted event with this key did not happen after all.
+#define SS_EVENT_CANCELLED 2
+
 // 1 as a scalar. Scalars are `int64_t` holding the value times 2^32. Overflow saturates, and an
 // undefined result is 0.
 #define SS_FIXED_ONE 4294967296
@@ -17,13 +86,236 @@
 // Room for any scalar as text, with its terminating zero.
 #define SS_FIXED_TEXT_SIZE 24
 
-// A point or direction in the plane of the map. Scalars are 32.32: the value times 2^32.
-typedef struct ss_vector2 {
-    // Forward, in metres.
-    int64_t x;
-    // Right.
-    int64_t y;
-} ss_vector2;
+// The most components in one loop.
+#define SS_MAX_TERMS 16
+
+// The player is playing.
+#define SS_PRESENCE_PRESENT 0
+
+// The player is disconnected, and may return.
+#define SS_PRESENCE_DROPPED 1
+
+// The player has given up.
+#define SS_PRESENCE_SURRENDERED 2
+
+// The command's handler rejected it.
+#define SS_REJECT_HANDLER 0
+
+// The command named a live entity that its issuer does not own.
+#define SS_REJECT_NOT_OWNER 1
+
+// The command had the wrong size, an invalid bool or enum, or too many entities.
+#define SS_REJECT_MALFORMED 2
+
+// The game has no such command.
+#define SS_REJECT_UNKNOWN_TYPE 3
+
+// The system runs on every tick, after the early ones.
+#define SS_PHASE_UPDATE 0
+
+// The system runs once, to read the set-up and produce tick 0.
+#define SS_PHASE_START 1
+
+// The system runs on every tick, after commands and timers.
+#define SS_PHASE_EARLY 2
+
+// The system runs on every tick, last.
+#define SS_PHASE_LATE 3
+
+// The system runs for entities with this component, and reads it on any entity.
+#define SS_ACCESS_READ 0
+
+// The system runs for entities with this component, and changes its own entity's.
+#define SS_ACCESS_WRITE 1
+
+// The system skips entities with this component.
+#define SS_ACCESS_WITHOUT 2
+
+// The system reads this component or list on any entity.
+#define SS_ACCESS_LOOKUP 3
+
+// The system edits its own entity's list.
+#define SS_ACCESS_EDIT_LIST 4
+
+// The subject is the whole match.
+#define SS_SUBJECT_WORLD 0
+
+// The subject is a player.
+#define SS_SUBJECT_PLAYER 1
+
+// The subject is an entity.
+#define SS_SUBJECT_ENTITY 2
+
+// How a call went. On anything but `SS_OK` its outputs are untouched, and `ss_last_error` names
+// the cause. Later versions may add values.
+enum ss_status
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It worked.
+    SS_OK = 0,
+    // There is no such component, row, event or timer, or this view may not see it.
+    SS_ABSENT = 1,
+    // The entity is null, or no longer exists.
+    SS_STALE_ENTITY = 2,
+    // The player has no seat.
+    SS_UNKNOWN_PLAYER = 3,
+    // A pointer that is needed was null.
+    SS_NULL_POINTER = 4,
+    // A type or an options struct does not have the size that the library knows.
+    SS_WRONG_SIZE = 5,
+    // An argument makes no sense: an unknown constant, text that is not UTF-8, a closed viewer.
+    SS_INVALID_ARGUMENT = 6,
+    // The builder was not told of this type or ID for this use.
+    SS_UNREGISTERED = 7,
+    // A parallel system reached beyond what it declared.
+    SS_UNDECLARED = 8,
+    // A stated limit was reached.
+    SS_LIMIT = 9,
+    // A declaration, setting, set-up or manifest was refused.
+    SS_INVALID_CONFIG = 10,
+    // The simulation is in use: by the system that made this call, or by another thread.
+    SS_BUSY = 11,
+    // Game code failed, threw or panicked. The simulation will not step until it is restored.
+    SS_FAILED = 12,
+    // Two things that must be of one game, or of one version, are not.
+    SS_MISMATCH = 13,
+    // The library or a callback panicked outside any system.
+    SS_PANICKED = 14,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ss_status ss_status;
+#else
+typedef int32_t ss_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Collects a game. Its first mistake is returned at once, and again by `ss_builder_freeze`.
+typedef struct ss_builder ss_builder;
+
+// A frozen game, from which any number of simulations can be made. Any thread may use it.
+typedef struct ss_definition ss_definition;
+
+// A list of differences.
+typedef struct ss_differences ss_differences;
+
+// What one viewer sees after a tick. It never changes, so any thread can read it at any time. The
+// pointers that it gives live as long as it does.
+typedef struct ss_frame ss_frame;
+
+// Extra data for one frame, while its module fills it.
+typedef struct ss_frame_buffer ss_frame_buffer;
+
+// A match's seed, seats and parts. `ss_sim_new` checks it against the game.
+typedef struct ss_setup ss_setup;
+
+// One match. Several threads may read it, or one may change it; any other call gets `SS_BUSY`.
+typedef struct ss_sim ss_sim;
+
+// A match at the end of one tick, in memory.
+typedef struct ss_snapshot ss_snapshot;
+
+// What a serial system or a handler holds until it returns. `ss_tick_view` reads through it.
+//
+// Pointers to components, singletons and generators stay valid for that long too, whatever is
+// spawned, added, removed or destroyed.
+typedef struct ss_tick ss_tick;
+
+// A setting's declaration. Start from `ss_setting_options_default`.
+typedef struct ss_setting_options {
+    // The size of this struct.
+    size_t size;
+    // The stable ID.
+    const char *id;
+    // What it does; may be null.
+    const char *description;
+    // The default of a text setting.
+    const char *initial_text;
+    // The default of any other.
+    int64_t initial;
+    // The least value allowed.
+    int64_t low;
+    // The greatest.
+    int64_t high;
+    // An `SS_SETTING_` constant.
+    uint32_t kind;
+    // Not zero for a setting that stays out of the fingerprint, and that systems cannot read.
+    uint32_t local;
+} ss_setting_options;
+
+// One member of a struct. `SS_FIELD` makes one.
+typedef struct ss_field {
+    // Its name in files and reports.
+    const char *name;
+    // `i8` to `u64`, `bool`, `fixed`, `vector2`, `vector`, `quaternion`, `transform`, `random`,
+    // `handle` (an entity), `content(TABLE)` (the `ss_key` of a row's name),
+    // `enum u8(a=0, b=1)`, an array `[fixed; 4]` or a struct `{a: i32, b: bool}`.
+    const char *type_;
+    // From `offsetof`.
+    size_t offset;
+} ss_field;
+
+// A struct under a stable ID. `SS_TYPE` makes one. The library keeps no pointer to it.
+typedef struct ss_type {
+    // The stable ID.
+    const char *id;
+    // `ss_key(id)`, or zero to have it worked out on every use.
+    uint64_t key;
+    // From `sizeof`; zero for a tag. Every use checks it.
+    size_t size;
+    // Every member, in order. Only the builder reads them.
+    const struct ss_field *fields;
+    // How many there are.
+    size_t field_count;
+    // The value that a singleton or a row of content starts from; null for all zeroes.
+    const void *initial;
+} ss_type;
+
+// A read-only array that the library owns.
+typedef struct ss_span {
+    // The first element.
+    const void *data;
+    // How many elements, not bytes.
+    size_t count;
+} ss_span;
+
+// The value of a setting.
+typedef struct ss_setting_value {
+    // A 32.32 number, a whole number, or 0 or 1.
+    int64_t number;
+    // The bytes of a text setting, without a terminating zero.
+    struct ss_span text;
+} ss_setting_value;
+
+// The BLAKE3 hash of a manifest.
+typedef struct ss_fingerprint {
+    // Equal on two machines exactly when their manifests are.
+    uint8_t bytes[32];
+} ss_fingerprint;
+
+// One thing that two sides disagree on. Its strings live as long as the list that it came from.
+typedef struct ss_difference {
+    // `module`, `setting`, `content`, `component`, `system`, `profile` and so on.
+    const char *kind;
+    // The stable ID, down to the field.
+    const char *id;
+    // What the host has; null if it is missing there.
+    const char *a;
+    // What the joining side has; null if it is missing there.
+    const char *b;
+    // A line for the joining player: `units.rifle.speed: host 4, you 4.5`.
+    const char *text;
+} ss_difference;
+
+// A handle to an entity. All zeroes is null. One that outlives its entity reads as absent.
+typedef struct ss_entity {
+    // Its place in every iteration.
+    uint32_t index;
+    // How many entities have had this index.
+    uint32_t generation;
+} ss_entity;
 
 // A point or direction in space.
 typedef struct ss_vector {
@@ -46,6 +338,113 @@ typedef struct ss_quaternion {
     // The cosine of half the angle.
     int64_t w;
 } ss_quaternion;
+
+// Scales, then rotates, then moves.
+typedef struct ss_transform {
+    // In metres.
+    struct ss_vector position;
+    // Of length 1.
+    struct ss_quaternion rotation;
+    // Along each local axis.
+    struct ss_vector scale;
+} ss_transform;
+
+// Where an entity was and is.
+typedef struct ss_pose {
+    // A tick ago; the same as `current` if it has teleported.
+    struct ss_transform previous;
+    // Now.
+    struct ss_transform current;
+    // Whose pose it is.
+    struct ss_entity entity;
+    // Its owner.
+    uint8_t owner;
+    // Whether it jumped here or is new to this viewer, so that trails and blends should restart.
+    bool teleported;
+} ss_pose;
+
+// A transform for a renderer, in metres.
+typedef struct ss_float_transform {
+    // X, Y, Z.
+    float position[3];
+    // X, Y, Z, W.
+    float rotation[4];
+    // X, Y, Z.
+    float scale[3];
+} ss_float_transform;
+
+// A point or direction in the plane of the map. Scalars are 32.32: the value times 2^32.
+typedef struct ss_vector2 {
+    // Forward, in metres.
+    int64_t x;
+    // Right.
+    int64_t y;
+} ss_vector2;
+
+// Every shown value of one component.
+typedef struct ss_column {
+    // In ascending order.
+    const struct ss_entity *entities;
+    // One for each entity.
+    const void *values;
+    // How many.
+    size_t count;
+} ss_column;
+
+// What a list, a singleton or an event belongs to. Make one with `ss_subject_world`,
+// `ss_subject_player` or `ss_subject_entity`.
+typedef struct ss_subject {
+    // Null unless the subject is an entity.
+    struct ss_entity entity;
+    // An `SS_SUBJECT_` constant.
+    uint8_t kind;
+    // Zero unless the subject is a player.
+    uint8_t player;
+} ss_subject;
+
+// An event in a frame.
+typedef struct ss_event {
+    // The key of its type.
+    uint64_t type_;
+    // Names this one event: the same on every machine, and whenever its tick is run again.
+    uint64_t key;
+    // A value of its type.
+    const void *payload;
+    // The payload's size.
+    size_t size;
+    // What it is about.
+    struct ss_subject subject;
+    // When it happened.
+    uint32_t tick;
+    // Who owned the subject.
+    uint8_t owner;
+    // An `SS_EVENT_` constant.
+    uint8_t status;
+} ss_event;
+
+// Extra data that a module has added to a frame, such as a fog texture.
+typedef struct ss_buffer {
+    // Row after row.
+    struct ss_span bytes;
+    // In texels, if it is a picture.
+    uint32_t width;
+    // In texels, if it is a picture.
+    uint32_t height;
+} ss_buffer;
+
+// One piece of parallel work.
+typedef void (*ss_job)(void *context, size_t number);
+
+// What a callback is called with. Pass null for none.
+//
+// Callbacks may run on any thread. They must not throw or jump out, and must not keep state here.
+typedef struct ss_user {
+    // The callback's first argument.
+    void *data;
+    // If not null, called once with `data` when the library is done with it, even if the call that
+    // took it fails.
+    void (*release)(void *data);
+} ss_user;
 
 // A rotation as Unreal's three angles, but in radians.
 typedef struct ss_pitch_yaw_roll {
@@ -75,19 +474,384 @@ typedef struct ss_random {
     uint64_t draws;
 } ss_random;
 
-// Scales, then rotates, then moves.
-typedef struct ss_transform {
-    // In metres.
+// Reads a world, or only what one player sees of it. Copy it freely; do not touch its fields.
+//
+// A simulation's view is valid as long as the simulation, and the pointers that it gives until the
+// next step or restore. Any other view, and its pointers, are valid until the callback returns.
+// Functions that return no status give zero where there is no answer.
+typedef struct ss_view {
+    const void *source;
+    uint8_t kind;
+    uint8_t is_limited;
+    uint8_t player;
+} ss_view;
+
+// An entity that a spatial query found. Such queries need `ss_builder_spatial_index`.
+typedef struct ss_neighbor {
+    // Which one.
+    struct ss_entity entity;
+    // Where it stood when the tick began, or where it was put if it is newer than that.
+    struct ss_vector2 position;
+} ss_neighbor;
+
+// Consecutive rows of a batch, all of which the system runs for.
+typedef struct ss_run {
+    // The first row.
+    uint32_t begin;
+    // The row after the last.
+    uint32_t end;
+} ss_run;
+
+// Some of a parallel system's entities, valid until it returns. Go through the runs in order, and
+// touch no other row. Where one batch ends and the next begins must not change a result.
+typedef struct ss_batch {
+    // An array for each term that reads or writes, in the order of the terms.
+    void *const *columns;
+    // The rows to run for.
+    const struct ss_run *runs;
+    // How many runs.
+    size_t run_count;
+    // Each row's generation.
+    const uint32_t *generations;
+    // Each row's owner.
+    const uint8_t *owners;
+    // Reads what the system declared, and singletons, settings, content and events.
+    struct ss_view view;
+    // Seconds in a tick.
+    int64_t dt;
+    // The entity index of row 0.
+    uint32_t first_index;
+    // The tick that is running.
+    uint32_t tick;
+    void *context;
+} ss_batch;
+
+// One row of a batch: the entity that a parallel system is running for.
+//
+// Messages, events, spawns, additions and removals take effect after the system, in the order of
+// the entities that asked for them.
+typedef struct ss_step {
+    // The batch.
+    const struct ss_batch *batch;
+    // A row in one of its runs, and no lower than the last one used.
+    uint32_t row;
+} ss_step;
+
+// A component for a new entity.
+typedef struct ss_component {
+    // Its type.
+    const struct ss_type *type_;
+    // Its value.
+    const void *value;
+} ss_component;
+
+// A change to a list: `remove_count` elements from `index` on give way to `elements`. An index or a
+// count past the list's end means its end. All zeroes changes nothing.
+typedef struct ss_splice {
+    // Where.
+    size_t index;
+    // How many go.
+    size_t remove_count;
+    // What comes.
+    const void *elements;
+    // How many come.
+    size_t element_count;
+} ss_splice;
+
+// A list's elements, which may be changed in place. They move when its length changes.
+typedef struct ss_list {
+    // The first element.
+    void *data;
+    // How many.
+    size_t count;
+} ss_list;
+
+// One thing that a parallel system touches.
+typedef struct ss_term {
+    // Reading or writing a type that has its fields declares it as a component.
+    const struct ss_type *type_;
+    // An `SS_ACCESS_` constant.
+    uint32_t access;
+} ss_term;
+
+// A system's ID and its place in the order: by phase, then before and after, then ID. Start from
+// `ss_system_options_default`.
+typedef struct ss_system_options {
+    // The size of this struct.
+    size_t size;
+    // The stable ID.
+    const char *id;
+    // The IDs of systems that must run before it.
+    const char *const *after;
+    // How many.
+    size_t after_count;
+    // The IDs of systems that must run after it.
+    const char *const *before;
+    // How many.
+    size_t before_count;
+    // What a parallel system touches.
+    const struct ss_term *terms;
+    // How many.
+    size_t term_count;
+    // An `SS_PHASE_` constant.
+    uint32_t phase;
+    // Zero.
+    uint32_t reserved;
+} ss_system_options;
+
+// A checked command, as its handler sees it.
+typedef struct ss_command {
+    // A value of the command's type.
+    const void *payload;
+    // The acting entities: alive, owned by the issuer, distinct and in ascending order.
+    const struct ss_entity *entities;
+    // How many.
+    size_t entity_count;
+    // The game's own code for the `ss_rejected` event, if the handler rejects it.
+    int64_t code;
+    // Its number among the issuer's commands.
+    uint32_t sequence;
+    // Who issued it.
+    uint8_t player;
+    // The handler sets this to reject it. Nothing that the handler has changed is undone.
+    bool rejected;
+} ss_command;
+
+// A message from a parallel system or a timer, as its handler sees it.
+typedef struct ss_message {
+    // A value of the message's type.
+    const void *payload;
+    // The entity that sent it; null for a timer.
+    struct ss_entity sender;
+    // The live entity that it is for, or null if it was addressed to none.
+    struct ss_entity target;
+} ss_message;
+
+// Something that a visibility filter is asked about.
+typedef struct ss_sighting {
+    // Where it is.
     struct ss_vector position;
-    // Of length 1.
-    struct ss_quaternion rotation;
-    // Along each local axis.
-    struct ss_vector scale;
-} ss_transform;
+    // The entity. When an event is asked about, it may be gone already.
+    struct ss_entity entity;
+    // Its owner.
+    uint8_t owner;
+} ss_sighting;
+
+// The held input of a game that declares none of its own. Its ID is `sim.input`.
+typedef struct ss_default_input {
+    // For the game to interpret.
+    uint32_t bits;
+} ss_default_input;
+
+// The event for a command that was not applied, shown to its issuer. Its ID is `sim.rejected`.
+typedef struct ss_rejected {
+    // The key of the command's type.
+    uint64_t command;
+    // The number that the command was given when it was submitted.
+    uint32_t sequence;
+    // An `SS_REJECT_` constant.
+    uint32_t reason;
+    // The game's own code, if the handler rejected it.
+    int64_t code;
+} ss_rejected;
 
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Starts a game. Pass `SS_ABI_VERSION`: a header newer than the library is refused.
+ss_status ss_builder_new(uint32_t abi_version, struct ss_builder **builder);
+
+// Frees a builder. Every `_free` function ignores null.
+void ss_builder_free(struct ss_builder *builder);
+
+// Checks the game and freezes it. Whether or not that works, the builder is then as new.
+ss_status ss_builder_freeze(struct ss_builder *builder, struct ss_definition **definition);
+
+// Declares a module. Raise `revision` whenever its code gives another result.
+ss_status ss_builder_module(struct ss_builder *builder, const char *id, uint32_t revision);
+
+// Adds a digest of a module's source, or of any text that stands for it, to the fingerprint.
+// A byte-order mark and the style of line ends do not count.
+ss_status ss_builder_source(struct ss_builder *builder,
+                            const char *module,
+                            const char *source,
+                            size_t size);
+
+// Opts out of lockstep: the game's manifest will be refused at any join.
+ss_status ss_builder_local_profile(struct ss_builder *builder);
+
+// Declares a setting.
+ss_status ss_builder_setting(struct ss_builder *builder, const struct ss_setting_options *options);
+
+// Changes a setting or a field of content (`units.rifle.speed`), declared earlier or later. The
+// freeze checks the ID and the value.
+ss_status ss_builder_set(struct ss_builder *builder, const char *id, const char *value);
+
+// Gives a type an `SS_ROLE_` and, if it is state or an event, an `SS_AUDIENCE_`.
+ss_status ss_builder_declare(struct ss_builder *builder,
+                             const struct ss_type *type_,
+                             uint32_t role,
+                             uint32_t audience);
+
+// Shows a component, list or singleton that is already declared, perhaps by another module.
+ss_status ss_builder_present(struct ss_builder *builder, const char *id, uint32_t audience);
+
+// Adds a row to a declared content table. Its reference is `ss_key(name)`.
+ss_status ss_builder_row(struct ss_builder *builder,
+                         const struct ss_type *type_,
+                         const char *name,
+                         const void *row);
+
+// Refuses any row of a table whose integer or 32.32 number at `field` is out of range.
+ss_status ss_builder_limit(struct ss_builder *builder,
+                           const char *table,
+                           const char *field,
+                           int64_t low,
+                           int64_t high);
+
+// Declares a stream of random numbers whose draws disturb no other.
+ss_status ss_builder_random_stream(struct ss_builder *builder, const char *id);
+
+// Keeps the index that spatial queries need, rebuilt once a tick.
+ss_status ss_builder_spatial_index(struct ss_builder *builder);
+
+// Frees a definition. Simulations that were made from it live on.
+void ss_definition_free(struct ss_definition *definition);
+
+// The bytes of the manifest, to send to a peer. They are UTF-8 text, and live as long as the
+// definition.
+ss_status ss_definition_manifest(const struct ss_definition *definition, struct ss_span *bytes);
+
+// The setting, local or not, whose ID has this key.
+ss_status ss_definition_setting(const struct ss_definition *definition,
+                                uint64_t key,
+                                struct ss_setting_value *value);
+
+// The fingerprint of a manifest's bytes.
+ss_status ss_manifest_fingerprint(const void *manifest,
+                                  size_t size,
+                                  struct ss_fingerprint *fingerprint);
+
+// Lists every reason why the owner of `joiner` may not play with the owner of `host`. The list is
+// empty exactly when they may: a local profile on either side is a reason too.
+ss_status ss_manifest_compare(const void *host,
+                              size_t host_size,
+                              const void *joiner,
+                              size_t joiner_size,
+                              struct ss_differences **differences);
+
+// How many differences there are.
+size_t ss_differences_count(const struct ss_differences *differences);
+
+// One of the differences.
+ss_status ss_differences_get(const struct ss_differences *differences,
+                             size_t index,
+                             struct ss_difference *difference);
+
+// Frees a list of differences.
+void ss_differences_free(struct ss_differences *differences);
+
+// Opens a viewer for a player, or with 0 for an observer who sees everything. It keeps at most
+// `event_capacity` events between frames, and counts those that it drops.
+ss_status ss_sim_open_viewer(struct ss_sim *sim,
+                             uint8_t player,
+                             size_t event_capacity,
+                             uint32_t *viewer);
+
+// Closes a viewer. Its frames live on.
+ss_status ss_sim_close_viewer(struct ss_sim *sim, uint32_t viewer);
+
+// What a viewer sees now, and what has happened since its last frame.
+ss_status ss_sim_take_frame(struct ss_sim *sim, uint32_t viewer, struct ss_frame **frame);
+
+// Frees a frame.
+void ss_frame_free(struct ss_frame *frame);
+
+// The tick that a frame shows.
+uint32_t ss_frame_tick(const struct ss_frame *frame);
+
+// An `ss_pose` for every seen entity that has a transform, in ascending order.
+ss_status ss_frame_poses(const struct ss_frame *frame, struct ss_span *poses);
+
+// An entity's pose, among those of `ss_frame_poses`.
+ss_status ss_frame_pose(const struct ss_frame *frame,
+                        struct ss_entity entity,
+                        const struct ss_pose **pose);
+
+// Writes the transforms `fraction` of the way through the last tick, for as many of the poses as
+// there is room for.
+ss_status ss_frame_interpolate(const struct ss_frame *frame,
+                               float fraction,
+                               struct ss_float_transform *transforms,
+                               size_t capacity);
+
+// Writes the entities whose poses are now in a box, in ascending order, as far as there is room.
+// `count` gets how many there are.
+ss_status ss_frame_pick(const struct ss_frame *frame,
+                        struct ss_vector2 low,
+                        struct ss_vector2 high,
+                        struct ss_entity *entities,
+                        size_t capacity,
+                        size_t *count);
+
+// The `ss_entity` handles that have gained a pose since the last frame, have gone out of sight, and
+// have been destroyed. Each output may be null.
+ss_status ss_frame_changes(const struct ss_frame *frame,
+                           struct ss_span *appeared,
+                           struct ss_span *hidden,
+                           struct ss_span *destroyed);
+
+// An entity's presented component.
+ss_status ss_frame_get(const struct ss_frame *frame,
+                       struct ss_entity entity,
+                       const struct ss_type *type_,
+                       const void **value);
+
+// Every shown value of a presented component.
+ss_status ss_frame_column(const struct ss_frame *frame,
+                          const struct ss_type *type_,
+                          struct ss_column *value);
+
+// A presented list; `SS_ABSENT` if it is empty or not for this viewer.
+ss_status ss_frame_list(const struct ss_frame *frame,
+                        struct ss_subject subject,
+                        const struct ss_type *type_,
+                        struct ss_span *value);
+
+// A presented singleton of the world or of a player.
+ss_status ss_frame_singleton(const struct ss_frame *frame,
+                             struct ss_subject subject,
+                             const struct ss_type *type_,
+                             const void **value);
+
+// Event number `nth` since the last frame, in the order in which they happened; `SS_ABSENT` after
+// the last.
+ss_status ss_frame_event(const struct ss_frame *frame, size_t nth, struct ss_event *event);
+
+// How many of the newest events were lost because the viewer's queue was full.
+uint64_t ss_frame_dropped_events(const struct ss_frame *frame);
+
+// The buffer with this ID.
+ss_status ss_frame_get_buffer(const struct ss_frame *frame,
+                              const char *id,
+                              struct ss_buffer *buffer);
+
+// Runs parallel systems on at most 256 threads, the caller's included; 0 is one for each core.
+ss_status ss_sim_set_threads(struct ss_sim *sim, size_t threads);
+
+// Forces how many entity indices each parallel job covers, so that a test can vary the splits and
+// make a small world run in parallel. Zero lets the library choose.
+ss_status ss_sim_set_job_size(struct ss_sim *sim, size_t indices);
+
+// Runs parallel systems on the engine's job system, which can run `workers` jobs at once.
+//
+// `run` must call `job(context, number)` once for each number below `count`, on any threads and in
+// any order, and return when all those calls have.
+ss_status ss_sim_set_jobs(struct ss_sim *sim,
+                          size_t workers,
+                          void (*run)(void *user, size_t count, ss_job job, void *context),
+                          const struct ss_user *user);
 
 // `a + b`.
 int64_t ss_fixed_add(int64_t a, int64_t b);
@@ -369,8 +1133,417 @@ struct ss_vector2 ss_random_direction2(struct ss_random *random);
 // A unit vector spread evenly over the sphere. Two draws.
 struct ss_vector ss_random_direction(struct ss_random *random);
 
+// Whether the entity exists and has not been destroyed, even in this tick.
+bool ss_view_is_alive(struct ss_view view, struct ss_entity entity);
+
+// Who owns the entity; 0 for nobody, or if it is absent.
+uint8_t ss_view_owner(struct ss_view view, struct ss_entity entity);
+
+// Whether an entity has a component. Parallel systems need not declare this.
+bool ss_view_has(struct ss_view view, struct ss_entity entity, const struct ss_type *type_);
+
+// An entity's component. A destroyed entity's stay readable until the tick ends.
+ss_status ss_view_get(struct ss_view view,
+                      struct ss_entity entity,
+                      const struct ss_type *type_,
+                      const void **value);
+
+// The list of an entity, a player or the world. It moves when its length changes.
+ss_status ss_view_list(struct ss_view view,
+                       struct ss_subject subject,
+                       const struct ss_type *type_,
+                       struct ss_span *value);
+
+// A singleton of the world or of a player, or a player's held input.
+ss_status ss_view_singleton(struct ss_view view,
+                            struct ss_subject subject,
+                            const struct ss_type *type_,
+                            const void **value);
+
+// The row of a content table whose name has the key `row`.
+ss_status ss_view_content(struct ss_view view,
+                          uint64_t row,
+                          const struct ss_type *type_,
+                          const void **value);
+
+// The name of a table's row number `nth`, by ascending name, without a terminating zero. `key`,
+// which may be null, gets its key.
+ss_status ss_view_row_name(struct ss_view view,
+                           size_t nth,
+                           const struct ss_type *type_,
+                           struct ss_span *value,
+                           uint64_t *key);
+
+// The rows of a part of the set-up.
+ss_status ss_view_setup_part(struct ss_view view,
+                             const struct ss_type *type_,
+                             struct ss_span *value);
+
+// Copies out what a player chose in the lobby.
+ss_status ss_view_seat(struct ss_view view,
+                       uint8_t player,
+                       const struct ss_type *type_,
+                       void *value);
+
+// Copies out event number `nth` of this type in this tick; `SS_ABSENT` after the last. `subject`
+// may be null.
+ss_status ss_view_event(struct ss_view view,
+                        size_t nth,
+                        const struct ss_type *type_,
+                        void *value,
+                        struct ss_subject *subject);
+
+// In how many ticks a timer fires; `SS_ABSENT` once it has finished or been cancelled.
+ss_status ss_view_ticks_left(struct ss_view view, uint64_t timer, uint32_t *ticks);
+
+// Calls `visit` with each live entity that has all of `types`, in ascending order, and with those
+// components, until it returns false.
+ss_status ss_view_each(struct ss_view view,
+                       const struct ss_type *const *types,
+                       size_t count,
+                       bool (*visit)(void *user,
+                                     struct ss_entity entity,
+                                     const void *const *components),
+                       void *user);
+
+// Finds the live entities in a circle, in ascending order. `count` gets how many there are; if that
+// is more than `capacity`, call again with enough room.
+ss_status ss_view_find_in_circle(struct ss_view view,
+                                 struct ss_vector2 center,
+                                 int64_t radius,
+                                 struct ss_neighbor *found,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Like `ss_view_find_in_circle`, for a box with its edges.
+ss_status ss_view_find_in_box(struct ss_view view,
+                              struct ss_vector2 low,
+                              struct ss_vector2 high,
+                              struct ss_neighbor *found,
+                              size_t capacity,
+                              size_t *count);
+
+// The nearest entity within `radius` that `accept`, if not null, accepts; of equally near ones,
+// the lowest.
+ss_status ss_view_nearest(struct ss_view view,
+                          struct ss_vector2 center,
+                          int64_t radius,
+                          bool (*accept)(void *user, const struct ss_neighbor *neighbor),
+                          void *user,
+                          struct ss_neighbor *nearest);
+
+// A match of at most 16 players, without teams.
+ss_status ss_setup_new(uint64_t seed, uint8_t players, struct ss_setup **setup);
+
+// Frees a set-up.
+void ss_setup_free(struct ss_setup *setup);
+
+// Changes the seed.
+ss_status ss_setup_set_seed(struct ss_setup *setup, uint64_t seed);
+
+// Puts a player in a team. Zero is no team.
+ss_status ss_setup_set_team(struct ss_setup *setup, uint8_t player, uint8_t team);
+
+// Gives a player a value of the game's seat type.
+ss_status ss_setup_set_seat(struct ss_setup *setup, uint8_t player, const void *value, size_t size);
+
+// Gives the rows of one part.
+ss_status ss_setup_set_part(struct ss_setup *setup,
+                            const struct ss_type *type_,
+                            const void *rows,
+                            size_t count);
+
+// Starts a match: runs the start systems, which produce tick 0.
+ss_status ss_sim_new(const struct ss_definition *definition,
+                     const struct ss_setup *setup,
+                     struct ss_sim **sim);
+
+// Frees a simulation, unless it is in use.
+void ss_sim_free(struct ss_sim *sim);
+
+// Queues a command for the next step. `sequence`, which may be null, gets its number.
+ss_status ss_sim_submit(struct ss_sim *sim,
+                        uint8_t player,
+                        const struct ss_type *type_,
+                        const void *payload,
+                        const struct ss_entity *entities,
+                        size_t entity_count,
+                        uint32_t *sequence);
+
+// Sets a player's held input from the next step on.
+ss_status ss_sim_hold(struct ss_sim *sim,
+                      uint8_t player,
+                      const struct ss_type *type_,
+                      const void *input);
+
+// Makes a player leave or return on the next step. Systems and frames get the event
+// `sim.presence_changed`, whose payload is the one byte `presence`.
+ss_status ss_sim_set_presence(struct ss_sim *sim, uint8_t player, uint8_t presence);
+
+// Runs the next tick with what has been submitted.
+ss_status ss_sim_step(struct ss_sim *sim);
+
+// The hash of all state. Peers that are in step have the same one on every tick.
+ss_status ss_sim_hash(const struct ss_sim *sim, uint64_t *hash);
+
+// Allocates now for so many entities with every component. It changes no result.
+ss_status ss_sim_reserve(struct ss_sim *sim, size_t entities);
+
+// Copies the state.
+ss_status ss_sim_snapshot(const struct ss_sim *sim, struct ss_snapshot **snapshot);
+
+// Copies the state over an earlier snapshot of this game, reusing its memory.
+ss_status ss_sim_snapshot_into(const struct ss_sim *sim, struct ss_snapshot *snapshot);
+
+// Becomes the match in `snapshot`, dropping whatever has been submitted. If that fails, nothing
+// changes.
+ss_status ss_sim_restore(struct ss_sim *sim, const struct ss_snapshot *snapshot);
+
+// Frees a snapshot.
+void ss_snapshot_free(struct ss_snapshot *snapshot);
+
+// Why the last failed call on this thread failed. Never null; valid until it is called again here.
+const char *ss_last_error(void);
+
+// Sends a message to an entity, or with a null target to the handler alone.
+ss_status ss_step_send(struct ss_step step,
+                       struct ss_entity target,
+                       const struct ss_type *type_,
+                       const void *message);
+
+// Emits an event.
+ss_status ss_step_emit(struct ss_step step,
+                       struct ss_subject subject,
+                       const struct ss_type *type_,
+                       const void *event);
+
+// Spawns an entity with these components.
+ss_status ss_step_spawn(struct ss_step step,
+                        uint8_t owner,
+                        const struct ss_component *components,
+                        size_t count);
+
+// Adds a component to any entity, or replaces it.
+ss_status ss_step_add(struct ss_step step,
+                      struct ss_entity entity,
+                      const struct ss_type *type_,
+                      const void *value);
+
+// Removes a component from any entity.
+ss_status ss_step_remove(struct ss_step step, struct ss_entity entity, const struct ss_type *type_);
+
+// Destroys any entity.
+ss_status ss_step_destroy(struct ss_step step, struct ss_entity entity);
+
+// Tells frames not to interpolate this tick's change to this entity's transform.
+ss_status ss_step_teleport(struct ss_step step);
+
+// Edits this entity's list, at once. `list`, which may be null, gets the result.
+ss_status ss_step_edit_list(struct ss_step step,
+                            const struct ss_type *type_,
+                            struct ss_splice splice,
+                            struct ss_list *list);
+
+// This entity's own random numbers for this system and tick, valid until the next row. `stream` is
+// 0, or the key of any ID for an independent generator; an entity can use 16.
+ss_status ss_step_random(struct ss_step step, uint64_t stream, struct ss_random **random);
+
+// Adds a serial system, which may touch anything.
+ss_status ss_builder_system(struct ss_builder *builder,
+                            const struct ss_system_options *options,
+                            void (*run)(void *user, struct ss_tick *tick),
+                            const struct ss_user *user);
+
+// Adds a system that is called, on any thread, for batches of the entities that match its terms.
+ss_status ss_builder_parallel_system(struct ss_builder *builder,
+                                     const struct ss_system_options *options,
+                                     void (*run)(void *user, const struct ss_batch *batch),
+                                     const struct ss_user *user);
+
+// Declares a command and what it does.
+ss_status ss_builder_on_command(struct ss_builder *builder,
+                                const struct ss_type *type_,
+                                void (*handle)(void *user,
+                                               struct ss_tick *tick,
+                                               struct ss_command *command),
+                                const struct ss_user *user);
+
+// Declares a message, which parallel systems and timers send, and what it does.
+ss_status ss_builder_on_message(struct ss_builder *builder,
+                                const struct ss_type *type_,
+                                void (*handle)(void *user,
+                                               struct ss_tick *tick,
+                                               const struct ss_message *message),
+                                const struct ss_user *user);
+
+// Decides what players see: `filter` sets a flag for each sighting that `player` can see. Players
+// always see their own entities. Without a filter they see everything.
+ss_status ss_builder_visibility(struct ss_builder *builder,
+                                const char *id,
+                                void (*filter)(void *user,
+                                               struct ss_view view,
+                                               uint8_t player,
+                                               const struct ss_sighting *sightings,
+                                               bool *seen,
+                                               size_t count),
+                                const struct ss_user *user);
+
+// Adds a buffer, such as fog, to every frame. `fill` is told the viewer's player, or 0 for an
+// observer, and must keep to what that player may know.
+ss_status ss_builder_frame_buffer(struct ss_builder *builder,
+                                  const char *id,
+                                  void (*fill)(void *user,
+                                               struct ss_view view,
+                                               uint8_t player,
+                                               struct ss_frame_buffer *buffer),
+                                  const struct ss_user *user);
+
+// Copies `size` bytes into a buffer, with their width and height if they are a picture.
+ss_status ss_frame_buffer_set(struct ss_frame_buffer *buffer,
+                              uint32_t width,
+                              uint32_t height,
+                              const void *bytes,
+                              size_t size);
+
+// Gives each world a cache of derived data, which `create` makes with its own `release`. It is
+// neither hashed nor saved, and whether it is warm or cold must change no result.
+//
+// A restore makes it anew, unless `survives_restore` promises that it checks each entry against
+// the state before using it. The definition is lent for the call, for reading local settings.
+ss_status ss_builder_cache(struct ss_builder *builder,
+                           const char *id,
+                           bool survives_restore,
+                           struct ss_user (*create)(void *user,
+                                                    const struct ss_definition *definition),
+                           const struct ss_user *user);
+
+// The `data` of this world's cache whose ID has this key. Only serial code may change it.
+ss_status ss_view_cache(struct ss_view view, uint64_t key, void **cache);
+
+// A new entity without components, usable at once. `owner` is a player, or 0 for nobody.
+ss_status ss_tick_spawn(struct ss_tick *tick, uint8_t owner, struct ss_entity *entity);
+
+// Destroys a live entity. Loops skip it from now on; it stays readable until the tick ends.
+ss_status ss_tick_destroy(struct ss_tick *tick, struct ss_entity entity);
+
+// Gives a live entity to another player, or to nobody.
+ss_status ss_tick_set_owner(struct ss_tick *tick, struct ss_entity entity, uint8_t owner);
+
+// Moves a player to another team.
+ss_status ss_tick_set_team(struct ss_tick *tick, uint8_t player, uint8_t team);
+
+// Adds a component, or replaces it. `added`, which may be null, gets where it now lies.
+ss_status ss_tick_add(struct ss_tick *tick,
+                      struct ss_entity entity,
+                      const struct ss_type *type_,
+                      const void *value,
+                      void **added);
+
+// Removes a component.
+ss_status ss_tick_remove(struct ss_tick *tick,
+                         struct ss_entity entity,
+                         const struct ss_type *type_);
+
+// An entity's component, to be changed.
+ss_status ss_tick_get(struct ss_tick *tick,
+                      struct ss_entity entity,
+                      const struct ss_type *type_,
+                      void **value);
+
+// A singleton of the world or of a player, to be changed.
+ss_status ss_tick_singleton(struct ss_tick *tick,
+                            struct ss_subject subject,
+                            const struct ss_type *type_,
+                            void **value);
+
+// Edits the list of an entity, a player or the world. `list`, which may be null, gets the result.
+ss_status ss_tick_edit_list(struct ss_tick *tick,
+                            struct ss_subject subject,
+                            const struct ss_type *type_,
+                            struct ss_splice splice,
+                            struct ss_list *list);
+
+// Like `ss_view_each`, but `visit` may change anything. The loop skips entities that came to match
+// after it began, and those that no longer do.
+ss_status ss_tick_each(struct ss_tick *tick,
+                       const struct ss_type *const *types,
+                       size_t count,
+                       bool (*visit)(void *user,
+                                     struct ss_tick *tick,
+                                     struct ss_entity entity,
+                                     void *const *components),
+                       void *user);
+
+// Emits an event, for later systems in this tick and for its audience's frames.
+ss_status ss_tick_emit(struct ss_tick *tick,
+                       struct ss_subject subject,
+                       const struct ss_type *type_,
+                       const void *event);
+
+// Delivers `message` in `delay_ticks` ticks (at least 1), and then every `period_ticks` unless that
+// is zero. The timer ends when it finds `target` destroyed; a null target never is. `timer`, which
+// may be null, gets a handle that can be kept in a `u64` field.
+ss_status ss_tick_start_timer(struct ss_tick *tick,
+                              struct ss_entity target,
+                              const struct ss_type *type_,
+                              const void *message,
+                              uint32_t delay_ticks,
+                              uint32_t period_ticks,
+                              uint64_t *timer);
+
+// Stops a timer; `SS_ABSENT` if it was not running.
+ss_status ss_tick_cancel_timer(struct ss_tick *tick, uint64_t timer);
+
+// The declared stream of random numbers whose ID has the key `stream`, or with 0 the world's.
+ss_status ss_tick_random(struct ss_tick *tick, uint64_t stream, struct ss_random **random);
+
+// Tells frames not to interpolate this tick's change to the entity's transform.
+ss_status ss_tick_teleport(struct ss_tick *tick, struct ss_entity entity);
+
+// The key of a stable ID or of a row's name: its 64-bit FNV-1a hash. Zero for null.
+uint64_t ss_key(const char *id);
+
+// Reads a simulation between its steps.
+struct ss_view ss_sim_view(const struct ss_sim *sim);
+
+// Reads the world from a serial system or a handler.
+struct ss_view ss_tick_view(const struct ss_tick *tick);
+
+// The same world, limited to what `player` sees. Another player's view gives a null one.
+struct ss_view ss_view_seen_by(struct ss_view view, uint8_t player);
+
+// Stops the match once the running system returns: the step gives `SS_FAILED` with this message.
+// From any other callback it fails the call that led to the callback.
+ss_status ss_view_fail(struct ss_view view, const char *message);
+
+// The tick that is running, or that ran last.
+uint32_t ss_view_tick(struct ss_view view);
+
+// Ticks in a second.
+uint32_t ss_view_tick_rate(struct ss_view view);
+
+// Seconds in a tick, as a 32.32 number.
+int64_t ss_view_dt(struct ss_view view);
+
+// How many players have a seat. They are numbered from 1.
+uint8_t ss_view_player_count(struct ss_view view);
+
+// A player's team; zero for none.
+uint8_t ss_view_team(struct ss_view view, uint8_t player);
+
+// A player's `SS_PRESENCE_`. One without a seat counts as dropped.
+uint8_t ss_view_presence(struct ss_view view, uint8_t player);
+
+// How many live entities the view shows.
+size_t ss_view_entity_count(struct ss_view view);
+
+// The setting whose ID has this key. Local settings are not to be had here.
+ss_status ss_view_setting(struct ss_view view, uint64_t key, struct ss_setting_value *value);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
 
 #endif  /* SAMESTEP_H */
+
+#include "samestep/helpers.h"

@@ -263,11 +263,17 @@ pub struct Schema {
 impl Schema {
     /// Checks that the fields of `ty` account for all of `default`, a value of that type.
     pub fn new(id: &str, ty: Type, default: &[u8]) -> Result<Self, ConfigError> {
+        let mut schema = Self::zeroed(id, ty, default.len())?;
+        schema.default = schema.without_padding(default);
+        Ok(schema)
+    }
+
+    /// Like [`new`](Self::new), for a type of `size` bytes whose default is all zeroes.
+    pub fn zeroed(id: &str, ty: Type, size: usize) -> Result<Self, ConfigError> {
         ty.validate(id, 0)?;
-        if ty.size() != default.len() {
+        if ty.size() != size {
             let cause = format!(
-                "has {} bytes, but its listed fields take {}; list every field",
-                default.len(),
+                "has {size} bytes, but its listed fields take {}; list every field",
                 ty.size()
             );
             return Err(ConfigError::new(id, cause));
@@ -282,9 +288,7 @@ impl Schema {
         }
         padding.push(end..ty.size());
         padding.retain(|gap| !gap.is_empty());
-        let mut default = default.to_vec();
-        padding.iter().for_each(|gap| default[gap.clone()].fill(0));
-        Ok(Self { id: id.to_owned(), ty, default, padding, restricted })
+        Ok(Self { id: id.to_owned(), ty, default: vec![0; size], padding, restricted })
     }
 
     /// The stable ID.

@@ -80,6 +80,11 @@ impl<'a> Parser<'a> {
             "bool" => Some(Type::Bool),
             "fixed" => Some(Type::Fixed),
             "handle" => Some(Type::Handle),
+            "vector2" => Some(axes(&["x", "y"])),
+            "vector" => Some(axes(&["x", "y", "z"])),
+            "quaternion" => Some(axes(&["x", "y", "z", "w"])),
+            "transform" => "{position: vector, rotation: quaternion, scale: vector}".parse().ok(),
+            "random" => "{state: u64, increment: u64, draws: u64}".parse().ok(),
             word => integer(word).map(Type::Integer),
         }
     }
@@ -96,7 +101,7 @@ impl<'a> Parser<'a> {
     }
 
     fn skip(&mut self, token: &str) -> Option<()> {
-        self.rest = self.rest.strip_prefix(token)?;
+        self.rest = self.rest.trim_start().strip_prefix(token.trim_end())?.trim_start();
         Some(())
     }
 
@@ -111,6 +116,11 @@ impl<'a> Parser<'a> {
         let word = self.word();
         self.skip(token).map(|()| word)
     }
+}
+
+/// Shorthands for C's field lists. They print in full.
+fn axes(names: &[&str]) -> Type {
+    Type::structure(names.iter().map(|&name| (name, Type::Fixed)))
 }
 
 fn integer(word: &str) -> Option<Integer> {

@@ -66,3 +66,11 @@ pub(crate) fn list_differences(differences: &[Difference], file: &str) -> String
     let lines = differences.iter().map(|difference| difference.describe(file, "this game"));
     lines.collect::<Vec<_>>().join("; ")
 }
+
+/// What a caught panic said. The C ABI shares it.
+#[doc(hidden)]
+pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
+    format!("panicked: {}", text.unwrap_or("no message"))
+}

@@ -66,7 +66,7 @@ pub use definition::{
     Builder, Definition, Kind, LocalSetting, Phase, Setting, SettingType, System, TextSetting,
 };
 pub use entity::{Entity, MAX_ENTITIES, MAX_PLAYERS, Player, Subject};
-pub use error::{AccessError, SimError};
+pub use error::{AccessError, SimError, panic_message};
 pub use format::{FormatError, MAX_SNAPSHOT_BYTES, MAX_TICK_INPUT_BYTES};
 pub use input::{
     Command, DefaultInput, IssuedCommand, MAX_COMMAND_ENTITIES, Message, Presence, PresenceChanged,

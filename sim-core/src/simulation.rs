@@ -373,8 +373,6 @@ impl Simulation {
 /// Turns a panic in game code into the failure of the running system.
 pub(crate) fn contain_panic(failure: &Failure, run: impl FnOnce()) {
     if let Err(panic) = catch_unwind(AssertUnwindSafe(run)) {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
-        failure.raise(format!("panicked: {}", text.unwrap_or("no message")));
+        failure.raise(crate::panic_message(&*panic));
     }
 }

@@ -13,6 +13,12 @@ use crate::{AccessError, Audience, CacheRef, Entity, Player, Sighting, Subject};
 /// The forms that the C ABI uses. Each is the typed method of the same name, with errors in place
 /// of absence and panics.
 impl<'w> View<'w> {
+    /// Whether the type is registered in this role, with this size.
+    #[inline]
+    pub fn check_type(&self, kind: Kind, ty: RawType) -> Result<(), AccessError> {
+        self.rules.catalogue(kind).sized_slot(ty.key, ty.size).map(drop)
+    }
+
     /// See [`get`](Self::get).
     #[inline]
     pub fn get_bytes(&self, ty: RawType, entity: Entity) -> Result<&[u8], AccessError> {

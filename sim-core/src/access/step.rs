@@ -21,6 +21,9 @@ pub struct Stream(pub Key);
 impl Stream {
     pub(crate) const WORLD_ID: &str = "sim.random";
 
+    /// The one that `random` gives.
+    pub const WORLD: Self = Self::new(Self::WORLD_ID);
+
     /// The stream with this ID.
     pub const fn new(id: &str) -> Self {
         Self(Key::of(id))
@@ -61,7 +64,7 @@ impl Step<'_> {
 
     /// This entity's own random numbers for this system and tick.
     pub fn random(&mut self) -> &mut Random {
-        self.stream(const { Stream::new(Stream::WORLD_ID) })
+        self.stream(Stream::WORLD)
     }
 
     /// Like [`random`](Self::random), but independent of it. The stream need not be declared.

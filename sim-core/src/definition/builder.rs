@@ -116,6 +116,18 @@ impl Builder {
         self.record(outcome);
     }
 
+    /// Adds a digest of a module's source to the fingerprint, so that edited code is refused too.
+    /// A byte-order mark and the style of line ends do not count.
+    pub fn source(&mut self, module: &str, source: &[u8]) {
+        let outcome = self.registry.describe_source(module, source);
+        self.record(outcome);
+    }
+
+    /// Opts out of lockstep: the game's manifest will be refused at any join.
+    pub fn local_profile(&mut self) {
+        self.registry.use_local_profile();
+    }
+
     /// Whether a module with this ID has been declared.
     pub fn has_module(&self, id: &str) -> bool {
         ["module", "library"].iter().any(|kind| self.registry.is_described(kind, id))

@@ -1,0 +1,384 @@
+//! Viewers and render frames.
+#![allow(clippy::disallowed_types, reason = "render state is read out as floats")]
+
+use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
+
+use samestep_core::{AccessError, Area, EventStatus, FloatTransform, Frame, Player, Pose, RawType};
+
+use crate::arguments::{free, lend, optional_output, output, required, slice_mut, ss_span, text};
+use crate::math::{ss_transform, ss_vector2};
+use crate::sim::{ss_sim, write};
+use crate::status::{Error, Outcome, guard, guard_value, ss_status};
+use crate::types::{Named, ss_entity, ss_subject, ss_type};
+
+/// What one viewer sees after a tick. It never changes, so any thread can read it at any time. The
+/// pointers that it gives live as long as it does.
+pub struct ss_frame(pub Frame);
+
+/// Opens a viewer for a player, or with 0 for an observer who sees everything. It keeps at most
+/// `event_capacity` events between frames, and counts those that it drops.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_sim_open_viewer(
+    sim: *mut ss_sim,
+    player: u8,
+    event_capacity: usize,
+    viewer: Option<&mut MaybeUninit<u32>>,
+) -> ss_status {
+    // SAFETY: C passes null or a simulation.
+    let open =
+        || Ok(bytemuck::cast(unsafe { write(sim) }?.open_viewer(Player(player), event_capacity)?));
+    guard(|| output(viewer, "viewer", open))
+}
+
+fn closed(viewer: u32) -> Error {
+    Error::invalid("an open viewer of this simulation", viewer)
+}
+
+/// Closes a viewer. Its frames live on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_sim_close_viewer(sim: *mut ss_sim, viewer: u32) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or a simulation.
+        unsafe { write(sim) }?
+            .close_viewer(bytemuck::cast(viewer))
+            .then_some(())
+            .ok_or_else(|| closed(viewer))
+    })
+}
+
+/// What a viewer sees now, and what has happened since its last frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_sim_take_frame(
+    sim: *mut ss_sim,
+    viewer: u32,
+    frame: Option<&mut MaybeUninit<*mut ss_frame>>,
+) -> ss_status {
+    // SAFETY: C passes null or a simulation.
+    let take =
+        || unsafe { write(sim) }?.take_frame(bytemuck::cast(viewer)).ok_or_else(|| closed(viewer));
+    guard(|| output(frame, "frame", || Ok(lend(ss_frame(take()?)))))
+}
+
+/// Frees a frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_frame_free(frame: Option<Box<ss_frame>>) {
+    free(frame);
+}
+
+fn read(frame: Option<&ss_frame>) -> Outcome<&Frame> {
+    Ok(&required(frame, "frame")?.0)
+}
+
+/// The tick that a frame shows.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_frame_tick(frame: Option<&ss_frame>) -> u32 {
+    guard_value(|| Ok(read(frame)?.tick()))
+}
+
+/// Where an entity was and is.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_pose {
+    /// A tick ago; the same as `current` if it has teleported.
+    pub previous: ss_transform,
+    /// Now.
+    pub current: ss_transform,
+    /// Whose pose it is.
+    pub entity: ss_entity,
+    /// Its owner.
+    pub owner: u8,
+    /// Whether it jumped here or is new to this viewer, so that trails and blends should restart.
+    pub teleported: bool,
+}
+
+/// A transform for a renderer, in metres.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_float_transform {
+    /// X, Y, Z.
+    pub position: [f32; 3],
+    /// X, Y, Z, W.
+    pub rotation: [f32; 4],
+    /// X, Y, Z.
+    pub scale: [f32; 3],
+}
+
+const _: () = assert!(size_of::<ss_pose>() == size_of::<Pose>());
+const _: () = assert!(size_of::<ss_float_transform>() == size_of::<FloatTransform>());
+
+/// An `ss_pose` for every seen entity that has a transform, in ascending order.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_frame_poses(
+    frame: Option<&ss_frame>,
+    poses: Option<&mut MaybeUninit<ss_span>>,
+) -> ss_status {
+    guard(|| output(poses, "poses", || Ok(ss_span::of(read(frame)?.poses()))))
+}
+
+/// An entity's pose, among those of `ss_frame_poses`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_frame_pose(
+    frame: Option<&ss_frame>,
+    entity: ss_entity,
+    pose: Option<&mut MaybeUninit<*const ss_pose>>,
+) -> ss_status {
+    let find = || {
+        Ok(std::ptr::from_ref(read(frame)?.pose(entity.into()).ok_or(AccessError::Absent)?).cast())
+    };
+    guard(|| output(pose, "pose", find))
+}
+
+/// Writes the transforms `fraction` of the way through the last tick, for as many of the poses as
+/// there is room for.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_frame_interpolate(
+    frame: Option<&ss_frame>,
+    fraction: f32,
+    transforms: *mut ss_float_transform,
+    capacity: usize,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or room for `capacity`; the two structs have one layout.
+        read(frame)?.interpolate(fraction, unsafe {
+            slice_mut(transforms.cast(), capacity, "transforms")
+        }?);
+        Ok(())
+    })
+}
+
+/// Writes the entities whose poses are now in a box, in ascending order, as far as there is room.
+/// `count` gets how many there are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_frame_pick(
+    frame: Option<&ss_frame>,
+    low: ss_vector2,
+    high: ss_vector2,
+    entities: *mut ss_entity,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or room for `capacity`.
+        let mut places =
+            unsafe { slice_mut(entities.cast::<MaybeUninit<ss_entity>>(), capacity, "entities") }?
+                .iter_mut();
+        let picked = read(frame)?.pick(Area::Box(low.into(), high.into()));
+        output(count, "count", || {
+            Ok(picked.inspect(|pose| optional_output(places.next(), pose.entity.into())).count())
+        })
+    })
+}
+
+/// The `ss_entity` handles that have gained a pose since the last frame, have gone out of sight, and
+/// have been destroyed. Each output may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_frame_changes(
+    frame: Option<&ss_frame>,
+    appeared: Option<&mut MaybeUninit<ss_span>>,
+    hidden: Option<&mut MaybeUninit<ss_span>>,
+    destroyed: Option<&mut MaybeUninit<ss_span>>,
+) -> ss_status {
+    guard(|| {
+        let frame = read(frame)?;
+        optional_output(appeared, ss_span::of(frame.appeared()));
+        optional_output(hidden, ss_span::of(frame.hidden()));
+        optional_output(destroyed, ss_span::of(frame.destroyed()));
+        Ok(())
+    })
+}
+
+/// # Safety
+/// The type must be null or as documented.
+unsafe fn look_up<T>(
+    frame: Option<&ss_frame>,
+    ty: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<T>>,
+    find: impl FnOnce(&Frame, RawType) -> Result<T, AccessError>,
+) -> Outcome {
+    // SAFETY: the caller's guarantee.
+    let ty = unsafe { Named::new(ty) }?;
+    output(value, "value", || ty.blame(find(read(frame)?, ty.raw)))
+}
+
+/// An entity's presented component.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_frame_get(
+    frame: Option<&ss_frame>,
+    entity: ss_entity,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<*const c_void>>,
+) -> ss_status {
+    // SAFETY: C passes null or a type.
+    guard(|| unsafe {
+        look_up(frame, type_, value, |frame, ty| {
+            Ok(frame.get_bytes(ty, entity.into())?.as_ptr().cast())
+        })
+    })
+}
+
+/// Every shown value of one component.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_column {
+    /// In ascending order.
+    pub entities: *const ss_entity,
+    /// One for each entity.
+    pub values: *const c_void,
+    /// How many.
+    pub count: usize,
+}
+
+/// Every shown value of a presented component.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_frame_column(
+    frame: Option<&ss_frame>,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<ss_column>>,
+) -> ss_status {
+    let find = |frame: &Frame, ty| {
+        let (entities, values) = frame.column_bytes(ty)?;
+        Ok(ss_column {
+            entities: entities.as_ptr().cast(),
+            values: values.as_ptr().cast(),
+            count: entities.len(),
+        })
+    };
+    // SAFETY: C passes null or a type.
+    guard(|| unsafe { look_up(frame, type_, value, find) })
+}
+
+/// A presented list; `SS_ABSENT` if it is empty or not for this viewer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_frame_list(
+    frame: Option<&ss_frame>,
+    subject: ss_subject,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<ss_span>>,
+) -> ss_status {
+    // SAFETY: C passes null or a type.
+    guard(|| unsafe {
+        let subject = subject.read()?;
+        look_up(frame, type_, value, |frame, ty| {
+            Ok(ss_span::of_rows(frame.list_bytes(ty, subject)?, ty.size))
+        })
+    })
+}
+
+/// A presented singleton of the world or of a player.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_frame_singleton(
+    frame: Option<&ss_frame>,
+    subject: ss_subject,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<*const c_void>>,
+) -> ss_status {
+    // SAFETY: C passes null or a type.
+    guard(|| unsafe {
+        let subject = subject.read()?;
+        look_up(frame, type_, value, |frame, ty| {
+            Ok(frame.singleton_bytes(ty, subject)?.as_ptr().cast())
+        })
+    })
+}
+
+/// The event has happened.
+pub const SS_EVENT_CONFIRMED: u8 = 0;
+/// The event happened in a predicted world, and will be confirmed or cancelled.
+pub const SS_EVENT_PREDICTED: u8 = 1;
+/// The predicted event with this key did not happen after all.
+pub const SS_EVENT_CANCELLED: u8 = 2;
+
+/// An event in a frame.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_event {
+    /// The key of its type.
+    pub type_: u64,
+    /// Names this one event: the same on every machine, and whenever its tick is run again.
+    pub key: u64,
+    /// A value of its type.
+    pub payload: *const c_void,
+    /// The payload's size.
+    pub size: usize,
+    /// What it is about.
+    pub subject: ss_subject,
+    /// When it happened.
+    pub tick: u32,
+    /// Who owned the subject.
+    pub owner: u8,
+    /// An `SS_EVENT_` constant.
+    pub status: u8,
+}
+
+/// Event number `nth` since the last frame, in the order in which they happened; `SS_ABSENT` after
+/// the last.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_frame_event(
+    frame: Option<&ss_frame>,
+    nth: usize,
+    event: Option<&mut MaybeUninit<ss_event>>,
+) -> ss_status {
+    guard(|| {
+        let frame = read(frame)?;
+        let found = frame.all_events().get(nth).ok_or(AccessError::Absent)?;
+        let payload = frame.payload(found);
+        output(event, "event", || {
+            Ok(ss_event {
+                type_: found.ty.0,
+                key: found.key,
+                payload: payload.as_ptr().cast(),
+                size: payload.len(),
+                subject: found.subject.into(),
+                tick: found.tick,
+                owner: found.owner.0,
+                status: match found.status {
+                    EventStatus::Predicted => SS_EVENT_PREDICTED,
+                    EventStatus::Cancelled => SS_EVENT_CANCELLED,
+                    _ => SS_EVENT_CONFIRMED,
+                },
+            })
+        })
+    })
+}
+
+/// How many of the newest events were lost because the viewer's queue was full.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_frame_dropped_events(frame: Option<&ss_frame>) -> u64 {
+    guard_value(|| Ok(read(frame)?.dropped_events()))
+}
+
+/// Extra data that a module has added to a frame, such as a fog texture.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_buffer {
+    /// Row after row.
+    pub bytes: ss_span,
+    /// In texels, if it is a picture.
+    pub width: u32,
+    /// In texels, if it is a picture.
+    pub height: u32,
+}
+
+/// The buffer with this ID.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_frame_get_buffer(
+    frame: Option<&ss_frame>,
+    id: *const c_char,
+    buffer: Option<&mut MaybeUninit<ss_buffer>>,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or a string.
+        let id = unsafe { text(id, "id") }?;
+        let found = read(frame)?
+            .buffer(id)
+            .ok_or_else(|| Error::about(AccessError::Unregistered, || id.to_owned()))?;
+        output(buffer, "buffer", || {
+            Ok(ss_buffer {
+                bytes: ss_span::of(&found.bytes),
+                width: found.width,
+                height: found.height,
+            })
+        })
+    })
+}

@@ -1,0 +1,354 @@
+//! Reading state, content and the set-up through a view.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+use samestep_core::config::Key;
+use samestep_core::math::Fixed;
+use samestep_core::{AccessError, Area, Neighbor, Player, RawType, View};
+
+use crate::arguments::{optional_output, output, required, slice, slice_mut, ss_span};
+use crate::math::ss_vector2;
+use crate::status::{Error, Outcome, guard, guard_value, ss_status};
+use crate::types::{Named, ss_entity, ss_subject, ss_type};
+use crate::view::ss_view;
+
+/// The most components in one loop.
+pub const SS_MAX_TERMS: usize = 16;
+
+/// Writes what `find` gives for a type to the output called `value`.
+///
+/// # Safety
+/// The view must be still valid, and the type null or as documented.
+#[inline]
+unsafe fn look_up<T>(
+    view: ss_view,
+    ty: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<T>>,
+    find: impl FnOnce(&View<'_>, RawType) -> Result<T, AccessError>,
+) -> Outcome {
+    // SAFETY: the caller's guarantee.
+    unsafe {
+        let ty = Named::new(ty)?;
+        view.read(|view| output(value, "value", || ty.blame(find(view, ty.raw))))
+    }
+}
+
+fn pointer(bytes: &[u8]) -> *const c_void {
+    bytes.as_ptr().cast()
+}
+
+/// Whether the entity exists and has not been destroyed, even in this tick.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_is_alive(view: ss_view, entity: ss_entity) -> bool {
+    // SAFETY: C passes a view that is still valid.
+    guard_value(|| unsafe { view.read(|view| Ok(view.is_alive(entity.into()))) })
+}
+
+/// Who owns the entity; 0 for nobody, or if it is absent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_owner(view: ss_view, entity: ss_entity) -> u8 {
+    // SAFETY: C passes a view that is still valid.
+    guard_value(|| unsafe { view.read(|view| Ok(view.owner(entity.into()).0)) })
+}
+
+/// Whether an entity has a component. Parallel systems need not declare this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_has(
+    view: ss_view,
+    entity: ss_entity,
+    type_: Option<&ss_type>,
+) -> bool {
+    // SAFETY: C passes a view that is still valid, and null or a type.
+    guard_value(|| unsafe {
+        view.read(|view| Ok(view.has_key(Named::new(type_)?.raw.key, entity.into())))
+    })
+}
+
+/// An entity's component. A destroyed entity's stay readable until the tick ends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_get(
+    view: ss_view,
+    entity: ss_entity,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<*const c_void>>,
+) -> ss_status {
+    // SAFETY: C passes a view that is still valid, and null or a type.
+    guard(|| unsafe {
+        look_up(view, type_, value, |view, ty| view.get_bytes(ty, entity.into()).map(pointer))
+    })
+}
+
+/// The list of an entity, a player or the world. It moves when its length changes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_list(
+    view: ss_view,
+    subject: ss_subject,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<ss_span>>,
+) -> ss_status {
+    // SAFETY: C passes a view that is still valid, and null or a type.
+    guard(|| unsafe {
+        let subject = subject.read()?;
+        look_up(view, type_, value, |view, ty| {
+            Ok(ss_span::of_rows(view.list_bytes(ty, subject)?, ty.size))
+        })
+    })
+}
+
+/// A singleton of the world or of a player, or a player's held input.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_singleton(
+    view: ss_view,
+    subject: ss_subject,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<*const c_void>>,
+) -> ss_status {
+    // SAFETY: C passes a view that is still valid, and null or a type.
+    guard(|| unsafe {
+        let subject = subject.read()?;
+        look_up(view, type_, value, |view, ty| view.singleton_bytes(ty, subject).map(pointer))
+    })
+}
+
+/// The row of a content table whose name has the key `row`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_content(
+    view: ss_view,
+    row: u64,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<*const c_void>>,
+) -> ss_status {
+    let find =
+        |view: &View<'_>, ty| view.table(ty)?.row(Key(row)).map(pointer).ok_or(AccessError::Absent);
+    // SAFETY: C passes a view that is still valid, and null or a type.
+    guard(|| unsafe { look_up(view, type_, value, find) })
+}
+
+/// The name of a table's row number `nth`, by ascending name, without a terminating zero. `key`,
+/// which may be null, gets its key.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_row_name(
+    view: ss_view,
+    nth: usize,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<ss_span>>,
+    key: Option<&mut MaybeUninit<u64>>,
+) -> ss_status {
+    let find = |view: &View<'_>, ty| {
+        let name = view.table(ty)?.names().get(nth).ok_or(AccessError::Absent)?;
+        optional_output(key, Key::of(name).0);
+        Ok(ss_span::of(name.as_bytes()))
+    };
+    // SAFETY: C passes a view that is still valid, and null or a type.
+    guard(|| unsafe { look_up(view, type_, value, find) })
+}
+
+/// The rows of a part of the set-up.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_setup_part(
+    view: ss_view,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<ss_span>>,
+) -> ss_status {
+    // SAFETY: C passes a view that is still valid, and null or a type.
+    guard(|| unsafe {
+        look_up(view, type_, value, |view, ty| {
+            Ok(ss_span::of_rows(view.setup_part_bytes(ty)?, ty.size))
+        })
+    })
+}
+
+/// # Safety
+/// `value` must be null or have room for `bytes`.
+unsafe fn copy_out(bytes: &[u8], value: *mut c_void) -> Outcome {
+    // SAFETY: the caller's guarantee.
+    unsafe { slice_mut(value.cast::<MaybeUninit<u8>>(), bytes.len(), "value") }?
+        .write_copy_of_slice(bytes);
+    Ok(())
+}
+
+/// Copies out what a player chose in the lobby.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_seat(
+    view: ss_view,
+    player: u8,
+    type_: Option<&ss_type>,
+    value: *mut c_void,
+) -> ss_status {
+    // SAFETY: C passes a view that is still valid, and null or a type and room for a value of it.
+    guard(|| unsafe {
+        let ty = Named::new(type_)?;
+        view.read(|view| copy_out(ty.blame(view.seat_bytes(ty.raw, Player(player)))?, value))
+    })
+}
+
+/// Copies out event number `nth` of this type in this tick; `SS_ABSENT` after the last. `subject`
+/// may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_event(
+    view: ss_view,
+    nth: usize,
+    type_: Option<&ss_type>,
+    value: *mut c_void,
+    subject: Option<&mut MaybeUninit<ss_subject>>,
+) -> ss_status {
+    // SAFETY: C passes a view that is still valid, and null or a type and room for a value of it.
+    guard(|| unsafe {
+        let ty = Named::new(type_)?;
+        view.read(|view| {
+            let (about, payload) = ty.blame(view.event_bytes(ty.raw, nth))?;
+            copy_out(payload, value).map(|()| optional_output(subject, about.into()))
+        })
+    })
+}
+
+/// In how many ticks a timer fires; `SS_ABSENT` once it has finished or been cancelled.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_ticks_left(
+    view: ss_view,
+    timer: u64,
+    ticks: Option<&mut MaybeUninit<u32>>,
+) -> ss_status {
+    let left =
+        |view: &View<'_>| Ok(view.ticks_left(bytemuck::cast(timer)).ok_or(AccessError::Absent)?);
+    // SAFETY: C passes a view that is still valid.
+    guard(|| output(ticks, "ticks", || unsafe { view.read(left) }))
+}
+
+/// Runs a loop over `types`, naming them if it cannot start.
+///
+/// # Safety
+/// `types` must be null or point to `count` types.
+pub(crate) unsafe fn with_types(
+    types: *const *const ss_type,
+    count: usize,
+    run: impl FnOnce(&[RawType]) -> Result<(), AccessError>,
+) -> Outcome {
+    let mut raw = [RawType { key: Key::NONE, size: 0 }; SS_MAX_TERMS];
+    let raw =
+        raw.get_mut(..count).ok_or(AccessError::Limit("a loop takes at most 16 components"))?;
+    // SAFETY: the caller's guarantee.
+    let named = unsafe { slice(types, count, "types")?.iter().map(|ty| Named::new(ty.as_ref())) };
+    for (raw, ty) in raw.iter_mut().zip(named.clone()) {
+        *raw = ty?.raw;
+    }
+    let ids = || named.flat_map(|ty| ty?.id()).collect::<Vec<_>>().join(", ");
+    run(raw).map_err(|error| Error::about(error, ids))
+}
+
+/// Calls `visit` with each live entity that has all of `types`, in ascending order, and with those
+/// components, until it returns false.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_each(
+    view: ss_view,
+    types: *const *const ss_type,
+    count: usize,
+    visit: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            entity: ss_entity,
+            components: *const *const c_void,
+        ) -> bool,
+    >,
+    user: *mut c_void,
+) -> ss_status {
+    // SAFETY: C passes a view that is still valid, null or `count` types, and a callback for `user`.
+    guard(|| unsafe {
+        let visit = required(visit, "visit")?;
+        view.read(|view| {
+            with_types(types, count, |types| {
+                view.each_raw(types, |entity, components| {
+                    visit(user, entity.into(), components.as_ptr().cast())
+                })
+            })
+        })
+    })
+}
+
+/// An entity that a spatial query found. Such queries need `ss_builder_spatial_index`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct ss_neighbor {
+    /// Which one.
+    pub entity: ss_entity,
+    /// Where it stood when the tick began, or where it was put if it is newer than that.
+    pub position: ss_vector2,
+}
+
+fn no_index() -> Error {
+    Error::new(ss_status::SS_UNREGISTERED, "spatial queries need the builder's spatial_index")
+}
+
+/// # Safety
+/// The view must be still valid, and `found` null or with room for `capacity`.
+unsafe fn find(
+    view: ss_view,
+    area: Area,
+    found: *mut ss_neighbor,
+    capacity: usize,
+) -> Outcome<usize> {
+    // SAFETY: the caller's guarantee; the two structs have one layout.
+    unsafe {
+        let found = slice_mut(found.cast::<Neighbor>(), capacity, "found")?;
+        view.read(|view| view.find_into(area, found).map_err(|_| no_index()))
+    }
+}
+
+/// Finds the live entities in a circle, in ascending order. `count` gets how many there are; if that
+/// is more than `capacity`, call again with enough room.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_find_in_circle(
+    view: ss_view,
+    center: ss_vector2,
+    radius: i64,
+    found: *mut ss_neighbor,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ss_status {
+    let area = Area::Circle(center.into(), Fixed::from_raw(radius));
+    // SAFETY: C passes a view that is still valid, and null or room for `capacity`.
+    guard(|| output(count, "count", || unsafe { find(view, area, found, capacity) }))
+}
+
+/// Like `ss_view_find_in_circle`, for a box with its edges.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_find_in_box(
+    view: ss_view,
+    low: ss_vector2,
+    high: ss_vector2,
+    found: *mut ss_neighbor,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes a view that is still valid, and null or room for `capacity`.
+        output(count, "count", || unsafe {
+            find(view, Area::Box(low.into(), high.into()), found, capacity)
+        })
+    })
+}
+
+/// The nearest entity within `radius` that `accept`, if not null, accepts; of equally near ones,
+/// the lowest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_nearest(
+    view: ss_view,
+    center: ss_vector2,
+    radius: i64,
+    accept: Option<unsafe extern "C" fn(user: *mut c_void, neighbor: *const ss_neighbor) -> bool>,
+    user: *mut c_void,
+    nearest: Option<&mut MaybeUninit<ss_neighbor>>,
+) -> ss_status {
+    let accepts = |found: &Neighbor| {
+        // SAFETY: C gave this callback for `user`.
+        accept.is_none_or(|accept| unsafe { accept(user, bytemuck::cast_ref(found)) })
+    };
+    let search = |view: &View<'_>| {
+        view.has_spatial_index().then_some(()).ok_or_else(no_index)?;
+        let found = view.nearest(center.into(), Fixed::from_raw(radius), accepts);
+        Ok(bytemuck::cast(found.ok_or(AccessError::Absent)?))
+    };
+    // SAFETY: C passes a view that is still valid.
+    guard(|| output(nearest, "nearest", || unsafe { view.read(search) }))
+}

@@ -1,0 +1,368 @@
+//! Changing a world from serial code.
+
+use std::borrow::Cow;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+use samestep_core::config::Key;
+use samestep_core::{AccessError, Player, RawList, Stream, Tick};
+
+use crate::arguments::{optional_output, output, required};
+use crate::math::ss_random;
+use crate::read::with_types;
+use crate::status::{Error, Outcome, guard, ss_status};
+use crate::types::{Named, ss_entity, ss_subject, ss_type};
+
+/// What a serial system or a handler holds until it returns. `ss_tick_view` reads through it.
+///
+/// Pointers to components, singletons and generators stay valid for that long too, whatever is
+/// spawned, added, removed or destroyed.
+pub struct ss_tick(());
+
+impl ss_tick {
+    pub(crate) fn lend(tick: &mut Tick<'_>) -> *mut Self {
+        std::ptr::from_mut(tick).cast()
+    }
+
+    /// # Safety
+    /// `tick` must be null, or from [`lend`](Self::lend) during the call that it was lent for.
+    #[inline]
+    pub(crate) unsafe fn borrow<'a>(tick: *mut Self) -> Outcome<&'a mut Tick<'a>> {
+        // SAFETY: the caller's guarantee.
+        required(unsafe { tick.cast::<Tick<'a>>().as_mut() }, "tick")
+    }
+}
+
+/// A value that C passes may lie in the very bytes that are about to be written, so it is copied.
+struct Detached {
+    small: [u8; 256],
+    large: Vec<u8>,
+    size: usize,
+}
+
+impl Detached {
+    #[inline]
+    fn new(value: &[u8]) -> Self {
+        let mut copy = Self { small: [0; 256], large: Vec::new(), size: value.len() };
+        match copy.small.get_mut(..value.len()) {
+            Some(room) => room.copy_from_slice(value),
+            None => copy.large = value.to_vec(),
+        }
+        copy
+    }
+
+    #[inline]
+    fn bytes(&self) -> &[u8] {
+        self.small.get(..self.size).unwrap_or(&self.large)
+    }
+}
+
+fn pointer(bytes: &mut [u8]) -> *mut c_void {
+    bytes.as_mut_ptr().cast()
+}
+
+fn unless(holds: bool, error: AccessError) -> Outcome {
+    if holds { Ok(()) } else { Err(error.into()) }
+}
+
+fn has_seat_or_is_nobody(tick: &Tick<'_>, owner: u8) -> Outcome {
+    unless(usize::from(owner) <= tick.players().len(), AccessError::UnknownPlayer)
+}
+
+/// A new entity without components, usable at once. `owner` is a player, or 0 for nobody.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_spawn(
+    tick: *mut ss_tick,
+    owner: u8,
+    entity: Option<&mut MaybeUninit<ss_entity>>,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or the tick that it holds.
+        let tick = unsafe { ss_tick::borrow(tick) }?;
+        has_seat_or_is_nobody(tick, owner)?;
+        output(entity, "entity", || {
+            let spawned = tick.spawn(Player(owner));
+            unless(
+                !spawned.is_null(),
+                AccessError::Limit("a world holds at most 4,194,304 entities"),
+            )?;
+            Ok(spawned.into())
+        })
+    })
+}
+
+/// Destroys a live entity. Loops skip it from now on; it stays readable until the tick ends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_destroy(tick: *mut ss_tick, entity: ss_entity) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or the tick that it holds.
+        unless(unsafe { ss_tick::borrow(tick) }?.destroy(entity.into()), AccessError::StaleEntity)
+    })
+}
+
+/// Gives a live entity to another player, or to nobody.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_set_owner(
+    tick: *mut ss_tick,
+    entity: ss_entity,
+    owner: u8,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or the tick that it holds.
+        let tick = unsafe { ss_tick::borrow(tick) }?;
+        has_seat_or_is_nobody(tick, owner)?;
+        unless(tick.set_owner(entity.into(), Player(owner)), AccessError::StaleEntity)
+    })
+}
+
+/// Moves a player to another team.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_set_team(tick: *mut ss_tick, player: u8, team: u8) -> ss_status {
+    guard(|| {
+        unless(
+            // SAFETY: C passes null or the tick that it holds.
+            unsafe { ss_tick::borrow(tick) }?.set_team(Player(player), team),
+            AccessError::UnknownPlayer,
+        )
+    })
+}
+
+/// Adds a component, or replaces it. `added`, which may be null, gets where it now lies.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_add(
+    tick: *mut ss_tick,
+    entity: ss_entity,
+    type_: Option<&ss_type>,
+    value: *const c_void,
+    added: Option<&mut MaybeUninit<*mut c_void>>,
+) -> ss_status {
+    // SAFETY: C passes null, or the tick that it holds, a type and a value of it.
+    guard(|| unsafe {
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        ty.blame(tick.check_type(samestep_core::Kind::Component, ty.raw))?;
+        let value = Detached::new(ty.values(value, 1, "value")?);
+        optional_output(
+            added,
+            pointer(ty.blame(tick.add_bytes(ty.raw.key, entity.into(), value.bytes()))?),
+        );
+        Ok(())
+    })
+}
+
+/// Removes a component.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_remove(
+    tick: *mut ss_tick,
+    entity: ss_entity,
+    type_: Option<&ss_type>,
+) -> ss_status {
+    // SAFETY: C passes null, or the tick that it holds and a type.
+    guard(|| unsafe {
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        ty.blame(tick.remove_key(ty.raw.key, entity.into()))
+    })
+}
+
+/// An entity's component, to be changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_get(
+    tick: *mut ss_tick,
+    entity: ss_entity,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<*mut c_void>>,
+) -> ss_status {
+    // SAFETY: C passes null, or the tick that it holds and a type.
+    guard(|| unsafe {
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        output(value, "value", || ty.blame(tick.get_bytes_mut(ty.raw, entity.into())).map(pointer))
+    })
+}
+
+/// A singleton of the world or of a player, to be changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_singleton(
+    tick: *mut ss_tick,
+    subject: ss_subject,
+    type_: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<*mut c_void>>,
+) -> ss_status {
+    // SAFETY: C passes null, or the tick that it holds and a type.
+    guard(|| unsafe {
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        output(value, "value", || {
+            ty.blame(tick.singleton_bytes_mut(ty.raw, subject.read()?)).map(pointer)
+        })
+    })
+}
+
+/// A change to a list: `remove_count` elements from `index` on give way to `elements`. An index or a
+/// count past the list's end means its end. All zeroes changes nothing.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_splice {
+    /// Where.
+    pub index: usize,
+    /// How many go.
+    pub remove_count: usize,
+    /// What comes.
+    pub elements: *const c_void,
+    /// How many come.
+    pub element_count: usize,
+}
+
+/// A list's elements, which may be changed in place. They move when its length changes.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_list {
+    /// The first element.
+    pub data: *mut c_void,
+    /// How many.
+    pub count: usize,
+}
+
+impl ss_splice {
+    /// # Safety
+    /// `elements` must be null or point to `element_count` values of the type.
+    pub(crate) unsafe fn apply(self, ty: Named<'_>, mut list: RawList<'_>) -> Outcome<ss_list> {
+        // SAFETY: the caller's guarantee.
+        let mut elements =
+            Cow::Borrowed(unsafe { ty.values(self.elements, self.element_count, "elements") }?);
+        if list.bytes().as_ptr_range().contains(&elements.as_ptr()) {
+            elements.to_mut();
+        }
+        ty.blame(list.splice(self.index..self.index.saturating_add(self.remove_count), &elements))?;
+        Ok(ss_list {
+            count: list.bytes().len() / list.element_size(),
+            data: pointer(list.bytes_mut()),
+        })
+    }
+}
+
+/// Edits the list of an entity, a player or the world. `list`, which may be null, gets the result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_edit_list(
+    tick: *mut ss_tick,
+    subject: ss_subject,
+    type_: Option<&ss_type>,
+    splice: ss_splice,
+    list: Option<&mut MaybeUninit<ss_list>>,
+) -> ss_status {
+    // SAFETY: C passes null, or the tick that it holds, a type and elements of it.
+    guard(|| unsafe {
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        optional_output(
+            list,
+            splice.apply(ty, ty.blame(tick.list_bytes_mut(ty.raw, subject.read()?))?)?,
+        );
+        Ok(())
+    })
+}
+
+/// Like `ss_view_each`, but `visit` may change anything. The loop skips entities that came to match
+/// after it began, and those that no longer do.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_each(
+    tick: *mut ss_tick,
+    types: *const *const ss_type,
+    count: usize,
+    visit: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            tick: *mut ss_tick,
+            entity: ss_entity,
+            components: *const *mut c_void,
+        ) -> bool,
+    >,
+    user: *mut c_void,
+) -> ss_status {
+    // SAFETY: C passes null, or the tick that it holds, `count` types and a callback for `user`.
+    guard(|| unsafe {
+        let (tick, visit) = (ss_tick::borrow(tick)?, required(visit, "visit")?);
+        with_types(types, count, |types| {
+            tick.visit_raw(types, |tick, entity, components| {
+                visit(user, ss_tick::lend(tick), entity.into(), components.as_ptr().cast())
+            })
+        })
+    })
+}
+
+/// Emits an event, for later systems in this tick and for its audience's frames.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_emit(
+    tick: *mut ss_tick,
+    subject: ss_subject,
+    type_: Option<&ss_type>,
+    event: *const c_void,
+) -> ss_status {
+    // SAFETY: C passes null, or the tick that it holds, a type and a value of it.
+    guard(|| unsafe {
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        ty.blame(tick.emit_bytes(ty.raw.key, subject.read()?, ty.values(event, 1, "event")?))
+    })
+}
+
+/// Delivers `message` in `delay_ticks` ticks (at least 1), and then every `period_ticks` unless that
+/// is zero. The timer ends when it finds `target` destroyed; a null target never is. `timer`, which
+/// may be null, gets a handle that can be kept in a `u64` field.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_start_timer(
+    tick: *mut ss_tick,
+    target: ss_entity,
+    type_: Option<&ss_type>,
+    message: *const c_void,
+    delay_ticks: u32,
+    period_ticks: u32,
+    timer: Option<&mut MaybeUninit<u64>>,
+) -> ss_status {
+    // SAFETY: C passes null, or the tick that it holds, a type and a value of it.
+    guard(|| unsafe {
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        let message = ty.values(message, 1, "message")?;
+        let started =
+            tick.start_timer_bytes(ty.raw.key, target.into(), message, delay_ticks, period_ticks);
+        optional_output(timer, bytemuck::cast(ty.blame(started)?));
+        Ok(())
+    })
+}
+
+/// Stops a timer; `SS_ABSENT` if it was not running.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_cancel_timer(tick: *mut ss_tick, timer: u64) -> ss_status {
+    guard(|| {
+        unless(
+            // SAFETY: C passes null or the tick that it holds.
+            unsafe { ss_tick::borrow(tick) }?.cancel_timer(bytemuck::cast(timer)),
+            AccessError::Absent,
+        )
+    })
+}
+
+/// The declared stream of random numbers whose ID has the key `stream`, or with 0 the world's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_random(
+    tick: *mut ss_tick,
+    stream: u64,
+    random: Option<&mut MaybeUninit<*mut ss_random>>,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or the tick that it holds.
+        let tick = unsafe { ss_tick::borrow(tick) }?;
+        let found =
+            if stream == 0 { Some(tick.random()) } else { tick.stream(Stream(Key(stream))) };
+        let found = found.ok_or_else(|| {
+            Error::about(AccessError::Unregistered, || "the random stream".into())
+        })?;
+        output(random, "random", || Ok(std::ptr::from_mut(found).cast()))
+    })
+}
+
+/// Tells frames not to interpolate this tick's change to the entity's transform.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_teleport(tick: *mut ss_tick, entity: ss_entity) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or the tick that it holds.
+        let tick = unsafe { ss_tick::borrow(tick) }?;
+        unless(tick.is_alive(entity.into()), AccessError::StaleEntity)
+            .map(|()| tick.teleport(entity.into()))
+    })
+}

@@ -1,0 +1,346 @@
+// Declaring a game.
+#pragma once
+
+#include <limits>
+#include <string_view>
+
+#include "definition.hpp"
+#include "step.hpp"
+#include "system.hpp"
+#include "tick.hpp"
+
+namespace ss {
+
+/// Who is shown a component, list, singleton or event in render frames.
+enum class Audience : std::uint32_t {
+    none = SS_AUDIENCE_NONE,
+    owner = SS_AUDIENCE_OWNER,
+    allies = SS_AUDIENCE_ALLIES,
+    /// Whoever sees its entity.
+    seen = SS_AUDIENCE_SEEN,
+    /// Everyone, even of an entity that they cannot see.
+    all = SS_AUDIENCE_ALL,
+};
+
+/// Something that a visibility filter is asked about.
+struct Sighting {
+    Vector position;
+    Entity entity;
+    Player owner;
+};
+
+/// Extra data for a frame, such as a fog texture.
+struct FrameBuffer {
+    std::uint32_t width = 0, height = 0;
+    std::vector<std::uint8_t> bytes;
+};
+
+/// The values that a number may take, both ends included.
+template <class T>
+struct Range {
+    T low, high;
+};
+
+namespace detail {
+
+template <class T>
+using SettingType =
+    std::conditional_t<std::is_convertible_v<T, std::string_view>, std::string_view, T>;
+
+template <class T>
+constexpr Range<T> whole_range() {
+    if constexpr (std::is_same_v<T, Fixed>) {
+        return {Fixed::min_value(), Fixed::max_value()};
+    } else if constexpr (std::is_integral_v<T>) {
+        return {std::numeric_limits<T>::lowest(), (std::numeric_limits<T>::max)()};
+    } else {
+        return {};
+    }
+}
+
+template <class T>
+constexpr std::int64_t raw_number(T value) {
+    static_assert(std::is_same_v<T, Fixed> || std::is_integral_v<T>,
+                  "expected ss::Fixed (write 0.5_fx, not 0.5), an integer, a bool or text");
+    if constexpr (std::is_same_v<T, Fixed>) {
+        return value.raw();
+    } else if constexpr (std::is_unsigned_v<T> && sizeof(T) == 8) {
+        return value > INT64_MAX ? INT64_MAX : static_cast<std::int64_t>(value);
+    } else {
+        return static_cast<std::int64_t>(value);
+    }
+}
+
+// The `ss::Command<C>` or `ss::Message<M>` that a handler takes.
+template <class Context, class Item>
+Bare<Item> second_parameter(TypeList<Context, Item>);
+template <class Handle>
+using Handled = decltype(second_parameter(ParametersOf<Handle>{}));
+
+}  // namespace detail
+
+/// Collects modules, settings, content, types and systems, in any order. The first mistake is kept,
+/// and `freeze` returns it.
+///
+/// Game code is copied, and may be called from any thread and for several worlds at once. It can
+/// capture handles, but must keep nothing from one call to the next.
+class Builder {
+public:
+    Builder() {
+        if (const ss_status status = ss_builder_new(SS_ABI_VERSION, &raw_); status != SS_OK) {
+            refusal_ = detail::last_error(status);
+        }
+        owned_.reset(raw_);
+    }
+    /// Borrows one that outlives it.
+    explicit Builder(ss_builder* raw) : raw_(raw) {}
+    ss_builder* handle() const { return raw_; }
+
+    /// Checks the game and freezes it. The builder is then as new.
+    [[nodiscard]] Result<Definition> freeze() {
+        if (refusal_.status != SS_OK) return refusal_;
+        ss_definition* definition = nullptr;
+        const ss_status status = ss_builder_freeze(raw_, &definition);
+        if (status != SS_OK) return detail::last_error(status);
+        return Definition(definition);
+    }
+
+    /// Declares a module. Raise `revision` whenever its code gives another result.
+    void module(const char* id, std::uint32_t revision) { ss_builder_module(raw_, id, revision); }
+    /// Adds a digest of a module's source to the fingerprint, so that edited code is refused too.
+    void source(const char* id, std::string_view text) {
+        ss_builder_source(raw_, id, text.data(), text.size());
+    }
+    /// Opts out of lockstep: the game will be refused at any join.
+    void local_profile() { ss_builder_local_profile(raw_); }
+
+    /// Declares a setting of `initial`'s type: `Fixed`, an integer, `bool` or text.
+    template <class T, class Value = detail::SettingType<T>>
+    Setting<Value> setting(const char* id, T initial,
+                           Range<detail::SettingType<T>> range = detail::whole_range<Value>(),
+                           const char* description = "") {
+        declare_setting<Value>(id, initial, range, description, false);
+        return Setting<Value>(id ? id : "");
+    }
+    /// Declares a setting that stays out of the fingerprint, and that systems cannot read.
+    template <class T, class Value = detail::SettingType<T>>
+    LocalSetting<Value> local_setting(
+        const char* id, T initial,
+        Range<detail::SettingType<T>> range = detail::whole_range<Value>(),
+        const char* description = "") {
+        declare_setting<Value>(id, initial, range, description, true);
+        return LocalSetting<Value>(id ? id : "");
+    }
+    /// Changes a setting or a field of content ("units.rifle.speed"), declared earlier or later.
+    void set(const char* id, const char* value) { ss_builder_set(raw_, id, value); }
+
+    /// Declares a content table, whose ID is that of its row type.
+    template <class T>
+    void table() {
+        declare<T, Role::table>();
+    }
+    /// Adds a row to a table that has been declared.
+    template <class T>
+    Ref<T> row(const char* name, const T& value) {
+        ss_builder_row(raw_, detail::type_as<T, Role::table>(), name, &value);
+        return Ref<T>(name ? name : "");
+    }
+    /// Refuses any row of `T` whose `Fixed` or integer at `field` ("weapon.range") is out of range.
+    template <class T, class Number>
+    void limit(const char* field, Number low, Number high) {
+        ss_builder_limit(raw_, detail::type_as<T, Role::table>()->id, field,
+                         detail::raw_number(low), detail::raw_number(high));
+    }
+
+    /// Declares a component. A parallel system's parameters need no declaring.
+    template <class T>
+    void component(Audience audience = Audience::none) {
+        declare<T, Role::component>(audience);
+    }
+    /// Gives every entity, every player and the world a list of `T`, at first empty.
+    template <class T>
+    void list(Audience audience = Audience::none) {
+        declare<T, Role::list>(audience);
+    }
+    template <class T>
+    void singleton(Audience audience = Audience::none) {
+        declare<T, Role::singleton>(audience);
+    }
+    template <class T>
+    void player_singleton(Audience audience = Audience::none) {
+        declare<T, Role::player_singleton>(audience);
+    }
+    /// Declares an event. With `Audience::none` only systems read it.
+    template <class T>
+    void event(Audience audience) {
+        declare<T, Role::event>(audience);
+    }
+    /// Makes `T` the held input, in place of `DefaultInput`.
+    template <class T>
+    void input() {
+        declare<T, Role::input>();
+    }
+    template <class T>
+    void seat() {
+        declare<T, Role::seat>();
+    }
+    template <class T>
+    void setup_part() {
+        declare<T, Role::setup_part>();
+    }
+    /// Shows state that is already declared, perhaps by another module, in render frames.
+    template <class T>
+    void present(Audience audience) {
+        ss_builder_present(raw_, detail::type_of<T>.id, static_cast<std::uint32_t>(audience));
+    }
+    /// Declares a stream of random numbers whose draws disturb no other.
+    Stream random_stream(const char* id) {
+        ss_builder_random_stream(raw_, id);
+        return Stream(id ? id : "");
+    }
+    /// Keeps the index that `View::find` and `View::nearest` need, rebuilt once a tick.
+    void spatial_index() { ss_builder_spatial_index(raw_); }
+
+    /// Declares a command and what it does: `handle(ss::Tick&, ss::Command<C>)`.
+    template <class Handle>
+    void on_command(Handle handler) {
+        add_handler<Role::command, ss_command>(ss_builder_on_command, std::move(handler));
+    }
+    /// Declares a message and what it does: `handle(ss::Tick&, ss::Message<M>)`.
+    template <class Handle>
+    void on_message(Handle handler) {
+        add_handler<Role::message, const ss_message>(ss_builder_on_message, std::move(handler));
+    }
+
+    /// Adds a serial system, `run(ss::Tick&)`, which may touch anything.
+    template <class Run>
+    void system(const System& declared, Run run) {
+        const auto call = [](void* data, ss_tick* raw) {
+            Tick tick(raw);
+            detail::contain(tick.to_c(), [&] { (*static_cast<Run*>(data))(tick); });
+        };
+        declared.with_options({}, [&](const ss_system_options* options) {
+            const ss_user user = detail::own_game_code(std::move(run));
+            ss_builder_system(raw_, options, call, &user);
+        });
+    }
+    /// Adds a serial system that runs once, to produce tick 0.
+    template <class Run>
+    void start_system(System declared, Run run) {
+        system(declared.phase(Phase::start), std::move(run));
+    }
+    /// Adds a system, `run(ss::Step&, A&, const B&, ...)`, that runs on any thread for each entity
+    /// with all those components.
+    template <class Run>
+    void parallel_system(const System& declared, Run run) {
+        using Parallel = detail::ParallelSystem<Run>;
+        Parallel::with_terms([&](std::vector<ss_term> terms) {
+            declared.with_options(std::move(terms), [&](const ss_system_options* options) {
+                const ss_user user = detail::own_game_code(std::move(run));
+                ss_builder_parallel_system(raw_, options, Parallel::call, &user);
+            });
+        });
+    }
+
+    /// Gives each world a `T` of derived data, made from a `const ss::Definition&` if it takes one.
+    /// It is neither hashed nor saved, and whether it is warm or cold must change no result.
+    ///
+    /// A restore makes it anew, unless `survives_restore` promises that it checks each entry
+    /// against the state before using it.
+    template <class T>
+    Cache<T> cache(const char* id, bool survives_restore = false) {
+        const auto create = [](void*, [[maybe_unused]] const ss_definition* definition) noexcept {
+            if constexpr (std::is_constructible_v<T, const Definition&>) {
+                return detail::own_new<T>(Definition::borrow(definition));
+            } else {
+                return detail::own_new<T>();
+            }
+        };
+        ss_builder_cache(raw_, id, survives_restore, create, nullptr);
+        return Cache<T>(id ? id : "");
+    }
+
+    /// Decides what players see: `bool sees(const ss::View&, ss::Player, const ss::Sighting&)`.
+    /// Players always see their own entities. Without a filter they see everything.
+    template <class Sees>
+    void visibility(const char* id, Sees sees) {
+        const auto call = [](void* data, ss_view view, Player player, const ss_sighting* all,
+                             bool* seen, std::size_t count) {
+            detail::contain(view, [&] {
+                for (const ss_sighting& raw : Span<const ss_sighting>(all, count)) {
+                    const Sighting sighting{Vector::from_c(raw.position),
+                                            Entity::from_c(raw.entity), raw.owner};
+                    *seen++ = (*static_cast<Sees*>(data))(View(view), player, sighting);
+                }
+            });
+        };
+        const ss_user user = detail::own_game_code(std::move(sees));
+        ss_builder_visibility(raw_, id, call, &user);
+    }
+    /// Adds a buffer to every frame: `fill(const ss::View&, ss::Player, ss::FrameBuffer&)`. It must
+    /// keep to what that player, or with `nobody` an observer, may know.
+    template <class Fill>
+    void frame_buffer(const char* id, Fill fill) {
+        const auto call = [](void* data, ss_view view, Player player, ss_frame_buffer* raw) {
+            detail::contain(view, [&] {
+                FrameBuffer buffer;
+                (*static_cast<Fill*>(data))(View(view), player, buffer);
+                ss_frame_buffer_set(raw, buffer.width, buffer.height, buffer.bytes.data(),
+                                    buffer.bytes.size());
+            });
+        };
+        const ss_user user = detail::own_game_code(std::move(fill));
+        ss_builder_frame_buffer(raw_, id, call, &user);
+    }
+
+private:
+    using Role = detail::Role;
+
+    template <class T, Role As>
+    void declare(Audience audience = Audience::none) {
+        static_cast<void>(detail::type_as<T, As>());
+        const detail::FullType type{detail::Of<T>{}};
+        ss_builder_declare(raw_, type.get(), static_cast<std::uint32_t>(As),
+                           static_cast<std::uint32_t>(audience));
+    }
+
+    template <Role As, class Raw, class Add, class Handle>
+    void add_handler(Add add, Handle handler) {
+        using Item = detail::Handled<Handle>;
+        static_cast<void>(detail::type_as<typename Item::Payload, As>());
+        const auto call = [](void* data, ss_tick* raw_tick, Raw* raw) {
+            Tick tick(raw_tick);
+            Item item(raw);
+            detail::contain(tick.to_c(), [&] { (*static_cast<Handle*>(data))(tick, item); });
+        };
+        const detail::FullType type{detail::Of<typename Item::Payload>{}};
+        const ss_user user = detail::own_game_code(std::move(handler));
+        add(raw_, type.get(), call, &user);
+    }
+
+    template <class T>
+    void declare_setting(const char* id, T initial, [[maybe_unused]] Range<T> range,
+                         const char* description, bool local) {
+        ss_setting_options options = ss_setting_options_default(id, SS_SETTING_TEXT, 0);
+        std::string text;
+        if constexpr (std::is_same_v<T, std::string_view>) {
+            options.initial_text = text.assign(initial).c_str();
+        } else {
+            options.kind = std::is_same_v<T, Fixed>  ? SS_SETTING_FIXED
+                           : std::is_same_v<T, bool> ? SS_SETTING_BOOL
+                                                     : SS_SETTING_INTEGER;
+            options.initial = detail::raw_number(initial);
+            options.low = detail::raw_number(range.low);
+            options.high = detail::raw_number(range.high);
+        }
+        options.description = description;
+        options.local = local;
+        ss_builder_setting(raw_, &options);
+    }
+
+    ss_builder* raw_ = nullptr;
+    detail::Owned<ss_builder, ss_builder_free> owned_;
+    Error refusal_;
+};
+
+}  // namespace ss

@@ -1,0 +1,105 @@
+// A frozen game, its manifest, and the comparison that decides who may join.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "queries.hpp"
+#include "result.hpp"
+
+namespace ss {
+
+/// One thing that two sides disagree on.
+struct Difference {
+    /// "module", "setting", "content", "component", "system", "profile" and so on.
+    std::string kind;
+    /// The stable ID, down to the field.
+    std::string id;
+    /// What the host has, and what the joining side has; none where it is missing.
+    std::optional<std::string> a, b;
+    /// A line for the joining player: "units.rifle.speed: host 4, you 4.5".
+    std::string text;
+};
+
+namespace detail {
+
+// Frees `list`.
+inline std::vector<Difference> take_differences(ss_differences* list) {
+    const Owned<ss_differences, ss_differences_free> owned(list);
+    const auto side = [](const char* value) {
+        return value ? std::optional<std::string>(value) : std::nullopt;
+    };
+    std::vector<Difference> differences;
+    for (ss_difference raw{}; ss_differences_get(list, differences.size(), &raw) == SS_OK;) {
+        differences.push_back({raw.kind, raw.id, side(raw.a), side(raw.b), raw.text});
+    }
+    return differences;
+}
+
+}  // namespace detail
+
+/// Every reason why the owner of the manifest `joiner` may not play with the owner of `host`; none
+/// if they may. A local profile on either side is a reason. Fails on bytes that are no manifest.
+inline Result<std::vector<Difference>> compare_manifests(std::string_view host,
+                                                         std::string_view joiner) {
+    ss_differences* list = nullptr;
+    const ss_status status =
+        ss_manifest_compare(host.data(), host.size(), joiner.data(), joiner.size(), &list);
+    if (status != SS_OK) return detail::last_error(status);
+    return detail::take_differences(list);
+}
+
+/// A frozen game, from which any number of simulations can be made. Copies share it.
+class Definition {
+public:
+    /// Takes ownership.
+    explicit Definition(ss_definition* raw) : raw_(raw, ss_definition_free) {}
+    /// Borrows one that outlives the result and its copies.
+    static Definition borrow(const ss_definition* raw) {
+        Definition borrowed(nullptr);
+        borrowed.raw_ = std::shared_ptr<const ss_definition>(borrowed.raw_, raw);
+        return borrowed;
+    }
+    const ss_definition* handle() const { return raw_.get(); }
+
+    /// The bytes to send to a peer, which are lines of text. They live as long as the definition.
+    std::string_view manifest() const {
+        ss_span bytes{};
+        ss_definition_manifest(handle(), &bytes);
+        return {static_cast<const char*>(bytes.data), bytes.count};
+    }
+    /// The manifest's BLAKE3 hash, as 64 hex digits.
+    std::string fingerprint() const {
+        ss_fingerprint hash{};
+        ss_manifest_fingerprint(manifest().data(), manifest().size(), &hash);
+        std::string hex;
+        for (const std::uint8_t byte : hash.bytes) {
+            for (const int digit : {byte >> 4, byte & 15}) hex += "0123456789abcdef"[digit];
+        }
+        return hex;
+    }
+
+    /// The value of a setting; zero if the game has not declared it.
+    template <class T>
+    T get(Setting<T> setting) const {
+        return detail::setting_as<T>(setting_value(setting.key));
+    }
+    template <class T>
+    T get(LocalSetting<T> setting) const {
+        return detail::setting_as<T>(setting_value(setting.key));
+    }
+
+private:
+    ss_setting_value setting_value(std::uint64_t key) const {
+        ss_setting_value value{};
+        ss_definition_setting(handle(), key, &value);
+        return value;
+    }
+
+    std::shared_ptr<const ss_definition> raw_;
+};
+
+}  // namespace ss

@@ -1,0 +1,181 @@
+// An immutable picture of one tick.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "queries.hpp"
+#include "result.hpp"
+#include "span.hpp"
+
+namespace ss {
+
+/// Where an entity was and is.
+struct Pose {
+    /// A tick ago; the same as `current` if it has teleported.
+    Transform previous;
+    Transform current;
+    Entity entity;
+    Player owner = nobody;
+    /// Whether it jumped here or is new to this viewer, so that trails and blends should restart.
+    bool teleported = false;
+};
+static_assert(sizeof(Pose) == sizeof(ss_pose));
+
+/// A transform for a renderer, in metres: `position[3]`, `rotation[4]` and `scale[3]`.
+using FloatTransform = ss_float_transform;
+
+/// How far an event can be trusted.
+enum class EventStatus : std::uint8_t {
+    confirmed = SS_EVENT_CONFIRMED,
+    /// It will be confirmed or cancelled.
+    predicted = SS_EVENT_PREDICTED,
+    /// The predicted event with this key did not happen after all.
+    cancelled = SS_EVENT_CANCELLED,
+};
+
+/// An event in a frame. `->` reaches its fields.
+template <class E>
+struct FrameEvent {
+    E value;
+    Subject subject;
+    /// Who owned the subject.
+    Player owner = nobody;
+    std::uint32_t tick = 0;
+    /// Names this one event: the same on every machine, and whenever its tick is run again.
+    std::uint64_t key = 0;
+    EventStatus status = EventStatus::confirmed;
+
+    const E* operator->() const { return &value; }
+};
+
+/// Every shown value of one component, side by side with its entities, in ascending order.
+template <class T>
+struct Column {
+    Span<const Entity> entities;
+    /// Empty for a tag.
+    Span<const T> values;
+};
+
+/// A module's buffer, row after row.
+struct Buffer {
+    std::uint32_t width = 0, height = 0;
+    Span<const std::uint8_t> bytes;
+};
+
+/// What one viewer sees after a tick. It never changes, so any thread can read it while the next
+/// tick runs. Copies share it, and what it gives is valid while one of them lives.
+class Frame {
+public:
+    /// Takes ownership.
+    explicit Frame(ss_frame* raw) : raw_(raw, ss_frame_free) {}
+    const ss_frame* handle() const { return raw_.get(); }
+
+    std::uint32_t tick() const { return ss_frame_tick(handle()); }
+
+    /// Every seen entity that has a transform, in ascending order.
+    Span<const Pose> poses() const {
+        ss_span found{};
+        ss_frame_poses(handle(), &found);
+        return Span<const Pose>::from_c(found);
+    }
+    /// One of `poses()`, or null.
+    const Pose* pose(Entity entity) const {
+        const ss_pose* found = nullptr;
+        ss_frame_pose(handle(), entity.to_c(), &found);
+        return reinterpret_cast<const Pose*>(found);
+    }
+    /// Writes each pose's transform `fraction` of the way through the last tick.
+    void interpolate(float fraction, std::vector<FloatTransform>& transforms) const {
+        transforms.resize(poses().size());
+        ss_frame_interpolate(handle(), fraction, transforms.data(), transforms.size());
+    }
+    /// The entities that are now in a box, as for a selection.
+    std::vector<Entity> pick(Box2 area) const {
+        std::vector<Entity> picked;
+        for (const Pose& candidate : poses()) {
+            if (area.contains(candidate.current.position.xy())) picked.push_back(candidate.entity);
+        }
+        return picked;
+    }
+
+    /// Entities with a pose that the last frame did not have.
+    Span<const Entity> appeared() const { return changes(0); }
+    /// Entities that had a pose in the last frame, and have gone out of sight.
+    Span<const Entity> hidden() const { return changes(1); }
+    /// Entities that had a pose in the last frame, and no longer exist.
+    Span<const Entity> destroyed() const { return changes(2); }
+
+    /// An entity's presented component, or null.
+    template <class T>
+    const T* get(Entity entity) const {
+        const void* found = nullptr;
+        ss_frame_get(handle(), entity.to_c(), detail::type_as<T, Role::component>(), &found);
+        return static_cast<const T*>(found);
+    }
+    template <class T>
+    Column<T> column() const {
+        ss_column found{};
+        ss_frame_column(handle(), detail::type_as<T, Role::component>(), &found);
+        return {Span<const Entity>::from_c({found.entities, found.count}),
+                Span<const T>::from_c({found.values, std::is_empty_v<T> ? 0 : found.count})};
+    }
+    /// The presented list of an entity, a player or `ss::world`.
+    template <class T>
+    Span<const T> list(Subject subject) const {
+        ss_span found{};
+        ss_frame_list(handle(), subject.to_c(), detail::type_as<T, Role::list>(), &found);
+        return Span<const T>::from_c(found);
+    }
+    /// A presented singleton of the world or of a player, or null.
+    template <class T>
+    const T* singleton(Subject subject = world) const {
+        const void* found = nullptr;
+        ss_frame_singleton(
+            handle(), subject.to_c(),
+            detail::type_as<T, Role::singleton, Role::player_singleton, Role::input>(), &found);
+        return static_cast<const T*>(found);
+    }
+
+    /// A range of each `FrameEvent<E>` since the last frame, in the order in which they happened.
+    template <class E>
+    auto events() const {
+        return detail::sequence<FrameEvent<E>>(
+            [frame = *this](std::size_t& next, FrameEvent<E>& event) {
+                const ss_type* type = detail::type_as<E, Role::event>();
+                for (ss_event raw{}; ss_frame_event(frame.handle(), next++, &raw) == SS_OK;) {
+                    if (raw.type_ != type->key || raw.size != type->size) continue;
+                    event = {std::is_empty_v<E> ? E{} : *static_cast<const E*>(raw.payload),
+                             Subject::from_c(raw.subject),
+                             raw.owner,
+                             raw.tick,
+                             raw.key,
+                             EventStatus{raw.status}};
+                    return true;
+                }
+                return false;
+            });
+    }
+    /// How many of the newest events were lost because the viewer's queue was full.
+    std::uint64_t dropped_events() const { return ss_frame_dropped_events(handle()); }
+
+    /// A buffer from `Builder::frame_buffer`; empty if there is none with this ID.
+    Buffer buffer(const char* id) const {
+        ss_buffer found{};
+        ss_frame_get_buffer(handle(), id, &found);
+        return {found.width, found.height, Span<const std::uint8_t>::from_c(found.bytes)};
+    }
+
+private:
+    using Role = detail::Role;
+
+    Span<const Entity> changes(std::size_t which) const {
+        ss_span all[3] = {};
+        ss_frame_changes(handle(), &all[0], &all[1], &all[2]);
+        return Span<const Entity>::from_c(all[which]);
+    }
+
+    std::shared_ptr<const ss_frame> raw_;
+};
+
+}  // namespace ss
