@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use samestep_core::config::{Key, Schema, Type, suggestion};
+use samestep_core::config::{Key, Schema, Type};
 use samestep_core::{Definition, Entity, Kind, MAX_COMMAND_ENTITIES, Setup};
 
 use super::armies::Field;
 use super::error::Fault;
-use super::node::{Body, Node};
+use super::node::{Body, Node, choices};
 use super::plan::{Action, Actors, Step};
 use crate::StartingUnits;
 
@@ -35,11 +35,7 @@ pub(super) fn command(
 fn schema<'a>(id: &Node, kind: Kind, game: &'a Definition) -> Result<&'a Schema, Fault> {
     let text = id.text()?;
     game.schema(kind, Key::of(text)).ok_or_else(|| {
-        let known: Vec<_> = game.schemas(kind).map(Schema::id).collect();
-        let mut hint = suggestion(text, known.iter().copied());
-        if hint.is_empty() && !known.is_empty() {
-            hint = format!("; it has {}", known.join(", "));
-        }
+        let hint = choices(text, game.schemas(kind).map(Schema::id));
         id.fault(format!("this game has no {} `{text}`{hint}", kind.name()))
     })
 }

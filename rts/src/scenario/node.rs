@@ -24,6 +24,19 @@ pub(super) enum Body {
     Table(Vec<Node>),
 }
 
+/// Ends an error about an unknown name with the nearest known one, or else with some to choose from.
+pub(super) fn choices<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> String {
+    const LISTED: usize = 12;
+    let known: Vec<_> = known.collect();
+    let nearest = suggestion(unknown, known.iter().copied());
+    match known.len() {
+        _ if !nearest.is_empty() && unknown.is_ascii() => nearest,
+        0 => "; it has none".to_owned(),
+        1..=LISTED => format!("; it has {}", known.join(", ")),
+        count => format!("; it has {} and {} more", known[..LISTED].join(", "), count - LISTED),
+    }
+}
+
 impl Node {
     pub(super) fn fault(&self, cause: impl AsRef<str>) -> Fault {
         Fault { at: self.at, message: format!("{}: {}", self.key, cause.as_ref()) }
@@ -187,7 +200,7 @@ impl Node {
     pub(super) fn unknown_row(&self, table: &str, game: &Definition) -> Fault {
         let name = self.text().unwrap_or_default();
         let rows = game.config().tables().iter().filter(|rows| rows.schema().id() == table);
-        let hint = suggestion(name, rows.flat_map(|rows| rows.names()).map(String::as_str));
+        let hint = choices(name, rows.flat_map(|rows| rows.names()).map(String::as_str));
         self.fault(format!("`{table}` has no row `{name}`{hint}"))
     }
 

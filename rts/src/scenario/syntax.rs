@@ -97,6 +97,7 @@ fn slip(line: &str, fault: usize) -> Option<(usize, &'static str)> {
                  and thousands as 5000 or 5_000"
             }
             (None, '“' | '”' | '„' | '‘' | '’') => "this is a curly quote; write \" or '",
+            (None, '`') => "this is Markdown, not TOML; remove the backticks",
             (None, '−' | '–') => "this is not a minus sign; write -",
             (None, '\u{a0}' | '\u{202f}') => "this is a non-breaking space; write a plain one",
             (None, '\u{200b}' | '\u{feff}') => "there is an invisible character here; delete it",

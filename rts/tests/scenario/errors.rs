@@ -37,6 +37,7 @@ fn slips_of_syntax() {
             (r#"map = "maps§\new.map""#, "single quotes"),
             ("map = §“a.map”", "curly quote"),
             ("seed = 1\n§seed = 2", "given twice"),
+            ("§```toml\nseed = 1", "remove the backticks"),
             ("seed = §2024-01-02", "date"),
             ("[units§\n", "not valid TOML"),
         ],
@@ -97,6 +98,7 @@ fn spawns_and_orders() {
         &format!("{armies}[[spawn]]\nplayer = 2\n"),
         &[
             ("unit = §'Scout'", "did you mean `scout`?"),
+            ("unit = §''", "it has scout"),
             ("unit = 'scout'\nat = §[1,5, 2]", "decimal mark"),
             ("unit = 'scout'\nat = §[1]", "[x, y]"),
             ("unit = 'scout'\nat = §[13, 2]", "outside the map, which is 12 by 4"),
