@@ -89,6 +89,24 @@
 // The most components in one loop.
 #define SS_MAX_TERMS 16
 
+// Open ground.
+#define SS_TERRAIN_GROUND 0
+
+// Walkable at the same speed as ground.
+#define SS_TERRAIN_SWAMP 1
+
+// Blocks walking but not sight.
+#define SS_TERRAIN_WATER 2
+
+// Blocks walking and sight.
+#define SS_TERRAIN_TREES 3
+
+// Blocks walking and sight. Everything outside the map is wall.
+#define SS_TERRAIN_WALL 4
+
+// The most bytes in any file that a scenario names. A reader need not go further than one more.
+#define SS_SCENARIO_MAX_FILE_BYTES 67108864
+
 // The player is playing.
 #define SS_PRESENCE_PRESENT 0
 
@@ -207,6 +225,13 @@ typedef struct ss_frame ss_frame;
 
 // Extra data for one frame, while its module fills it.
 typedef struct ss_frame_buffer ss_frame_buffer;
+
+// A scenario checked against one game. It serves any number of simulations, restored ones too.
+typedef struct ss_plan ss_plan;
+
+// A scenario file. A mistake in it gives `SS_INVALID_CONFIG`, and a message that begins
+// `file:line:column:`.
+typedef struct ss_scenario ss_scenario;
 
 // A match's seed, seats and parts. `ss_sim_new` checks it against the game.
 typedef struct ss_setup ss_setup;
@@ -493,6 +518,14 @@ typedef struct ss_neighbor {
     // Where it stood when the tick began, or where it was put if it is newer than that.
     struct ss_vector2 position;
 } ss_neighbor;
+
+// The size of a map, in cells of one metre.
+typedef struct ss_map_size {
+    // The number of columns.
+    uint32_t width;
+    // The number of rows.
+    uint32_t height;
+} ss_map_size;
 
 // Consecutive rows of a batch, all of which the system runs for.
 typedef struct ss_run {
@@ -1231,6 +1264,103 @@ ss_status ss_view_nearest(struct ss_view view,
                           bool (*accept)(void *user, const struct ss_neighbor *neighbor),
                           void *user,
                           struct ss_neighbor *nearest);
+
+// Adds the modules for maps, unit types and movement, unless the game has them.
+ss_status ss_builder_install_rts(struct ss_builder *builder);
+
+// Makes the bytes of a Moving AI `.map` file the map of a match.
+ss_status ss_setup_set_map(struct ss_setup *setup, const void *bytes, size_t size);
+
+// Spawns a unit at `at`, or at the nearest point clear of walls. `unit_type` is the `ss_key` of a
+// row of the table `units`. Gives `SS_ABSENT` if there is no such row, or no room.
+ss_status ss_tick_spawn_unit(struct ss_tick *tick,
+                             uint8_t owner,
+                             uint64_t unit_type,
+                             struct ss_vector2 at,
+                             struct ss_entity *unit);
+
+// Spawns up to `count` units on the connected ground nearest `at`, clear of walls and of units.
+// `units` has room for `count` and gets them; `spawned` gets how many fitted. Either may be null.
+ss_status ss_tick_spawn_units(struct ss_tick *tick,
+                              uint8_t owner,
+                              uint64_t unit_type,
+                              struct ss_vector2 at,
+                              uint32_t count,
+                              struct ss_entity *units,
+                              uint32_t *spawned);
+
+// Sends units to places around `target`, or around the nearest point that they can reach. It
+// replaces any earlier order, and skips entities that cannot move.
+ss_status ss_tick_move_units(struct ss_tick *tick,
+                             const struct ss_entity *units,
+                             size_t count,
+                             struct ss_vector2 target);
+
+// Ends the move orders of units.
+ss_status ss_tick_stop_units(struct ss_tick *tick, const struct ss_entity *units, size_t count);
+
+// The place that a unit is on its way to; `SS_ABSENT` if it has no move order. A parallel system
+// must declare that it looks up `rts.journey`.
+ss_status ss_view_destination(struct ss_view view, struct ss_entity unit, struct ss_vector2 *place);
+
+// The size of the match's map; `SS_ABSENT` if it has none.
+ss_status ss_view_map_size(struct ss_view view, struct ss_map_size *size);
+
+// What covers the cell in column `x` of row `y`: an `SS_TERRAIN_` constant. Without a map, all is
+// ground. Obstacles do not count.
+ss_status ss_view_terrain(struct ss_view view, int32_t x, int32_t y, uint8_t *terrain);
+
+// Reads a scenario of at most 16 MiB. `path` names it in errors, and other files lie beside it.
+ss_status ss_scenario_parse(const char *path,
+                            const void *bytes,
+                            size_t size,
+                            struct ss_scenario **scenario);
+
+// Frees a scenario. Plans that were made from it live on.
+void ss_scenario_free(struct ss_scenario *scenario);
+
+// The path of the next file that it needs, valid until that is given; null once it has them all.
+const char *ss_scenario_needed_file(const struct ss_scenario *scenario);
+
+// Hands over the bytes of the needed file.
+ss_status ss_scenario_give_file(struct ss_scenario *scenario, const void *bytes, size_t size);
+
+// Always fails, with the error for a needed file that cannot be had, at the key that names it.
+ss_status ss_scenario_file_error(const struct ss_scenario *scenario, const char *cause);
+
+// The tick on which the match ends; `SS_ABSENT` if the file does not say.
+ss_status ss_scenario_ticks(const struct ss_scenario *scenario, uint32_t *ticks);
+
+// Replaces the file's seed in later plans.
+ss_status ss_scenario_set_seed(struct ss_scenario *scenario, uint64_t seed);
+
+// Gives a game, after its own declarations, the scenario's settings and content, and the strategy
+// modules if the scenario needs them.
+ss_status ss_scenario_configure(const struct ss_scenario *scenario, struct ss_builder *builder);
+
+// `ss_builder_freeze` for a game that the scenario has configured. An error that one of the
+// scenario's values caused points at that value.
+ss_status ss_scenario_freeze(const struct ss_scenario *scenario,
+                             struct ss_builder *builder,
+                             struct ss_definition **definition);
+
+// Checks the rest of the file against the game that it configured.
+ss_status ss_scenario_plan(const struct ss_scenario *scenario,
+                           const struct ss_definition *definition,
+                           struct ss_plan **plan);
+
+// Frees a plan.
+void ss_plan_free(struct ss_plan *plan);
+
+// A copy of the seed, seats, map and starting units, to add to or to send. Free it when done.
+ss_status ss_plan_setup(const struct ss_plan *plan, struct ss_setup **setup);
+
+// `ss_sim_new` with the plan's game and set-up. If units find no room, the error points at their
+// entry.
+ss_status ss_plan_start(const struct ss_plan *plan, struct ss_sim **sim);
+
+// Submits what every player does on the simulation's next tick. Call it before each step.
+ss_status ss_plan_submit(const struct ss_plan *plan, struct ss_sim *sim);
 
 // A match of at most 16 players, without teams.
 ss_status ss_setup_new(uint64_t seed, uint8_t players, struct ss_setup **setup);

@@ -9,6 +9,8 @@
 #include "samestep/literal.hpp"
 #include "samestep/quaternion.hpp"
 #include "samestep/random.hpp"
+#include "samestep/rts.hpp"
+#include "samestep/scenario.hpp"
 #include "samestep/shapes.hpp"
 #include "samestep/simulation.hpp"
 #include "samestep/squared.hpp"

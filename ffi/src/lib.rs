@@ -11,6 +11,8 @@ pub mod frame;
 pub mod jobs;
 pub mod math;
 pub mod read;
+pub mod rts;
+pub mod scenario;
 pub mod setup;
 pub mod sim;
 pub mod status;

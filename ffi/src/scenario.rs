@@ -1,0 +1,206 @@
+//! Scenario files. The caller reads the files; these functions take their bytes.
+
+use std::ffi::{CString, c_char, c_void};
+use std::mem::MaybeUninit;
+
+use samestep_core::{AccessError, Definition, Simulation};
+use samestep_rts::{Plan, Scenario, ScenarioError};
+
+use crate::arguments::{c_string, free, lend, output, required, slice, text};
+use crate::builder::{declare, ss_builder};
+use crate::definition::ss_definition;
+use crate::setup::ss_setup;
+use crate::sim::{self, ss_sim};
+use crate::status::{Error, guard, ss_status};
+
+/// The most bytes in any file that a scenario names. A reader need not go further than one more.
+pub const SS_SCENARIO_MAX_FILE_BYTES: usize = 67_108_864;
+const _: () = assert!(SS_SCENARIO_MAX_FILE_BYTES == Scenario::MAX_FILE_BYTES);
+
+/// A scenario file. A mistake in it gives `SS_INVALID_CONFIG`, and a message that begins
+/// `file:line:column:`.
+pub struct ss_scenario {
+    scenario: Scenario,
+    needed_file: Option<CString>,
+}
+
+/// A scenario checked against one game. It serves any number of simulations, restored ones too.
+pub struct ss_plan {
+    plan: Plan,
+    definition: Definition,
+    scenario: Scenario,
+}
+
+impl From<ScenarioError> for Error {
+    fn from(error: ScenarioError) -> Self {
+        Self::new(ss_status::SS_INVALID_CONFIG, error.to_string())
+    }
+}
+
+/// Reads a scenario of at most 16 MiB. `path` names it in errors, and other files lie beside it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_scenario_parse(
+    path: *const c_char,
+    bytes: *const c_void,
+    size: usize,
+    scenario: Option<&mut MaybeUninit<*mut ss_scenario>>,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null, or a string and `size` bytes.
+        let (path, bytes) = unsafe { (text(path, "path")?, slice(bytes.cast(), size, "bytes")?) };
+        output(scenario, "scenario", || {
+            let scenario = Scenario::parse(path, bytes)?;
+            Ok(lend(ss_scenario { needed_file: scenario.needed_file().map(c_string), scenario }))
+        })
+    })
+}
+
+/// Frees a scenario. Plans that were made from it live on.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_scenario_free(scenario: Option<Box<ss_scenario>>) {
+    free(scenario);
+}
+
+/// The path of the next file that it needs, valid until that is given; null once it has them all.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_scenario_needed_file(scenario: Option<&ss_scenario>) -> *const c_char {
+    let path = scenario.and_then(|scenario| scenario.needed_file.as_ref());
+    path.map_or(std::ptr::null(), |path| path.as_ptr())
+}
+
+/// Hands over the bytes of the needed file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_scenario_give_file(
+    scenario: Option<&mut ss_scenario>,
+    bytes: *const c_void,
+    size: usize,
+) -> ss_status {
+    guard(|| {
+        let ss_scenario { scenario, needed_file } = required(scenario, "scenario")?;
+        // SAFETY: C passes null or `size` bytes.
+        scenario.give_file(unsafe { slice(bytes.cast(), size, "bytes") }?)?;
+        *needed_file = scenario.needed_file().map(c_string);
+        Ok(())
+    })
+}
+
+/// Always fails, with the error for a needed file that cannot be had, at the key that names it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_scenario_file_error(
+    scenario: Option<&ss_scenario>,
+    cause: *const c_char,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or a string.
+        let cause = unsafe { text(cause, "cause") }?;
+        Err(required(scenario, "scenario")?.scenario.file_error(cause).into())
+    })
+}
+
+/// The tick on which the match ends; `SS_ABSENT` if the file does not say.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_scenario_ticks(
+    scenario: Option<&ss_scenario>,
+    ticks: Option<&mut MaybeUninit<u32>>,
+) -> ss_status {
+    guard(|| {
+        let scenario = &required(scenario, "scenario")?.scenario;
+        output(ticks, "ticks", || Ok(scenario.ticks().ok_or(AccessError::Absent)?))
+    })
+}
+
+/// Replaces the file's seed in later plans.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_scenario_set_seed(scenario: Option<&mut ss_scenario>, seed: u64) -> ss_status {
+    guard(|| required(scenario, "scenario").map(|given| given.scenario.set_seed(seed)))
+}
+
+/// Gives a game, after its own declarations, the scenario's settings and content, and the strategy
+/// modules if the scenario needs them.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_scenario_configure(
+    scenario: Option<&ss_scenario>,
+    builder: Option<&mut ss_builder>,
+) -> ss_status {
+    declare(builder, |game| Ok(required(scenario, "scenario")?.scenario.configure(game)?))
+}
+
+/// `ss_builder_freeze` for a game that the scenario has configured. An error that one of the
+/// scenario's values caused points at that value.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_scenario_freeze(
+    scenario: Option<&ss_scenario>,
+    builder: Option<&mut ss_builder>,
+    definition: Option<&mut MaybeUninit<*mut ss_definition>>,
+) -> ss_status {
+    guard(|| {
+        let (scenario, builder) = (required(scenario, "scenario")?, required(builder, "builder")?);
+        output(definition, "definition", || match std::mem::take(&mut builder.0).freeze() {
+            Ok(frozen) => Ok(lend(ss_definition(frozen))),
+            Err(error) => {
+                Err(scenario.scenario.locate_freeze_error(&error).map_or(error.into(), Error::from))
+            }
+        })
+    })
+}
+
+/// Checks the rest of the file against the game that it configured.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_scenario_plan(
+    scenario: Option<&ss_scenario>,
+    definition: Option<&ss_definition>,
+    plan: Option<&mut MaybeUninit<*mut ss_plan>>,
+) -> ss_status {
+    guard(|| {
+        let scenario = required(scenario, "scenario")?.scenario.clone();
+        let definition = required(definition, "definition")?.0.clone();
+        output(plan, "plan", || {
+            Ok(lend(ss_plan { plan: scenario.plan(&definition)?, definition, scenario }))
+        })
+    })
+}
+
+/// Frees a plan.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_plan_free(plan: Option<Box<ss_plan>>) {
+    free(plan);
+}
+
+/// A copy of the seed, seats, map and starting units, to add to or to send. Free it when done.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_plan_setup(
+    plan: Option<&ss_plan>,
+    setup: Option<&mut MaybeUninit<*mut ss_setup>>,
+) -> ss_status {
+    guard(|| {
+        output(setup, "setup", || Ok(lend(ss_setup(required(plan, "plan")?.plan.setup().clone()))))
+    })
+}
+
+/// `ss_sim_new` with the plan's game and set-up. If units find no room, the error points at their
+/// entry.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_plan_start(
+    plan: Option<&ss_plan>,
+    sim: Option<&mut MaybeUninit<*mut ss_sim>>,
+) -> ss_status {
+    guard(|| {
+        let ss_plan { plan, definition, scenario } = required(plan, "plan")?;
+        output(sim, "sim", || match Simulation::new(definition, plan.setup().clone()) {
+            Ok(simulation) => Ok(lend(ss_sim::new(simulation))),
+            Err(error) => {
+                Err(scenario.locate_start_error(&error).map_or(error.into(), Error::from))
+            }
+        })
+    })
+}
+
+/// Submits what every player does on the simulation's next tick. Call it before each step.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_plan_submit(plan: Option<&ss_plan>, sim: *mut ss_sim) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or a simulation.
+        let mut simulation = unsafe { sim::write(sim) }?;
+        Ok(required(plan, "plan")?.plan.submit(&mut simulation)?)
+    })
+}

@@ -1,0 +1,142 @@
+// Scenario files: a match, and what its players do, in TOML.
+#pragma once
+
+#include <cerrno>
+#include <cstdio>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include "builder.hpp"
+#include "simulation.hpp"
+
+namespace ss {
+
+namespace detail {
+
+// Stops just past the limit, which is enough for the scenario to refuse the file.
+inline Result<std::string> read_scenario_file(const char* path) {
+    const auto failure = [] {
+        return Error{SS_INVALID_ARGUMENT, std::generic_category().message(errno)};
+    };
+#ifdef _MSC_VER
+    std::FILE* file = nullptr;
+    fopen_s(&file, path, "rb");
+#else
+    std::FILE* file = std::fopen(path, "rb");
+#endif
+    if (!file) return failure();
+    std::string bytes;
+    char block[4096];
+    for (std::size_t got = 1; got != 0 && bytes.size() <= SS_SCENARIO_MAX_FILE_BYTES;) {
+        got = std::fread(block, 1, sizeof block, file);
+        bytes.append(block, got);
+    }
+    Result<std::string> result = std::move(bytes);
+    if (std::ferror(file)) result = failure();
+    std::fclose(file);
+    return result;
+}
+
+}  // namespace detail
+
+/// A scenario checked against one game. It serves any number of simulations, restored ones too.
+class Plan {
+public:
+    /// Takes ownership.
+    explicit Plan(ss_plan* raw) : raw_(raw) {}
+    ss_plan* handle() const { return raw_.get(); }
+
+    /// A copy of the seed, seats, map and starting units.
+    Setup setup() const {
+        ss_setup* copy = nullptr;
+        ss_plan_setup(handle(), &copy);
+        return Setup(copy);
+    }
+    /// A new match at tick 0. If units find no room, the error points at their entry.
+    [[nodiscard]] Result<Simulation> start() const {
+        ss_sim* sim = nullptr;
+        const ss_status status = ss_plan_start(handle(), &sim);
+        if (status != SS_OK) return detail::last_error(status);
+        return Simulation(sim);
+    }
+    /// Submits what every player does on the simulation's next tick. Call it before each step.
+    Result<> submit(Simulation& simulation) const {
+        return detail::result_of(ss_plan_submit(handle(), simulation.handle()));
+    }
+
+private:
+    detail::Owned<ss_plan, ss_plan_free> raw_;
+};
+
+/// A scenario file. The message for a mistake in it begins `file:line:column:`.
+class Scenario {
+public:
+    /// Reads a scenario, and the files that it names, from the file system.
+    [[nodiscard]] static Result<Scenario> load(const std::string& path) {
+        const Result<std::string> bytes = detail::read_scenario_file(path.c_str());
+        if (!bytes) return Error{bytes.error().status, path + ": " + bytes.error().message};
+        Result<Scenario> scenario = parse(path, *bytes);
+        while (const char* needed = scenario ? scenario->needed_file() : nullptr) {
+            const Result<std::string> file = detail::read_scenario_file(needed);
+            if (!file) return scenario->file_error(file.error().message);
+            if (const Result<> given = scenario->give_file(*file); !given) return given.error();
+        }
+        return scenario;
+    }
+    /// Reads a scenario from bytes. `path` names it in errors, and other files lie beside it.
+    [[nodiscard]] static Result<Scenario> parse(const std::string& path, std::string_view bytes) {
+        ss_scenario* raw = nullptr;
+        const ss_status status = ss_scenario_parse(path.c_str(), bytes.data(), bytes.size(), &raw);
+        if (status != SS_OK) return detail::last_error(status);
+        return Scenario(raw);
+    }
+    /// Takes ownership.
+    explicit Scenario(ss_scenario* raw) : raw_(raw) {}
+    ss_scenario* handle() const { return raw_.get(); }
+
+    /// The path of the next file that it needs, valid until that is given; null once it has all.
+    const char* needed_file() const { return ss_scenario_needed_file(handle()); }
+    /// Hands over the bytes of the needed file.
+    [[nodiscard]] Result<> give_file(std::string_view bytes) {
+        return detail::result_of(ss_scenario_give_file(handle(), bytes.data(), bytes.size()));
+    }
+    /// The error for a needed file that cannot be had, at the key that names it.
+    Error file_error(const std::string& cause) const {
+        return detail::last_error(ss_scenario_file_error(handle(), cause.c_str()));
+    }
+
+    /// The tick on which the match ends, if the file says.
+    std::optional<std::uint32_t> ticks() const {
+        std::uint32_t last = 0;
+        if (ss_scenario_ticks(handle(), &last) != SS_OK) return std::nullopt;
+        return last;
+    }
+    /// Replaces the file's seed in later plans.
+    void set_seed(std::uint64_t seed) { ss_scenario_set_seed(handle(), seed); }
+
+    /// Gives a game, after its own declarations, the scenario's settings and content, and the
+    /// strategy modules if the scenario needs them. The freeze reports any mistake.
+    void configure(Builder& game) const { ss_scenario_configure(handle(), game.handle()); }
+    /// `Builder::freeze`, with errors that point at the scenario's value that caused them.
+    [[nodiscard]] Result<Definition> freeze(Builder& game) const {
+        if (!game.handle()) return game.freeze();
+        ss_definition* definition = nullptr;
+        const ss_status status = ss_scenario_freeze(handle(), game.handle(), &definition);
+        if (status != SS_OK) return detail::last_error(status);
+        return Definition(definition);
+    }
+    /// Checks the rest of the file against the game that it configured.
+    [[nodiscard]] Result<Plan> plan(const Definition& game) const {
+        ss_plan* raw = nullptr;
+        const ss_status status = ss_scenario_plan(handle(), game.handle(), &raw);
+        if (status != SS_OK) return detail::last_error(status);
+        return Plan(raw);
+    }
+
+private:
+    detail::Owned<ss_scenario, ss_scenario_free> raw_;
+};
+
+}  // namespace ss

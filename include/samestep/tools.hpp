@@ -1,0 +1,58 @@
+// The command line for a C++ game. Link libsamestep_tools.a instead of libsamestep.a.
+#pragma once
+
+#include <cstring>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "../samestep.hpp"
+#include "detail/tools_bridge.hpp"
+
+namespace ss::tools {
+
+namespace detail {
+
+// Calls `use` with `define` in the form that every function of the bridge takes.
+template <class Define, class Use>
+auto with_game(const Define& define, const Use& use) {
+    struct Closure {
+        const Define& define;
+        mutable std::string failure;
+    };
+    const auto call = [](const void* data, ss_builder* raw) noexcept -> const char* {
+        const Closure& closure = *static_cast<const Closure*>(data);
+        Builder game(raw);
+#if SAMESTEP_HAS_EXCEPTIONS_
+        try {
+            closure.define(game);
+        } catch (const std::exception& error) {
+            return closure.failure.assign("threw: ").append(error.what()).c_str();
+        } catch (...) {
+            return "threw an exception";
+        }
+#else
+        closure.define(game);
+#endif
+        return nullptr;
+    };
+    const Closure closure{define, {}};
+    return use(Game(call, &closure, SS_ABI_VERSION));
+}
+
+}  // namespace detail
+
+/// Runs the command in `argv` on the game that `define(ss::Builder&)` declares, and returns the
+/// exit status: 0 fine, 1 a difference was found, 2 bad input or usage.
+template <class Define>
+int main(int argc, const char* const* argv, const Define& define) {
+    std::vector<rust::Slice<const std::uint8_t>> arguments;
+    for (const char* text : Span<const char* const>(argv, static_cast<std::size_t>(argc))) {
+        arguments.emplace_back(reinterpret_cast<const std::uint8_t*>(text), std::strlen(text));
+    }
+    return detail::with_game(define, [&](const detail::Game& game) {
+        return detail::run_main({arguments.data(), arguments.size()}, game);
+    });
+}
+
+}  // namespace ss::tools

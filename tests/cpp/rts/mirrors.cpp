@@ -1,0 +1,51 @@
+// Each struct in rts.hpp has the role, fields and defaults that the library registers.
+
+#include <expect.h>
+
+#include <samestep.hpp>
+#include <string>
+
+namespace {
+
+struct ShortMove {
+    ss::Fixed target;
+};
+SAMESTEP_COMMAND(ShortMove, "rts.move", target);
+
+struct WideObstacle {
+    std::int32_t x = 0, y = 0, width = 2, height = 1;
+};
+SAMESTEP_COMPONENT(WideObstacle, "rts.obstacle", x, y, width, height);
+
+// One ID means one type, so a second role is accepted only for an exact copy.
+template <class T>
+bool is_mirror(const std::string& kind) {
+    ss::Builder game;
+    ss::rts::install(game);
+    const ss::detail::FullType type{ss::detail::Of<T>{}};
+    const auto role = static_cast<std::uint32_t>(ss::detail::Role::singleton);
+    ss_builder_declare(game.handle(), type.get(), role, SS_AUDIENCE_NONE);
+    const auto frozen = game.freeze();
+    const std::string line = "\n" + kind + " " + type.get()->id + " = ";
+    return frozen && frozen->manifest().find(line) != std::string_view::npos;
+}
+
+}  // namespace
+
+int main() {
+    using namespace ss::rts;
+    EXPECT(is_mirror<MapSize>("setup-part"));
+    EXPECT(is_mirror<MapCell>("setup-part"));
+    EXPECT(is_mirror<StartingUnits>("setup-part"));
+    EXPECT(is_mirror<UnitType>("table"));
+    EXPECT(is_mirror<Obstacle>("component"));
+    EXPECT(is_mirror<Unit>("component"));
+    EXPECT(is_mirror<Mover>("component"));
+    EXPECT(is_mirror<Move>("command"));
+    EXPECT(is_mirror<Stop>("command"));
+    EXPECT(is_mirror<Arrived>("event"));
+
+    EXPECT(!is_mirror<ShortMove>("command"));
+    EXPECT(!is_mirror<WideObstacle>("component"));
+    EXPECT(!is_mirror<Move>("event"));
+}
