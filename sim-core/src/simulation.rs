@@ -260,14 +260,14 @@ impl Simulation {
     pub fn step(&mut self) -> Result<(), SimError> {
         self.require_sound()?;
         let mut input = std::mem::take(&mut self.pending);
-        let outcome = self.step_with(&input);
+        let outcome = self.run_tick(&input);
         std::mem::swap(&mut self.last_input, &mut input);
         input.clear();
         self.pending = input;
         outcome
     }
 
-    /// What the last [`step`](Self::step) applied.
+    /// What the last tick applied.
     pub fn last_input(&self) -> &TickInput {
         &self.last_input
     }
@@ -275,6 +275,11 @@ impl Simulation {
     /// Runs the next tick with input from a network or a replay, leaving what has been submitted.
     pub fn step_with(&mut self, input: &TickInput) -> Result<(), SimError> {
         self.require_sound()?;
+        self.last_input.clone_from(input);
+        self.run_tick(input)
+    }
+
+    fn run_tick(&mut self, input: &TickInput) -> Result<(), SimError> {
         self.hash.take();
         self.viewers.before_tick(&self.world.state, self.environment.definition.rules());
         let outcome = self.runner.step(&self.environment, &mut self.world, input);

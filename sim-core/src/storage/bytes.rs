@@ -53,6 +53,14 @@ impl Bytes {
         self.resize(new_len);
     }
 
+    /// Becomes `value`, in one pass if its length stays.
+    #[inline]
+    pub(crate) fn assign(&mut self, value: &[u8]) {
+        self.words.resize(value.len().div_ceil(8), 0);
+        self.len = value.len();
+        self.copy_from_slice(value);
+    }
+
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.words.clone_from(&source.words);
         self.len = source.len;

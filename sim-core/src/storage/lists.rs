@@ -106,8 +106,7 @@ impl Lists {
             let wanted = source.filled.get(word).map_or(0, |bits| bits.load(Relaxed));
             for slot in ones(word, std::mem::replace(bits.get_mut(), wanted) | wanted) {
                 let list = self.slots[slot].get_mut();
-                list.clear();
-                list.extend(source.get(slot));
+                list.assign(source.get(slot));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Snapshots, replays and probes, through the public interface.
 
 mod damage;
+mod desync_cases;
 mod migration;
 mod probes;
 mod replays;
