@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use samestep_core::{Comparison, SavedSnapshot};
 
 use super::Finding;
-use super::modes::{Follower, Retired};
+use super::follower::{Follower, Retired};
 use super::reference::{Reference, wait_for_a_second_after};
 use super::trace::{Actor, Deviation, Place, Tracer};
 

@@ -2,6 +2,7 @@
 
 mod diagnosis;
 mod disturbance;
+mod follower;
 mod junit;
 mod modes;
 mod process;
@@ -90,7 +91,7 @@ pub(crate) fn run(
     let count = checks.len() as u64;
     let mut report = CheckReport::new(&loaded.definition, last_tick);
     // A game that has kept a pointer may write through it at any time, so no world goes early.
-    let mut retired = modes::Retired::default();
+    let mut retired = follower::Retired::default();
     for number in share.start / count..share.end.div_ceil(count) {
         let seed = first_seed.wrapping_add(number);
         let overrides = Overrides { seed: Some(seed), ..arguments.scenario.overrides.clone() };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use samestep_core::SavedSnapshot;
 
-use super::modes::Follower;
+use super::follower::Follower;
 use super::reference::Reference;
 use super::trace::{Actor, Deviation, Tracer};
 use crate::Define;

@@ -75,6 +75,8 @@ pub(super) struct Watch {
     /// Where to save the state whether it deviates or not.
     wanted: Option<Place>,
     pub(super) saved: Option<SavedSnapshot>,
+    /// After a seek, the next look only takes its bearings.
+    pub(super) has_jumped: bool,
     place: Place,
     hashes: Vec<u64>,
     /// Who has run since the last look.
@@ -176,7 +178,7 @@ impl Watch {
             self.saved = Some(stage.save());
         }
         let at_fault = match &self.expected {
-            _ if self.deviation.is_some() => Vec::new(),
+            _ if std::mem::take(&mut self.has_jumped) || self.deviation.is_some() => Vec::new(),
             Some(trace) => trace.disagreements(self.place, &changes, stage),
             None => undeclared_writes(stage, &actor, &changes),
         };
