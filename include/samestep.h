@@ -86,6 +86,24 @@
 // Room for any scalar as text, with its terminating zero.
 #define SS_FIXED_TEXT_SIZE 24
 
+// A whole tick. The other stages lie within it, and never within each other.
+#define SS_STAGE_TICK 0
+
+// The handler of one command.
+#define SS_STAGE_COMMAND 1
+
+// The handler of one timer.
+#define SS_STAGE_TIMER 2
+
+// A serial system.
+#define SS_STAGE_SYSTEM 3
+
+// All the batches of a parallel system.
+#define SS_STAGE_PARALLEL_SYSTEM 4
+
+// The messages, spawns and removals that a parallel system asked for.
+#define SS_STAGE_EFFECTS 5
+
 // The most components in one loop.
 #define SS_MAX_TERMS 16
 
@@ -201,6 +219,12 @@ enum ss_status
     SS_MISMATCH = 13,
     // The library or a callback panicked outside any system.
     SS_PANICKED = 14,
+    // A snapshot or a replay is foreign, newer, truncated, corrupt or inconsistent.
+    SS_BAD_FORMAT = 15,
+    // A file could not be read or written.
+    SS_IO = 16,
+    // The same game and input gave another hash than the recorded one.
+    SS_DIVERGED = 17,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -212,6 +236,9 @@ typedef int32_t ss_status;
 
 // Collects a game. Its first mistake is returned at once, and again by `ss_builder_freeze`.
 typedef struct ss_builder ss_builder;
+
+// Bytes that the library has made.
+typedef struct ss_bytes ss_bytes;
 
 // A frozen game, from which any number of simulations can be made. Any thread may use it.
 typedef struct ss_definition ss_definition;
@@ -228,6 +255,15 @@ typedef struct ss_frame_buffer ss_frame_buffer;
 
 // A scenario checked against one game. It serves any number of simulations, restored ones too.
 typedef struct ss_plan ss_plan;
+
+// Writes a replay as the match goes, so that a crash loses no tick. One thread at a time may use it.
+typedef struct ss_recorder ss_recorder;
+
+// A recorded match. It keeps no position of its own, and any thread may use it.
+typedef struct ss_replay ss_replay;
+
+// A snapshot that describes itself, for files and for peers. Any thread may use it.
+typedef struct ss_saved_snapshot ss_saved_snapshot;
 
 // A scenario file. A mistake in it gives `SS_INVALID_CONFIG`, and a message that begins
 // `file:line:column:`.
@@ -499,6 +535,10 @@ typedef struct ss_random {
     uint64_t draws;
 } ss_random;
 
+// Is told of a stage: an `SS_STAGE_` constant, and the ID of its system, command or message. One ID
+// always has the same address, which is valid until the profiler is replaced or freed.
+typedef void (*ss_scope)(void *user, uint32_t stage, const char *id);
+
 // Reads a world, or only what one player sees of it. Copy it freely; do not touch its fields.
 //
 // A simulation's view is valid as long as the simulation, and the pointers that it gives until the
@@ -700,6 +740,10 @@ void ss_builder_free(struct ss_builder *builder);
 
 // Checks the game and freezes it. Whether or not that works, the builder is then as new.
 ss_status ss_builder_freeze(struct ss_builder *builder, struct ss_definition **definition);
+
+// Takes the settings and content that a manifest lists, in place of the game's own, so that a
+// snapshot or a replay plays as it was made.
+ss_status ss_builder_adopt(struct ss_builder *builder, const void *manifest, size_t size);
 
 // Declares a module. Raise `revision` whenever its code gives another result.
 ss_status ss_builder_module(struct ss_builder *builder, const char *id, uint32_t revision);
@@ -1166,6 +1210,13 @@ struct ss_vector2 ss_random_direction2(struct ss_random *random);
 // A unit vector spread evenly over the sphere. Two draws.
 struct ss_vector ss_random_direction(struct ss_random *random);
 
+// Calls `enter` and `leave` round every stage of every tick, on the thread that steps. With null
+// for both it stops.
+ss_status ss_sim_set_profiler(struct ss_sim *sim,
+                              ss_scope enter,
+                              ss_scope leave,
+                              const struct ss_user *user);
+
 // Whether the entity exists and has not been destroyed, even in this tick.
 bool ss_view_is_alive(struct ss_view view, struct ss_entity entity);
 
@@ -1265,6 +1316,72 @@ ss_status ss_view_nearest(struct ss_view view,
                           void *user,
                           struct ss_neighbor *nearest);
 
+// Begins a replay from where `sim` is now, in a file that it replaces.
+ss_status ss_recorder_new_file(const struct ss_sim *sim,
+                               const char *path,
+                               struct ss_recorder **recorder);
+
+// Begins a replay from where `sim` is now. `append` stores the next bytes, or returns false.
+ss_status ss_recorder_new(const struct ss_sim *sim,
+                          bool (*append)(void *user, const void *bytes, size_t size),
+                          const struct ss_user *user,
+                          struct ss_recorder **recorder);
+
+// Adds a checkpoint every so many ticks, or with 0 never. The default is 1,200.
+ss_status ss_recorder_set_checkpoint_ticks(struct ss_recorder *recorder, uint32_t ticks);
+
+// Records the tick that `sim` has just run. Call it after every step.
+ss_status ss_recorder_record(struct ss_recorder *recorder, const struct ss_sim *sim);
+
+// Marks the replay's end, and closes its file.
+ss_status ss_recorder_finish(struct ss_recorder *recorder);
+
+// Finishes the replay if that has not been done, and frees the recorder.
+void ss_recorder_free(struct ss_recorder *recorder);
+
+// Reads a replay, as far as its last whole record if it was cut short.
+ss_status ss_replay_from_bytes(const void *bytes, size_t size, struct ss_replay **replay);
+
+// `ss_replay_from_bytes` for a file.
+ss_status ss_replay_read_file(const char *path, struct ss_replay **replay);
+
+// The manifest of the game that was played. The bytes live as long as the replay.
+ss_status ss_replay_manifest(const struct ss_replay *replay, struct ss_span *bytes);
+
+// The tick after which recording began.
+uint32_t ss_replay_first_tick(const struct ss_replay *replay);
+
+// The last tick that it holds.
+uint32_t ss_replay_last_tick(const struct ss_replay *replay);
+
+// Whether it ends without its recorder having finished, as after a crash.
+bool ss_replay_is_truncated(const struct ss_replay *replay);
+
+// The last checkpoint at or before `tick`, or `SS_ABSENT`.
+ss_status ss_replay_checkpoint(const struct ss_replay *replay,
+                               uint32_t tick,
+                               struct ss_saved_snapshot **saved);
+
+// An ordinary simulation, at the replay's first tick.
+ss_status ss_replay_start(const struct ss_replay *replay,
+                          const struct ss_definition *definition,
+                          struct ss_sim **sim);
+
+// Plays the simulation's next tick. `has_stepped` is false at the replay's end.
+//
+// If the tick's hash differs, it has still been played. The status is then `SS_MISMATCH` if the
+// replay is of another revision, and otherwise `SS_DIVERGED`.
+ss_status ss_replay_step(const struct ss_replay *replay, struct ss_sim *sim, bool *has_stepped);
+
+// Takes any simulation of the replay's game to `tick`, by way of the nearest checkpoint.
+ss_status ss_replay_seek(const struct ss_replay *replay, struct ss_sim *sim, uint32_t tick);
+
+// Plays it all, checking every hash and checkpoint. The error names the first tick that differs.
+ss_status ss_replay_verify(const struct ss_replay *replay, const struct ss_definition *definition);
+
+// Frees a replay.
+void ss_replay_free(struct ss_replay *replay);
+
 // Adds the modules for maps, unit types and movement, unless the game has them.
 ss_status ss_builder_install_rts(struct ss_builder *builder);
 
@@ -1309,6 +1426,52 @@ ss_status ss_view_map_size(struct ss_view view, struct ss_map_size *size);
 // What covers the cell in column `x` of row `y`: an `SS_TERRAIN_` constant. Without a map, all is
 // ground. Obstacles do not count.
 ss_status ss_view_terrain(struct ss_view view, int32_t x, int32_t y, uint8_t *terrain);
+
+// Where they lie, for as long as they live.
+ss_status ss_bytes_span(const struct ss_bytes *bytes, struct ss_span *span);
+
+// Frees bytes.
+void ss_bytes_free(struct ss_bytes *bytes);
+
+// Copies the state. Compressing and writing it, which take longer, can be left to another thread.
+ss_status ss_sim_save(const struct ss_sim *sim, struct ss_saved_snapshot **saved);
+
+// Becomes the match in `saved`. If that fails, nothing changes.
+//
+// The games may differ in source digests and in the library's revisions. Any other difference gives
+// `SS_MISMATCH`, unless `migrate` asks for values to be carried over by ID and field name.
+// `report`, which may be null, gets a line of text for each difference and each loss.
+ss_status ss_sim_load(struct ss_sim *sim,
+                      const struct ss_saved_snapshot *saved,
+                      bool migrate,
+                      struct ss_bytes **report);
+
+// Returns to tick 0 of this match, exactly. Viewers, threads and the profiler stay.
+ss_status ss_sim_reset(struct ss_sim *sim);
+
+// Compressed and checksummed. Equal states give equal bytes, on every machine.
+ss_status ss_saved_snapshot_to_bytes(const struct ss_saved_snapshot *saved,
+                                     struct ss_bytes **bytes);
+
+// Reads and checks a snapshot's bytes, which need not be trusted.
+ss_status ss_saved_snapshot_from_bytes(const void *bytes,
+                                       size_t size,
+                                       struct ss_saved_snapshot **saved);
+
+// Replaces the file whole or not at all, even if the process or the machine dies meanwhile.
+ss_status ss_saved_snapshot_write_file(const struct ss_saved_snapshot *saved, const char *path);
+
+// Reads and checks a snapshot's file.
+ss_status ss_saved_snapshot_read_file(const char *path, struct ss_saved_snapshot **saved);
+
+// The tick after which it was taken.
+uint32_t ss_saved_snapshot_tick(const struct ss_saved_snapshot *saved);
+
+// The manifest of the game that saved it. The bytes live as long as the snapshot.
+ss_status ss_saved_snapshot_manifest(const struct ss_saved_snapshot *saved, struct ss_span *bytes);
+
+// Frees a saved snapshot.
+void ss_saved_snapshot_free(struct ss_saved_snapshot *saved);
 
 // Reads a scenario of at most 16 MiB. `path` names it in errors, and other files lie beside it.
 ss_status ss_scenario_parse(const char *path,

@@ -9,6 +9,7 @@
 #include "samestep/literal.hpp"
 #include "samestep/quaternion.hpp"
 #include "samestep/random.hpp"
+#include "samestep/replay.hpp"
 #include "samestep/rts.hpp"
 #include "samestep/scenario.hpp"
 #include "samestep/shapes.hpp"

@@ -7,7 +7,7 @@ use samestep_core::config::{ConfigError, Setting, SettingValue};
 use samestep_core::{Audience, Builder, Kind};
 
 use crate::arguments::{free, lend, options, output, required, slice, text};
-use crate::definition::ss_definition;
+use crate::definition::{read_manifest, ss_definition};
 use crate::status::ss_status::SS_MISMATCH;
 use crate::status::{Error, Outcome, guard, guard_as, ss_status};
 use crate::types::{Named, ss_type};
@@ -76,6 +76,21 @@ pub extern "C" fn ss_builder_freeze(
         output(definition, "definition", || {
             Ok(lend(ss_definition(std::mem::take(builder).freeze()?)))
         })
+    })
+}
+
+/// Takes the settings and content that a manifest lists, in place of the game's own, so that a
+/// snapshot or a replay plays as it was made.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_builder_adopt(
+    builder: Option<&mut ss_builder>,
+    manifest: *const c_void,
+    size: usize,
+) -> ss_status {
+    declare(builder, |game| {
+        // SAFETY: C passes null or `size` bytes.
+        let manifest = unsafe { read_manifest(manifest, size, "manifest") };
+        manifest.map(|manifest| game.registry().adopt(&manifest))
     })
 }
 

@@ -79,7 +79,11 @@ pub struct ss_fingerprint {
 
 /// # Safety
 /// `bytes` must be null or point to `size` bytes.
-unsafe fn read_manifest(bytes: *const c_void, size: usize, name: &str) -> Outcome<Manifest> {
+pub(crate) unsafe fn read_manifest(
+    bytes: *const c_void,
+    size: usize,
+    name: &str,
+) -> Outcome<Manifest> {
     // SAFETY: the caller's guarantee.
     Ok(Manifest::from_bytes(unsafe { slice(bytes.cast(), size, name) }?)?)
 }

@@ -43,6 +43,12 @@ pub enum ss_status {
     SS_MISMATCH = 13,
     /// The library or a callback panicked outside any system.
     SS_PANICKED = 14,
+    /// A snapshot or a replay is foreign, newer, truncated, corrupt or inconsistent.
+    SS_BAD_FORMAT = 15,
+    /// A file could not be read or written.
+    SS_IO = 16,
+    /// The same game and input gave another hash than the recorded one.
+    SS_DIVERGED = 17,
 }
 
 use ss_status::*;

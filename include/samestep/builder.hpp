@@ -133,6 +133,11 @@ public:
     }
     /// Changes a setting or a field of content ("units.rifle.speed"), declared earlier or later.
     void set(const char* id, const char* value) { ss_builder_set(raw_, id, value); }
+    /// Takes the settings and content that a snapshot's or a replay's manifest lists, in place of
+    /// the game's own.
+    void adopt(std::string_view manifest) {
+        ss_builder_adopt(raw_, manifest.data(), manifest.size());
+    }
 
     /// Declares a content table, whose ID is that of its row type.
     template <class T>

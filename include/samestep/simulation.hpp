@@ -2,10 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "definition.hpp"
 #include "frame.hpp"
+#include "saved_snapshot.hpp"
 #include "view.hpp"
 
 namespace ss {
@@ -92,6 +94,18 @@ private:
     void* context_;
 };
 
+/// What runs within one scope of a profiler.
+enum class StageKind : std::uint32_t {
+    /// A whole tick. The other stages lie within it, and never within each other.
+    tick = SS_STAGE_TICK,
+    command = SS_STAGE_COMMAND,
+    timer = SS_STAGE_TIMER,
+    system = SS_STAGE_SYSTEM,
+    parallel_system = SS_STAGE_PARALLEL_SYSTEM,
+    /// The messages, spawns and removals that a parallel system asked for.
+    effects = SS_STAGE_EFFECTS,
+};
+
 /// One match: commands go in, and hashes and render frames come out. Only systems can change it.
 ///
 /// Several threads may read it, or one may change it; any other call fails with `SS_BUSY`.
@@ -174,6 +188,45 @@ public:
     [[nodiscard]] Result<> restore(const Snapshot& saved) {
         return detail::result_of(ss_sim_restore(handle(), saved.handle()));
     }
+    /// Returns to tick 0 of this match, exactly. Viewers, threads and the profiler stay.
+    [[nodiscard]] Result<> reset() { return detail::result_of(ss_sim_reset(handle())); }
+
+    /// Copies the state for a file or a peer. Another thread can then compress and write it.
+    [[nodiscard]] Result<SavedSnapshot> save() const {
+        ss_saved_snapshot* saved = nullptr;
+        const ss_status status = ss_sim_save(handle(), &saved);
+        if (status != SS_OK) return detail::last_error(status);
+        return SavedSnapshot(saved);
+    }
+    /// Becomes the match in `saved`, whose game may differ in source digests and in the library's
+    /// revisions; the result has a line for each. Any other difference is `SS_MISMATCH`. If it
+    /// fails, nothing changes.
+    [[nodiscard]] Result<std::string> load(const SavedSnapshot& saved) {
+        return load(saved, false);
+    }
+    /// `load` from any game, by stable ID and field name. The result has a line for each difference
+    /// and each loss.
+    [[nodiscard]] Result<std::string> migrate(const SavedSnapshot& saved) {
+        return load(saved, true);
+    }
+
+    /// Calls `enter(ss::StageKind, const char* id)` and likewise `leave` round every stage of every
+    /// tick, on the thread that steps. An ID keeps its address until the profiler is replaced.
+    template <class Enter, class Leave>
+    Result<> set_profiler(Enter enter, Leave leave) {
+        using Both = std::pair<Enter, Leave>;
+        const ss_scope call_enter = [](void* data, std::uint32_t kind, const char* id) noexcept {
+            static_cast<Both*>(data)->first(StageKind{kind}, id);
+        };
+        const ss_scope call_leave = [](void* data, std::uint32_t kind, const char* id) noexcept {
+            static_cast<Both*>(data)->second(StageKind{kind}, id);
+        };
+        const ss_user user = detail::own_new<Both>(std::move(enter), std::move(leave));
+        return detail::result_of(ss_sim_set_profiler(handle(), call_enter, call_leave, &user));
+    }
+    Result<> clear_profiler() {
+        return detail::result_of(ss_sim_set_profiler(handle(), nullptr, nullptr, nullptr));
+    }
 
     /// Runs parallel systems on so many threads, the caller's included; 0 is one for each core.
     Result<> set_threads(std::size_t threads) {
@@ -201,6 +254,13 @@ public:
     }
 
 private:
+    Result<std::string> load(const SavedSnapshot& saved, bool migrating) {
+        ss_bytes* report = nullptr;
+        const ss_status status = ss_sim_load(handle(), saved.handle(), migrating, &report);
+        if (status != SS_OK) return detail::last_error(status);
+        return detail::take_bytes<std::string>(report);
+    }
+
     std::shared_ptr<ss_sim> raw_;
 };
 

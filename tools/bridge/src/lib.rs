@@ -7,6 +7,8 @@
 #![allow(unsafe_code)]
 #![allow(unreachable_pub, reason = "cxx makes every item of a bridge public")]
 
+mod checks;
+
 use std::ffi::{CStr, OsString};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -14,8 +16,58 @@ use samestep_core::Builder;
 use samestep_core::config::ConfigError;
 use samestep_ffi::builder::{require_abi, ss_builder};
 
+use crate::checks::run_checks;
+
 #[cxx::bridge(namespace = "ss::tools::detail")]
 mod bridge {
+    // `samestep/checks.hpp` describes these. A vector of at most one stands for an option.
+    struct RawDifference {
+        holder: String,
+        id: String,
+        field: String,
+        a: Vec<String>,
+        b: Vec<String>,
+    }
+
+    struct RawDraws {
+        stream: String,
+        a: u64,
+        b: u64,
+    }
+
+    struct RawFinding {
+        tick: u32,
+        stage: String,
+        system: String,
+        cause: String,
+        sections: Vec<String>,
+        sides: Vec<String>,
+        differences: Vec<RawDifference>,
+        total: usize,
+        draws: Vec<RawDraws>,
+        reproduce: String,
+    }
+
+    struct RawCheck {
+        name: String,
+        seed: u64,
+        skipped: bool,
+        finding: Vec<RawFinding>,
+    }
+
+    #[derive(Default)]
+    struct RawReport {
+        // If not, `text` says why.
+        has_run: bool,
+        text: String,
+        ok: bool,
+        diverged_at: Vec<u32>,
+        checks: Vec<RawCheck>,
+        commands_never_run: Vec<String>,
+        systems_never_run: Vec<String>,
+        systems_never_writing: Vec<String>,
+    }
+
     unsafe extern "C++" {
         include!("samestep/detail/tools_game.hpp");
 
@@ -37,6 +89,7 @@ mod bridge {
 
     extern "Rust" {
         fn run_main(arguments: &[&[u8]], game: &Game) -> u8;
+        fn run_checks(arguments: &[&[u8]], game: &Game) -> RawReport;
     }
 }
 

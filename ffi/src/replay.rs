@@ -1,0 +1,263 @@
+//! Recording and playing replays.
+
+use std::ffi::{c_char, c_void};
+use std::fs::File;
+use std::io::{self, Write};
+use std::mem::MaybeUninit;
+
+use samestep_core::{AccessError, Recorder, Replay, ReplayError, ReplayHeader};
+
+use crate::arguments::{User, free, lend, output, required, slice, ss_span, ss_user};
+use crate::definition::ss_definition;
+use crate::files;
+use crate::saving::{ss_saved_snapshot, with_file};
+use crate::sim::{ss_sim, write};
+use crate::status::ss_status::{SS_DIVERGED, SS_INVALID_ARGUMENT, SS_IO, SS_MISMATCH};
+use crate::status::{Error, Outcome, guard, guard_value, ss_status};
+
+impl From<ReplayError> for Error {
+    fn from(error: ReplayError) -> Self {
+        let status = match error {
+            ReplayError::Format(error) => return error.into(),
+            ReplayError::Simulation(error) => return error.into(),
+            ReplayError::Write(_) => SS_IO,
+            ReplayError::Mismatch(_) | ReplayError::RulesDiffer { .. } => SS_MISMATCH,
+            ReplayError::Diverged { .. } => SS_DIVERGED,
+            _ => SS_INVALID_ARGUMENT,
+        };
+        Self::new(status, error.to_string())
+    }
+}
+
+/// Writes a replay as the match goes, so that a crash loses no tick. One thread at a time may use it.
+pub struct ss_recorder(Option<Recorder<Box<dyn Write + Send>>>);
+
+impl ss_recorder {
+    /// `open` is called only if the simulation can be recorded, so that no file is emptied in vain.
+    fn begin<W: Write + Send + 'static>(
+        sim: Option<&ss_sim>,
+        open: impl FnOnce() -> Outcome<W>,
+    ) -> Outcome<*mut Self> {
+        let header = ReplayHeader::new(&*ss_sim::read(sim)?)?;
+        Ok(lend(Self(Some(Recorder::new(Box::new(open()?) as _, &header)?))))
+    }
+
+    fn unfinished(recorder: Option<&mut Self>) -> Outcome<&mut Recorder<Box<dyn Write + Send>>> {
+        let finished = || Error::new(SS_INVALID_ARGUMENT, "the recorder has finished");
+        required(recorder, "recorder")?.0.as_mut().ok_or_else(finished)
+    }
+}
+
+struct Sink {
+    append: unsafe extern "C" fn(*mut c_void, *const c_void, usize) -> bool,
+    user: User,
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // SAFETY: C gave this callback for this data, and the bytes outlive the call.
+        let worked = unsafe { (self.append)(self.user.data(), bytes.as_ptr().cast(), bytes.len()) };
+        if worked { Ok(bytes.len()) } else { Err(io::Error::other("the callback failed")) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Begins a replay from where `sim` is now, in a file that it replaces.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_recorder_new_file(
+    sim: Option<&ss_sim>,
+    path: *const c_char,
+    recorder: Option<&mut MaybeUninit<*mut ss_recorder>>,
+) -> ss_status {
+    // SAFETY: C passes null or a string.
+    let create = || unsafe { with_file(path, |path| File::create(path)) };
+    guard(|| output(recorder, "recorder", || ss_recorder::begin(sim, create)))
+}
+
+/// Begins a replay from where `sim` is now. `append` stores the next bytes, or returns false.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_recorder_new(
+    sim: Option<&ss_sim>,
+    append: Option<
+        unsafe extern "C" fn(user: *mut c_void, bytes: *const c_void, size: usize) -> bool,
+    >,
+    user: Option<&ss_user>,
+    recorder: Option<&mut MaybeUninit<*mut ss_recorder>>,
+) -> ss_status {
+    let user = User::new(user);
+    let sink = || Ok(Sink { append: required(append, "append")?, user });
+    guard(|| output(recorder, "recorder", || ss_recorder::begin(sim, sink)))
+}
+
+/// Adds a checkpoint every so many ticks, or with 0 never. The default is 1,200.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_recorder_set_checkpoint_ticks(
+    recorder: Option<&mut ss_recorder>,
+    ticks: u32,
+) -> ss_status {
+    guard(|| ss_recorder::unfinished(recorder).map(|recorder| recorder.set_checkpoint_ticks(ticks)))
+}
+
+/// Records the tick that `sim` has just run. Call it after every step.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_recorder_record(
+    recorder: Option<&mut ss_recorder>,
+    sim: Option<&ss_sim>,
+) -> ss_status {
+    guard(|| {
+        let sim = ss_sim::read(sim)?;
+        Ok(ss_recorder::unfinished(recorder)?.record(&sim, sim.last_input())?)
+    })
+}
+
+/// Marks the replay's end, and closes its file.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_recorder_finish(recorder: Option<&mut ss_recorder>) -> ss_status {
+    guard(|| {
+        required(recorder, "recorder")?.0.take().map(Recorder::finish).transpose()?;
+        Ok(())
+    })
+}
+
+/// Finishes the replay if that has not been done, and frees the recorder.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_recorder_free(recorder: Option<Box<ss_recorder>>) {
+    if let Some(mut recorder) = recorder {
+        ss_recorder_finish(Some(&mut recorder));
+        free(Some(recorder));
+    }
+}
+
+/// A recorded match. It keeps no position of its own, and any thread may use it.
+pub struct ss_replay(pub Replay);
+
+/// Reads a replay, as far as its last whole record if it was cut short.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_replay_from_bytes(
+    bytes: *const c_void,
+    size: usize,
+    replay: Option<&mut MaybeUninit<*mut ss_replay>>,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or `size` bytes.
+        let bytes = unsafe { slice(bytes.cast::<u8>(), size, "bytes") }?;
+        output(replay, "replay", || Ok(lend(ss_replay(Replay::from_bytes(bytes.to_vec())?))))
+    })
+}
+
+/// `ss_replay_from_bytes` for a file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_replay_read_file(
+    path: *const c_char,
+    replay: Option<&mut MaybeUninit<*mut ss_replay>>,
+) -> ss_status {
+    // SAFETY: C passes null or a string.
+    let read = || unsafe { with_file(path, files::read_replay) };
+    guard(|| output(replay, "replay", || Ok(lend(ss_replay(read()?)))))
+}
+
+/// The manifest of the game that was played. The bytes live as long as the replay.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_replay_manifest(
+    replay: Option<&ss_replay>,
+    bytes: Option<&mut MaybeUninit<ss_span>>,
+) -> ss_status {
+    let manifest = || Ok(ss_span::of(required(replay, "replay")?.0.header().manifest().as_bytes()));
+    guard(|| output(bytes, "bytes", manifest))
+}
+
+/// The tick after which recording began.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_replay_first_tick(replay: Option<&ss_replay>) -> u32 {
+    guard_value(|| Ok(required(replay, "replay")?.0.first_tick()))
+}
+
+/// The last tick that it holds.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_replay_last_tick(replay: Option<&ss_replay>) -> u32 {
+    guard_value(|| Ok(required(replay, "replay")?.0.last_tick()))
+}
+
+/// Whether it ends without its recorder having finished, as after a crash.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_replay_is_truncated(replay: Option<&ss_replay>) -> bool {
+    guard_value(|| Ok(required(replay, "replay")?.0.is_truncated()))
+}
+
+/// The last checkpoint at or before `tick`, or `SS_ABSENT`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_replay_checkpoint(
+    replay: Option<&ss_replay>,
+    tick: u32,
+    saved: Option<&mut MaybeUninit<*mut ss_saved_snapshot>>,
+) -> ss_status {
+    guard(|| {
+        let replay = &required(replay, "replay")?.0;
+        let nearest = replay.checkpoint_ticks().rfind(|&found| found <= tick);
+        let state = nearest.map(|tick| replay.checkpoint(tick)).transpose()?.flatten();
+        output(saved, "saved", || Ok(lend(ss_saved_snapshot(state.ok_or(AccessError::Absent)?))))
+    })
+}
+
+/// An ordinary simulation, at the replay's first tick.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_replay_start(
+    replay: Option<&ss_replay>,
+    definition: Option<&ss_definition>,
+    sim: Option<&mut MaybeUninit<*mut ss_sim>>,
+) -> ss_status {
+    guard(|| {
+        let (replay, game) =
+            (&required(replay, "replay")?.0, &required(definition, "definition")?.0);
+        output(sim, "sim", || Ok(lend(ss_sim::new(replay.start(game)?))))
+    })
+}
+
+/// Plays the simulation's next tick. `has_stepped` is false at the replay's end.
+///
+/// If the tick's hash differs, it has still been played. The status is then `SS_MISMATCH` if the
+/// replay is of another revision, and otherwise `SS_DIVERGED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_replay_step(
+    replay: Option<&ss_replay>,
+    sim: *mut ss_sim,
+    has_stepped: Option<&mut MaybeUninit<bool>>,
+) -> ss_status {
+    // SAFETY: C passes null or a simulation.
+    let step = || Ok(required(replay, "replay")?.0.step(&mut *unsafe { write(sim) }?)?);
+    guard(|| output(has_stepped, "has_stepped", step))
+}
+
+/// Takes any simulation of the replay's game to `tick`, by way of the nearest checkpoint.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_replay_seek(
+    replay: Option<&ss_replay>,
+    sim: *mut ss_sim,
+    tick: u32,
+) -> ss_status {
+    // SAFETY: C passes null or a simulation.
+    guard(|| Ok(required(replay, "replay")?.0.seek(&mut *unsafe { write(sim) }?, tick)?))
+}
+
+/// Plays it all, checking every hash and checkpoint. The error names the first tick that differs.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_replay_verify(
+    replay: Option<&ss_replay>,
+    definition: Option<&ss_definition>,
+) -> ss_status {
+    guard(|| {
+        Ok(required(replay, "replay")?
+            .0
+            .verify(&required(definition, "definition")?.0)
+            .map(drop)?)
+    })
+}
+
+/// Frees a replay.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_replay_free(replay: Option<Box<ss_replay>>) {
+    free(replay);
+}

@@ -1,0 +1,122 @@
+// Recording and playing replays.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+#include "simulation.hpp"
+
+namespace ss {
+
+/// Writes a replay as the match goes, so that a crash loses no tick. Destroying it finishes it.
+class Recorder {
+public:
+    /// Begins from where `sim` is now, in a file that it replaces.
+    [[nodiscard]] static Result<Recorder> create_file(const Simulation& sim, const char* path) {
+        ss_recorder* recorder = nullptr;
+        const ss_status status = ss_recorder_new_file(sim.handle(), path, &recorder);
+        if (status != SS_OK) return detail::last_error(status);
+        return Recorder(recorder);
+    }
+    /// Begins from where `sim` is now. `bool append(ss::Span<const std::uint8_t>)` stores the next
+    /// bytes, or returns false.
+    template <class Append>
+    [[nodiscard]] static Result<Recorder> create(const Simulation& sim, Append append) {
+        const auto call = [](void* data, const void* bytes, std::size_t size) noexcept -> bool {
+            return (*static_cast<Append*>(data))(Span<const std::uint8_t>::from_c({bytes, size}));
+        };
+        const ss_user user = detail::own_new<Append>(std::move(append));
+        ss_recorder* recorder = nullptr;
+        const ss_status status = ss_recorder_new(sim.handle(), call, &user, &recorder);
+        if (status != SS_OK) return detail::last_error(status);
+        return Recorder(recorder);
+    }
+    /// Takes ownership.
+    explicit Recorder(ss_recorder* raw) : raw_(raw) {}
+    ss_recorder* handle() const { return raw_.get(); }
+
+    /// Adds a checkpoint every so many ticks, or with 0 never. The default is 1,200.
+    void set_checkpoint_ticks(std::uint32_t ticks) {
+        ss_recorder_set_checkpoint_ticks(handle(), ticks);
+    }
+    /// Records the tick that `sim` has just run. Call it after every step.
+    [[nodiscard]] Result<> record(const Simulation& sim) {
+        return detail::result_of(ss_recorder_record(handle(), sim.handle()));
+    }
+    /// Marks the replay's end, and closes its file.
+    [[nodiscard]] Result<> finish() { return detail::result_of(ss_recorder_finish(handle())); }
+
+private:
+    detail::Owned<ss_recorder, ss_recorder_free> raw_;
+};
+
+/// A recorded match. It keeps no position of its own, and any thread may use it.
+class Replay {
+public:
+    /// Reads as far as the last whole record, if it was cut short.
+    [[nodiscard]] static Result<Replay> from_bytes(Span<const std::uint8_t> bytes) {
+        ss_replay* replay = nullptr;
+        const ss_status status = ss_replay_from_bytes(bytes.data(), bytes.size(), &replay);
+        if (status != SS_OK) return detail::last_error(status);
+        return Replay(replay);
+    }
+    [[nodiscard]] static Result<Replay> read_file(const char* path) {
+        ss_replay* replay = nullptr;
+        const ss_status status = ss_replay_read_file(path, &replay);
+        if (status != SS_OK) return detail::last_error(status);
+        return Replay(replay);
+    }
+    /// Takes ownership.
+    explicit Replay(ss_replay* raw) : raw_(raw) {}
+    const ss_replay* handle() const { return raw_.get(); }
+
+    /// The manifest of the game that was played, for `Builder::adopt`.
+    std::string_view manifest() const {
+        ss_span bytes{};
+        ss_replay_manifest(handle(), &bytes);
+        return {static_cast<const char*>(bytes.data), bytes.count};
+    }
+    /// The tick after which recording began.
+    std::uint32_t first_tick() const { return ss_replay_first_tick(handle()); }
+    std::uint32_t last_tick() const { return ss_replay_last_tick(handle()); }
+    /// Whether it ends without its recorder having finished, as after a crash.
+    bool is_truncated() const { return ss_replay_is_truncated(handle()); }
+    /// The last checkpoint at or before `tick`; `SS_ABSENT` if there is none.
+    [[nodiscard]] Result<SavedSnapshot> checkpoint(std::uint32_t tick) const {
+        ss_saved_snapshot* saved = nullptr;
+        const ss_status status = ss_replay_checkpoint(handle(), tick, &saved);
+        if (status != SS_OK) return detail::last_error(status);
+        return SavedSnapshot(saved);
+    }
+
+    /// An ordinary simulation, at the first tick.
+    [[nodiscard]] Result<Simulation> start(const Definition& definition) const {
+        ss_sim* sim = nullptr;
+        const ss_status status = ss_replay_start(handle(), definition.handle(), &sim);
+        if (status != SS_OK) return detail::last_error(status);
+        return Simulation(sim);
+    }
+    /// Plays the next tick, and gives false at the end. A tick whose hash differs has still been
+    /// played: the error is `SS_MISMATCH` for a replay of another revision, else `SS_DIVERGED`.
+    [[nodiscard]] Result<bool> step(Simulation& sim) const {
+        bool has_stepped = false;
+        const ss_status status = ss_replay_step(handle(), sim.handle(), &has_stepped);
+        if (status != SS_OK) return detail::last_error(status);
+        return has_stepped;
+    }
+    /// Takes any simulation of the replay's game to `tick`, by way of the nearest checkpoint.
+    [[nodiscard]] Result<> seek(Simulation& sim, std::uint32_t tick) const {
+        return detail::result_of(ss_replay_seek(handle(), sim.handle(), tick));
+    }
+    /// Plays it all, checking every hash and checkpoint. The error names the first tick that
+    /// differs.
+    [[nodiscard]] Result<> verify_with(const Definition& definition) const {
+        return detail::result_of(ss_replay_verify(handle(), definition.handle()));
+    }
+
+private:
+    detail::Owned<ss_replay, ss_replay_free> raw_;
+};
+
+}  // namespace ss
