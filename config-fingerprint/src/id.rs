@@ -24,7 +24,7 @@ pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -
         if lacks_only_its_prefix { 1 } else { strsim::damerau_levenshtein(&unknown, &name) }
     };
     match known.into_iter().map(|name| (distance(name), name)).min() {
-        Some((edits, name)) if edits <= unknown.len().div_ceil(3) => {
+        Some((edits, name)) if edits <= unknown.chars().count().div_ceil(3) => {
             format!("; did you mean `{name}`?")
         }
         _ => String::new(),

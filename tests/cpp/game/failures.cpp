@@ -1,0 +1,103 @@
+// Built with exceptions: whatever game code does wrong, the step fails and the process lives.
+#include <expect.h>
+
+#include <samestep.hpp>
+#include <stdexcept>
+
+namespace {
+
+struct Health {
+    int points = 0;
+};
+SAMESTEP_COMPONENT(Health, "test.health", points);
+struct Undeclared {
+    int points = 0;
+};
+SAMESTEP_COMPONENT(Undeclared, "test.undeclared", points);
+struct Poke {};
+SAMESTEP_COMMAND(Poke, "test.poke");
+
+template <class Define>
+ss::Simulation start(Define define) {
+    ss::Builder game;
+    game.component<Health>();
+    game.start_system("start", [](ss::Tick& tick) {
+        for (int unit = 0; unit < 10; ++unit) tick.spawn(1, Health{}, ss::Transform{});
+    });
+    define(game);
+    auto sim = ss::Simulation::create(game.freeze().value(), ss::Setup(1, 1)).value();
+    sim.set_threads(2).value();
+    sim.set_job_size(2).value();
+    return sim;
+}
+
+bool says(const ss::Error& error, ss_status status, const char* text) {
+    const bool matches = error.status == status && error.message.find(text) != std::string::npos;
+    if (!matches) std::fprintf(stderr, "got %d: %s\n", error.status, error.message.c_str());
+    return matches;
+}
+
+template <class Define>
+bool step_fails(const char* text, Define define) {
+    return says(start(define).step().error(), SS_FAILED, text);
+}
+
+void exceptions_fail_the_step() {
+    EXPECT(step_fails("`boom` failed on tick 1: threw: oh no", [](ss::Builder& game) {
+        game.parallel_system("boom", [](ss::Step&, Health&) { throw std::runtime_error("oh no"); });
+    }));
+    EXPECT(step_fails("`loop` failed on tick 1: threw an exception", [](ss::Builder& game) {
+        game.system("loop", [](ss::Tick& tick) { tick.each([](ss::Entity) { throw 1; }); });
+    }));
+    auto blind = start([](ss::Builder& game) {
+        game.visibility("fog", [](const ss::View&, ss::Player, const ss::Sighting&) -> bool {
+            throw std::runtime_error("blind");
+        });
+    });
+    EXPECT(says(blind.open_viewer(1)->take_frame().error(), SS_PANICKED, "threw: blind"));
+}
+
+void mistakes_fail_the_step() {
+    EXPECT(step_fails("test.undeclared: not registered", [](ss::Builder& game) {
+        game.system("add", [](ss::Tick& tick) { tick.spawn(1, Undeclared{}); });
+    }));
+    EXPECT(step_fails("test.health: this parallel system did not declare", [](ss::Builder& game) {
+        game.parallel_system("peek", [](ss::Step& step, Health&) { step.get<Health>({0, 1}); });
+    }));
+    EXPECT(step_fails("spatial_index", [](ss::Builder& game) {
+        game.system("look", [](ss::Tick& tick) { tick.find(ss::Circle{{}, 1}); });
+    }));
+}
+
+void a_failed_world_steps_again_once_restored() {
+    auto sim = start([](ss::Builder& game) {
+        game.on_command([](ss::Tick&, ss::Command<Poke>) { throw std::logic_error("ouch"); });
+    });
+    const ss::Snapshot snapshot = sim.snapshot().value();
+    sim.submit(1, Poke{}).value();
+    EXPECT(says(sim.step().error(), SS_FAILED, "`test.poke` failed on tick 1: threw: ouch"));
+    EXPECT(says(sim.step().error(), SS_FAILED, "ouch"));
+    sim.restore(snapshot).value();
+    EXPECT(sim.step() && sim.tick() == 1);
+}
+
+void an_exception_in_the_engines_own_loop_reaches_the_engine() {
+    const auto sim = start([](ss::Builder&) {});
+    int caught = 0;
+    try {
+        sim.view().each(
+            [](ss::Entity entity, const Health&) { throw static_cast<int>(entity.index + 5); });
+    } catch (int thrown) {
+        caught = thrown;
+    }
+    EXPECT(caught == 5);
+}
+
+}  // namespace
+
+int main() {
+    exceptions_fail_the_step();
+    mistakes_fail_the_step();
+    a_failed_world_steps_again_once_restored();
+    an_exception_in_the_engines_own_loop_reaches_the_engine();
+}
