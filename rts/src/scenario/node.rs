@@ -30,7 +30,7 @@ pub(super) fn choices<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -
     let known: Vec<_> = known.collect();
     let nearest = suggestion(unknown, known.iter().copied());
     match known.len() {
-        _ if !nearest.is_empty() && unknown.is_ascii() => nearest,
+        _ if !nearest.is_empty() => nearest,
         0 => "; it has none".to_owned(),
         1..=LISTED => format!("; it has {}", known.join(", ")),
         count => format!("; it has {} and {} more", known[..LISTED].join(", "), count - LISTED),
