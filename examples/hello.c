@@ -97,7 +97,8 @@ int main(void) {
     must(ss_sim_submit(sim, 1, &push_type, &(ss_vector){3 * SS_FIXED_ONE, 0, 0}, &ball, 1, NULL));
     for (int tick = 0; tick < 20; ++tick) must(ss_sim_step(sim));
 
-    const double x = (double)look(sim, viewer).current.position.x / SS_FIXED_ONE;
+    const int64_t raw_x = look(sim, viewer).current.position.x;
+    const double x = (double)raw_x / SS_FIXED_ONE;  // samestep-allow: only for display
     must(ss_sim_hash(sim, &hash));
     printf("x %.3f, hash %016llx\n", x, (unsigned long long)hash);
     ss_sim_free(sim);

@@ -38,6 +38,7 @@ int main() {
     sim.submit(1, Push{{3, 0, 0}}, {ball});
     while (sim.tick() < 20) sim.step().value();
 
-    const double x = viewer.take_frame()->pose(ball)->current.position.x.to_f64();
+    const ss::Vector position = viewer.take_frame()->pose(ball)->current.position;
+    const double x = position.x.to_f64();  // samestep-allow: only for display
     std::printf("x %.3f, hash %016llx\n", x, static_cast<unsigned long long>(sim.hash()));
 }

@@ -14,6 +14,7 @@ mod check;
 mod commands;
 mod documents;
 mod failure;
+mod lint;
 mod loading;
 mod output;
 mod progress;

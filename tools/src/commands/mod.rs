@@ -41,6 +41,8 @@ pub(crate) enum Command {
     Inspect(inspect::Arguments),
     /// Print where two snapshots or replays differ, down to the field
     Diff(diff::Arguments),
+    /// Find what can desync in C, C++ and Rust simulation code
+    Lint(crate::lint::Arguments),
 }
 
 impl Command {
@@ -56,6 +58,7 @@ impl Command {
             Self::Replay(command) => replay::run(command, define),
             Self::Inspect(arguments) => inspect::run(arguments, define),
             Self::Diff(arguments) => diff::run(arguments, define),
+            Self::Lint(arguments) => crate::lint::run(arguments),
         }
     }
 }

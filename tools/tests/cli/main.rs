@@ -4,6 +4,7 @@ mod check;
 mod demo;
 mod files;
 mod fingerprint;
+mod lint;
 mod run;
 
 use std::fs;

@@ -1,0 +1,95 @@
+//! Finding source files, and reading them as text.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::failure::Failure;
+
+const MAX_FILE_MIB: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Language {
+    C,
+    Cpp,
+    Rust,
+}
+
+fn language_of(path: &Path) -> Option<Language> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "c" => Some(Language::C),
+        "cpp" | "cc" | "cxx" | "h" | "hpp" | "hh" | "hxx" | "inl" | "ipp" => Some(Language::Cpp),
+        "rs" => Some(Language::Rust),
+        _ => None,
+    }
+}
+
+fn is_hidden_or_built(entry: &DirEntry) -> bool {
+    let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+    entry.depth() > 0 && (hidden || entry.path().join("CACHEDIR.TAG").exists())
+}
+
+/// A path without any source is refused, so that a mistake in a script does not pass.
+pub(super) fn files_in(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Language)>, Failure> {
+    let mut files = Vec::new();
+    for path in paths {
+        let before = files.len();
+        let walk = WalkDir::new(path).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| !is_hidden_or_built(entry)) {
+            let file = entry.map_err(Failure::new)?.into_path();
+            if let Some(language) = language_of(&file).filter(|_| file.is_file()) {
+                files.push((file, language));
+            }
+        }
+        if files.len() == before {
+            return Err(Failure::in_file(path, "no C, C++ or Rust source here"));
+        }
+    }
+    Ok(files)
+}
+
+pub(super) fn read(path: &Path) -> Result<String, Failure> {
+    let (limit, mut bytes) = (MAX_FILE_MIB << 20, Vec::new());
+    File::open(path)
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Failure::in_file(path, error))?;
+    if bytes.len() > limit {
+        return Err(Failure::in_file(path, format!("larger than {MAX_FILE_MIB} MiB")));
+    }
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks::<2>().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
+    let text = match bytes.as_slice() {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    };
+    if text.contains('\0') {
+        return Err(Failure::in_file(path, "not UTF-8, nor UTF-16 with a byte order mark"));
+    }
+    Ok(text.replace("\r\n", "\n") + "\n")
+}
+
+/// Turns byte offsets into lines and columns, both from 1.
+pub(super) struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn of(text: &'a str) -> Self {
+        let later = text.match_indices('\n').map(|(at, _)| at + 1);
+        Self { text, starts: std::iter::once(0).chain(later).collect() }
+    }
+
+    pub(super) fn number(&self, at: usize) -> usize {
+        self.starts.partition_point(|&start| start <= at)
+    }
+
+    pub(super) fn column(&self, at: usize) -> usize {
+        self.text[self.starts[self.number(at) - 1]..at].chars().count() + 1
+    }
+}
