@@ -30,8 +30,9 @@ fn cpp_faults(code: &Code) -> Vec<Fault> {
     while let Some(token) = code.tokens.get(index) {
         let scope = scopes.last().copied().unwrap_or(outermost);
         let near = |offset| code.near(index, offset);
-        if near(1) == "(" && is_annotation(token.text) {
-            index = after_parentheses(code, index + 1);
+        let in_template = token.text == "(" && head.as_deref().is_some_and(has_open_angle);
+        if in_template || (near(1) == "(" && is_annotation(token.text)) {
+            index = after_parentheses(code, index + usize::from(!in_template));
             continue;
         }
         if is_platform_width(code, index) {
@@ -44,7 +45,9 @@ fn cpp_faults(code: &Code) -> Vec<Fault> {
             let words = head.take().unwrap_or_default();
             opened = scope_opened_by(&words);
             if token.text != "{" || opened == Scope::Body {
-                let is_variable = token.text != "(" || scope == Scope::Body;
+                let has_value = near(1).starts_with(|first: char| first.is_ascii_digit());
+                let is_constructed = scope == Scope::Body || (has_value && words.len() > 1);
+                let is_variable = token.text != "(" || is_constructed;
                 faults.extend(variable_fault(&words, scope, &aliases).filter(|_| is_variable));
             }
         }
@@ -54,7 +57,8 @@ fn cpp_faults(code: &Code) -> Vec<Fault> {
             "}" | ")" => drop(scopes.pop()),
             _ => head.iter_mut().for_each(|words| words.push(token)),
         }
-        if is_one_of(token.text, "; { }") || (code.is_macro_body && token.text == ")") {
+        let ends_block = token.text == "}" && !is_one_of(near(1), ", ) .");
+        if ends_block || is_one_of(token.text, "; {") || (code.is_macro_body && token.text == ")") {
             head = Some(Vec::new());
         }
         index += 1;
@@ -85,6 +89,12 @@ fn is_platform_width(code: &Code, index: usize) -> bool {
 
 fn mentions(head: &[&Token], words: &str) -> bool {
     head.iter().any(|token| is_one_of(token.text, words))
+}
+
+/// Whether a declaration is inside template arguments, as at the `(` of `function<void(int)>`.
+fn has_open_angle(head: &[&Token]) -> bool {
+    let count = |mark| head.iter().map(|token| token.text.matches(mark).count()).sum::<usize>();
+    count('<') > count('>') && mentions(head, "static") && !mentions(head, "operator")
 }
 
 fn scope_opened_by(head: &[&Token]) -> Scope {

@@ -86,9 +86,25 @@ impl Reader<'_> {
                 tokens.push(Token { text: if is_text(leaf) { "\"" } else { text }, at });
             }
         }
+        drop_reflection_macros(&mut tokens);
         self.parsed.pieces.push(Code { tokens, is_macro_body });
         macros
     }
+}
+
+/// Their arguments, such as `UIMax = 1.5`, are for Unreal's editor and are never compiled.
+fn drop_reflection_macros(tokens: &mut Vec<Token>) {
+    let mut depth = None;
+    tokens.retain(|token| {
+        let Some(open) = depth else {
+            let starts = is_one_of(token.text, "UCLASS USTRUCT UENUM UPROPERTY UFUNCTION UMETA");
+            depth = starts.then_some(0);
+            return !starts;
+        };
+        let open = open + i32::from(token.text == "(") - i32::from(token.text == ")");
+        depth = (open > 0).then_some(open);
+        false
+    });
 }
 
 fn end_of_directive(text: &str, start: usize) -> usize {

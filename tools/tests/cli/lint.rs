@@ -8,10 +8,13 @@ const CPP: &str = r#"#include <unordered_map>
 using Real = double; //! float-type
 using Index = std::size_t;
 int counter = 0; //! mutable-static
+static std::function<void(int)> hook; //! mutable-static
+static ss::Random shared(1, 2); //! mutable-static
+Pair::Pair() : a{1}, b{2} {}
 UCLASS(meta = (A = "float"))
 class GAME_API AUnit : public AActor {
     GENERATED_BODY()
-    UPROPERTY(EditAnywhere) long a; //! platform-width
+    UPROPERTY(meta = (UIMax = 1.5)) long a; //! platform-width
     Index b; //! platform-width
     long long c;
     std::size_t size() const;
