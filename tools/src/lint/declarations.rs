@@ -54,7 +54,10 @@ fn cpp_faults(code: &Code) -> Vec<Fault> {
         match token.text {
             "{" => scopes.push(opened),
             "(" => scopes.push(Scope::Parentheses),
-            "}" | ")" => drop(scopes.pop()),
+            "}" | ")" => {
+                scopes.pop();
+                head = None;
+            }
             _ => head.iter_mut().for_each(|words| words.push(token)),
         }
         let ends_block = token.text == "}" && !is_one_of(near(1), ", ) .");
