@@ -12,6 +12,12 @@
 
 namespace ss {
 
+namespace detail {
+// Selects the deleted overloads that keep a float from passing for an integer.
+template <class... Numbers>
+using IfAnyFloat = std::enable_if_t<(std::is_floating_point_v<Numbers> || ...), int>;
+}  // namespace detail
+
 /// A number with 32 whole and 32 fractional bits: 2.1 billion each way in steps of 2^-32.
 ///
 /// Operators saturate, and multiplication and division round to nearest, ties away from zero.
@@ -43,6 +49,11 @@ public:
     static constexpr Fixed from_ratio(std::int64_t numerator, std::int64_t denominator) {
         return from_raw(detail::round_ratio(numerator, denominator));
     }
+
+    template <class Float, detail::IfAnyFloat<Float> = 0>
+    static Fixed from_raw(Float raw) = delete;
+    template <class Numerator, class Denominator, detail::IfAnyFloat<Numerator, Denominator> = 0>
+    static Fixed from_ratio(Numerator numerator, Denominator denominator) = delete;
 
     /// The nearest value, for building commands and content. NaN gives zero; infinities saturate.
     static Fixed from_f64(double value) { return from_raw(ss_fixed_from_f64(value)); }

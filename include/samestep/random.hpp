@@ -19,6 +19,8 @@ namespace ss {
 /// compiler's choice. Points and directions are single calls for that reason.
 class alignas(8) Random {
 public:
+    /// The same as `Random(0, 0)`, so that it can be a field of state. Seed it before use.
+    Random() : Random(0, 0) {}
     /// Seeded as PCG's reference generator is. For independent streams use `derive`.
     Random(std::uint64_t seed, std::uint64_t stream) : raw_(ss_random_new(seed, stream)) {}
 
@@ -45,6 +47,9 @@ public:
     std::int32_t range(std::int32_t low, std::int32_t high) {
         return ss_random_range(&raw_, low, high);
     }
+    /// For numbers with a fraction, use `fixed_range`.
+    template <class Low, class High, detail::IfAnyFloat<Low, High> = 0>
+    std::int32_t range(Low low, High high) = delete;
     /// A number from 0 up to but excluding 1. One draw.
     Fixed fraction() { return Fixed::from_raw(next_u32()); }
     /// A number from the lower of `a` and `b` up to but excluding the higher. Two draws.
@@ -109,6 +114,12 @@ public:
     Vector2 direction2() { return Vector2::from_c(ss_random_direction2(&raw_)); }
     /// A unit vector spread evenly over the sphere. Two draws.
     Vector direction() { return Vector::from_c(ss_random_direction(&raw_)); }
+
+    friend constexpr bool operator==(const Random& a, const Random& b) {
+        return a.raw_.state == b.raw_.state && a.raw_.increment == b.raw_.increment &&
+               a.raw_.draws == b.raw_.draws;
+    }
+    friend constexpr bool operator!=(const Random& a, const Random& b) { return !(a == b); }
 
     constexpr ss_random to_c() const { return raw_; }
     static constexpr Random from_c(ss_random raw) { return Random(raw); }

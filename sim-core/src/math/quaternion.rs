@@ -115,6 +115,10 @@ impl Quaternion {
         let forward = direction.with_length(WORKING_LENGTH);
         let (pitch, yaw) = (forward.z.atan2(forward.xy().length()), direction.xy().angle());
         let level = Self::from_pitch_yaw_roll(pitch, yaw, Fixed::ZERO);
+        // Near the vertical, the roll below would be mostly rounding noise.
+        if up.xy() == Vector2::ZERO && up.z >= Fixed::ZERO {
+            return level;
+        }
         let Vector { y, z, .. } = level.inverse().rotate(up.normalized());
         if y.hypot(z) <= NOISE { level } else { Self::from_pitch_yaw_roll(pitch, yaw, y.atan2(z)) }
     }

@@ -6,7 +6,7 @@
 use samestep_core::math::*;
 
 /// What [`hash`] must give. One changed bit breaks every saved replay that meets it.
-pub(crate) const PINNED_HASH: u64 = 0x2d17_9f72_017b_fa5b;
+pub(crate) const PINNED_HASH: u64 = 0xbfff_6f92_d573_063e;
 
 /// One hash over all functions.
 pub(crate) fn hash() -> u64 {

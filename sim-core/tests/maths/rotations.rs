@@ -75,6 +75,8 @@ fn degenerate_inputs_give_rotations() {
     assert_eq!(Quaternion::from_axis_angle(Vector::ZERO, Fixed::ONE), identity);
     assert_eq!(Quaternion::look_at(Vector::ZERO, Vector::Z), identity);
     assert_eq!(Quaternion::look_at(vector(0, 0, 5), Vector::Z), from_degrees([90, 0, 0]));
+    let steep = Vector::new(Fixed::from_raw(1500), Fixed::from_raw(700), Fixed::from_int(-10));
+    assert_eq!(Quaternion::look_at(steep, Vector::Z), Quaternion::look_at(steep, Vector::ZERO));
     assert_eq!(Quaternion::look_at(vector(0, 5, 0), Vector::ZERO), from_degrees([0, 90, 0]));
     assert_eq!(identity.to_axis_angle(), (Vector::X, zero));
     assert_eq!(identity.slerp(identity, Fixed::HALF), identity);

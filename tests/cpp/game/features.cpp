@@ -36,9 +36,10 @@ struct Known {
 SAMESTEP_LIST(Known, "lab.known", tech);
 struct Lab {
     ss::Timer work;
+    ss::Random luck;
     std::int16_t shelves[2][3] = {};
 };
-SAMESTEP_COMPONENT(Lab, "lab.lab", work, shelves);
+SAMESTEP_COMPONENT(Lab, "lab.lab", work, luck, shelves);
 struct Purse {
     int coins = 10;
 };
