@@ -780,12 +780,12 @@ ss_status ss_builder_row(struct ss_builder *builder,
                          const char *name,
                          const void *row);
 
-// Refuses any row of a table whose integer or 32.32 number at `field` is out of range.
+// Refuses any row of a table whose number at `field` is outside these decimals.
 ss_status ss_builder_limit(struct ss_builder *builder,
                            const char *table,
                            const char *field,
-                           int64_t low,
-                           int64_t high);
+                           const char *low,
+                           const char *high);
 
 // Declares a stream of random numbers whose draws disturb no other.
 ss_status ss_builder_random_stream(struct ss_builder *builder, const char *id);

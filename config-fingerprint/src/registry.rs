@@ -1,13 +1,13 @@
 //! Collects declarations and values in any order, then freezes them.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 use crate::content::Draft;
 use crate::id::{Spellings, is_name};
 use crate::schema::join;
 use crate::{
-    ConfigError, Entry, Key, KeyMap, Manifest, Schema, Setting, Table, Type, Value, suggestion,
+    ConfigError, Entry, Integer, Key, KeyMap, Manifest, Schema, Setting, Table, Type, Value,
+    suggestion,
 };
 
 /// Values wait until the freeze, so that a file can be read before the modules that it tunes.
@@ -84,19 +84,23 @@ impl Registry {
         Ok(())
     }
 
-    /// Limits one field of every row: an integer, or the raw bits of a 32.32 number.
+    /// Limits a number in every row. The bounds are text, so they are read as the field is.
     pub fn limit_field(
         &mut self,
         table: &str,
         path: &str,
-        range: RangeInclusive<i64>,
+        [low, high]: [&str; 2],
     ) -> Result<(), ConfigError> {
         let draft = self.draft(table)?;
-        match draft.schema.ty().locate(path) {
-            Ok((_, Type::Integer(_) | Type::Fixed)) => draft.limits.push((path.to_owned(), range)),
-            Ok(_) => return Err(ConfigError::new(join(table, path), "only numbers have a range")),
-            Err(cause) => return Err(ConfigError::new(join(table, path), cause)),
-        }
+        let refuse = |cause: String| ConfigError::new(join(table, path), cause);
+        let ty = match draft.schema.ty().locate(path).map_err(refuse)?.1 {
+            Type::Integer(_) => Type::Integer(Integer { bytes: 8, signed: true }),
+            Type::Fixed => Type::Fixed,
+            _ => return Err(refuse("only numbers have a range".to_owned())),
+        };
+        let bound =
+            |text| ty.parse_scalar(text).map_err(|cause| refuse(format!("its limit {cause}")));
+        draft.limits.push((path.to_owned(), bound(low)? as i64..=bound(high)? as i64));
         Ok(())
     }
 

@@ -40,7 +40,12 @@ impl FromStr for Type {
         let mut parser = Parser { rest: text };
         let Some(ty) = parser.ty(0).filter(|_| parser.rest.is_empty()) else {
             let offset = text.len() - parser.rest.len();
-            return Err(ConfigError::new("type", format!("unreadable at byte {offset}")));
+            return Err(ConfigError::new(
+                "type",
+                format!(
+                    "unreadable at byte {offset}; scalars are i8 to u64, bool, fixed and handle, and never floats"
+                ),
+            ));
         };
         ty.validate("type", 0)?;
         Ok(ty)

@@ -26,7 +26,7 @@ fn game() -> Registry {
     game.declare_setting(Setting::new("game.motto", SettingValue::Text("go".into()))).unwrap();
     game.declare_setting(Setting::new("game.log", SettingValue::Bool(false)).local()).unwrap();
     game.declare_table(unit_schema()).unwrap();
-    game.limit_field("units", "speed", 0..=100 * ONE).unwrap();
+    game.limit_field("units", "speed", ["0", "100"]).unwrap();
     game.fill_row("units", "rifle", speed("4"));
     game
 }

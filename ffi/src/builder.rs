@@ -315,18 +315,22 @@ pub unsafe extern "C" fn ss_builder_row(
     })
 }
 
-/// Refuses any row of a table whose integer or 32.32 number at `field` is out of range.
+/// Refuses any row of a table whose number at `field` is outside these decimals.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_limit(
     builder: Option<&mut ss_builder>,
     table: *const c_char,
     field: *const c_char,
-    low: i64,
-    high: i64,
+    low: *const c_char,
+    high: *const c_char,
 ) -> ss_status {
     // SAFETY: C passes null or strings.
     declare(builder, |game| unsafe {
-        Ok(game.registry().limit_field(text(table, "table")?, text(field, "field")?, low..=high)?)
+        Ok(game.registry().limit_field(
+            text(table, "table")?,
+            text(field, "field")?,
+            [text(low, "low")?, text(high, "high")?],
+        )?)
     })
 }
 

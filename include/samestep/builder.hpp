@@ -71,6 +71,17 @@ constexpr std::int64_t raw_number(T value) {
     }
 }
 
+template <class T>
+std::string decimal(T value) {
+    const std::int64_t raw = raw_number(value);
+    return std::is_same_v<T, Fixed> ? Fixed::from_raw(raw).to_string() : std::to_string(raw);
+}
+
+template <class Item, class = void>
+inline constexpr bool has_payload = false;
+template <class Item>
+inline constexpr bool has_payload<Item, std::void_t<typename Item::Payload>> = true;
+
 // The `ss::Command<C>` or `ss::Message<M>` that a handler takes.
 template <class Context, class Item>
 Bare<Item> second_parameter(TypeList<Context, Item>);
@@ -79,8 +90,8 @@ using Handled = decltype(second_parameter(ParametersOf<Handle>{}));
 
 }  // namespace detail
 
-/// Collects modules, settings, content, types and systems, in any order. The first mistake is kept,
-/// and `freeze` returns it.
+/// Collects modules, settings, content, types and systems. Their order does not show, but a table
+/// comes before its rows, and a type before `present`. `freeze` returns the first mistake.
 ///
 /// Game code is copied, and may be called from any thread and for several worlds at once. It can
 /// capture handles, but must keep nothing from one call to the next.
@@ -151,10 +162,10 @@ public:
         return Ref<T>(name ? name : "");
     }
     /// Refuses any row of `T` whose `Fixed` or integer at `field` ("weapon.range") is out of range.
-    template <class T, class Number>
-    void limit(const char* field, Number low, Number high) {
+    template <class T, class Low, class High>
+    void limit(const char* field, Low low, High high) {
         ss_builder_limit(raw_, detail::type_as<T, Role::table>()->id, field,
-                         detail::raw_number(low), detail::raw_number(high));
+                         detail::decimal(low).c_str(), detail::decimal(high).c_str());
     }
 
     /// Declares a component. A parallel system's parameters need no declaring.
@@ -312,6 +323,8 @@ private:
     template <Role As, class Raw, class Add, class Handle>
     void add_handler(Add add, Handle handler) {
         using Item = detail::Handled<Handle>;
+        static_assert(detail::has_payload<Item>,
+                      "a handler takes `ss::Tick&` and then `ss::Command<C>` or `ss::Message<M>`");
         static_cast<void>(detail::type_as<typename Item::Payload, As>());
         const auto call = [](void* data, ss_tick* raw_tick, Raw* raw) {
             Tick tick(raw_tick);

@@ -103,7 +103,7 @@ public:
     Span<const Entity> appeared() const { return changes(0); }
     /// Entities that had a pose in the last frame, and have gone out of sight.
     Span<const Entity> hidden() const { return changes(1); }
-    /// Entities that had a pose in the last frame, and no longer exist.
+    /// Entities that had a pose in the last frame, and have been seen to go for good.
     Span<const Entity> destroyed() const { return changes(2); }
 
     /// An entity's presented component, or null.

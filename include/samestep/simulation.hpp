@@ -71,16 +71,18 @@ public:
     }
 
     /// What it sees now, and what has happened since its last frame. This changes no hash.
+    /// The viewer shares the frame until its next, so `take_frame()->poses()` can be looped over.
     [[nodiscard]] Result<Frame> take_frame() {
         ss_frame* frame = nullptr;
         const ss_status status = ss_sim_take_frame(sim_.lock().get(), id_, &frame);
         if (status != SS_OK) return detail::last_error(status);
-        return Frame(frame);
+        return last_.emplace(frame);
     }
 
 private:
     std::weak_ptr<ss_sim> sim_;
     std::uint32_t id_;
+    std::optional<Frame> last_;
 };
 
 /// One piece of parallel work for an engine's job system.

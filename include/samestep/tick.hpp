@@ -120,6 +120,9 @@ public:
                                    &message, delay_ticks, period_ticks, &timer.id));
         return timer;
     }
+    /// Timers count ticks: convert seconds with `ticks_for`.
+    template <class M, class Delay, class Period = int, detail::IfAnyFloat<Delay, Period> = 0>
+    Timer start_timer(Entity target, const M& message, Delay delay, Period period = 0) = delete;
     /// Returns whether it was running.
     bool cancel_timer(Timer timer) { return worked(ss_tick_cancel_timer(tick_, timer.id)); }
 

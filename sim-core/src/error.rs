@@ -16,7 +16,9 @@ pub enum AccessError {
     #[error("this match has no such player")]
     UnknownPlayer,
     /// The builder was not told of this type in this role.
-    #[error("not registered with the builder for this use")]
+    #[error(
+        "not registered for this use: declare it on the builder, as with component, list, event or on_message"
+    )]
     Unregistered,
     /// The caller's type is not the registered one.
     #[error("wrong size: the registered type has {registered} bytes")]
@@ -25,7 +27,7 @@ pub enum AccessError {
         registered: usize,
     },
     /// A parallel system reached beyond what it declared.
-    #[error("this parallel system did not declare that access")]
+    #[error("this parallel system did not declare that access; it cannot look up what it writes")]
     Undeclared,
     /// A stated limit was reached.
     #[error("{0}")]

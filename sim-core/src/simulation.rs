@@ -283,14 +283,18 @@ impl Simulation {
         self.hash.take();
         self.viewers.before_tick(&self.world.state, self.environment.definition.rules());
         let outcome = self.runner.step(&self.environment, &mut self.world, input);
+        let outcome = outcome.and_then(|()| self.tell_viewers());
         self.failed = outcome.clone().err();
-        outcome?;
-        self.viewers.after_tick(&View::new(
-            &self.environment,
-            Hold::Shared(&self.world),
-            Scope::Everything,
-        ));
-        Ok(())
+        outcome
+    }
+
+    /// This runs the game's visibility filter, which can fail as a system can.
+    fn tell_viewers(&mut self) -> Result<(), SimError> {
+        let view = View::new(&self.environment, Hold::Shared(&self.world), Scope::Everything);
+        contain_panic(&self.environment.failure, || self.viewers.after_tick(&view));
+        self.environment.failure.take().map_or(Ok(()), |message| {
+            Err(SimError::Failed { system: "visibility".to_owned(), tick: view.tick(), message })
+        })
     }
 
     pub(crate) fn require_sound(&self) -> Result<(), SimError> {
@@ -333,7 +337,7 @@ impl Simulation {
         self.was_restored = true;
         self.world.forget_last_tick();
         self.world.spatial.invalidate();
-        self.viewers.after_restore();
+        self.viewers.after_restore(self.world.state.header.tick);
         self.pending.clear();
         self.last_input.clear();
         Ok(())

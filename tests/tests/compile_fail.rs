@@ -11,7 +11,7 @@ SAMESTEP_COMMAND(Order, "order", points);
 "#;
 
 /// Each mistake, on one line, with words of which every compiler's message has at least one.
-const MISTAKES: [(&str, &[&str]); 17] = [
+const MISTAKES: [(&str, &[&str]); 20] = [
     (r#"struct A { float heat; }; SAMESTEP_COMPONENT(A, "a", heat);"#, &["A::heat is a float"]),
     (r#"struct B { double heat[2]; }; SAMESTEP_COMPONENT(B, "b", heat);"#, &["B::heat is a float"]),
     (r#"struct C { int* to; }; SAMESTEP_COMPONENT(C, "c", to);"#, &["C::to is a pointer"]),
@@ -49,6 +49,15 @@ const MISTAKES: [(&str, &[&str]); 17] = [
     ),
     ("void n(ss::Tick& tick) { tick.get<Order>({}); }", &["described for another use"]),
     (r#"void o(ss::Builder& game) { game.setting("o", 0.5); }"#, &["write 0.5_fx, not 0.5"]),
+    ("void r(ss::Tick& tick) { tick.start_timer({}, Order{}, 2.5); }", &["start_timer"]),
+    (
+        r#"void s(ss::Builder& game) { game.system("s", [](auto&) {}); }"#,
+        &["`auto` cannot be read"],
+    ),
+    (
+        "void t(ss::Builder& game) { game.on_command([](ss::Tick&, const Order&) {}); }",
+        &["a handler takes"],
+    ),
     ("auto p = ss::Fixed::from_ratio(1.5, 2);", &["from_ratio"]),
     ("int q(ss::Random& random) { return random.range(0.5, 9); }", &["range"]),
 ];

@@ -20,8 +20,13 @@ template <class... Types>
 struct TypeList {};
 
 // The parameter types of a lambda, a function object or a function.
+template <class Function, class = void>
+struct Signature {
+    static_assert(sizeof(Function) == 0, "name each parameter's type: `auto` cannot be read");
+};
 template <class Function>
-struct Signature : Signature<decltype(&Function::operator())> {};
+struct Signature<Function, std::void_t<decltype(&Function::operator())>>
+    : Signature<decltype(&Function::operator())> {};
 template <class Return, class... Arguments>
 struct Signature<Return (*)(Arguments...)> {
     using Parameters = TypeList<Arguments...>;

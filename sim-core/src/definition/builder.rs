@@ -25,7 +25,8 @@ pub(crate) const THREADS: LocalSetting<i64> = LocalSetting::new("sim.threads");
 
 pub(super) type DeclaredBody = Body<Vec<(String, Term)>>;
 
-/// Collects modules, settings, content, types and systems, in any order.
+/// Collects modules, settings, content, types and systems. Their order does not show, but a table
+/// comes before its rows, and a type before it is presented.
 ///
 /// The first mistake is kept, and [`freeze`](Self::freeze) returns it.
 pub struct Builder {
@@ -181,7 +182,8 @@ impl Builder {
 
     /// Refuses any row of the table `T` whose number at `field` (`weapon.range`) is out of range.
     pub fn limit<T: Record, N: SettingType>(&mut self, field: &str, range: impl RangeBounds<N>) {
-        let outcome = self.registry.limit_field(T::ID, field, raw_range(range));
+        let (low, high) = raw_range(range).into_inner();
+        let outcome = self.registry.limit_field(T::ID, field, [&N::text(low), &N::text(high)]);
         self.record(outcome);
     }
 

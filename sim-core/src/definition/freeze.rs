@@ -102,7 +102,7 @@ impl Builder {
             }
             self.registry.describe("system", &system.id, place)?;
             let body = match body {
-                Body::Serial(run) => Body::Serial(run),
+                Body::Serial(run) => system.require_no_access().map(|()| Body::Serial(run))?,
                 Body::Parallel(terms, run) => {
                     let [components, lists] =
                         [Kind::Component, Kind::List].map(|kind| &catalogues[kind as usize]);

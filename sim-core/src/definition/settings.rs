@@ -9,6 +9,7 @@ use crate::math::Fixed;
 mod sealed {
     pub trait Scalar: Copy {
         fn raw(self) -> i64;
+        fn text(raw: i64) -> String;
         fn wrap(self) -> super::SettingValue;
         fn unwrap(value: &super::SettingValue) -> Option<Self>;
     }
@@ -18,12 +19,16 @@ mod sealed {
 pub trait SettingType: sealed::Scalar {}
 
 macro_rules! setting_types {
-    ($($ty:ty: $variant:ident, $raw:expr, $store:expr, $load:expr;)+) => {$(
+    ($($ty:ty: $variant:ident, $raw:expr, $store:expr, $load:expr, $text:expr;)+) => {$(
         impl SettingType for $ty {}
 
         impl sealed::Scalar for $ty {
             fn raw(self) -> i64 {
                 $raw(self)
+            }
+
+            fn text(raw: i64) -> String {
+                $text(raw)
             }
 
             fn wrap(self) -> SettingValue {
@@ -38,9 +43,9 @@ macro_rules! setting_types {
     )+};
 }
 setting_types! {
-    bool: Bool, i64::from, bool::from, bool::from;
-    i64: Integer, i64::from, i64::from, i64::from;
-    Fixed: Fixed, Fixed::raw, Fixed::raw, Fixed::from_raw;
+    bool: Bool, i64::from, bool::from, bool::from, |raw: i64| raw.to_string();
+    i64: Integer, i64::from, i64::from, i64::from, |raw: i64| raw.to_string();
+    Fixed: Fixed, Fixed::raw, Fixed::raw, Fixed::from_raw, |raw| Fixed::from_raw(raw).to_string();
 }
 
 /// A handle to a setting that is part of the fingerprint.

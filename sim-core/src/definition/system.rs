@@ -92,6 +92,17 @@ impl System {
         self
     }
 
+    pub(crate) fn require_no_access(&self) -> Result<(), ConfigError> {
+        let Some(id) = self.without.iter().chain(&self.lookups).chain(&self.edited_lists).next()
+        else {
+            return Ok(());
+        };
+        Err(ConfigError::new(
+            &self.id,
+            format!("only a parallel system filters by or declares `{id}`"),
+        ))
+    }
+
     /// Resolves what a parallel system declared, refusing anything that could race.
     pub(crate) fn access(
         &self,

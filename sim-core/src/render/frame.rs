@@ -172,7 +172,7 @@ impl Frame {
         &self.hidden
     }
 
-    /// Entities that had a pose in the last frame, and no longer exist.
+    /// Entities that had a pose in the last frame, and have been seen to go for good.
     pub fn destroyed(&self) -> &[Entity] {
         &self.destroyed
     }

@@ -3,6 +3,7 @@
 use super::capture::Capture;
 use super::{EventStatus, Frame, FrameEvent, Sighting};
 use crate::definition::{Kind, Rules};
+use crate::math::Transform;
 use crate::storage::{Bytes, Column, chain};
 use crate::world::events::Emitted;
 use crate::world::state::State;
@@ -18,6 +19,10 @@ struct Open {
     player: Player,
     /// Who had a pose in the last frame.
     known: Vec<Entity>,
+    /// The owners of those, until their deaths have been judged.
+    owners: Vec<Option<Player>>,
+    /// Those of them that have died out of sight.
+    lost: Vec<Entity>,
     event_capacity: usize,
     events: Vec<FrameEvent>,
     payloads: Bytes,
@@ -46,6 +51,8 @@ impl Viewers {
             handle,
             player,
             known: Vec::new(),
+            owners: Vec::new(),
+            lost: Vec::new(),
             event_capacity,
             events: Vec::new(),
             payloads: Bytes::default(),
@@ -76,18 +83,33 @@ impl Viewers {
     pub(crate) fn after_tick(&mut self, view: &View<'_>) {
         if !self.open.is_empty() {
             let keys = event_keys(view);
-            self.open.iter_mut().for_each(|viewer| viewer.gather(view, &keys));
+            for viewer in &mut self.open {
+                viewer.gather(view, &keys);
+                if let Some(previous) = &self.previous {
+                    viewer.judge_deaths(view, previous);
+                }
+            }
         }
     }
 
-    pub(crate) fn after_restore(&mut self) {
+    /// Queued events from after `tick` have not happened now, and may happen again.
+    pub(crate) fn after_restore(&mut self, tick: u32) {
         self.previous_is_valid = false;
+        self.open.iter_mut().for_each(|viewer| viewer.events.retain(|event| event.tick <= tick));
     }
 
     pub(crate) fn take_frame(&mut self, view: &View<'_>, handle: Viewer) -> Option<Frame> {
         let viewer = self.open.iter_mut().find(|viewer| viewer.handle == handle)?;
         let previous = self.previous.as_ref().filter(|_| self.previous_is_valid);
         let mut frame = Capture::new(view, viewer.player).frame(previous, &viewer.known);
+        viewer.lost.sort_unstable();
+        let lost =
+            frame.destroyed.extract_if(.., |entity| viewer.lost.binary_search(entity).is_ok());
+        frame.hidden.extend(lost);
+        frame.hidden.sort_unstable();
+        viewer.lost.clear();
+        viewer.owners.clear();
+        viewer.owners.extend(frame.poses.iter().map(|pose| Some(pose.owner)));
         viewer.known.clear();
         viewer.known.extend(frame.poses.iter().map(|pose| pose.entity));
         frame.events = std::mem::take(&mut viewer.events);
@@ -121,6 +143,28 @@ impl Open {
                 owner: event.owner,
                 payload: self.payloads.push_aligned(payload),
             });
+        }
+    }
+
+    /// A frame must not tell of a death that happened after its entity left the player's sight.
+    fn judge_deaths(&mut self, view: &View<'_>, previous: &Column) {
+        if view.rules.visibility.is_none() || self.player == Player::NOBODY {
+            return;
+        }
+        for (&entity, owner) in self.known.iter().zip(&mut self.owners) {
+            let Some(owner) = owner.take_if(|_| !view.is_alive(entity)) else { continue };
+            let mut seen = [owner == self.player];
+            if let Some(last) = previous.get(entity.index() as usize) {
+                let position = bytemuck::from_bytes::<Transform>(last).position;
+                view.filter_sightings(
+                    self.player,
+                    &[Sighting::new(entity, owner, position)],
+                    &mut seen,
+                );
+            }
+            if !seen[0] {
+                self.lost.push(entity);
+            }
         }
     }
 

@@ -153,3 +153,19 @@ fn the_setup_is_checked_hashed_and_compared() {
     cut.set_part_bytes("test.note", &[0; 6]);
     assert!(error(cut).starts_with("set-up test.note[1]: not a valid"));
 }
+
+#[test]
+fn a_limit_is_read_as_its_field_is() {
+    let refusal = refusal(|game| {
+        game.table::<Tech>();
+        game.limit::<Tech, i64>("cost", 0..=4);
+        game.row("fire", Tech::default());
+    });
+    assert_eq!(refusal, "techs.fire.cost: 5 is out of range: 0 to 4");
+}
+
+#[test]
+fn a_serial_system_takes_no_filter() {
+    let refusal = refusal(|game| game.system(System::new("a").without::<Health>(), |_| ()));
+    assert!(refusal.starts_with("a: only a parallel system"), "{refusal}");
+}

@@ -26,7 +26,7 @@ fn a_failure_names_the_system_and_the_cause() {
     let undeclared = failure(|game| {
         game.parallel_system::<&mut Health>("peek", |step, _| _ = step.get::<Health>(first(0)));
     });
-    assert!(undeclared.ends_with("test.health: this parallel system did not declare that access"));
+    assert!(undeclared.contains("test.health: this parallel system did not declare that access"));
     let unregistered =
         failure(|game| game.system("add", |tick| _ = tick.add(first(0), Unknown {})));
     assert!(unregistered.contains("test.unknown: not registered"), "{unregistered}");

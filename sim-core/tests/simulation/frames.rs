@@ -154,3 +154,51 @@ fn a_frame_is_read_on_another_thread_while_ticks_run() {
     });
     assert_eq!(frame.poses().len(), 2);
 }
+
+#[test]
+fn a_death_out_of_sight_is_not_revealed() {
+    let mut simulation = play(|game| {
+        game.visibility("test.fog", |_, _, sightings, seen| {
+            seen.fill(sightings.iter().all(|thing| thing.position.x < fx!(10)))
+        });
+        game.start_system("start", |tick| _ = unit(tick, TWO, 0, 0));
+        game.system("flee", |tick| match tick.tick() {
+            1 => _ = tick.add(first(0), at(50, 0)),
+            _ => _ = tick.destroy(first(0)),
+        });
+    });
+    let viewer = simulation.open_viewer(ONE, 0).unwrap();
+    simulation.take_frame(viewer).unwrap();
+    steps(&mut simulation, 3);
+    let frame = simulation.take_frame(viewer).unwrap();
+    assert!(frame.hidden() == [first(0)] && frame.destroyed().is_empty());
+}
+
+#[test]
+fn a_restore_takes_back_the_queued_events_of_later_ticks() {
+    let mut simulation = game();
+    let viewer = simulation.open_viewer(TWO, 100).unwrap();
+    steps(&mut simulation, 1);
+    let snapshot = simulation.snapshot().unwrap();
+    steps(&mut simulation, 2);
+    simulation.restore(&snapshot).unwrap();
+    steps(&mut simulation, 1);
+    let frame = simulation.take_frame(viewer).unwrap();
+    assert!(frame.all_events().iter().map(|event| event.tick).eq([1, 1, 2, 2]));
+}
+
+#[test]
+fn a_filter_that_panics_fails_the_step() {
+    let mut simulation = play(|game| {
+        game.visibility("test.fog", |_, _, _, _| panic!("blind"));
+        game.event::<Shot>(Some(Audience::Seen));
+        game.system("shoot", |tick| {
+            let shooter = unit(tick, TWO, 0, 0);
+            tick.emit(shooter, Shot::default());
+        });
+    });
+    simulation.open_viewer(ONE, 10).unwrap();
+    let error = simulation.step().unwrap_err();
+    assert_eq!(error.to_string(), "`visibility` failed on tick 1: panicked: blind");
+    assert_eq!(simulation.step(), Err(error));
+}

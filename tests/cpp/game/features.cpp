@@ -114,7 +114,7 @@ void define(ss::Builder& game) {
     game.module("lab", 1);
     game.local_setting("lab.memo_size", 3);
     game.table<Tech>();
-    game.limit<Tech>("seconds", 0.1_fx, 60_fx);
+    game.limit<Tech>("seconds", 0.1_fx, 60);
     game.row("fire", Tech{{Ore::gold, {5, 0}}, 0.1_fx, {}});
     game.row("steel", Tech{{Ore::iron, {12, 0}}, 1, fire});
     game.component<Lab>(ss::Audience::seen);
