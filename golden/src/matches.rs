@@ -1,0 +1,152 @@
+//! The matches, and the ways to play them.
+
+use std::sync::Arc;
+
+use samestep_core::{Builder, Jobs, SavedSnapshot, Simulation};
+use samestep_rts::{Plan, Scenario};
+
+use crate::{Outcome, games};
+
+pub(crate) struct Match {
+    pub(crate) name: &'static str,
+    define: fn(&mut Builder),
+    scenario: &'static str,
+    map: Option<&'static str>,
+    /// Saved halfway, on x86-64.
+    pub(crate) snapshot: Option<&'static [u8]>,
+}
+
+pub(crate) const MATCHES: [Match; 4] = [
+    Match { name: "list", define: games::list, scenario: "ticks = 1", map: None, snapshot: None },
+    Match {
+        name: "swarm",
+        define: games::swarm,
+        scenario: include_str!("../scenarios/swarm.toml"),
+        map: None,
+        snapshot: Some(include_bytes!("../expected/swarm.snapshot")),
+    },
+    Match {
+        name: "ford",
+        define: samestep_rts::install,
+        scenario: include_str!("../scenarios/ford.toml"),
+        map: Some(include_str!("../scenarios/ford.map")),
+        snapshot: Some(include_bytes!("../expected/ford.snapshot")),
+    },
+    Match {
+        name: "plain",
+        define: samestep_rts::install,
+        scenario: include_str!("../scenarios/plain.toml"),
+        map: None,
+        snapshot: None,
+    },
+];
+
+pub(crate) enum Schedule {
+    Serial,
+    /// Small jobs, last first: splits and merges as threads do, on targets without them too.
+    Reversed,
+    Threads,
+}
+
+pub(crate) struct Played {
+    pub(crate) fingerprint: String,
+    pub(crate) first_tick: u32,
+    pub(crate) hashes: Vec<u64>,
+}
+
+impl Match {
+    pub(crate) fn play(&self, schedule: Schedule) -> Outcome<Played> {
+        const THREADS: usize = 3;
+        let (mut simulation, plan, ticks) = self.start()?;
+        match schedule {
+            Schedule::Serial => simulation.set_threads(1),
+            Schedule::Reversed => {
+                simulation.set_jobs(Arc::new(ReversedJobs));
+                simulation.set_job_size(Some(37));
+            }
+            Schedule::Threads => {
+                simulation.set_threads(THREADS);
+                simulation.set_job_size(Some(16));
+                if simulation.jobs().workers() != THREADS {
+                    return Err("the threads did not start".into());
+                }
+            }
+        }
+        play_until(&mut simulation, &plan, ticks)
+    }
+
+    pub(crate) fn save_halfway(&self) -> Outcome<Vec<u8>> {
+        let (mut simulation, plan, ticks) = self.start()?;
+        play_until(&mut simulation, &plan, ticks / 2)?;
+        Ok(simulation.save()?.to_bytes())
+    }
+
+    pub(crate) fn resume(&self, snapshot: &[u8]) -> Outcome<Played> {
+        let (mut simulation, plan, ticks) = self.start()?;
+        let loaded = SavedSnapshot::from_bytes(snapshot)?.load(simulation.definition())?;
+        simulation.restore(&loaded.snapshot)?;
+        // Where there are no threads, asking for them must be harmless.
+        simulation.set_threads(2);
+        play_until(&mut simulation, &plan, ticks)
+    }
+
+    fn start(&self) -> Outcome<(Simulation, Plan, u32)> {
+        let mut scenario = Scenario::parse(self.name, self.scenario.as_bytes())?;
+        if let Some(map) = self.map {
+            scenario.give_file(map.as_bytes())?;
+        }
+        let mut game = Builder::new();
+        (self.define)(&mut game);
+        scenario.configure(&mut game)?;
+        let game = game.freeze()?;
+        let plan = scenario.plan(&game)?;
+        let ticks = scenario.ticks().ok_or("the scenario lacks `ticks`")?;
+        Ok((Simulation::new(&game, plan.setup().clone())?, plan, ticks))
+    }
+}
+
+fn play_until(simulation: &mut Simulation, plan: &Plan, last_tick: u32) -> Outcome<Played> {
+    let (first_tick, mut hashes) = (simulation.tick(), vec![simulation.hash()]);
+    while simulation.tick() < last_tick {
+        plan.submit(simulation)?;
+        simulation.step()?;
+        hashes.push(simulation.hash());
+    }
+    let fingerprint = simulation.definition().manifest().fingerprint().to_string();
+    Ok(Played { fingerprint, first_tick, hashes })
+}
+
+struct ReversedJobs;
+
+impl Jobs for ReversedJobs {
+    fn workers(&self) -> usize {
+        4
+    }
+
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        (0..count).rev().for_each(job);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use samestep_core::math::Transform;
+
+    use super::*;
+
+    #[test]
+    fn the_swarm_replaces_its_dead_and_the_crowds_move() {
+        for game in &MATCHES[1..] {
+            let (mut simulation, plan, ticks) = game.start().unwrap();
+            let places = |simulation: &Simulation| -> Vec<_> {
+                simulation.view().iter::<&Transform>().map(|(id, at)| (id, at.position)).collect()
+            };
+            let before = places(&simulation);
+            play_until(&mut simulation, &plan, ticks / 2).unwrap();
+            let after = places(&simulation);
+            let moved = after.iter().filter(|place| !before.contains(place)).count();
+            assert!(moved > before.len() / 2, "{}: {moved} moved", game.name);
+            assert_eq!(after.iter().any(|(id, _)| id.generation() > 1), game.name == "swarm");
+        }
+    }
+}
