@@ -1,8 +1,11 @@
 //! Watching a tick from outside, one piece of game code at a time.
 
+use std::sync::Mutex;
+
+use crate::access::Lane;
 use crate::definition::Access;
 use crate::storage::chain;
-use crate::world::{Environment, World};
+use crate::world::{Environment, World, lock};
 use crate::{Kind, SavedSnapshot, Subject};
 
 /// Is told when each stage of a tick begins and ends, on the thread that steps. It suits a
@@ -48,11 +51,13 @@ pub(crate) struct Label<'a> {
     pub(crate) id: &'a str,
     /// What a parallel system declared.
     pub(crate) access: Option<&'a Access>,
+    /// Where its effects wait.
+    pub(crate) lanes: &'a [Mutex<Lane>],
 }
 
 impl<'a> Label<'a> {
     pub(crate) fn new(kind: StageKind, id: &'a str) -> Self {
-        Self { kind, id, access: None }
+        Self { kind, id, access: None, lanes: &[] }
     }
 }
 
@@ -80,18 +85,36 @@ impl Stage<'_> {
     }
 
     /// Calls `visit` with the kind, ID and hash of each section of the state, and last with those
-    /// of this tick's events. The order is the same for every stage of a game.
+    /// of this tick's events, by type and then of their order. The calls are the same for every
+    /// stage of a game.
     pub fn hash_sections(&mut self, mut visit: impl FnMut(&str, &str, u64)) {
         let rules = self.environment.definition.rules();
         self.world.state.tidy(rules);
         self.world.state.hash_sections(rules, &mut visit);
-        let events = self.world.events.iter().fold(0, |hash, (event, payload)| {
+        let types = rules.catalogue(Kind::Event);
+        let (mut hashes, mut order) = (vec![0; types.schemas().count()], 0);
+        for (event, payload) in self.world.events.iter() {
             let entity =
                 if let Subject::Entity(at) = event.subject { at } else { Default::default() };
-            let head: [u64; 3] = [event.slot as u64, bytemuck::cast(entity), event.owner.0.into()];
-            chain(chain(hash, bytemuck::bytes_of(&head)), payload)
-        });
-        visit("core", "events", events);
+            let head: [u64; 2] = [bytemuck::cast(entity), event.owner.0.into()];
+            let hash = &mut hashes[event.slot];
+            *hash = chain(chain(*hash, bytemuck::bytes_of(&head)), payload);
+            order = chain(order, &(event.slot as u64).to_le_bytes());
+        }
+        types.schemas().zip(hashes).for_each(|(ty, hash)| visit(Kind::Event.name(), ty.id(), hash));
+        visit("core", "events", order);
+    }
+
+    /// Calls `visit` with the ID of each type of message and a hash of those that are about to be
+    /// delivered, and last with no ID and a hash of the other effects and the order of all. A hash
+    /// is 0 if there are none, as always except on entering [`StageKind::Effects`].
+    pub fn hash_effects(&self, mut visit: impl FnMut(Option<&str>, u64)) {
+        let game = &self.environment.definition;
+        let types = game.rules().catalogue(Kind::Message);
+        let (mut sent, mut all) = (vec![0; types.schemas().count()], 0);
+        self.label.lanes.iter().for_each(|lane| lock(lane).effects.hash(game, &mut sent, &mut all));
+        types.schemas().zip(sent).for_each(|(ty, hash)| visit(Some(ty.id()), hash));
+        visit(None, all);
     }
 
     /// Whether the stage may change this section. Only a parallel system is limited, to the

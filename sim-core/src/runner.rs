@@ -9,7 +9,7 @@ use crate::probe::Label;
 use crate::simulation::contain_panic;
 use crate::storage::Bytes;
 use crate::world::timers::Place;
-use crate::world::{Environment, World};
+use crate::world::{Environment, World, lock};
 use crate::{
     Command, Entity, IssuedCommand, MAX_COMMAND_ENTITIES, Message, Phase, PresenceChanged, Record,
     RejectReason, Rejected, SimError, Stage, StageKind, Tick, TickInput,
@@ -155,14 +155,16 @@ impl Runner {
         systems.try_for_each(|Scheduled { id, key, body, .. }| match body {
             Body::Serial(run) => run_stage(tick, Label::new(StageKind::System, id), run),
             Body::Parallel(access, run) => {
-                let label = Label { kind: StageKind::ParallelSystem, id, access: Some(access) };
+                let label =
+                    Label { access: Some(access), ..Label::new(StageKind::ParallelSystem, id) };
                 let (lanes, job_rows, mut effects) = (&mut self.lanes, self.job_rows, None);
                 run_stage(tick, label, |tick| {
                     effects = run_parallel(tick, (*key, access), &**run, lanes, job_rows);
                 })?;
                 let Some(lanes) = effects else { return Ok(()) };
-                let label = Label::new(StageKind::Effects, id);
+                let label = Label { lanes, ..Label::new(StageKind::Effects, id) };
                 run_stage(tick, label, |tick| apply_effects(tick, lanes))
+                    .map_err(|error| blame_handler(error, tick, lanes))
             }
         })
     }
@@ -213,6 +215,18 @@ fn run_stage<'w>(
             Err(SimError::Failed { system: label.id.to_owned(), tick: number, message })
         }
         None => Ok(()),
+    }
+}
+
+/// Moves the blame from a system to the handler of its message, if that is what failed.
+fn blame_handler(error: SimError, tick: &Tick<'_>, lanes: &[Mutex<Lane>]) -> SimError {
+    match (error, lanes.iter().find_map(|lane| lock(lane).effects.handling)) {
+        (SimError::Failed { system, tick: number, message }, Some(slot)) => SimError::Failed {
+            system: tick.rules.catalogue(Kind::Message).schema(slot).id().to_owned(),
+            tick: number,
+            message: format!("{message} (handling a message from `{system}`)"),
+        },
+        (error, _) => error,
     }
 }
 

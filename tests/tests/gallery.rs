@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 use samestep_tests::{Compiler, Executable, Profile, Program, build_archive};
 
 /// A mistake, a check that must catch it, and what the report must say.
-const GALLERY: [(&str, &str, &[&str]); 12] = [
+const GALLERY: [(&str, &str, &[&str]); 18] = [
     (
         "static-counter",
         "twice",
@@ -37,6 +37,31 @@ const GALLERY: [(&str, &str, &[&str]); 12] = [
     ("process-constant", "process", &["tick 1, system bad.salt", "herd.tag.number: first run "]),
     ("stale-cache", "restore", &[", system bad.appraise"]),
     ("drawing-writes", "frames", &["tick 8, outside any system", "first run 0, this run 5"]),
+    ("left-over", "twice", &["tick 2, system bad.recall"]),
+    ("thread-local-value", "threads-2", &["tick 3, system bad.reward", "FAILED: 3 of 13 checks"]),
+    (
+        "static-in-sender",
+        "twice",
+        &[
+            "tick 5, system bad.call: it sent different messages: flock.bleat",
+            "first run 1, this run 2",
+        ],
+    ),
+    (
+        "static-in-handler",
+        "twice",
+        &["tick 5, message flock.bleat: its handler", "from flock.call", "first run 1, this run 2"],
+    ),
+    (
+        "failing-handler",
+        "writes",
+        &["tick 5, message flock.bleat: it failed: deaf (handling a message from `flock.call`)"],
+    ),
+    (
+        "static-in-event",
+        "twice",
+        &["tick 1, system bad.startle: the events differ", "in event flock.startled\n"],
+    ),
 ];
 
 const CHECK: &str = "check tests/cpp/gallery/gallery.toml";
@@ -44,7 +69,7 @@ const CHECK: &str = "check tests/cpp/gallery/gallery.toml";
 fn start(program: &Executable, mistake: &str, arguments: &str) -> Child {
     let mut command = program.command();
     command.env("MISTAKE", mistake).args(arguments.split_whitespace()).stdout(Stdio::piped());
-    command.spawn().unwrap()
+    command.stderr(Stdio::piped()).spawn().unwrap()
 }
 
 #[track_caller]
@@ -55,15 +80,28 @@ fn report(child: Child, status: i32) -> String {
     report
 }
 
+fn reproduce(program: &Executable, mistake: &str, report: &str) -> Child {
+    let command = report.lines().find_map(|line| line.strip_prefix("  reproduce: ")).unwrap();
+    start(program, mistake, &command[command.find(CHECK).unwrap()..])
+}
+
+/// One test, so that the program is built once.
 #[test]
-fn check_names_the_guilty_system() {
+fn the_gallery() {
     let archive = build_archive("samestep-tools-bridge", "samestep_tools", Profile::Dev);
     let program =
         Program::new(Compiler::Gxx, "tests/cpp/gallery/main.cpp").archive(archive).build();
+    check_names_the_guilty_system(&program);
+    a_reproduction_keeps_the_earlier_seeds(&program);
+    a_crash_leaves_the_checks_that_ended_and_the_one_that_began(&program);
+    a_handler_that_never_ran_is_listed(&program);
+}
+
+fn check_names_the_guilty_system(program: &Executable) {
     // All at once, since each waits for the clock, and a busy machine must change nothing.
-    let sound = start(&program, "none", &format!("{CHECK} --seeds 2"));
-    let unkept = start(&program, "wall-clock", &format!("{CHECK} --only twice --memory 0"));
-    let broken = GALLERY.map(|(mistake, ..)| start(&program, mistake, CHECK));
+    let sound = start(program, "none", &format!("{CHECK} --seeds 2"));
+    let unkept = start(program, "wall-clock", &format!("{CHECK} --only twice --memory 0"));
+    let broken = GALLERY.map(|(mistake, ..)| start(program, mistake, CHECK));
     program.run(&[]);
 
     let passed = report(sound, 0);
@@ -87,8 +125,33 @@ fn check_names_the_guilty_system() {
         let is_from_outside = ["drawing-writes", "kept-pointer"].contains(&mistake);
         assert_eq!(report.contains("outside any system"), is_from_outside, "{mistake}:\n{report}");
 
-        let command = report.lines().find_map(|line| line.strip_prefix("  reproduce: ")).unwrap();
-        reproductions.push(start(&program, mistake, &command[command.find(CHECK).unwrap()..]));
+        reproductions.push(reproduce(program, mistake, &report));
     }
     reproductions.into_iter().for_each(|child| _ = report(child, 1));
+}
+
+fn a_reproduction_keeps_the_earlier_seeds(program: &Executable) {
+    let found =
+        report(start(program, "first-seed-kept", &format!("{CHECK} --seeds 3 --only reset")), 1);
+    assert!(found.starts_with("seed 3  reset        ok\nseed 4  reset        FAILED"), "{found}");
+    let again = report(reproduce(program, "first-seed-kept", &found), 1);
+    assert!(again.contains("seed 4  reset        FAILED") && !again.contains("seed 5"), "{again}");
+}
+
+fn a_crash_leaves_the_checks_that_ended_and_the_one_that_began(program: &Executable) {
+    let crashed = start(program, "crash-in-second-match", CHECK).wait_with_output().unwrap();
+    assert_eq!(crashed.status.code(), Some(70));
+    assert_eq!(String::from_utf8_lossy(&crashed.stdout), "seed 3  writes       ok\n");
+    assert!(crashed.stderr.ends_with(b"seed 3  twice        started\n"), "{crashed:?}");
+}
+
+fn a_handler_that_never_ran_is_listed(program: &Executable) {
+    let run = |ticks, status| {
+        report(
+            start(program, "static-in-handler", &format!("{CHECK} --only reset --ticks {ticks}")),
+            status,
+        )
+    };
+    assert!(run(4, 0).contains("message handlers that never ran: flock.bleat\n"));
+    assert!(!run(5, 1).contains("message handlers"));
 }

@@ -1,5 +1,8 @@
 //! Progress, on standard error.
 
+use std::fmt::Display;
+use std::io::{self, Write};
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// A bar that counts `ticks`. It is drawn only on a terminal, and wiped when it is dropped.
@@ -8,4 +11,10 @@ pub(crate) fn tick_bar(ticks: u32) -> ProgressBar {
     ProgressBar::new(ticks.into())
         .with_style(style.expect("the template is valid"))
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// A line that is out before anything else runs, so that it outlives a crash.
+pub(crate) fn tell(line: impl Display) {
+    // If standard error is closed there is nobody to tell.
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }

@@ -37,7 +37,7 @@ pub struct Run {
 pub(crate) struct Lane {
     /// How often its job has been called; an engine's job system might not keep to once.
     calls: u32,
-    effects: Effects,
+    pub(crate) effects: Effects,
     runs: Vec<Run>,
     streams: Vec<(Stream, usize, Random)>,
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use samestep_config::Key;
+use samestep_config::{Key, Schema};
 
 use super::Tick;
-use crate::storage::Bytes;
-use crate::{Entity, Message, Player, Subject};
+use crate::storage::{Bytes, chain};
+use crate::{Definition, Entity, Kind, Message, Player, Subject};
 
 /// Each range is a payload in [`Effects::payloads`], already checked against its type.
 pub(crate) enum Effect {
@@ -46,12 +46,49 @@ pub(crate) enum Effect {
 pub(crate) struct Effects {
     pub(crate) queue: Vec<Effect>,
     pub(crate) payloads: Bytes,
+    /// The slot of the message being handled. It stays if that handler fails.
+    pub(crate) handling: Option<usize>,
 }
 
 impl Effects {
     pub(crate) fn clear(&mut self) {
         self.queue.clear();
         self.payloads.clear();
+        self.handling = None;
+    }
+
+    /// Adds each message to the hash of its type in `sent`, and every effect to `all`.
+    pub(crate) fn hash(&self, game: &Definition, sent: &mut [u64], all: &mut u64) {
+        let (messages, mut bytes) = (game.rules().catalogue(Kind::Message), Bytes::default());
+        let mut hash_payload = |seed, schema: Option<&Schema>, payload: &Range<usize>| {
+            bytes.clear();
+            bytes.extend(&self.payloads[payload.clone()]);
+            schema.inspect(|schema| schema.clear_padding(&mut bytes));
+            chain(seed, &bytes)
+        };
+        let bits = |entity: &Entity| bytemuck::cast::<_, u64>(*entity);
+        for effect in &self.queue {
+            let words: [u64; 3] = match effect {
+                Effect::Send { slot, sender, target, payload } => {
+                    let seed = chain(sent[*slot], bytemuck::bytes_of(&[*sender, *target]));
+                    sent[*slot] = hash_payload(seed, Some(messages.schema(*slot)), payload);
+                    [0, *slot as u64, 0]
+                }
+                Effect::Emit { key, subject, payload } => {
+                    let about = if let Subject::Entity(at) = subject { bits(at) } else { 0 };
+                    [1, about, hash_payload(key.0, game.schema(Kind::Event, *key), payload)]
+                }
+                Effect::Spawn { owner } => [2, owner.0.into(), 0],
+                Effect::Add { key, entity, payload } => {
+                    let value = hash_payload(key.0, game.schema(Kind::Component, *key), payload);
+                    [3, entity.as_ref().map_or(0, bits), value]
+                }
+                Effect::Remove { key, entity } => [4, bits(entity), key.0],
+                Effect::Destroy { entity } => [5, bits(entity), 0],
+                Effect::Teleport { entity } => [6, bits(entity), 0],
+            };
+            *all = chain(*all, bytemuck::bytes_of(&words));
+        }
     }
 
     /// An effect on an entity that is gone by its turn does nothing.
@@ -60,11 +97,16 @@ impl Effects {
         for effect in self.queue.drain(..) {
             match effect {
                 Effect::Send { slot, sender, target, payload } => {
+                    self.handling = Some(slot);
                     deliver(
                         tick,
                         slot,
                         Message { payload: &self.payloads[payload], sender, target },
                     );
+                    if tick.environment.failure.is_raised() {
+                        return;
+                    }
+                    self.handling = None;
                 }
                 Effect::Emit { key, subject, payload } => {
                     _ = tick.emit_bytes(key, subject, &self.payloads[payload]);

@@ -89,7 +89,7 @@ impl From<LoadError> for ReplayError {
 ///     recorder.record(&simulation, simulation.last_input())?;
 /// }
 ///
-/// let replay = Replay::from_bytes(recorder.finish()?)?;
+/// let replay = Replay::from_bytes(recorder.finish_with(&simulation)?)?;
 /// assert_eq!(replay.verify(&game)?.hash(), simulation.hash());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -96,6 +96,17 @@ impl<W: Write> Recorder<W> {
         Ok(())
     }
 
+    /// Adds a checkpoint of the last tick, so that any desync has values to show, and
+    /// [finishes](Self::finish). It adds none if checkpoints are off, or if `simulation` has failed
+    /// or is on another tick.
+    pub fn finish_with(mut self, simulation: &Simulation) -> Result<W, ReplayError> {
+        let is_due = self.checkpoint_ticks != 0 && self.tick > self.last_checkpoint;
+        if is_due && simulation.tick() == self.tick && simulation.require_sound().is_ok() {
+            self.record_checkpoint(&simulation.save()?)?;
+        }
+        self.finish()
+    }
+
     /// Marks the end. A replay without that mark still plays, and says that it is truncated.
     pub fn finish(mut self) -> Result<W, ReplayError> {
         self.append_bytes(RecordKind::END, &[]).map(|()| self.out)

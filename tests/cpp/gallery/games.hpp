@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <cstdlib>
 #include <ctime>
 #include <map>
 #include <memory>
@@ -33,6 +34,17 @@ SAMESTEP_COMMAND(Whistle, "herd.whistle", pitch);
 
 struct Shear {};
 SAMESTEP_COMMAND(Shear, "herd.shear");
+
+struct Bleat {
+    std::uint8_t mood;  // Padding follows it.
+    std::int64_t volume;
+};
+SAMESTEP_MESSAGE(Bleat, "flock.bleat", mood, volume);
+
+struct Startled {
+    std::int64_t count;
+};
+SAMESTEP_EVENT(Startled, "flock.startled", count);
 
 inline constexpr ss::Entity bellwether{0, 1};
 
@@ -159,6 +171,77 @@ inline void drawing_writes(ss::Builder& game) {
     });
 }
 
+// What the end of one match leaves is read early in the next.
+inline void left_over(ss::Builder& game) {
+    game.system("bad.recall", [](ss::Tick& tick) {
+        static bool has_ended = false;
+        if (tick.tick() == 2 && has_ended) tick.get<Tag>(bellwether)->number = 1;
+        if (tick.tick() == 15) has_ended = true;
+    });
+}
+
+// Wrong only once a match with another seed has been played.
+inline void first_seed_kept(ss::Builder& game) {
+    game.system("bad.omen", [](ss::Tick& tick) {
+        if (tick.tick() != 1) return;
+        const auto drawn = tick.random().range(0, 999999);
+        static const auto first = drawn;
+        static std::int64_t strangers = 0;
+        if (drawn != first) tick.get<Tag>(bellwether)->number = ++strangers;
+    });
+}
+
+// Right in any order and any batches, as long as the stepping thread runs them all.
+inline void thread_local_value(ss::Builder& game) {
+    static thread_local std::int64_t bonus = 0;
+    game.start_system("prepare", [](ss::Tick&) { bonus = 7; });
+    game.parallel_system("bad.reward", [](ss::Step& step, Tag& tag) {
+        if (step.tick() == 3) tag.number = bonus;
+    });
+}
+
+inline void bleating(ss::Builder& game, const char* sender, std::int64_t (*volume)(),
+                     void (*hear)(ss::Tick&, std::int64_t)) {
+    game.parallel_system(sender, [volume](ss::Step& step, const Sheep&) {
+        if (step.tick() == 5 && step.entity() == bellwether) step.send({}, Bleat{0, volume()});
+    });
+    game.on_message(
+        [hear](ss::Tick& tick, ss::Message<Bleat> bleat) { hear(tick, bleat->volume); });
+}
+
+inline std::int64_t constant() { return 1; }
+
+inline std::int64_t counted() {
+    static std::int64_t count = 0;
+    return ++count;
+}
+
+inline void static_in_sender(ss::Builder& game) {
+    bleating(game, "bad.call", counted, [](ss::Tick& tick, std::int64_t volume) {
+        tick.get<Tag>(bellwether)->number = volume;
+    });
+}
+
+inline void static_in_handler(ss::Builder& game) {
+    bleating(game, "flock.call", constant,
+             [](ss::Tick& tick, std::int64_t) { tick.get<Tag>(bellwether)->number = counted(); });
+}
+
+inline void failing_handler(ss::Builder& game) {
+    bleating(game, "flock.call", constant, [](ss::Tick& tick, std::int64_t) { tick.fail("deaf"); });
+}
+
+inline void static_in_event(ss::Builder& game) {
+    game.event<Startled>(ss::Audience::all);
+    game.system("bad.startle", [](ss::Tick& tick) { tick.emit(ss::world, Startled{counted()}); });
+}
+
+inline void crash_in_second_match(ss::Builder& game) {
+    game.system("bad.quit", [](ss::Tick& tick) {
+        if (tick.tick() == 9 && counted() == 2) std::_Exit(70);
+    });
+}
+
 inline const std::map<std::string, void (*)(ss::Builder&)> mistakes = {
     {"none", [](ss::Builder&) {}},
     {"static-counter", static_counter},
@@ -173,4 +256,12 @@ inline const std::map<std::string, void (*)(ss::Builder&)> mistakes = {
     {"process-constant", process_constant},
     {"stale-cache", stale_cache},
     {"drawing-writes", drawing_writes},
+    {"left-over", left_over},
+    {"first-seed-kept", first_seed_kept},
+    {"thread-local-value", thread_local_value},
+    {"static-in-sender", static_in_sender},
+    {"static-in-handler", static_in_handler},
+    {"failing-handler", failing_handler},
+    {"static-in-event", static_in_event},
+    {"crash-in-second-match", crash_in_second_match},
 };

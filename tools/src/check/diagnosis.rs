@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use samestep_core::{Comparison, SavedSnapshot};
+use samestep_core::{Comparison, Kind, SavedSnapshot};
 
 use super::Finding;
 use super::follower::{Follower, Retired};
@@ -19,7 +19,11 @@ pub(super) fn of_first_run(reference: &Reference, retired: &mut Retired) -> Opti
     let Some(write @ Deviation { place: (tick, look), sections, state, .. }) =
         &reference.undeclared_write
     else {
-        return Some(describe(&Box::from(reference.failure.clone()?), Comparison::default()));
+        return Some(describe(
+            reference,
+            &Box::from(reference.failure.clone()?),
+            Comparison::default(),
+        ));
     };
     let before = state_at((*tick, look - 1), reference, retired);
     let states = before.zip(state.as_ref());
@@ -28,11 +32,13 @@ pub(super) fn of_first_run(reference: &Reference, retired: &mut Retired) -> Opti
     found.total = found.differences.len();
     found.differences.truncate(LISTED_DIFFERENCES);
     let cause = "it wrote what it did not declare".to_owned();
-    Some(Finding { cause, sides: ["before", "after"], ..describe(write, found) })
+    Some(Finding { cause, sides: ["before", "after"], ..describe(reference, write, found) })
 }
 
 pub(super) fn of(deviation: &Deviation, reference: &Reference, retired: &mut Retired) -> Finding {
-    let Some(state) = &deviation.state else { return describe(deviation, Comparison::default()) };
+    let Some(state) = &deviation.state else {
+        return describe(reference, deviation, Comparison::default());
+    };
     for attempt in 0..ATTEMPTS {
         if attempt > 0 {
             wait_for_a_second_after(SystemTime::now());
@@ -42,14 +48,17 @@ pub(super) fn of(deviation: &Deviation, reference: &Reference, retired: &mut Ret
         };
         let found = other.compare(state, LISTED_DIFFERENCES);
         if is_as_first {
-            return describe(deviation, found);
+            return describe(reference, deviation, found);
         }
         if found.total > 0 {
-            return Finding { sides: ["another run", "this run"], ..describe(deviation, found) };
+            return Finding {
+                sides: ["another run", "this run"],
+                ..describe(reference, deviation, found)
+            };
         }
     }
     let cause = "the states differ; no later run repeated the first, so raise --memory for values";
-    Finding { cause: cause.to_owned(), ..describe(deviation, Comparison::default()) }
+    Finding { cause: cause.to_owned(), ..describe(reference, deviation, Comparison::default()) }
 }
 
 /// The state at `place` of a run that was like the first until then, and whether it still is.
@@ -73,11 +82,22 @@ fn state_at(
     Some((Arc::new(watch.saved.take()?), deviation != Some(place)))
 }
 
-fn describe(deviation: &Deviation, found: Comparison) -> Finding {
+fn describe(reference: &Reference, deviation: &Deviation, found: Comparison) -> Finding {
+    let game = &reference.definition;
+    let is_handler = |kind, id: &str| {
+        game.systems().all(|system| system != id) && game.schemas(kind).any(|ty| ty.id() == id)
+    };
+    let is_event =
+        |(kind, id): &(String, String)| kind == "event" || kind == "core" && id == "events";
+    let what = if deviation.sections.iter().all(is_event) { "events" } else { "states" };
     let (stage, system) = match &deviation.actor {
         Actor::Outside => ("outside", None),
         Actor::Command(id) => ("command", Some(id)),
         Actor::Timer(id) => ("timer", Some(id)),
+        Actor::Message(id) => ("message", Some(id)),
+        // A step's error gives an ID without its kind.
+        Actor::System(id) if is_handler(Kind::Command, id) => ("command", Some(id)),
+        Actor::System(id) if is_handler(Kind::Message, id) => ("message", Some(id)),
         Actor::System(id) => ("system", Some(id)),
         Actor::Effects(id) => ("effects", Some(id)),
     };
@@ -85,7 +105,7 @@ fn describe(deviation: &Deviation, found: Comparison) -> Finding {
         tick: deviation.place.0,
         stage,
         system: system.cloned(),
-        cause: deviation.cause.clone().unwrap_or("the states differ".to_owned()),
+        cause: deviation.cause.clone().unwrap_or(format!("the {what} differ")),
         sections: deviation.sections.iter().map(|(kind, id)| format!("{kind} {id}")).collect(),
         sides: ["first run", "this run"],
         differences: found.differences,

@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use samestep_core::math::{Fixed, Random, Transform};
 use samestep_core::{Area, Entity, Jobs, Player, Simulation, Viewer};
 
+use super::meeting::{Meeting, Patience};
+
 const SAMPLED_ENTITIES: usize = 64;
 
 fn shuffle<T>(items: &mut [T], random: &mut Random) {
@@ -22,11 +24,21 @@ pub(super) fn stir_heap(random: &mut Random) {
     shuffle(&mut blocks, random);
 }
 
-/// Hands out jobs in another order, so that a race shows even if its threads never overlap.
+/// Hands out jobs in another order, so that a race shows even if its threads never overlap, and
+/// starts them in pairs, so that they do.
 pub(super) struct Reordered {
-    pub(super) jobs: Arc<dyn Jobs>,
+    jobs: Arc<dyn Jobs>,
     /// Without it the order is backwards.
-    pub(super) random: Option<Mutex<Random>>,
+    random: Option<Mutex<Random>>,
+    /// None on one thread.
+    patience: Option<Patience>,
+}
+
+impl Reordered {
+    pub(super) fn new(jobs: Arc<dyn Jobs>, random: Option<Random>) -> Self {
+        let patience = (jobs.workers() > 1).then(Patience::new);
+        Self { patience, jobs, random: random.map(Mutex::new) }
+    }
 }
 
 impl Jobs for Reordered {
@@ -40,7 +52,11 @@ impl Jobs for Reordered {
         if let Some(random) = &self.random {
             shuffle(&mut order, &mut random.lock().unwrap_or_else(PoisonError::into_inner));
         }
-        self.jobs.run(count, &|number| job(order[number]));
+        let meeting = self.patience.as_ref().and_then(|patience| patience.meeting(count));
+        self.jobs.run(count, &|number| {
+            meeting.iter().for_each(Meeting::attend);
+            job(order[number]);
+        });
     }
 }
 

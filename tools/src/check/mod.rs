@@ -1,9 +1,11 @@
 //! Plays a scenario once, then in every way that must give the same result.
 
+mod blame;
 mod diagnosis;
 mod disturbance;
 mod follower;
 mod junit;
+mod meeting;
 mod modes;
 mod process;
 mod reference;
@@ -24,7 +26,9 @@ pub use self::report::{CheckReport, CheckResult, Finding};
 use crate::failure::Failure;
 use crate::loading::{Loaded, Overrides, ScenarioArguments, read_scenario};
 use crate::output::Format;
-use crate::{Define, documents};
+use crate::{Define, documents, progress};
+
+const DEFAULT_MEMORY: u32 = 256;
 
 #[derive(Parser)]
 #[command(mut_arg("threads", |flag| flag.help("Try so many threads besides 2, 3 and 8")))]
@@ -44,7 +48,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     restore_every: u32,
     /// Memory for the first run's states; beyond it, values are found by playing again
-    #[arg(long, value_name = "MIB", default_value_t = 256)]
+    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY)]
     memory: u32,
     /// The program that the `process` check starts, such as another build [default: this one]
     #[arg(long, value_name = "FILE")]
@@ -66,7 +70,7 @@ fn parse_shard(text: &str) -> Result<(u32, u32), &'static str> {
 
 /// Runs `samestep check` from a test, on the game that `define` declares. `arguments` are what
 /// follows `check` on the command line. The check in a new process needs `--program`, and is
-/// reported as skipped without it.
+/// reported as skipped without it. Each check is named on standard error as it starts and ends.
 ///
 /// The error is the message for a bad scenario or flag.
 pub fn run_checks(
@@ -75,13 +79,18 @@ pub fn run_checks(
 ) -> Result<CheckReport, String> {
     let words = ["check".into()].into_iter().chain(arguments.into_iter().map(Into::into));
     let arguments = Arguments::try_parse_from(words).map_err(|usage| usage.to_string())?;
-    run(&arguments, None, define).map_err(|failure| failure.to_string())
+    let on_end = |result: &CheckResult| {
+        progress::tell(result);
+        Ok(())
+    };
+    run(&arguments, None, define, &on_end).map_err(|failure| failure.to_string())
 }
 
 pub(crate) fn run(
     arguments: &Arguments,
     this_program: Option<&Path>,
     define: Define,
+    on_end: &dyn Fn(&CheckResult) -> Result<(), Failure>,
 ) -> Result<CheckReport, Failure> {
     let (loaded, last_tick) = arguments.scenario.load(define)?;
     let (first_seed, scenario) =
@@ -90,10 +99,14 @@ pub(crate) fn run(
     let share = arguments.share(checks.len());
     let count = checks.len() as u64;
     let mut report = CheckReport::new(&loaded.definition, last_tick);
+    report.notes = arguments.notes(&checks, last_tick);
     // A game that has kept a pointer may write through it at any time, so no world goes early.
     let mut retired = follower::Retired::default();
-    for number in share.start / count..share.end.div_ceil(count) {
+    let numbers =
+        if share.is_empty() { 0..0 } else { share.start / count..share.end.div_ceil(count) };
+    for number in numbers {
         let seed = first_seed.wrapping_add(number);
+        progress::tell(report::line(seed, "first run", "started"));
         let overrides = Overrides { seed: Some(seed), ..arguments.scenario.overrides.clone() };
         let loaded = Loaded::new(scenario.clone(), &overrides, define)?;
         let reference = Reference::play(&loaded, last_tick, u64::from(arguments.memory) << 20)?;
@@ -110,8 +123,9 @@ pub(crate) fn run(
         for (_, &(mode, threads)) in mine {
             let mut result = bench.run(mode, threads)?;
             if let Some(finding) = &mut result.finding {
-                finding.reproduce = arguments.reproduction(this_program, seed, finding.tick, mode);
+                finding.reproduce = arguments.reproduction(this_program, first_seed, number, mode);
             }
+            on_end(&result)?;
             report.add(result);
         }
         retired.keep(reference.world);
@@ -144,31 +158,62 @@ impl Arguments {
         bound(part - 1)..bound(part)
     }
 
+    /// Where these flags leave a pass emptier than it looks.
+    fn notes(&self, checks: &[(Mode, usize)], last_tick: u32) -> Vec<String> {
+        let (share, every) = (self.share(checks.len()), self.restore_every);
+        let mut notes = Vec::new();
+        if share.is_empty() {
+            let (all, (part, parts)) = (checks.len() as u64 * u64::from(self.seeds), self.shard);
+            notes.push(format!("shard {part}/{parts} has no checks: there are only {all} in all"));
+        }
+        let mut modes = share.map(|place| checks[(place % checks.len() as u64) as usize].0);
+        if every >= last_tick && modes.any(|mode| matches!(mode, Mode::Restore | Mode::Rollback)) {
+            notes.push(format!(
+                "only tick 0 was restored: --restore-every {every} is not below the last tick, \
+                 {last_tick}"
+            ));
+        }
+        notes
+    }
+
+    /// The command that repeats this process up to the check `mode` of its `number`th seed. Any
+    /// earlier run, to its last tick, may have left behind what that check then met.
     fn reproduction(
         &self,
         this_program: Option<&Path>,
-        seed: u64,
-        tick: u32,
+        first_seed: u64,
+        number: u64,
         mode: Mode,
     ) -> String {
-        let ScenarioArguments { scenario, overrides, .. } = &self.scenario;
+        let ScenarioArguments { scenario, ticks, overrides } = &self.scenario;
         let show = |path: &Path| path.display().to_string();
         let program = this_program.or(self.program.as_deref()).map_or("samestep".to_owned(), show);
-        let mut words = vec![program, "check".to_owned(), show(scenario)];
-        let mut flag = |name: &str, value: String| words.extend([format!("--{name}"), value]);
-        flag("seed", seed.to_string());
-        flag("ticks", tick.to_string());
-        flag("only", mode.name());
-        overrides.settings.iter().for_each(|(id, value)| flag("set", format!("{id}={value}")));
-        match (mode, overrides.threads, &self.program) {
-            (Mode::Threads, Some(threads), _) => flag("threads", threads.to_string()),
-            (Mode::Process, _, Some(program)) => flag("program", show(program)),
-            (Mode::Restore | Mode::Rollback, ..) if self.restore_every > 1 => {
-                flag("restore-every", self.restore_every.to_string());
-            }
-            _ => {}
+        let (is_whole, (part, parts)) = (self.shard.1 == 1, self.shard);
+        let seeds = if is_whole { number + 1 } else { self.seeds.into() };
+        let mut only = self.only.clone();
+        if is_whole && seeds == 1 {
+            only = self.checks().iter().map(|check| check.0).filter(|&it| it <= mode).collect();
+            only.dedup();
         }
-        let words = words.iter().map(String::as_str);
-        shlex::try_join(words).unwrap_or_default()
+        let only: Vec<_> = only.into_iter().map(Mode::name).collect();
+        let flags = [
+            ("seed", Some(first_seed.to_string())),
+            ("seeds", (seeds > 1).then(|| seeds.to_string())),
+            ("shard", (!is_whole).then(|| format!("{part}/{parts}"))),
+            ("ticks", ticks.map(|ticks| ticks.to_string())),
+            ("threads", overrides.threads.map(|threads| threads.to_string())),
+            ("restore-every", (self.restore_every > 1).then(|| self.restore_every.to_string())),
+            ("memory", (self.memory != DEFAULT_MEMORY).then(|| self.memory.to_string())),
+            ("program", self.program.as_deref().map(show)),
+        ];
+        let settings =
+            overrides.settings.iter().map(|(id, to)| ("set", Some(format!("{id}={to}"))));
+        let mut words = vec![program, "check".to_owned(), show(scenario)];
+        for (name, value) in flags.into_iter().chain(settings) {
+            words.extend(value.into_iter().flat_map(|value| [format!("--{name}"), value]));
+        }
+        let command = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+        // Added afterwards, since its commas would be quoted needlessly.
+        if only.is_empty() { command } else { format!("{command} --only {}", only.join(",")) }
     }
 }

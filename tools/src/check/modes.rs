@@ -1,7 +1,7 @@
 //! The ways in which a match is played again.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Instant;
 
 use clap::ValueEnum;
@@ -11,7 +11,7 @@ use super::disturbance::{Onlookers, Reordered};
 use super::follower::{Follower, Retired, Run};
 use super::reference::Reference;
 use super::trace::{Actor, Deviation, Tracer};
-use super::{Arguments, CheckResult, diagnosis, process};
+use super::{Arguments, CheckResult, diagnosis, process, report};
 use crate::documents::definition_for;
 use crate::failure::Failure;
 use crate::{Define, progress};
@@ -20,7 +20,7 @@ use crate::{Define, progress};
 const MOST_JOBS: usize = 256;
 const TICKS_ROLLED_BACK: usize = 2;
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, ValueEnum)]
 pub(super) enum Mode {
     /// No system fails, and no parallel system writes what it did not declare
     Writes,
@@ -65,6 +65,7 @@ impl Bench<'_> {
     pub(super) fn run(&mut self, mode: Mode, threads: usize) -> Result<CheckResult, Failure> {
         let (reference, started) = (self.reference, Instant::now());
         let name = if mode == Mode::Threads { format!("threads-{threads}") } else { mode.name() };
+        progress::tell(report::line(reference.setup.seed(), &name, "started"));
         let deviation = match (mode, self.program) {
             (Mode::Writes, _) | (Mode::Process, None) => None,
             (Mode::Process, Some(program)) => process::follow(reference, program)?,
@@ -129,9 +130,8 @@ impl Bench<'_> {
             Mode::Splits | Mode::Threads => {
                 let varies = mode == Mode::Threads;
                 follower.world.set_threads(threads);
-                let (jobs, random) =
-                    (follower.world.jobs(), varies.then(|| Mutex::new(follower.random)));
-                follower.world.set_jobs(Arc::new(Reordered { jobs, random }));
+                let jobs = Reordered::new(follower.world.jobs(), varies.then_some(follower.random));
+                follower.world.set_jobs(Arc::new(jobs));
                 split(follower, varies)?;
                 follower.reset(reference)?;
                 play(follower, &mut |follower| split(follower, varies))

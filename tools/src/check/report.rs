@@ -22,10 +22,14 @@ pub struct CheckReport {
     pub checks: Vec<CheckResult>,
     /// The command types whose handler never ran, of which a pass says nothing.
     pub commands_never_run: Vec<String>,
+    /// Likewise the message types that no system sent and no timer fired.
+    pub messages_never_run: Vec<String>,
     /// Likewise the systems that never ran, or never had an entity to run for.
     pub systems_never_run: Vec<String>,
     /// The systems, those above included, that never changed state or emitted an event.
     pub systems_never_writing: Vec<String>,
+    /// What the flags left unchecked, such as all of a shard that has no checks.
+    pub notes: Vec<String>,
 }
 
 /// One check of one seed.
@@ -51,7 +55,7 @@ pub struct Finding {
     /// The first tick that is wrong.
     pub tick: u32,
     /// What had just run: `system`, `effects` (a parallel system's messages, spawns and removals),
-    /// `command`, `timer`, or `outside` any of them.
+    /// `message` (the handler of one of those), `command`, `timer`, or `outside` any of them.
     pub stage: &'static str,
     /// The stable ID of that system, command or message.
     pub system: Option<String>,
@@ -80,13 +84,16 @@ impl CheckReport {
             ticks,
             checks: Vec::new(),
             commands_never_run: game.schemas(Kind::Command).map(|ty| ty.id().to_owned()).collect(),
+            messages_never_run: game.schemas(Kind::Message).map(|ty| ty.id().to_owned()).collect(),
             systems_never_run: systems.clone(),
             systems_never_writing: systems,
+            notes: Vec::new(),
         }
     }
 
     pub(super) fn note_coverage(&mut self, coverage: &Coverage) {
         self.commands_never_run.retain(|id| !coverage.commands.contains(id));
+        self.messages_never_run.retain(|id| !coverage.messages.contains(id));
         self.systems_never_run.retain(|id| !coverage.systems.contains(id));
         self.systems_never_writing.retain(|id| !coverage.writers.contains(id));
     }
@@ -104,37 +111,57 @@ impl CheckReport {
             self.systems_never_writing.iter().filter(|id| !self.systems_never_run.contains(id));
         let lists = [
             ("commands that never ran", &self.commands_never_run),
+            ("message handlers that never ran", &self.messages_never_run),
             ("systems that never ran", &self.systems_never_run),
             ("systems that ran and changed nothing", &idle.cloned().collect()),
         ];
         let lists = lists.iter().filter(|(_, ids)| !ids.is_empty() && !self.checks.is_empty());
-        lists.map(|(heading, ids)| format!("{heading}: {}", ids.join(", "))).collect()
+        let lines = lists.map(|(heading, ids)| format!("{heading}: {}", ids.join(", ")));
+        self.notes.iter().cloned().chain(lines).collect()
+    }
+
+    /// All that follows the line of each check.
+    pub(crate) fn conclusion(&self) -> String {
+        let (mut lines, mut culprits) = (Vec::new(), Vec::new());
+        for CheckResult { name, finding, .. } in &self.checks {
+            // One mistake fails many checks. Each culprit is shown once, where it is first seen.
+            if let Some(finding) = finding.as_ref().filter(|new| !culprits.contains(&&new.system)) {
+                culprits.push(&finding.system);
+                lines.push(format!("\n{name}: {finding}"));
+            }
+        }
+        lines.extend((!self.checks.is_empty()).then(String::new));
+        lines.extend(self.coverage_lines());
+        let run = self.checks.iter().filter(|result| !result.skipped).count();
+        lines.push(match self.checks.iter().filter(|result| result.finding.is_some()).count() {
+            0 if run == 0 => "nothing was checked".to_owned(),
+            0 => format!("ok: {run} checks of {} ticks", self.ticks),
+            failed => format!("FAILED: {failed} of {run} checks"),
+        });
+        lines.join("\n")
     }
 }
 
 impl fmt::Display for CheckReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut distinct: Vec<(&str, &Finding)> = Vec::new();
-        for CheckResult { name, seed, skipped, finding, .. } in &self.checks {
-            let verdict = match finding {
-                Some(finding) => format!("FAILED: {}", finding.headline()),
-                None if *skipped => "skipped: it needs --program".to_owned(),
-                None => "ok".to_owned(),
-            };
-            writeln!(out, "seed {seed}  {name:11}  {verdict}")?;
-            // One mistake fails many checks. Each culprit is shown once, where it is first seen.
-            let is_new = |new: &&Finding| distinct.iter().all(|(_, old)| old.system != new.system);
-            distinct.extend(finding.as_ref().filter(is_new).map(|finding| (&**name, finding)));
-        }
-        distinct.iter().try_for_each(|(check, finding)| writeln!(out, "\n{check}: {finding}"))?;
-        writeln!(out)?;
-        self.coverage_lines().iter().try_for_each(|line| writeln!(out, "{line}"))?;
-        let run = self.checks.iter().filter(|result| !result.skipped).count();
-        match self.checks.iter().filter(|result| result.finding.is_some()).count() {
-            0 => write!(out, "ok: {run} checks of {} ticks", self.ticks),
-            failed => write!(out, "FAILED: {failed} of {run} checks"),
-        }
+        self.checks.iter().try_for_each(|result| writeln!(out, "{result}"))?;
+        out.write_str(&self.conclusion())
     }
+}
+
+impl fmt::Display for CheckResult {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verdict = match &self.finding {
+            Some(finding) => &format!("FAILED: {}", finding.headline()),
+            None if self.skipped => "skipped: it needs --program",
+            None => "ok",
+        };
+        out.write_str(&line(self.seed, &self.name, verdict))
+    }
+}
+
+pub(super) fn line(seed: u64, check: &str, status: &str) -> String {
+    format!("seed {seed}  {check:11}  {status}")
 }
 
 impl Finding {

@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use samestep_core::{Probe, SavedSnapshot, Stage, StageKind};
 use serde::{Deserialize, Serialize};
 
+use super::blame::{self, OTHER_REQUESTS, REQUEST};
+
 /// Who ran between two looks at the state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Actor {
@@ -16,9 +18,12 @@ pub(super) enum Actor {
     Timer(String),
     System(String),
     Effects(String),
+    /// The handler of a message among those effects.
+    Message(String),
 }
 
-/// The sections that changed since the last look, each by position and with its new hash.
+/// The sections that changed since the last look, each by position and with its new hash. After
+/// effects, what was asked for follows, as if in further sections.
 type Changes = Vec<(u32, u64)>;
 
 /// For each tick from 0, what each look at the state found.
@@ -48,10 +53,11 @@ impl Deviation {
     }
 }
 
-/// The IDs of the commands and systems that ran, and of the systems that changed something.
+/// The IDs of the commands, messages and systems that ran, and of the systems that changed something.
 #[derive(Default)]
 pub(super) struct Coverage {
     pub(super) commands: BTreeSet<String>,
+    pub(super) messages: BTreeSet<String>,
     pub(super) systems: BTreeSet<String>,
     pub(super) writers: BTreeSet<String>,
 }
@@ -83,6 +89,9 @@ pub(super) struct Watch {
     pending: Option<Actor>,
     /// A parallel system whose effects, if it has any, come next.
     awaited_effects: Option<String>,
+    /// What the running effects are, and the types of message among them.
+    requests: Changes,
+    sent: Vec<String>,
 }
 
 pub(super) struct Tracer(Mutex<Watch>);
@@ -123,7 +132,10 @@ impl Probe for Tracer {
                 coverage.commands.insert(id.clone());
                 Actor::Command(id)
             }
-            StageKind::Timer => Actor::Timer(id),
+            StageKind::Timer => {
+                coverage.messages.insert(id.clone());
+                Actor::Timer(id)
+            }
             _ => {
                 coverage.systems.extend(stage.has_work().then(|| id.clone()));
                 Actor::System(id)
@@ -132,6 +144,9 @@ impl Probe for Tracer {
         if watch.pending.as_ref() != Some(&actor) {
             watch.catch_up(stage);
             watch.pending = Some(actor);
+        }
+        if stage.kind() == StageKind::Effects {
+            watch.note_requests(stage);
         }
     }
 
@@ -153,6 +168,18 @@ impl Probe for Tracer {
 }
 
 impl Watch {
+    fn note_requests(&mut self, stage: &Stage<'_>) {
+        let mut position = self.hashes.len() as u32;
+        stage.hash_effects(|message, hash| {
+            if hash != 0 {
+                self.requests.push((position, hash));
+                self.sent.extend(message.map(str::to_owned));
+            }
+            position += 1;
+        });
+        self.recording.coverage.messages.extend(self.sent.iter().cloned());
+    }
+
     /// Absent effects get a look too, so that runs with and without them stay aligned.
     fn catch_up(&mut self, stage: &mut Stage<'_>) {
         if let Some(system) = self.awaited_effects.take() {
@@ -177,18 +204,21 @@ impl Watch {
         if self.wanted == Some(self.place) && self.deviation.is_none() {
             self.saved = Some(stage.save());
         }
+        let (has_changed, sent) = (!changes.is_empty(), std::mem::take(&mut self.sent));
+        changes.append(&mut self.requests);
         let at_fault = match &self.expected {
             _ if std::mem::take(&mut self.has_jumped) || self.deviation.is_some() => Vec::new(),
             Some(trace) => trace.disagreements(self.place, &changes, stage),
             None => undeclared_writes(stage, &actor, &changes),
         };
         if self.expected.is_none() {
-            self.recording.add(self.place, &actor, changes, stage);
+            self.recording.add(self.place, &actor, (changes, has_changed), stage);
         }
-        if !at_fault.is_empty() {
+        // Other requests with the same outcome are no desync.
+        if at_fault.iter().any(|(kind, _)| kind != REQUEST) {
             let (place, state) = (self.place, Some(stage.save()));
-            self.deviation =
-                Some(Deviation { place, actor, sections: at_fault, cause: None, state });
+            let deviation = Deviation { place, actor, sections: at_fault, cause: None, state };
+            self.deviation = Some(blame::narrow(deviation, &sent));
         }
         self.place.1 += 1;
     }
@@ -232,22 +262,29 @@ fn undeclared_writes(
 fn name_sections(stage: &mut Stage<'_>, positions: &BTreeSet<u32>) -> Vec<(String, String)> {
     let (mut names, mut position) = (Vec::new(), 0);
     if !positions.is_empty() {
-        stage.hash_sections(|kind, id, _| {
+        let mut name = |kind: &str, id: &str| {
             names.extend(positions.contains(&position).then(|| (kind.to_owned(), id.to_owned())));
             position += 1;
-        });
+        };
+        stage.hash_sections(|kind, id, _| name(kind, id));
+        stage.hash_effects(|message, _| name(REQUEST, message.unwrap_or(OTHER_REQUESTS)));
     }
     names
 }
 
 impl Recording {
-    fn add(&mut self, place: Place, actor: &Actor, changes: Changes, stage: &mut Stage<'_>) {
-        if let (Actor::System(id) | Actor::Effects(id), false) = (actor, changes.is_empty()) {
+    fn add(
+        &mut self,
+        place: Place,
+        actor: &Actor,
+        (changes, has_changed): (Changes, bool),
+        stage: &mut Stage<'_>,
+    ) {
+        if let (Actor::System(id) | Actor::Effects(id), true) = (actor, has_changed) {
             self.coverage.writers.insert(id.clone());
         }
         if self.room > 0 {
-            let unchanged =
-                self.states.values().next_back().filter(|_| changes.is_empty()).cloned();
+            let unchanged = self.states.values().next_back().filter(|_| !has_changed).cloned();
             let state = unchanged.unwrap_or_else(|| {
                 let state = stage.save();
                 self.room = self.room.saturating_sub(state.size() as u64);

@@ -1,17 +1,25 @@
 //! `samestep check`
 
 use super::{Outcome, Verdict};
-use crate::Define;
-use crate::check::{self, Arguments};
+use crate::check::{self, Arguments, CheckResult};
 use crate::failure::Failure;
 use crate::output::print;
+use crate::{Define, progress};
 
 pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let this_program = std::env::current_exe().ok();
-    let report = check::run(arguments, this_program.as_deref(), define)?;
-    match arguments.format.json {
+    let is_json = arguments.format.json;
+    let on_end = |result: &CheckResult| {
+        if !is_json {
+            return print(result);
+        }
+        progress::tell(result);
+        Ok(())
+    };
+    let report = check::run(arguments, this_program.as_deref(), define, &on_end)?;
+    match is_json {
         true => print(serde_json::to_string(&report).map_err(Failure::new)?)?,
-        false => print(&report)?,
+        false => print(report.conclusion())?,
     }
     Ok(if report.ok { Verdict::Fine } else { Verdict::Differs })
 }

@@ -93,11 +93,15 @@ fn compare(
             let mut found = compare_replays(a, b);
             let Some(first) = found.diverged_at else { return Ok(found) };
             // After a desync, one of the two cannot be played again; its checkpoints remain.
-            let mut shared =
-                a.checkpoint_ticks().filter(|&at| b.checkpoint_ticks().any(|x| x == at));
-            let later = shared.find(|&tick| tick >= first);
+            let shared = a.checkpoint_ticks().filter(|&at| b.checkpoint_ticks().any(|x| x == at));
+            let later = [
+                shared.filter(|&tick| tick >= first).min(),
+                a.checkpoint_ticks().find(|&tick| tick >= first),
+                b.checkpoint_ticks().find(|&tick| tick >= first),
+            ];
+            let mut later = later.into_iter().flatten().map(|tick| compare_states(Some(tick)));
             match compare_states(Some(first))
-                .or_else(|failure| later.map_or(Err(failure), |_| compare_states(later)))
+                .or_else(|failure| later.find_map(Result::ok).ok_or(failure))
             {
                 Ok((tick, states)) => (found.tick, found.states) = (Some(tick), states),
                 Err(failure) => found.notes.push(format!("no values to show: {failure}")),

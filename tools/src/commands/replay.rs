@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use samestep_core::{MAX_THREADS, Replay, ReplayError, Simulation};
+use samestep_core::{Comparison, MAX_THREADS, Replay, ReplayError, Simulation};
 use serde_json::{Value, json};
 
 use super::diff::print_comparison;
@@ -93,25 +93,35 @@ fn verify(file: &Path, threads: usize, format: &Format, define: Define) -> Outco
     if let ReplayError::Diverged { tick, .. } = error {
         result["diverged_at"] = tick.into();
     }
-    format.print_fields(&result)?;
-    if let (Some(simulation), ReplayError::Diverged { .. }, false) =
-        (simulation, error, format.json)
+    let values = match (simulation, error) {
+        (Some(simulation), ReplayError::Diverged { .. }) => {
+            compare_at_next_checkpoint(&replay, simulation)
+        }
+        _ => None,
+    };
+    if let Some((tick, Comparison { differences, total, draws, .. })) =
+        values.as_ref().filter(|_| format.json)
     {
-        compare_at_next_checkpoint(&replay, simulation)?;
+        result["next_checkpoint"] =
+            json!({ "tick": tick, "differences": differences, "total": total, "draws": draws });
+    }
+    format.print_fields(&result)?;
+    if let Some((tick, comparison)) = values.filter(|_| !format.json) {
+        print(format_args!("\nAt the next checkpoint, tick {tick}:"))?;
+        print_comparison(&comparison, ["the replay", "this run"])?;
     }
     Ok(Verdict::Differs)
 }
 
 /// A replay has values only at its checkpoints, so that is where they can be shown.
-fn compare_at_next_checkpoint(replay: &Replay, mut simulation: Simulation) -> Result<(), Failure> {
-    let next = replay.checkpoint_ticks().find(|&tick| tick >= simulation.tick());
-    let Some(Ok(Some(recorded))) = next.map(|tick| replay.checkpoint(tick)) else { return Ok(()) };
-    for input in (simulation.tick()..recorded.tick()).filter_map(|tick| replay.input(tick + 1)) {
-        if simulation.step_with(&input).is_err() {
-            return Ok(());
-        }
+fn compare_at_next_checkpoint(
+    replay: &Replay,
+    mut simulation: Simulation,
+) -> Option<(u32, Comparison)> {
+    let next = replay.checkpoint_ticks().find(|&tick| tick >= simulation.tick())?;
+    let recorded = replay.checkpoint(next).ok()??;
+    for input in (simulation.tick()..next).filter_map(|tick| replay.input(tick + 1)) {
+        simulation.step_with(&input).ok()?;
     }
-    print(format_args!("\nAt the next checkpoint, tick {}:", recorded.tick()))?;
-    let comparison = recorded.compare(&simulation.save()?, LISTED_DIFFERENCES);
-    print_comparison(&comparison, ["the replay", "this run"])
+    Some((next, recorded.compare(&simulation.save().ok()?, LISTED_DIFFERENCES)))
 }

@@ -61,7 +61,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     }
     let elapsed = started.elapsed();
     drop(bar);
-    recorder.map(Recorder::finish).transpose().map_err(in_replay)?;
+    recorder.map(|recorder| recorder.finish_with(&simulation)).transpose().map_err(in_replay)?;
     if let Some(path) = &arguments.save {
         documents::write(path, &simulation.save()?.to_bytes())?;
     }

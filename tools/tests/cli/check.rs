@@ -50,3 +50,16 @@ fn shards_share_out_every_check_of_every_seed_once() {
     assert_eq!(shared.iter().collect::<BTreeSet<_>>().len(), 9);
     assert!(folder.refusal(&format!("{command} --shard 0/4")).contains("I from 1 to N"));
 }
+
+#[test]
+fn a_pass_that_the_flags_emptied_says_so() {
+    let folder = Folder::new();
+    folder.write("levels/s.toml", SMALL);
+    let check = |flags| folder.samestep(&format!("check levels/s.toml --only rollback {flags}"));
+    assert_eq!(
+        check("--shard 2/2").output,
+        "shard 2/2 has no checks: there are only 1 in all\nnothing was checked\n"
+    );
+    assert!(check("--restore-every 12").output.contains("only tick 0 was restored"));
+    assert!(!check("--restore-every 11").output.contains("only tick 0"));
+}

@@ -46,12 +46,12 @@ fn a_replay_needs_no_other_file_and_survives_a_cut() {
         json!([result["ok"], result["ticks"], result["diverged_at"], result["truncated"]])
     };
     assert_eq!(keys(folder.json("replay verify r --threads 2", 0)), json!([true, 20, null, false]));
-    assert_eq!(folder.json("replay info r", 0)["checkpoints"], json!([8, 16]));
+    assert_eq!(folder.json("replay info r", 0)["checkpoints"], json!([8, 16, 20]));
     assert_eq!(folder.json("inspect r --tick 20", 0)["hash"], played["hash"]);
 
     let bytes = folder.read("r");
     folder.write("cut", &bytes[..bytes.len() - 20]);
-    assert_eq!(keys(folder.json("replay verify cut", 0)), json!([true, 19, null, true]));
+    assert_eq!(keys(folder.json("replay verify cut", 0)), json!([true, 20, null, true]));
 }
 
 #[test]
@@ -69,6 +69,30 @@ fn a_wrong_hash_fails_a_replay_at_its_tick() {
     let verdict = folder.json("replay verify wrong", 1);
     assert_eq!((&verdict["ok"], &verdict["diverged_at"]), (&json!(false), &json!(9)));
     assert_eq!(folder.json("diff r wrong", 1)["diverged_at"], 9);
+}
+
+#[test]
+fn a_short_desynced_replay_has_values_to_show() {
+    use samestep_core::{Recorder, Replay};
+    let folder = Folder::new();
+    folder.json("run levels/a.toml --ticks 9 --record r", 0);
+    folder.json("run levels/a.toml --ticks 9 --record other --seed 99", 0);
+    let [honest, other] = ["r", "other"].map(|name| Replay::from_bytes(folder.read(name)).unwrap());
+    // A peer who had the same input, and from tick 5 another state.
+    let mut peer = Recorder::new(Vec::new(), honest.header()).unwrap();
+    for tick in 1..=9 {
+        let hash = if tick < 5 { &honest } else { &other }.hash(tick).unwrap();
+        peer.record_tick(tick, &honest.input(tick).unwrap(), hash).unwrap();
+    }
+    peer.record_checkpoint(&other.checkpoint(9).unwrap().unwrap()).unwrap();
+    folder.write("peer", peer.finish().unwrap());
+
+    let found = folder.json("diff r peer --limit 20", 1);
+    assert_eq!((&found["diverged_at"], &found["tick"]), (&json!(5), &json!(9)));
+    assert!(found["total"].as_u64() > Some(0), "{found}");
+    let verified = &folder.json("replay verify peer", 1)["next_checkpoint"];
+    assert_eq!((&verified["tick"], &verified["total"]), (&json!(9), &found["total"]));
+    assert_eq!(verified["differences"][0]["a"], found["differences"][0]["b"]);
 }
 
 #[test]
@@ -102,7 +126,7 @@ fn diff_and_inspect_name_entities_and_fields() {
 #[test]
 fn bad_files_get_an_error_that_names_the_cause() {
     let folder = Folder::new();
-    folder.json("run levels/a.toml --ticks 2 --save s --record r", 0);
+    folder.json("run levels/a.toml --ticks 2 --save s --record r --checkpoint-ticks 0", 0);
     let (snapshot, replay) = (folder.read("s"), folder.read("r"));
     let with = |bytes: &[u8], at: usize, new: &[u8]| {
         [&bytes[..at], new, &bytes[at + new.len()..]].concat()

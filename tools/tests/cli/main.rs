@@ -53,11 +53,12 @@ impl Folder {
         Finished { status: finished.status.code().unwrap(), output, errors }
     }
 
-    /// The result of a command that must end with `status`, and say nothing on standard error.
+    /// The result of a command that must end with `status`, and give only progress on standard error.
     #[track_caller]
     fn json(&self, arguments: &str, status: i32) -> Value {
         let finished = self.samestep(&format!("{arguments} --json"));
-        assert_eq!((finished.status, &*finished.errors), (status, ""), "{finished:?}");
+        let is_quiet = finished.errors.lines().all(|line| line.starts_with("seed "));
+        assert!(finished.status == status && is_quiet, "{finished:?}");
         serde_json::from_str(&finished.output).unwrap()
     }
 
