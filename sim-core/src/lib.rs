@@ -75,6 +75,8 @@ pub use input::{
 pub use jobs::{Jobs, MAX_THREADS};
 pub use probe::{Probe, Stage, StageKind};
 pub use reflect::{Bool, Record, Ref, Reflect};
+#[doc(hidden)]
+pub use render::Reconciler;
 pub use render::{
     Audience, EventStatus, FloatTransform, Frame, FrameBuffer, FrameEvent, Pose, Sighting, Viewer,
 };

@@ -4,11 +4,13 @@ mod audience;
 mod capture;
 mod frame;
 mod interpolate;
+mod reconcile;
 mod viewer;
 
 pub use audience::{Audience, Sighting};
 pub use frame::{EventStatus, Frame, FrameBuffer, FrameEvent, Pose};
 pub use interpolate::FloatTransform;
+pub use reconcile::Reconciler;
 pub use viewer::Viewer;
 pub(crate) use viewer::Viewers;
 

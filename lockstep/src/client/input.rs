@@ -1,0 +1,335 @@
+//! What a client asks for: commands, held input, bots and match control.
+
+use std::collections::VecDeque;
+
+use samestep_core::config::{Key, Type};
+use samestep_core::{
+    AccessError, Entity, Frame, IssuedCommand, Kind, MAX_COMMAND_ENTITIES, Player, Record, Seat,
+    TickInput,
+};
+
+use super::Client;
+use crate::limits::{
+    MAX_COMMAND_BYTES, MAX_INPUT_DELAY_TICKS, MAX_QUEUED_BYTES, MAX_QUEUED_COMMANDS,
+    MAX_VALUE_BYTES, SPEED_PERCENT,
+};
+use crate::wire::{Choice, Request, Up};
+use crate::{ClientEvent, Token};
+
+/// Why a client did not send something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RequestError {
+    /// The type or the value does not fit the game, or a limit was reached.
+    #[error(transparent)]
+    Access(#[from] AccessError),
+    /// The seat is someone else's.
+    #[error("this client does not hold that seat")]
+    NotSeated,
+    /// Only the host may ask for it.
+    #[error("only the host may do that")]
+    NotHost,
+    /// It is too early or too late for it.
+    #[error("{0}")]
+    Untimely(&'static str),
+    /// The handle could come to name something else.
+    #[error("entity {0} exists only in prediction")]
+    Predicted(Entity),
+}
+
+/// Plays a seat from what that player sees. It runs on one machine, so it need not be deterministic.
+pub trait Bot: Send {
+    /// Called after each confirmed tick. The commands are submitted like anyone's, and any that
+    /// [`Client::submit`] would refuse is left out.
+    fn think(&mut self, frame: &Frame) -> Vec<IssuedCommand>;
+}
+
+struct Sent {
+    tick: u32,
+    bytes: usize,
+    command: IssuedCommand,
+}
+
+#[derive(Default)]
+pub(super) struct OwnSeat {
+    pub(super) token: Option<Token>,
+    pub(super) choice: Option<Choice>,
+    /// Whether it is held on the present connection.
+    pub(super) is_granted: bool,
+    last_sequence: u32,
+    /// Commands that have not come back in a tick.
+    sent: VecDeque<Sent>,
+    sent_bytes: usize,
+    /// Recent held inputs, each with its tick. The last is the present one.
+    held: VecDeque<(u32, Vec<u8>)>,
+}
+
+impl OwnSeat {
+    fn retire_through(&mut self, sequence: u32) {
+        while let Some(sent) = self.sent.pop_front_if(|sent| sent.command.sequence <= sequence) {
+            self.sent_bytes -= sent.bytes;
+        }
+    }
+}
+
+fn encoded(command: &IssuedCommand) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    command.write_bytes(&mut bytes);
+    bytes
+}
+
+fn within(amount: usize, limit: usize, rule: &'static str) -> Result<(), AccessError> {
+    if amount <= limit { Ok(()) } else { Err(AccessError::Limit(rule)) }
+}
+
+impl Client {
+    /// Sends a command, and returns its sequence number. It runs once, after all earlier ones.
+    pub fn submit<C: Record>(
+        &mut self,
+        player: Player,
+        command: C,
+        entities: &[Entity],
+    ) -> Result<u32, RequestError> {
+        self.submit_bytes(player, C::KEY, bytemuck::bytes_of(&command), entities)
+    }
+
+    /// [`submit`](Self::submit) for a type that is known only by its key.
+    pub fn submit_bytes(
+        &mut self,
+        player: Player,
+        key: Key,
+        payload: &[u8],
+        entities: &[Entity],
+    ) -> Result<u32, RequestError> {
+        let world =
+            self.world.as_ref().ok_or(RequestError::Untimely("the match has not started"))?;
+        let schema = self.definition.schema(Kind::Command, key).ok_or(AccessError::Unregistered)?;
+        if payload.len() != schema.size() {
+            return Err(AccessError::WrongSize { registered: schema.size() }.into());
+        }
+        within(entities.len(), MAX_COMMAND_ENTITIES, "a command names at most 262,144 entities")?;
+        let leaves = schema.ty().leaves();
+        let targets = leaves.iter().filter(|leaf| matches!(leaf.ty, Type::Handle));
+        let targets = targets.map(|leaf| bytemuck::pod_read_unaligned(&payload[leaf.span()]));
+        if let Some(unborn) = world.find_predicted(targets.chain(entities.iter().copied())) {
+            return Err(RequestError::Predicted(unborn));
+        }
+        let mut command =
+            IssuedCommand::from_bytes(key, &schema.without_padding(payload), entities);
+        let tick = self.input_tick();
+        let seat = self.own.get_mut(&player).ok_or(RequestError::NotSeated)?;
+        let sequence = seat.last_sequence.wrapping_add(1);
+        (command.player, command.sequence) = (player, sequence);
+        let bytes = encoded(&command);
+        within(bytes.len(), MAX_COMMAND_BYTES, "a command takes at most 2 MiB")?;
+        within(seat.sent.len() + 1, MAX_QUEUED_COMMANDS, "at most 8,192 commands can wait")?;
+        within(
+            seat.sent_bytes + bytes.len(),
+            MAX_QUEUED_BYTES,
+            "at most 8 MiB of commands can wait",
+        )?;
+        seat.last_sequence = sequence;
+        seat.sent_bytes += bytes.len();
+        seat.sent.push_back(Sent { tick, bytes: bytes.len(), command });
+        if seat.is_granted {
+            self.announce_ready();
+            self.send(&Up::Command(bytes));
+        }
+        Ok(sequence)
+    }
+
+    /// Sets a seat's held input. Only changes are sent.
+    pub fn hold<I: Record>(&mut self, player: Player, input: I) -> Result<(), RequestError> {
+        self.hold_bytes(player, I::KEY, bytemuck::bytes_of(&input))
+    }
+
+    /// [`hold`](Self::hold) for a type that is known only by its key.
+    pub fn hold_bytes(
+        &mut self,
+        player: Player,
+        key: Key,
+        input: &[u8],
+    ) -> Result<(), RequestError> {
+        let schema = self.definition.input_schema();
+        if key != schema.key() {
+            return Err(AccessError::Unregistered.into());
+        }
+        if input.len() != schema.size() {
+            return Err(AccessError::WrongSize { registered: schema.size() }.into());
+        }
+        let (input, tick) = (schema.without_padding(input), self.input_tick());
+        let seat = self.own.get_mut(&player).ok_or(RequestError::NotSeated)?;
+        if seat.held.back().is_some_and(|(_, last)| *last == input) {
+            return Ok(());
+        }
+        seat.held.retain(|(earlier, _)| *earlier < tick);
+        if seat.held.len() > MAX_INPUT_DELAY_TICKS as usize {
+            seat.held.pop_front();
+        }
+        seat.held.push_back((tick, input.clone()));
+        if seat.is_granted {
+            self.announce_ready();
+            self.send(&Up::Held(player.0, input));
+        }
+        Ok(())
+    }
+
+    /// Has a bot play a seat whenever this client holds it, or with `None` stops that.
+    pub fn set_bot(&mut self, player: Player, bot: Option<Box<dyn Bot>>) {
+        match bot {
+            Some(bot) => self.bots.insert(player, bot),
+            None => self.bots.remove(&player),
+        };
+    }
+
+    /// Chooses a seat's team and faction, before the start of a match that is not a saved one.
+    pub fn choose(&mut self, player: Player, seat: Seat) -> Result<(), RequestError> {
+        self.require_seat(player)?;
+        if !matches!(self.origin, Some(crate::Origin::Setup(_))) {
+            return Err(RequestError::Untimely("the seats are already settled"));
+        }
+        within(seat.data.len(), MAX_VALUE_BYTES, "a seat's data takes at most 4,096 bytes")?;
+        let choice = (seat.team, seat.data);
+        self.request(Request::Choose(player.0, choice.clone()))?;
+        self.own.entry(player).and_modify(|own| own.choice = Some(choice));
+        Ok(())
+    }
+
+    /// As the host, starts the match. Empty seats start as dropped, and can be joined later.
+    pub fn start(&mut self) -> Result<(), RequestError> {
+        self.request_as_host(Request::Start)
+    }
+
+    /// As a player or the host, pauses or resumes the match.
+    pub fn set_paused(&mut self, is_paused: bool) -> Result<(), RequestError> {
+        if self.own.is_empty() && !self.is_host {
+            return Err(RequestError::NotSeated);
+        }
+        self.request(Request::Pause(is_paused))
+    }
+
+    /// As the host, sets how fast ticks follow each other. What a tick does stays the same.
+    pub fn set_speed(&mut self, percent: u32) -> Result<(), RequestError> {
+        if !SPEED_PERCENT.contains(&percent) {
+            return Err(AccessError::Limit("the speed is from 10 to 1,600 percent").into());
+        }
+        self.request_as_host(Request::Speed(percent))
+    }
+
+    /// Gives up, after the seat's earlier commands. The client can watch on.
+    pub fn surrender(&mut self, player: Player) -> Result<(), RequestError> {
+        self.require_seat(player)?;
+        self.simulation().ok_or(RequestError::Untimely("the match has not started"))?;
+        self.request(Request::Surrender(player.0))?;
+        self.bots.remove(&player);
+        Ok(())
+    }
+
+    /// As the host, disconnects whoever else holds a seat, and voids their tokens.
+    pub fn drop_player(&mut self, player: Player) -> Result<(), RequestError> {
+        self.request_as_host(Request::Drop(player.0))
+    }
+
+    /// As the host, holds a vacant seat, usually for a bot, until its owner returns.
+    pub fn take_over(&mut self, player: Player) -> Result<(), RequestError> {
+        self.request_as_host(Request::TakeOver(player.0))
+    }
+
+    fn require_seat(&self, player: Player) -> Result<(), RequestError> {
+        let seat = self.own.get(&player).filter(|seat| seat.is_granted);
+        seat.map(|_| ()).ok_or(RequestError::NotSeated)
+    }
+
+    fn request_as_host(&mut self, request: Request) -> Result<(), RequestError> {
+        if self.is_host { self.request(request) } else { Err(RequestError::NotHost) }
+    }
+
+    fn request(&mut self, request: Request) -> Result<(), RequestError> {
+        if self.link.is_none() || self.terms.is_none() {
+            return Err(RequestError::Untimely("the client is not in a match"));
+        }
+        let spent = self.requests.spend(self.now, "requests");
+        spent.map_err(|_| AccessError::Limit("at most 10 requests a second"))?;
+        self.send(&Up::Request(request));
+        Ok(())
+    }
+
+    pub(super) fn announce_ready(&mut self) {
+        let ready = self.input_tick() - 1;
+        if self.is_in_step && ready > self.announced_ready {
+            self.announced_ready = ready;
+            self.send(&Up::Ready(ready));
+        }
+    }
+
+    pub(super) fn on_grant(
+        &mut self,
+        player: Player,
+        token: Option<Token>,
+        last_sequence: u32,
+        was_lent: bool,
+    ) {
+        let mut seat = self.own.remove(&player).unwrap_or_default();
+        seat.retire_through(if was_lent { u32::MAX } else { last_sequence });
+        (seat.token, seat.is_granted, seat.last_sequence) = (token, true, last_sequence);
+        for sent in &mut seat.sent {
+            seat.last_sequence = seat.last_sequence.wrapping_add(1);
+            sent.command.sequence = seat.last_sequence;
+            self.send(&Up::Command(encoded(&sent.command)));
+        }
+        if let Some((_, input)) = seat.held.back() {
+            self.send(&Up::Held(player.0, input.clone()));
+        }
+        self.own.insert(player, seat);
+        self.report(ClientEvent::Seated(player, token));
+    }
+
+    pub(super) fn retire(&mut self, input: &TickInput) {
+        for command in &input.commands {
+            if let Some(seat) = self.own.get_mut(&command.player).filter(|seat| seat.is_granted) {
+                seat.retire_through(command.sequence);
+            }
+        }
+    }
+
+    pub(super) fn run_bots(&mut self) {
+        let Some(world) = &mut self.world else { return };
+        // Orders for a world long past would only do harm.
+        if self.arrivals.len() > MAX_INPUT_DELAY_TICKS as usize {
+            return;
+        }
+        let mut orders = Vec::new();
+        for (&player, bot) in self.bots.iter_mut().filter(|bot| self.own.contains_key(bot.0)) {
+            orders.extend(world.bot_frame(player).map(|frame| (player, bot.think(&frame))));
+        }
+        for (player, commands) in orders {
+            for IssuedCommand { key, payload, entities, .. } in commands {
+                _ = self.submit_bytes(player, key, &payload, &entities);
+            }
+        }
+    }
+
+    /// The inputs of the ticks to predict: those that have arrived, then this client's own.
+    pub(super) fn guess_inputs(&self) -> Vec<TickInput> {
+        let confirmed = self.tick();
+        let count = self.options.prediction_ticks.min(self.input_tick() - confirmed) as usize;
+        let arrived = self.arrivals.iter().take(count).filter(|_| self.is_in_step);
+        let mut inputs: Vec<_> = arrived.map(|arrival| arrival.input.clone()).collect();
+        let known = inputs.len();
+        inputs.resize_with(count, TickInput::default);
+        let open = &mut inputs[known..];
+        let first_open = confirmed + known as u32 + 1;
+        for (&player, seat) in &self.own {
+            for sent in &seat.sent {
+                if let Some(input) = open.get_mut(sent.tick.saturating_sub(first_open) as usize) {
+                    input.commands.push(sent.command.clone());
+                }
+            }
+            for (tick, input) in (first_open..).zip(&mut *open) {
+                let held = seat.held.iter().rfind(|(from, _)| *from <= tick);
+                input.held.extend(held.map(|(_, value)| (player, value.clone())));
+            }
+        }
+        inputs
+    }
+}

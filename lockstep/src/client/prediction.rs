@@ -1,0 +1,75 @@
+//! A second world that runs ahead on guessed input.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use samestep_core::{Entity, Frame, SimError, Simulation, Snapshot, TickInput};
+
+pub(super) struct Prediction {
+    pub(super) world: Simulation,
+    pub(super) rollbacks: u32,
+    /// The confirmed tick that it last started from, and its hash.
+    base: (u32, u64),
+    /// The input and hash of each tick since.
+    guesses: VecDeque<(TickInput, u64)>,
+    scratch: Snapshot,
+    /// Entities that frames have shown since then, and that the confirmed world lacked.
+    unborn: BTreeSet<Entity>,
+}
+
+impl Prediction {
+    pub(super) fn new(confirmed: &Simulation) -> Result<Self, SimError> {
+        let scratch = confirmed.snapshot()?;
+        let mut world = Simulation::from_snapshot(&scratch);
+        world.set_jobs(confirmed.jobs());
+        let base = (confirmed.tick(), confirmed.hash());
+        Ok(Self {
+            world,
+            rollbacks: 0,
+            base,
+            guesses: VecDeque::new(),
+            scratch,
+            unborn: BTreeSet::new(),
+        })
+    }
+
+    /// Becomes `confirmed` followed by `inputs`, going back only if a guess was wrong.
+    pub(super) fn advance(
+        &mut self,
+        confirmed: &Simulation,
+        inputs: &[TickInput],
+    ) -> Result<(), SimError> {
+        let wanted = (confirmed.tick(), confirmed.hash());
+        if self.base != wanted {
+            self.unborn.clear();
+        }
+        while let Some((_, hash)) = self.guesses.pop_front_if(|_| self.base.0 < wanted.0) {
+            self.base = (self.base.0 + 1, hash);
+        }
+        let is_whole = self.world.tick() == self.base.0 + self.guesses.len() as u32;
+        let still_holds = self.guesses.iter().zip(inputs).all(|((guess, _), input)| guess == input);
+        if self.base != wanted || !is_whole || !still_holds {
+            confirmed.snapshot_into(&mut self.scratch)?;
+            self.world.restore(&self.scratch)?;
+            self.guesses.clear();
+            self.base = wanted;
+            self.rollbacks += 1;
+        }
+        for input in inputs.iter().skip(self.guesses.len()) {
+            self.world.step_with(input)?;
+            self.guesses.push_back((input.clone(), self.world.hash()));
+        }
+        Ok(())
+    }
+
+    pub(super) fn note_shown(&mut self, confirmed: &Simulation, frame: &Frame) {
+        let view = confirmed.view();
+        let shown = frame.poses().iter().map(|pose| pose.entity);
+        self.unborn.extend(shown.filter(|entity| !view.is_alive(*entity)));
+    }
+
+    /// For an entity that `confirmed` lacks, whether it is yet to be born rather than dead.
+    pub(super) fn has_invented(&self, confirmed: &Simulation, entity: Entity) -> bool {
+        let is_fresh = self.base.0 == confirmed.tick();
+        self.unborn.contains(&entity) || (is_fresh && self.world.view().is_alive(entity))
+    }
+}

@@ -1,0 +1,120 @@
+//! A client's simulations, and the frames that are taken from them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use samestep_core::{
+    Entity, Frame, Jobs, Player, Reconciler, SimError, Simulation, Snapshot, TickInput, Viewer,
+};
+
+use super::history::History;
+use super::prediction::Prediction;
+
+/// The most events that a viewer keeps between frames.
+const EVENT_CAPACITY: usize = 1 << 16;
+
+/// A simulation's viewers, each opened when it is first needed.
+#[derive(Default)]
+struct Viewers(BTreeMap<Player, Viewer>);
+
+impl Viewers {
+    fn open(&mut self, simulation: &mut Simulation, player: Player) -> Option<Viewer> {
+        if let Some(&viewer) = self.0.get(&player) {
+            return Some(viewer);
+        }
+        let viewer = simulation.open_viewer(player, EVENT_CAPACITY).ok()?;
+        self.0.insert(player, viewer);
+        Some(viewer)
+    }
+
+    fn take_frame(&mut self, simulation: &mut Simulation, player: Player) -> Option<Frame> {
+        self.open(simulation, player).and_then(|viewer| simulation.take_frame(viewer))
+    }
+}
+
+pub(super) struct World {
+    pub(super) confirmed: Simulation,
+    pub(super) history: History,
+    prediction: Option<Prediction>,
+    confirmed_viewers: Viewers,
+    predicted_viewers: Viewers,
+    bot_viewers: Viewers,
+    reconcilers: BTreeMap<Player, Reconciler>,
+}
+
+impl World {
+    pub(super) fn new(confirmed: Simulation) -> Result<Self, SimError> {
+        Ok(Self {
+            history: History::new(confirmed.snapshot()?),
+            confirmed,
+            prediction: None,
+            confirmed_viewers: Viewers::default(),
+            predicted_viewers: Viewers::default(),
+            bot_viewers: Viewers::default(),
+            reconcilers: BTreeMap::new(),
+        })
+    }
+
+    pub(super) fn restore(&mut self, snapshot: Snapshot) -> Result<(), SimError> {
+        self.confirmed.restore(&snapshot)?;
+        self.history = History::new(snapshot);
+        Ok(())
+    }
+
+    pub(super) fn set_jobs(&mut self, jobs: &Arc<dyn Jobs>) {
+        self.confirmed.set_jobs(jobs.clone());
+        if let Some(prediction) = &mut self.prediction {
+            prediction.world.set_jobs(jobs.clone());
+        }
+    }
+
+    pub(super) fn step(&mut self, input: TickInput, kept_states: usize) -> Result<u64, SimError> {
+        self.confirmed.step_with(&input)?;
+        self.history.record(&self.confirmed, input, kept_states)?;
+        Ok(self.confirmed.hash())
+    }
+
+    pub(super) fn rollbacks(&self) -> u32 {
+        self.prediction.as_ref().map_or(0, |prediction| prediction.rollbacks)
+    }
+
+    pub(super) fn bot_frame(&mut self, player: Player) -> Option<Frame> {
+        self.bot_viewers.take_frame(&mut self.confirmed, player)
+    }
+
+    pub(super) fn take_frame(&mut self, player: Player, guesses: &[TickInput]) -> Option<Frame> {
+        let confirmed = self.confirmed_viewers.take_frame(&mut self.confirmed, player)?;
+        if guesses.is_empty() {
+            return Some(confirmed);
+        }
+        // A failure on a wrong guess means nothing, so the confirmed world is shown instead.
+        let predicted = self.predict(player, guesses);
+        let shown =
+            predicted.or_else(|| self.confirmed_viewers.take_frame(&mut self.confirmed, player))?;
+        Some(self.reconcilers.entry(player).or_default().merge(&confirmed, shown))
+    }
+
+    fn predict(&mut self, player: Player, guesses: &[TickInput]) -> Option<Frame> {
+        let prediction = match &mut self.prediction {
+            Some(prediction) => prediction,
+            none => none.insert(Prediction::new(&self.confirmed).ok()?),
+        };
+        let viewer = self.predicted_viewers.open(&mut prediction.world, player)?;
+        if prediction.advance(&self.confirmed, guesses).is_err() {
+            (self.prediction, self.predicted_viewers) = (None, Viewers::default());
+            return None;
+        }
+        let frame = prediction.world.take_frame(viewer)?;
+        prediction.note_shown(&self.confirmed, &frame);
+        Some(frame)
+    }
+
+    /// The first of `entities` that exists only in prediction.
+    pub(super) fn find_predicted(
+        &self,
+        mut entities: impl Iterator<Item = Entity>,
+    ) -> Option<Entity> {
+        let (prediction, view) = (self.prediction.as_ref()?, self.confirmed.view());
+        entities.find(|&one| !view.is_alive(one) && prediction.has_invented(&self.confirmed, one))
+    }
+}

@@ -1,0 +1,161 @@
+//! What the two state machines tell their owners.
+
+use std::collections::VecDeque;
+
+use samestep_core::config::Difference;
+use samestep_core::{Player, SavedSnapshot};
+use serde::{Deserialize, Serialize};
+
+use crate::limits::MAX_EVENTS;
+use crate::{Connection, Token};
+
+/// Why a connection was refused or closed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The two ends speak different protocols.
+    #[error("protocol version: here {ours}, the peer {theirs}")]
+    Version {
+        /// This end's.
+        ours: u16,
+        /// The other end's.
+        theirs: u16,
+    },
+    /// The manifests differ. It prints a line for each difference.
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+    Mismatch(#[serde(with = "crate::wire::differences")] Vec<Difference>),
+    /// The game has opted out of lockstep.
+    #[error("a game with the local profile can neither host nor join")]
+    LocalProfile,
+    /// The password is not the host's.
+    #[error("wrong password")]
+    Password,
+    /// The first to arrive offered no match.
+    #[error("nobody hosts a match here yet")]
+    NoMatch,
+    /// There is no room.
+    #[error("the match is full")]
+    Full,
+    /// That seat does not exist, or is someone else's.
+    #[error("seat {0} is taken or does not exist")]
+    Seat(u8),
+    /// The token is not that seat's.
+    #[error("the token is not that of seat {0}")]
+    Token(u8),
+    /// Input came for a seat that the connection never held.
+    #[error("input for seat {0}, which this connection does not hold")]
+    ForgedIssuer(u8),
+    /// The peer broke the protocol.
+    #[error("malformed: {0}")]
+    Malformed(String),
+    /// One of the [`limits`](crate::limits) was passed.
+    #[error("over the limit on {0}")]
+    Limit(String),
+    /// Joining or loading was not finished in time.
+    #[error("the handshake was not finished in time")]
+    Handshake,
+    /// Nothing has arrived for too long.
+    #[error("timed out")]
+    TimedOut,
+    /// The peer sends, but acknowledges nothing.
+    #[error("the peer does not read what it is sent")]
+    NotReading,
+    /// Its owner, or the transport, closed it.
+    #[error("left")]
+    Left,
+    /// The host dropped it.
+    #[error("dropped by the host")]
+    Dropped,
+    /// Its token was presented on a newer connection.
+    #[error("its seat was reclaimed from another connection")]
+    Replaced,
+    /// It was in the minority on this tick, and was not to be healed.
+    #[error("desynced on tick {0}")]
+    Desync(u32),
+    /// No peer could supply a state with the agreed hash.
+    #[error("no peer could supply the match's state")]
+    NoState,
+    /// The simulation could not be created or stepped.
+    #[error("the simulation failed: {0}")]
+    Simulation(String),
+}
+
+impl Reason {
+    pub(crate) fn malformed(what: impl ToString) -> Self {
+        Self::Malformed(what.to_string())
+    }
+
+    pub(crate) fn unless(holds: bool, what: &str) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(Self::malformed(what)) }
+    }
+
+    pub(crate) fn within(amount: usize, limit: usize, what: &str) -> Result<(), Self> {
+        if amount <= limit { Ok(()) } else { Err(Self::Limit(format!("{what} ({limit})"))) }
+    }
+}
+
+/// The verdict on a tick whose hashes differ. Each connection with a seat has one vote.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Desync {
+    /// The first bad tick.
+    pub tick: u32,
+    /// The seats that were outvoted. None if it is a spectator that has strayed.
+    #[serde(with = "crate::wire::players")]
+    pub minority: Vec<Player>,
+    /// Whether the vote was level, and went to the side with the lowest seat.
+    pub was_tie: bool,
+}
+
+/// What happened to a client.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ClientEvent {
+    /// It holds this seat. One that it has taken over for a dropped player has no token.
+    Seated(Player, Option<Token>),
+    /// A seat that it had taken over has gone back to its owner.
+    Unseated(Player),
+    /// [`Client::seats`](crate::Client::seats) or the host has changed.
+    SeatsChanged,
+    /// It has a world at this tick: the match's first, or a peer's after a rejoin or a desync.
+    Loaded(u32),
+    /// The match was paused or resumed, or its speed changed.
+    Pace {
+        /// The last tick before the change, the same for everyone.
+        tick: u32,
+        /// Whether it is paused now.
+        is_paused: bool,
+        /// Its speed now.
+        speed_percent: u32,
+    },
+    /// The match waits for these players; for none once it goes on.
+    Waiting(Vec<Player>),
+    /// Hashes differed. With it comes this peer's state at that tick, to compare with another's,
+    /// unless that state was neither kept nor could be computed again.
+    Desync(Desync, Option<Box<SavedSnapshot>>),
+    /// The connection is over.
+    Closed(Reason),
+}
+
+/// What happened at an authority, for its log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AuthorityEvent {
+    /// A connection was admitted to these seats; to none as a spectator.
+    Joined(Connection, Vec<Player>),
+    /// All agree on the first hash, and play begins.
+    Started,
+    /// The match waits for these players; for none once it goes on.
+    Waiting(Vec<Player>),
+    /// Hashes differed.
+    Desync(Desync),
+    /// Send this connection's remaining packets, then close it.
+    Closed(Connection, Reason),
+}
+
+pub(crate) fn push_bounded<E>(events: &mut VecDeque<E>, event: E) {
+    if events.len() == MAX_EVENTS {
+        events.pop_front();
+    }
+    events.push_back(event);
+}

@@ -1,0 +1,43 @@
+//! What one connection may cost. Passing a limit closes that connection and no other.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+/// Connections to one authority: players, spectators and those still joining.
+pub const MAX_CONNECTIONS: usize = 128;
+/// Spectators in one match.
+pub const MAX_SPECTATORS: usize = 64;
+/// The sizes that packets can be cut to. Any size up to the largest is accepted from a peer.
+pub const PACKET_BYTES: RangeInclusive<usize> = 128..=65_000;
+/// Packets a second, beyond one for each packet sent to the peer. Twice as many may come at once.
+pub const MAX_PACKETS_PER_SECOND: u32 = 5_000;
+/// Pauses, seat choices and the like a second. Twice as many may come at once.
+pub const MAX_REQUESTS_PER_SECOND: u32 = 20;
+/// The first message of a client, which holds its manifest.
+pub const MAX_HELLO_BYTES: usize = 4 << 20;
+/// A compressed set-up or snapshot.
+pub const MAX_STATE_BYTES: usize = 64 << 20;
+/// One encoded command. Entities in ascending order take about two bytes each.
+pub const MAX_COMMAND_BYTES: usize = 2 << 20;
+/// A held input, or a seat's own data.
+pub const MAX_VALUE_BYTES: usize = 4096;
+/// One seat's commands that no tick has taken yet.
+pub const MAX_QUEUED_COMMANDS: usize = 8192;
+/// The bytes of those commands.
+pub const MAX_QUEUED_BYTES: usize = 8 << 20;
+/// One seat's commands in one tick. The rest move to later ticks.
+pub const MAX_TICK_COMMANDS: usize = 256;
+/// A tick takes no further command from a seat once it has this many bytes of them.
+pub const MAX_TICK_BYTES: usize = 32 << 10;
+/// How far ahead of the last closed tick input can be addressed.
+pub const MAX_INPUT_DELAY_TICKS: u32 = 64;
+/// How far a client may fall behind.
+pub const MAX_LAG_TICKS: u32 = 6_000;
+/// The bytes of the closed ticks that are kept for the client that is furthest behind.
+pub const MAX_LAG_BYTES: usize = 128 << 20;
+/// Game speeds, in percent.
+pub const SPEED_PERCENT: RangeInclusive<u32> = 10..=1600;
+/// How long a set-up or a snapshot may take to upload, and a match to load.
+pub const TRANSFER_TIMEOUT: Duration = Duration::from_secs(120);
+/// Events that wait to be polled. Beyond this the oldest is forgotten.
+pub const MAX_EVENTS: usize = 4096;

@@ -1,0 +1,35 @@
+//! A rate limit that tolerates bursts.
+
+use std::time::Duration;
+
+use crate::Reason;
+
+/// Permits so many things a second, and two seconds' worth at once.
+pub(crate) struct Allowance {
+    per_second: u32,
+    /// When everything that has been spent will have been earned back.
+    repaid_at: Duration,
+}
+
+impl Allowance {
+    pub(crate) fn new(per_second: u32) -> Self {
+        Self { per_second, repaid_at: Duration::ZERO }
+    }
+
+    fn cost(&self) -> Duration {
+        Duration::from_secs(1) / self.per_second
+    }
+
+    pub(crate) fn spend(&mut self, now: Duration, what: &str) -> Result<(), Reason> {
+        let repaid_at = self.repaid_at.max(now) + self.cost();
+        if repaid_at > now + Duration::from_secs(2) {
+            return Err(Reason::Limit(format!("{what} a second ({})", self.per_second)));
+        }
+        self.repaid_at = repaid_at;
+        Ok(())
+    }
+
+    pub(crate) fn refund(&mut self) {
+        self.repaid_at = self.repaid_at.saturating_sub(self.cost());
+    }
+}

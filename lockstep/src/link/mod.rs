@@ -1,0 +1,285 @@
+//! One end of a connection: a control stream on the reliable channel for what is large and rare,
+//! and a live stream on the unreliable one, where each packet repeats all that is unacknowledged,
+//! so that a loss costs one packet's interval instead of a round trip.
+
+mod allowance;
+mod stream;
+
+use std::ops::Range;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use allowance::Allowance;
+use stream::{Incoming, Outgoing, WINDOW_BYTES};
+
+use crate::limits::{MAX_PACKETS_PER_SECOND, PACKET_BYTES};
+use crate::wire::{MAX_MESSAGE_BYTES, VERSION, decode_front, encode};
+use crate::{LinkOptions, Reason};
+
+/// Just over a tick at 20 Hz, so that it adds no packet to a stream of ticks.
+pub(crate) const HEARTBEAT: Duration = Duration::from_millis(60);
+const MAX_HEADER_BYTES: usize = 40;
+/// The first reliable packet is this and the version, in every version of the protocol.
+const GREETING: &[u8] = b"samestep";
+const PIECE: u8 = 0;
+/// The control message in progress is abandoned, to make way for a goodbye.
+const INTERRUPT: u8 = 1;
+
+/// What a packet needs of the transport, which must also keep it whole and unaltered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    /// Delivered once and in order.
+    Reliable,
+    /// May be lost, repeated or reordered.
+    Unreliable,
+}
+
+/// Bytes to send.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Packet {
+    /// How.
+    pub channel: Channel,
+    /// What.
+    pub bytes: Vec<u8>,
+}
+
+/// What precedes the live stream's bytes in an unreliable packet.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    clock_ms: u16,
+    /// The peer's last clock, plus how long it was held here.
+    echo_ms: Option<u16>,
+    control_received: u64,
+    live_received: u64,
+    offset: u64,
+}
+
+pub(crate) struct Link {
+    options: LinkOptions,
+    control_out: Outgoing,
+    control_in: Incoming,
+    live_out: Outgoing,
+    live_in: Incoming,
+    has_greeted: bool,
+    is_greeted: bool,
+    is_urgent: bool,
+    heard_at: Duration,
+    sent_at: Duration,
+    resent_at: Duration,
+    /// How much of both streams the last header acknowledged.
+    reported: u64,
+    peer_clock: Option<(u16, Duration)>,
+    round_trip: Option<Duration>,
+    jitter: Duration,
+    packets: Allowance,
+}
+
+impl Link {
+    pub(crate) fn new(now: Duration, mut options: LinkOptions) -> Self {
+        options.packet_bytes =
+            options.packet_bytes.clamp(*PACKET_BYTES.start(), *PACKET_BYTES.end());
+        Self {
+            options,
+            control_out: Outgoing::default(),
+            control_in: Incoming::default(),
+            live_out: Outgoing::default(),
+            live_in: Incoming::default(),
+            has_greeted: false,
+            is_greeted: false,
+            is_urgent: true,
+            heard_at: now,
+            sent_at: now,
+            resent_at: now,
+            reported: 0,
+            peer_clock: None,
+            round_trip: None,
+            jitter: Duration::ZERO,
+            packets: Allowance::new(MAX_PACKETS_PER_SECOND),
+        }
+    }
+
+    pub(crate) fn round_trip(&self) -> Duration {
+        self.round_trip.unwrap_or_default()
+    }
+
+    pub(crate) fn jitter(&self) -> Duration {
+        self.jitter
+    }
+
+    pub(crate) fn send_control(&mut self, message: &impl Serialize) {
+        self.control_out.push(message);
+    }
+
+    pub(crate) fn send_live(&mut self, message: &impl Serialize) {
+        self.live_out.push(message);
+        self.is_urgent = true;
+    }
+
+    /// For what is not worth a packet of its own.
+    pub(crate) fn send_live_lazily(&mut self, message: &impl Serialize) {
+        self.live_out.push(message);
+    }
+
+    pub(crate) fn has_room(&self) -> bool {
+        (self.live_out.backlog() as u64) < WINDOW_BYTES
+    }
+
+    pub(crate) fn next_control<T: DeserializeOwned>(
+        &mut self,
+        limit: usize,
+    ) -> Result<Option<T>, Reason> {
+        self.control_in.next(limit)
+    }
+
+    pub(crate) fn next_live<T: DeserializeOwned>(
+        &mut self,
+        limit: usize,
+    ) -> Result<Option<T>, Reason> {
+        self.live_in.next(limit)
+    }
+
+    pub(crate) fn receive(
+        &mut self,
+        now: Duration,
+        channel: Channel,
+        bytes: &[u8],
+    ) -> Result<(), Reason> {
+        Reason::within(bytes.len(), *PACKET_BYTES.end(), "the bytes in a packet")?;
+        self.packets.spend(now, "packets")?;
+        self.heard_at = now;
+        match (channel, self.is_greeted, bytes) {
+            // Until the versions are known to match, these bytes could mean anything.
+            (Channel::Unreliable, false, _) => Ok(()),
+            (Channel::Unreliable, true, _) => self.receive_datagram(now, bytes),
+            (Channel::Reliable, false, _) => self.receive_greeting(bytes),
+            (Channel::Reliable, true, [PIECE, piece @ ..]) => {
+                self.control_in.insert(self.control_in.received, piece)
+            }
+            (Channel::Reliable, true, [INTERRUPT]) => {
+                self.control_in.forget_unread();
+                Ok(())
+            }
+            (Channel::Reliable, true, _) => Err(Reason::malformed("an unknown kind of packet")),
+        }
+    }
+
+    fn receive_greeting(&mut self, bytes: &[u8]) -> Result<(), Reason> {
+        let Some(&[low, high, ..]) = bytes.strip_prefix(GREETING) else {
+            return Err(Reason::malformed("the peer does not speak this protocol"));
+        };
+        let theirs = u16::from_le_bytes([low, high]);
+        self.is_greeted = theirs == VERSION;
+        if self.is_greeted { Ok(()) } else { Err(Reason::Version { ours: VERSION, theirs }) }
+    }
+
+    fn receive_datagram(&mut self, now: Duration, bytes: &[u8]) -> Result<(), Reason> {
+        let (header, piece): (Header, _) = decode_front(bytes)?;
+        self.control_out.acknowledge(now, header.control_received)?;
+        self.live_out.acknowledge(now, header.live_received)?;
+        self.peer_clock = Some((header.clock_ms, now));
+        if let Some(echo_ms) = header.echo_ms {
+            // Rounding can make the round trip of a fast link seem negative.
+            let sample_ms = (now.as_millis() as u16).wrapping_sub(echo_ms).cast_signed().max(0);
+            let sample = Duration::from_millis(sample_ms as u64);
+            let mean = self.round_trip.unwrap_or(sample);
+            self.jitter = (self.jitter * 7 + mean.abs_diff(sample)) / 8;
+            self.round_trip = Some((mean * 7 + sample) / 8);
+        }
+        self.live_in.insert(header.offset, piece)
+    }
+
+    /// Fails if the peer has gone silent, or has stopped reading.
+    pub(crate) fn check(&mut self, now: Duration) -> Result<(), Reason> {
+        if now > self.heard_at.saturating_add(self.options.timeout) {
+            return Err(Reason::TimedOut);
+        }
+        for stream in [&mut self.control_out, &mut self.live_out] {
+            if stream.sent == stream.acknowledged {
+                stream.progress_at = now;
+            }
+            let is_stuck = self.heard_at > stream.progress_at.saturating_add(self.options.timeout);
+            if is_stuck || stream.backlog() > 2 * MAX_MESSAGE_BYTES {
+                return Err(Reason::NotReading);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn next_heartbeat(&self) -> Duration {
+        self.sent_at + HEARTBEAT
+    }
+
+    /// Gives every packet that is due.
+    pub(crate) fn flush(&mut self, now: Duration, send: &mut dyn FnMut(Packet)) {
+        self.flush_control(self.control_out.window_end(), send);
+        let received = self.control_in.received + self.live_in.received;
+        let owes_acknowledgement = received - self.reported >= WINDOW_BYTES / 4;
+        let Outgoing { acknowledged, sent, .. } = self.live_out;
+        let end = self.live_out.window_end();
+        let room = (self.options.packet_bytes - MAX_HEADER_BYTES) as u64;
+        let is_beat = now >= self.next_heartbeat();
+        if !(is_beat || self.is_urgent || owes_acknowledgement || end - sent >= room) {
+            return;
+        }
+        // More than a packet's worth is repeated only once its acknowledgement is overdue.
+        let is_overdue = now >= self.resent_at + self.round_trip() + 2 * HEARTBEAT;
+        let mut start = sent;
+        if end - acknowledged <= room || is_overdue {
+            (start, self.resent_at) = (acknowledged, now);
+        } else if is_beat && sent > acknowledged {
+            send(self.datagram(now, acknowledged..sent.min(acknowledged + room)));
+        }
+        loop {
+            send(self.datagram(now, start..end.min(start + room)));
+            start += room;
+            if start >= end {
+                break;
+            }
+        }
+        (self.live_out.sent, self.sent_at, self.reported) = (end, now, received);
+        self.is_urgent = false;
+    }
+
+    fn datagram(&mut self, now: Duration, span: Range<u64>) -> Packet {
+        let echo = |(clock_ms, at): (u16, Duration)| {
+            clock_ms.wrapping_add(now.saturating_sub(at).as_millis() as u16)
+        };
+        let mut bytes = encode(&Header {
+            clock_ms: now.as_millis() as u16,
+            echo_ms: self.peer_clock.map(echo),
+            control_received: self.control_in.received,
+            live_received: self.live_in.received,
+            offset: span.start,
+        });
+        self.live_out.append_to(&mut bytes, span);
+        // An unpaced match answers each packet, however many there are.
+        self.packets.refund();
+        Packet { channel: Channel::Unreliable, bytes }
+    }
+
+    fn flush_control(&mut self, end: u64, send: &mut dyn FnMut(Packet)) {
+        if !std::mem::replace(&mut self.has_greeted, true) {
+            let bytes = [GREETING, &VERSION.to_le_bytes()].concat();
+            send(Packet { channel: Channel::Reliable, bytes });
+        }
+        while self.control_out.sent < end {
+            let start = self.control_out.sent;
+            self.control_out.sent = end.min(start + self.options.packet_bytes as u64 - 1);
+            let mut bytes = vec![PIECE];
+            self.control_out.append_to(&mut bytes, start..self.control_out.sent);
+            send(Packet { channel: Channel::Reliable, bytes });
+        }
+    }
+
+    /// Sends `goodbye` whole, without waiting for a transfer in progress.
+    pub(crate) fn close(mut self, goodbye: &impl Serialize, send: &mut dyn FnMut(Packet)) {
+        self.flush_control(self.control_out.window_end(), send);
+        send(Packet { channel: Channel::Reliable, bytes: vec![INTERRUPT] });
+        self.control_out = Outgoing::default();
+        self.control_out.push(goodbye);
+        self.flush_control(self.control_out.backlog() as u64, send);
+    }
+}

@@ -1,0 +1,226 @@
+//! An authority and its clients in memory, on virtual time and a seeded, faulty network.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use samestep_core::Definition;
+use samestep_core::math::Random;
+
+use crate::{Authority, Channel, Client, ClientOptions, Connection, LinkOptions, Packet};
+
+const TIME_STEP: Duration = Duration::from_millis(2);
+
+/// One client's network and machine.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Conditions {
+    /// The least time to the authority and back.
+    pub round_trip: Duration,
+    /// The most that is added each way. It reorders unreliable packets.
+    pub jitter: Duration,
+    /// An unreliable packet that is lost is gone; a reliable one comes a round trip later.
+    pub loss_percent: u32,
+    /// Unreliable packets that arrive twice.
+    pub duplicate_percent: u32,
+    /// The time between the client's frames.
+    pub frame: Duration,
+}
+
+impl Conditions {
+    /// A link with a tenth of its round trip as jitter, on a machine at 60 frames a second.
+    pub fn new(round_trip_ms: u64, loss_percent: u32) -> Self {
+        let round_trip = Duration::from_millis(round_trip_ms);
+        let frame = Duration::from_millis(16);
+        Self { round_trip, jitter: round_trip / 10, loss_percent, duplicate_percent: 0, frame }
+    }
+}
+
+/// The bytes that a client has sent and been sent, lost ones included.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// To the authority.
+    pub up_bytes: u64,
+    /// From it.
+    pub down_bytes: u64,
+}
+
+/// One direction of one connection.
+#[derive(Default)]
+struct Pipe {
+    in_flight: BTreeMap<(Duration, u64), Packet>,
+    count: u64,
+    last_reliable: Duration,
+}
+
+impl Pipe {
+    fn send(
+        &mut self,
+        now: Duration,
+        packet: Packet,
+        link: &Conditions,
+        cut_until: Duration,
+        random: &mut Random,
+    ) {
+        let is_reliable = packet.channel == Channel::Reliable;
+        let is_lost = random.below(100) < link.loss_percent;
+        if !is_reliable && (is_lost || now < cut_until) {
+            return;
+        }
+        let is_doubled = !is_reliable && random.below(100) < link.duplicate_percent;
+        for packet in std::iter::repeat_n(packet, 1 + usize::from(is_doubled)) {
+            let mut at =
+                now.max(cut_until) + link.round_trip / 2 + link.jitter * random.below(101) / 100;
+            if is_reliable {
+                at = self.last_reliable.max(at + link.round_trip * u32::from(is_lost));
+                self.last_reliable = at;
+            }
+            self.count += 1;
+            self.in_flight.insert((at, self.count), packet);
+        }
+    }
+
+    fn arrive(&mut self, now: Duration) -> Option<Packet> {
+        self.in_flight.first_entry().filter(|next| next.key().0 <= now).map(|next| next.remove())
+    }
+}
+
+struct Machine {
+    client: Client,
+    conditions: Conditions,
+    connection: Connection,
+    up: Pipe,
+    down: Pipe,
+    cut_until: Duration,
+    next_frame: Duration,
+    traffic: Traffic,
+}
+
+/// For tests of networked play. The same seed and calls give the same match.
+/// Clients are numbered from 0, and a number that was never given out panics.
+pub struct SimulatedNetwork {
+    now: Duration,
+    random: Random,
+    authority: Authority,
+    machines: Vec<Machine>,
+}
+
+impl SimulatedNetwork {
+    /// An authority without clients.
+    pub fn new(seed: u64) -> Self {
+        let authority =
+            Authority::new(*blake3::hash(&seed.to_le_bytes()).as_bytes(), LinkOptions::default());
+        Self { now: Duration::ZERO, random: Random::new(seed, 0), authority, machines: Vec::new() }
+    }
+
+    /// Connects a new client, and returns its number.
+    pub fn join(
+        &mut self,
+        game: &Definition,
+        options: ClientOptions,
+        conditions: Conditions,
+    ) -> usize {
+        self.machines.push(Machine {
+            client: Client::new(self.now, game, options),
+            conditions,
+            connection: self.authority.connect(self.now),
+            up: Pipe::default(),
+            down: Pipe::default(),
+            cut_until: Duration::ZERO,
+            next_frame: self.now,
+            traffic: Traffic::default(),
+        });
+        self.machines.len() - 1
+    }
+
+    /// Lets none of a client's new packets through, either way, for a while.
+    pub fn partition(&mut self, client: usize, length: Duration) {
+        self.machines[client].cut_until = self.now + length;
+    }
+
+    /// Loses a client's connection without a word, with all that is on it, and makes a new one.
+    pub fn reconnect(&mut self, client: usize) {
+        let machine = &mut self.machines[client];
+        (machine.up, machine.down, machine.cut_until) = Default::default();
+        machine.connection = self.authority.connect(self.now);
+        machine.client.reconnect(self.now);
+    }
+
+    /// The virtual time.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// The authority, to poll its events.
+    pub fn authority(&mut self) -> &mut Authority {
+        &mut self.authority
+    }
+
+    /// A client, to give it input and poll its events.
+    pub fn client(&mut self, client: usize) -> &mut Client {
+        &mut self.machines[client].client
+    }
+
+    /// What a client's link has carried.
+    pub fn traffic(&self, client: usize) -> Traffic {
+        self.machines[client].traffic
+    }
+
+    /// Lets time pass, calling `after_tick` for each tick that a client runs.
+    pub fn run(&mut self, length: Duration, mut after_tick: impl FnMut(usize, &mut Client)) {
+        let end = self.now + length;
+        while self.now < end {
+            self.now += TIME_STEP;
+            self.run_authority();
+            let now = self.now;
+            for (number, machine) in self.machines.iter_mut().enumerate() {
+                if now >= machine.next_frame {
+                    machine
+                        .run_frame(now, &mut self.random, &mut |client| after_tick(number, client));
+                }
+            }
+        }
+    }
+
+    fn run_authority(&mut self) {
+        let mut is_woken = self.authority.next_update().is_some_and(|due| due <= self.now);
+        for machine in &mut self.machines {
+            while let Some(Packet { channel, bytes }) = machine.up.arrive(self.now) {
+                self.authority.receive(self.now, machine.connection, channel, &bytes);
+                is_woken = true;
+            }
+        }
+        if is_woken {
+            self.authority.update(self.now);
+        }
+        while let Some((to, packet)) = self.authority.poll_packet() {
+            if let Some(machine) = self.machines.iter_mut().find(|one| one.connection == to) {
+                let Machine { down, conditions, cut_until, traffic, .. } = machine;
+                traffic.down_bytes += packet.bytes.len() as u64;
+                down.send(self.now, packet, conditions, *cut_until, &mut self.random);
+            }
+        }
+    }
+}
+
+impl Machine {
+    fn run_frame(
+        &mut self,
+        now: Duration,
+        random: &mut Random,
+        after_tick: &mut dyn FnMut(&mut Client),
+    ) {
+        self.next_frame = now + self.conditions.frame;
+        while let Some(Packet { channel, bytes }) = self.down.arrive(now) {
+            self.client.receive(now, channel, &bytes);
+        }
+        while self.client.step(now) {
+            after_tick(&mut self.client);
+        }
+        self.client.update(now);
+        while let Some(packet) = self.client.poll_packet() {
+            self.traffic.up_bytes += packet.bytes.len() as u64;
+            self.up.send(now, packet, &self.conditions, self.cut_until, random);
+        }
+    }
+}

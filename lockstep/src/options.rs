@@ -1,0 +1,129 @@
+//! What a host, a client and a link can choose.
+
+use std::fmt;
+use std::time::Duration;
+
+use samestep_core::{Player, SavedSnapshot, Seat, Setup};
+use serde::{Deserialize, Serialize};
+
+/// When the authority closes a tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Pacing {
+    /// On schedule. Late input moves to a later tick, so a slow player holds up nobody.
+    #[default]
+    Scheduled,
+    /// On schedule, but not before every player's input is in.
+    WaitForEveryone,
+    /// As soon as every player's input is in.
+    Unpaced,
+}
+
+/// What a match starts from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Origin {
+    /// Tick 0 of this set-up, with the teams and factions that the seats choose.
+    Setup(Setup),
+    /// A saved match.
+    Snapshot(SavedSnapshot),
+}
+
+/// The match that a client offers, should it be the first to arrive.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MatchOptions {
+    /// What it starts from.
+    pub origin: Origin,
+    /// When ticks close.
+    pub pacing: Pacing,
+    /// Whether it starts once every seat is taken (the default), or only when the host says so.
+    pub starts_when_full: bool,
+    /// Whether a desynced minority is given the majority's state (the default), or disconnected.
+    pub heals: bool,
+}
+
+impl MatchOptions {
+    /// The defaults for a match from `origin`.
+    pub fn new(origin: Origin) -> Self {
+        Self { origin, pacing: Pacing::default(), starts_when_full: true, heals: true }
+    }
+}
+
+/// The secret that reclaims a seat. Keep it where it survives a crash.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Token(pub [u8; 16]);
+
+impl fmt::Debug for Token {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Token(..)")
+    }
+}
+
+/// A seat that a client asks for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SeatClaim {
+    /// Which; [`Player::NOBODY`] is the lowest free one.
+    pub player: Player,
+    /// Proof that it was this client's before.
+    pub token: Option<Token>,
+    /// A team and faction in place of the host's.
+    pub choice: Option<Seat>,
+}
+
+impl SeatClaim {
+    /// A claim without token or choice.
+    pub fn new(player: Player) -> Self {
+        Self { player, ..Self::default() }
+    }
+}
+
+/// One end of a connection. The two ends need not agree.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct LinkOptions {
+    /// The largest packet to send, 1,100 by default, held within
+    /// [`PACKET_BYTES`](crate::limits::PACKET_BYTES).
+    pub packet_bytes: usize,
+    /// How long the peer may be silent, not read, or take to say hello. The default is 10 seconds.
+    pub timeout: Duration,
+}
+
+impl Default for LinkOptions {
+    fn default() -> Self {
+        Self { packet_bytes: 1100, timeout: Duration::from_secs(10) }
+    }
+}
+
+/// How a client joins and plays.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ClientOptions {
+    /// The seats to take: any one by default, and none for a spectator.
+    pub seats: Vec<SeatClaim>,
+    /// The host's becomes the match's.
+    pub password: String,
+    /// Without one, a client that arrives first is refused.
+    pub offer: Option<MatchOptions>,
+    /// How far frames may run ahead of the confirmed world. The default, 0, is no prediction.
+    pub prediction_ticks: u32,
+    /// How many states are kept while their hashes await a verdict; 32 by default. Any other is
+    /// computed again if it is needed.
+    pub kept_states: usize,
+    /// Packet size and patience.
+    pub link: LinkOptions,
+}
+
+impl Default for ClientOptions {
+    fn default() -> Self {
+        Self {
+            seats: vec![SeatClaim::default()],
+            password: String::new(),
+            offer: None,
+            prediction_ticks: 0,
+            kept_states: 32,
+            link: LinkOptions::default(),
+        }
+    }
+}
