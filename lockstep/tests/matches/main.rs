@@ -1,0 +1,58 @@
+//! Matches on the simulated network, through the public interface.
+
+mod play;
+mod seeded;
+
+use std::time::Duration;
+
+use samestep_core::{Audience, Builder, Definition, Player, Setup, Subject, record};
+use samestep_lockstep::*;
+
+record! {
+    struct Order = "test.order" { number: u32 }
+    struct Ran = "test.ran" { player: u32, number: u32 }
+    struct Level = "test.level" { value: u32 }
+}
+
+/// It logs every order. With a fault, one field goes wrong on that tick.
+fn game(fault: Option<u32>) -> Definition {
+    let mut game = Builder::new();
+    game.list::<Ran>();
+    game.component::<Level>();
+    game.event::<Ran>(Some(Audience::All));
+    game.on_command::<Order>(|tick, order| {
+        let ran = Ran { player: order.player().0.into(), number: order.number };
+        tick.list_mut(Subject::World).unwrap().push(ran);
+        tick.emit(Subject::World, ran);
+    });
+    game.system("test.level", move |tick| {
+        if tick.tick() == fault.unwrap_or(0) {
+            let unit = tick.spawn(Player(1));
+            tick.add(unit, Level { value: 1 });
+        }
+    });
+    game.freeze().unwrap()
+}
+
+fn options(players: u8, pacing: Pacing, seat: u8) -> ClientOptions {
+    let mut offer = MatchOptions::new(Origin::Setup(Setup::new(7, players)));
+    offer.pacing = pacing;
+    let mut options = ClientOptions::default();
+    options.offer = Some(offer);
+    options.seats = (seat > 0).then(|| SeatClaim::new(Player(seat))).into_iter().collect();
+    options
+}
+
+fn wait(network: &mut SimulatedNetwork, seconds: u64) {
+    network.run(Duration::from_secs(seconds), |_, _| {});
+}
+
+fn events(network: &mut SimulatedNetwork, client: usize) -> Vec<ClientEvent> {
+    std::iter::from_fn(|| network.client(client).poll_event()).collect()
+}
+
+fn orders_of(client: &Client, player: u32) -> Vec<u32> {
+    let view = client.simulation().unwrap().view();
+    let all = view.list::<Ran>(Subject::World).iter();
+    all.filter(|ran| ran.player == player).map(|ran| ran.number).collect()
+}
