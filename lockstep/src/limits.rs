@@ -9,7 +9,8 @@ pub const MAX_CONNECTIONS: usize = 128;
 pub const MAX_SPECTATORS: usize = 64;
 /// The sizes that packets can be cut to. Any size up to the largest is accepted from a peer.
 pub const PACKET_BYTES: RangeInclusive<usize> = 128..=65_000;
-/// Packets a second, beyond one for each packet sent to the peer. Twice as many may come at once.
+/// Packets a second, beyond uploads and one for each packet sent to the peer. Twice as many may
+/// come at once.
 pub const MAX_PACKETS_PER_SECOND: u32 = 5_000;
 /// Pauses, seat choices and the like a second. Twice as many may come at once.
 pub const MAX_REQUESTS_PER_SECOND: u32 = 20;
@@ -35,6 +36,8 @@ pub const MAX_INPUT_DELAY_TICKS: u32 = 64;
 pub const MAX_LAG_TICKS: u32 = 6_000;
 /// The bytes of the closed ticks that are kept for the client that is furthest behind.
 pub const MAX_LAG_BYTES: usize = 128 << 20;
+/// How often one connection is healed. Its next desync closes it.
+pub const MAX_HEALS: u32 = 8;
 /// Game speeds, in percent.
 pub const SPEED_PERCENT: RangeInclusive<u32> = 10..=1600;
 /// How long a set-up or a snapshot may take to upload, and a match to load.

@@ -64,6 +64,7 @@ struct Peer {
     /// The ticks of the states that it has been asked for.
     owed_states: Vec<u32>,
     failed_donors: Vec<Connection>,
+    desyncs: u32,
 }
 
 impl Peer {
@@ -157,6 +158,7 @@ impl Authority {
             told_unchecked: 0,
             owed_states: Vec::new(),
             failed_donors: Vec::new(),
+            desyncs: 0,
         };
         self.peers.insert(connection, peer);
         if self.peers.len() > MAX_CONNECTIONS {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::{Authority, Connection, Phase, Stage};
-use crate::limits::MAX_INPUT_DELAY_TICKS;
+use crate::limits::{MAX_HEALS, MAX_INPUT_DELAY_TICKS};
 use crate::wire::{Down, Hash, ToClient};
 use crate::{AuthorityEvent, Desync, Reason};
 
@@ -75,8 +75,10 @@ impl Authority {
         let desync = Desync { tick, minority, was_tie };
         self.report(AuthorityEvent::Desync(desync.clone()));
         for &stray in strays {
+            self.peer(stray).desyncs += 1;
+            let may_heal = self.terms.heals && self.peer(stray).desyncs <= MAX_HEALS;
             // A world that starts wrong would only go wrong again.
-            if self.terms.heals && tick > self.terms.first_tick {
+            if may_heal && tick > self.terms.first_tick {
                 let peer = self.peer(stray);
                 peer.hashes.clear();
                 peer.is_caught_up = false;

@@ -1,5 +1,7 @@
 //! Matches on the simulated network, through the public interface.
 
+mod desyncs;
+mod lobby;
 mod play;
 mod seeded;
 
