@@ -1336,6 +1336,10 @@ ss_status ss_recorder_record(struct ss_recorder *recorder, const struct ss_sim *
 // Marks the replay's end, and closes its file.
 ss_status ss_recorder_finish(struct ss_recorder *recorder);
 
+// Like `ss_recorder_finish`, but first adds a checkpoint of the last tick, so that any desync has
+// values to show. It adds none if checkpoints are off, or `sim` has failed or is on another tick.
+ss_status ss_recorder_finish_with(struct ss_recorder *recorder, const struct ss_sim *sim);
+
 // Finishes the replay if that has not been done, and frees the recorder.
 void ss_recorder_free(struct ss_recorder *recorder);
 

@@ -122,6 +122,20 @@ pub extern "C" fn ss_recorder_finish(recorder: Option<&mut ss_recorder>) -> ss_s
     })
 }
 
+/// Like `ss_recorder_finish`, but first adds a checkpoint of the last tick, so that any desync has
+/// values to show. It adds none if checkpoints are off, or `sim` has failed or is on another tick.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_recorder_finish_with(
+    recorder: Option<&mut ss_recorder>,
+    sim: Option<&ss_sim>,
+) -> ss_status {
+    guard(|| {
+        let (recorder, sim) = (required(recorder, "recorder")?, ss_sim::read(sim)?);
+        recorder.0.take().map(|recorder| recorder.finish_with(&sim)).transpose()?;
+        Ok(())
+    })
+}
+
 /// Finishes the replay if that has not been done, and frees the recorder.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_recorder_free(recorder: Option<Box<ss_recorder>>) {

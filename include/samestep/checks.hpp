@@ -30,7 +30,7 @@ struct Draws {
 /// The first thing that went wrong in a run.
 struct Finding {
     std::uint32_t tick = 0;
-    /// What had just run: "system", "effects", "command", "timer", or "outside" any of them.
+    /// What had just run: "system", "effects", "message", "command", "timer", or "outside" those.
     std::string stage;
     /// The stable ID of that system, command or message; empty for "outside".
     std::string system;
@@ -64,6 +64,7 @@ struct CheckReport {
     std::vector<CheckResult> checks;
     /// What a pass says nothing about.
     std::vector<std::string> commands_never_run, systems_never_run, systems_never_writing;
+    std::vector<std::string> messages_never_run, notes;
     /// All of it as the command prints it, for an assertion's message.
     std::string text;
 };
@@ -139,6 +140,8 @@ template <class Define>
                        detail::from_bridge(raw.commands_never_run),
                        detail::from_bridge(raw.systems_never_run),
                        detail::from_bridge(raw.systems_never_writing),
+                       detail::from_bridge(raw.messages_never_run),
+                       detail::from_bridge(raw.notes),
                        detail::from_bridge(raw.text)};
 }
 

@@ -46,6 +46,10 @@ public:
     }
     /// Marks the replay's end, and closes its file.
     [[nodiscard]] Result<> finish() { return detail::result_of(ss_recorder_finish(handle())); }
+    /// Adds a checkpoint of the last tick, so that any desync has values to show, and finishes.
+    [[nodiscard]] Result<> finish_with(const Simulation& sim) {
+        return detail::result_of(ss_recorder_finish_with(handle(), sim.handle()));
+    }
 
 private:
     detail::Owned<ss_recorder, ss_recorder_free> raw_;

@@ -827,6 +827,8 @@ struct RawReport final {
   ::rust::Vec<::rust::String> commands_never_run;
   ::rust::Vec<::rust::String> systems_never_run;
   ::rust::Vec<::rust::String> systems_never_writing;
+  ::rust::Vec<::rust::String> messages_never_run;
+  ::rust::Vec<::rust::String> notes;
 
   using IsRelocatable = ::std::true_type;
 };

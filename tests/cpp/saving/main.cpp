@@ -140,10 +140,11 @@ void a_replay_plays_and_seeks() {
         hashes.push_back(live.hash());
     }
     EXPECT(recorder.record(live).error().status == SS_INVALID_ARGUMENT);
-    EXPECT(ss::Replay::from_bytes(bytes)->is_truncated() && recorder.finish());
+    EXPECT(ss::Replay::from_bytes(bytes)->is_truncated() && recorder.finish_with(live));
 
     const auto replay = ss::Replay::from_bytes(bytes).value();
     EXPECT(!replay.is_truncated() && replay.last_tick() == 10 && replay.checkpoint(7)->tick() == 4);
+    EXPECT(replay.checkpoint(10)->tick() == 10);
     EXPECT(replay.start(yard(nothing)).error().status == SS_MISMATCH);
     auto shown =
         replay.start(yard([&](ss::Builder& game) { game.adopt(replay.manifest()); })).value();

@@ -34,6 +34,8 @@ fn report(report: CheckReport) -> RawReport {
         commands_never_run: report.commands_never_run,
         systems_never_run: report.systems_never_run,
         systems_never_writing: report.systems_never_writing,
+        messages_never_run: report.messages_never_run,
+        notes: report.notes,
     }
 }
 

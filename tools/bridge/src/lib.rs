@@ -66,6 +66,8 @@ mod bridge {
         commands_never_run: Vec<String>,
         systems_never_run: Vec<String>,
         systems_never_writing: Vec<String>,
+        messages_never_run: Vec<String>,
+        notes: Vec<String>,
     }
 
     unsafe extern "C++" {
