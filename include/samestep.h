@@ -79,6 +79,111 @@
 // The predicted event with this key did not happen after all.
 #define SS_EVENT_CANCELLED 2
 
+// The packet must be delivered once and in order.
+#define SS_CHANNEL_RELIABLE 0
+
+// The packet may be lost, repeated or reordered.
+#define SS_CHANNEL_UNRELIABLE 1
+
+// A client holds `seat`. One that it has taken over has no token.
+#define SS_MATCH_SEATED 1
+
+// A client has given `seat`, which it had taken over, back to its owner.
+#define SS_MATCH_UNSEATED 2
+
+// A client's list of seats, or the host, has changed.
+#define SS_MATCH_SEATS_CHANGED 3
+
+// A client has a world at `tick`: the match's first, or a peer's after a rejoin or a desync.
+#define SS_MATCH_LOADED 4
+
+// After `tick`, a client's match has `is_paused` and `speed_percent`.
+#define SS_MATCH_PACE 5
+
+// The match waits for `players`; for none once it goes on.
+#define SS_MATCH_WAITING 6
+
+// Hashes first differed on `tick`, and `players` were outvoted. See also `was_tie`.
+#define SS_MATCH_DESYNC 7
+
+// A connection is over, with `reason` and `message`. Send its remaining packets, then close it.
+#define SS_MATCH_CLOSED 8
+
+// An authority has admitted `connection` to the seats of `players`; to none as a spectator.
+#define SS_MATCH_JOINED 9
+
+// An authority's clients agree on the first hash, and play begins.
+#define SS_MATCH_STARTED 10
+
+// The two ends speak different protocols.
+#define SS_REASON_VERSION 1
+
+// The manifests differ. The message has a line for each difference.
+#define SS_REASON_MISMATCH 2
+
+// The game has opted out of lockstep.
+#define SS_REASON_LOCAL_PROFILE 3
+
+// The password is not the host's.
+#define SS_REASON_PASSWORD 4
+
+// The first to arrive offered no match.
+#define SS_REASON_NO_MATCH 5
+
+// There is no room.
+#define SS_REASON_FULL 6
+
+// That seat does not exist, or is someone else's.
+#define SS_REASON_SEAT 7
+
+// The token is not that seat's.
+#define SS_REASON_TOKEN 8
+
+// Input came for a seat that the connection never held.
+#define SS_REASON_FORGED_ISSUER 9
+
+// The peer broke the protocol.
+#define SS_REASON_MALFORMED 10
+
+// A stated limit was passed.
+#define SS_REASON_LIMIT 11
+
+// Joining or loading was not finished in time.
+#define SS_REASON_HANDSHAKE 12
+
+// Nothing has arrived for too long.
+#define SS_REASON_TIMED_OUT 13
+
+// The peer sends, but acknowledges nothing.
+#define SS_REASON_NOT_READING 14
+
+// Its owner, or the transport, closed it.
+#define SS_REASON_LEFT 15
+
+// The host dropped it.
+#define SS_REASON_DROPPED 16
+
+// Its token was presented on a newer connection.
+#define SS_REASON_REPLACED 17
+
+// It was in the minority, and was not to be healed.
+#define SS_REASON_DESYNC 18
+
+// No peer could supply a state with the agreed hash.
+#define SS_REASON_NO_STATE 19
+
+// The simulation could not be created or stepped.
+#define SS_REASON_SIMULATION 20
+
+// Ticks close on schedule. Late input moves to a later tick, so a slow player holds up nobody.
+#define SS_PACING_SCHEDULED 0
+
+// Ticks close on schedule, but not before every player's input is in.
+#define SS_PACING_WAIT_FOR_EVERYONE 1
+
+// Ticks close as soon as every player's input is in.
+#define SS_PACING_UNPACED 2
+
 // 1 as a scalar. Scalars are `int64_t` holding the value times 2^32. Overflow saturates, and an
 // undefined result is 0.
 #define SS_FIXED_ONE 4294967296
@@ -225,6 +330,8 @@ enum ss_status
     SS_IO = 16,
     // The same game and input gave another hash than the recorded one.
     SS_DIVERGED = 17,
+    // A client may not ask for that, or not now: it lacks the seat, or is not the host.
+    SS_REFUSED = 18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -234,11 +341,22 @@ typedef int32_t ss_status;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Runs one match, and never simulates. One thread at a time may use it.
+//
+// After packets, and at `ss_authority_next_update`, update it, then drain packets, then events.
+typedef struct ss_authority ss_authority;
+
 // Collects a game. Its first mistake is returned at once, and again by `ss_builder_freeze`.
 typedef struct ss_builder ss_builder;
 
 // Bytes that the library has made.
 typedef struct ss_bytes ss_bytes;
+
+// One machine's part in a match. One thread at a time may use it; its systems get `SS_BUSY`.
+//
+// Each frame, receive what has arrived, step until no tick is due, give input, update, and drain
+// the packets and the events.
+typedef struct ss_client ss_client;
 
 // A frozen game, from which any number of simulations can be made. Any thread may use it.
 typedef struct ss_definition ss_definition;
@@ -506,6 +624,126 @@ typedef struct ss_user {
     // took it fails.
     void (*release)(void *data);
 } ss_user;
+
+// How an authority treats its connections. Start from `ss_authority_options_default`.
+typedef struct ss_authority_options {
+    // The size of this struct.
+    size_t size;
+    // The largest packet to send.
+    size_t packet_bytes;
+    // How long a client may be silent, not read, or take to say hello.
+    uint64_t timeout_us;
+} ss_authority_options;
+
+// Bytes for the transport to send whole and unaltered.
+typedef struct ss_packet {
+    // Valid until the next packet is polled.
+    struct ss_span bytes;
+    // Whom an authority sends it to; zero from a client.
+    uint64_t connection;
+    // An `SS_CHANNEL_` constant.
+    uint8_t channel;
+} ss_packet;
+
+// A seat that a client asks for, or has been given.
+typedef struct ss_seat_claim {
+    // Which; 0 is the lowest free one.
+    uint8_t player;
+    // Whether `token` is set.
+    bool has_token;
+    // The secret that reclaims the seat. Keep it where it survives a crash.
+    uint8_t token[16];
+} ss_seat_claim;
+
+// What happened to a client or at an authority. Fields that its kind does not name are zero or
+// empty. Its pointers are valid until the next event is polled.
+typedef struct ss_match_event {
+    // An `SS_MATCH_` constant. Skip any that you do not know.
+    uint32_t kind;
+    // When.
+    uint32_t tick;
+    // Which of an authority's connections.
+    uint64_t connection;
+    // One `uint8_t` for each player.
+    struct ss_span players;
+    // The reason in words. Never null.
+    const char *message;
+    // An `SS_REASON_` constant.
+    uint32_t reason;
+    // How fast ticks follow each other.
+    uint32_t speed_percent;
+    // A later client can claim the seat with this.
+    struct ss_seat_claim seat;
+    // Whether the match is paused.
+    bool is_paused;
+    // Whether the vote was level, and went to the side with the lowest seat.
+    bool was_tie;
+} ss_match_event;
+
+// How a client joins and plays. Start from `ss_client_options_default`.
+typedef struct ss_client_options {
+    // The size of this struct.
+    size_t size;
+    // The seats to take: any one by default.
+    const struct ss_seat_claim *seats;
+    // Zero for a spectator.
+    size_t seat_count;
+    // The host's becomes the match's.
+    const char *password;
+    // The match that it offers, should it be the first to arrive. With neither this nor
+    // `snapshot`, the first to arrive is refused.
+    const struct ss_setup *setup;
+    // A saved match to offer in place of `setup`.
+    const struct ss_saved_snapshot *snapshot;
+    // An `SS_PACING_` constant, for the match that it offers.
+    uint8_t pacing;
+    // Whether that match starts once every seat is taken, or only when the host says so.
+    bool starts_when_full;
+    // Whether that match gives a desynced minority the majority's state, or disconnects it.
+    bool heals;
+    // How far frames may run ahead of the confirmed world; 0 is no prediction.
+    uint32_t prediction_ticks;
+    // How many states are kept while their hashes await a verdict.
+    size_t kept_states;
+    // The largest packet to send.
+    size_t packet_bytes;
+    // How long the authority may be silent.
+    uint64_t timeout_us;
+} ss_client_options;
+
+// How a client is doing.
+typedef struct ss_client_status {
+    // To the authority and back, smoothed.
+    uint64_t round_trip_us;
+    // How many ticks after the confirmed one new input is for.
+    uint32_t input_delay_ticks;
+    // Ticks that have arrived and not yet run.
+    uint32_t ticks_behind;
+    // The last tick whose hash is known to be the agreed one, if `has_agreed_tick`.
+    uint32_t agreed_tick;
+    // How many ticks were due before they had arrived.
+    uint32_t stalls;
+    // How often the predicted world has been corrected.
+    uint32_t rollbacks;
+    // Whether any hash has been agreed yet.
+    bool has_agreed_tick;
+    // Whether it may start the match, set the speed, drop players and take over seats.
+    bool is_host;
+    // Whether the connection is open.
+    bool is_connected;
+} ss_client_status;
+
+// One seat of a match.
+typedef struct ss_seat {
+    // The bytes of its value of the game's seat type, until the next call that changes the client.
+    struct ss_span data;
+    // Zero is no team.
+    uint8_t team;
+    // Whether anyone holds it.
+    bool is_taken;
+    // Whether this client holds it.
+    bool is_own;
+} ss_seat;
 
 // A rotation as Unreal's three angles, but in radians.
 typedef struct ss_pitch_yaw_roll {
@@ -929,6 +1167,148 @@ ss_status ss_sim_set_jobs(struct ss_sim *sim,
                           size_t workers,
                           void (*run)(void *user, size_t count, ss_job job, void *context),
                           const struct ss_user *user);
+
+// Seat tokens are derived from the 32 bytes of `secret`, so fill it from the operating system's
+// generator.
+ss_status ss_authority_new(const uint8_t *secret,
+                           size_t secret_size,
+                           const struct ss_authority_options *options,
+                           struct ss_authority **authority);
+
+// Frees an authority.
+void ss_authority_free(struct ss_authority *authority);
+
+// Tells it of a connection that the transport has accepted. No number is zero, or used twice.
+ss_status ss_authority_connect(struct ss_authority *authority,
+                               uint64_t now_us,
+                               uint64_t *connection);
+
+// Tells it that the transport has lost a connection.
+ss_status ss_authority_disconnect(struct ss_authority *authority, uint64_t connection);
+
+// Takes a packet, which need not be trusted. One from a closed connection is ignored.
+ss_status ss_authority_receive(struct ss_authority *authority,
+                               uint64_t now_us,
+                               uint64_t connection,
+                               uint8_t channel,
+                               const void *bytes,
+                               size_t size);
+
+// Admits, judges, closes the ticks that are due, and prepares packets.
+ss_status ss_authority_update(struct ss_authority *authority, uint64_t now_us);
+
+// When to update it if no packet comes sooner; `SS_ABSENT` without connections.
+ss_status ss_authority_next_update(const struct ss_authority *authority, uint64_t *time_us);
+
+// The next packet to send, or `SS_ABSENT`.
+ss_status ss_authority_poll_packet(struct ss_authority *authority, struct ss_packet *packet);
+
+// The next thing that has happened, or `SS_ABSENT`.
+ss_status ss_authority_poll_event(struct ss_authority *authority, struct ss_match_event *event);
+
+// The last tick that it has closed.
+uint32_t ss_authority_tick(const struct ss_authority *authority);
+
+// Begins to join, over a connection that the transport has just made.
+ss_status ss_client_new(uint64_t now_us,
+                        const struct ss_definition *definition,
+                        const struct ss_client_options *options,
+                        struct ss_client **client);
+
+// Frees a client, unless it is in use.
+void ss_client_free(struct ss_client *client);
+
+// Joins again over a new connection, reclaiming its seats and resending what never arrived.
+ss_status ss_client_reconnect(struct ss_client *client, uint64_t now_us);
+
+// Says goodbye. Call it too when the transport has lost the connection.
+ss_status ss_client_disconnect(struct ss_client *client);
+
+// Takes a packet from the authority.
+ss_status ss_client_receive(struct ss_client *client,
+                            uint64_t now_us,
+                            uint8_t channel,
+                            const void *bytes,
+                            size_t size);
+
+// Runs the next tick if it is due. A client that is behind has many due at once. If game code
+// fails, the connection closes with `SS_REASON_SIMULATION`.
+ss_status ss_client_step(struct ss_client *client, uint64_t now_us, bool *has_stepped);
+
+// Notices a silent authority, and prepares packets.
+ss_status ss_client_update(struct ss_client *client, uint64_t now_us);
+
+// The next packet to send, or `SS_ABSENT`.
+ss_status ss_client_poll_packet(struct ss_client *client, struct ss_packet *packet);
+
+// The next thing that has happened, or `SS_ABSENT`.
+ss_status ss_client_poll_event(struct ss_client *client, struct ss_match_event *event);
+
+// This peer's state on the bad tick, once, if the last polled event was `SS_MATCH_DESYNC` and that
+// state was kept or could be computed again. Otherwise `SS_ABSENT`.
+ss_status ss_client_take_desync_snapshot(struct ss_client *client,
+                                         struct ss_saved_snapshot **saved);
+
+// The confirmed world's hash; `SS_ABSENT` until it has one.
+ss_status ss_client_hash(const struct ss_client *client, uint64_t *hash);
+
+// Copies the confirmed world, for a file or a later match; `SS_ABSENT` until it has one.
+ss_status ss_client_save(const struct ss_client *client, struct ss_saved_snapshot **saved);
+
+// What a player, or with 0 an observer, sees now, with the events since the last such frame. With
+// prediction it shows the predicted world. `SS_ABSENT` without a world or such a player.
+ss_status ss_client_take_frame(struct ss_client *client, uint8_t player, struct ss_frame **frame);
+
+// How far to blend a frame from its previous poses to its current ones: a 32.32 number from 0 to 1.
+int64_t ss_client_interpolation(const struct ss_client *client, uint64_t now_us);
+
+// Figures to show or log.
+ss_status ss_client_get_status(const struct ss_client *client, struct ss_client_status *status);
+
+// A player's seat. They are numbered from 1, and after the last comes `SS_UNKNOWN_PLAYER`.
+ss_status ss_client_seat(const struct ss_client *client, uint8_t player, struct ss_seat *seat);
+
+// Sends a command, which runs once, after all earlier ones. `sequence`, which may be null, gets
+// its number.
+ss_status ss_client_submit(struct ss_client *client,
+                           uint8_t player,
+                           const struct ss_type *type_,
+                           const void *payload,
+                           const struct ss_entity *entities,
+                           size_t entity_count,
+                           uint32_t *sequence);
+
+// Sets a seat's held input. Only changes are sent.
+ss_status ss_client_hold(struct ss_client *client,
+                         uint8_t player,
+                         const struct ss_type *type_,
+                         const void *input);
+
+// Chooses a seat's team and its value of the game's seat type, before the start of a match that
+// is not a saved one.
+ss_status ss_client_choose(struct ss_client *client,
+                           uint8_t player,
+                           uint8_t team,
+                           const void *value,
+                           size_t size);
+
+// As the host, starts the match. Empty seats start as dropped, and can be joined later.
+ss_status ss_client_start(struct ss_client *client);
+
+// As a player or the host, pauses or resumes the match.
+ss_status ss_client_set_paused(struct ss_client *client, bool is_paused);
+
+// As the host, sets how fast ticks follow each other, from 10 to 1,600 percent.
+ss_status ss_client_set_speed(struct ss_client *client, uint32_t percent);
+
+// Gives up, after the seat's earlier commands. The client can watch on.
+ss_status ss_client_surrender(struct ss_client *client, uint8_t player);
+
+// As the host, disconnects whoever else holds a seat, and voids their tokens.
+ss_status ss_client_drop_player(struct ss_client *client, uint8_t player);
+
+// As the host, holds a vacant seat until its owner returns.
+ss_status ss_client_take_over(struct ss_client *client, uint8_t player);
 
 // `a + b`.
 int64_t ss_fixed_add(int64_t a, int64_t b);
@@ -1802,6 +2182,10 @@ uint64_t ss_key(const char *id);
 
 // Reads a simulation between its steps.
 struct ss_view ss_sim_view(const struct ss_sim *sim);
+
+// Reads a client's confirmed world, or gives `SS_ABSENT` until it has one. The view is valid as
+// long as the client, and the pointers that it gives until the next call that changes the client.
+struct ss_view ss_client_view(const struct ss_client *client);
 
 // Reads the world from a serial system or a handler.
 struct ss_view ss_tick_view(const struct ss_tick *tick);

@@ -7,6 +7,7 @@
 #include "samestep/fixed.hpp"
 #include "samestep/functions.hpp"
 #include "samestep/literal.hpp"
+#include "samestep/lockstep.hpp"
 #include "samestep/quaternion.hpp"
 #include "samestep/random.hpp"
 #include "samestep/replay.hpp"

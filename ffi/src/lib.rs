@@ -9,6 +9,7 @@ pub mod definition;
 pub mod files;
 pub mod frame;
 pub mod jobs;
+pub mod lockstep;
 pub mod math;
 pub mod profiler;
 pub mod read;

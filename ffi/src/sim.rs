@@ -17,7 +17,7 @@ use crate::types::{Named, ss_entity, ss_type};
 pub struct ss_sim(RwLock<Simulation>);
 
 /// Waiting would never end if the holder is the system that made the call.
-fn unless_busy<G>(attempt: TryLockResult<G>) -> Outcome<G> {
+pub(crate) fn unless_busy<G>(attempt: TryLockResult<G>) -> Outcome<G> {
     match attempt {
         Ok(guard) => Ok(guard),
         Err(TryLockError::Poisoned(poisoned)) => Ok(poisoned.into_inner()),

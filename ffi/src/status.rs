@@ -49,6 +49,8 @@ pub enum ss_status {
     SS_IO = 16,
     /// The same game and input gave another hash than the recorded one.
     SS_DIVERGED = 17,
+    /// A client may not ask for that, or not now: it lacks the seat, or is not the host.
+    SS_REFUSED = 18,
 }
 
 use ss_status::*;

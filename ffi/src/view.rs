@@ -10,6 +10,7 @@ use samestep_core::{Batch, Player, Tick, View};
 
 use crate::arguments::{output, required, text};
 use crate::definition::ss_setting_value;
+use crate::lockstep::client::{confirmed, ss_client};
 use crate::sim::ss_sim;
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 use crate::tick::ss_tick;
@@ -18,6 +19,7 @@ const OF_SIM: u8 = 1;
 const OF_TICK: u8 = 2;
 const OF_BATCH: u8 = 3;
 const OF_CALLBACK: u8 = 4;
+const OF_CLIENT: u8 = 5;
 
 /// Reads a world, or only what one player sees of it. Copy it freely; do not touch its fields.
 ///
@@ -62,7 +64,7 @@ impl ss_view {
     #[inline]
     pub(crate) unsafe fn read<T>(self, read: impl FnOnce(&View<'_>) -> Outcome<T>) -> Outcome<T> {
         let source = required((!self.source.is_null()).then_some(self.source), "view")?;
-        let (simulation, of_simulation, limited);
+        let (simulation, client, of_simulation, limited);
         // SAFETY: the caller's guarantee; `kind` was set with `source`, and says what it points to.
         let mut view: &View<'_> = unsafe {
             match self.kind {
@@ -72,6 +74,11 @@ impl ss_view {
                 OF_SIM => {
                     simulation = ss_sim::read(source.cast::<ss_sim>().as_ref())?;
                     of_simulation = simulation.view();
+                    &of_simulation
+                }
+                OF_CLIENT => {
+                    client = ss_client::read(source.cast::<ss_client>().as_ref())?;
+                    of_simulation = confirmed(&client.client)?.view();
                     &of_simulation
                 }
                 _ => return Err(Error::invalid("a view from this library", "`view`")),
@@ -94,6 +101,13 @@ impl ss_view {
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_sim_view(sim: *const ss_sim) -> ss_view {
     ss_view::new(sim.cast(), OF_SIM)
+}
+
+/// Reads a client's confirmed world, or gives `SS_ABSENT` until it has one. The view is valid as
+/// long as the client, and the pointers that it gives until the next call that changes the client.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_client_view(client: *const ss_client) -> ss_view {
+    ss_view::new(client.cast(), OF_CLIENT)
 }
 
 /// Reads the world from a serial system or a handler.

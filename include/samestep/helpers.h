@@ -80,4 +80,27 @@ static inline ss_setting_options ss_setting_options_default(const char* id, uint
     return options;
 }
 
+/* Takes any one seat, and offers no match until `setup` or `snapshot` is set. */
+static inline ss_client_options ss_client_options_default(void) {
+    static const ss_seat_claim any_seat = {0, false, {0}};
+    ss_client_options options;
+    memset(&options, 0, sizeof options);
+    options.size = sizeof options;
+    options.seats = &any_seat;
+    options.seat_count = 1;
+    options.password = "";
+    options.starts_when_full = true;
+    options.heals = true;
+    options.kept_states = 32;
+    options.packet_bytes = 1100;
+    options.timeout_us = 10000000;
+    return options;
+}
+
+/* Packets of 1,100 bytes, and 10 seconds of patience. */
+static inline ss_authority_options ss_authority_options_default(void) {
+    const ss_authority_options options = {sizeof(ss_authority_options), 1100, 10000000};
+    return options;
+}
+
 #endif

@@ -1,0 +1,182 @@
+//! The side that orders input and closes ticks.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::time::Duration;
+
+use samestep_core::AccessError;
+use samestep_lockstep::{Authority, Connection};
+
+use super::events::{KeptEvent, ss_match_event};
+use super::options::{link_options, ss_authority_options};
+use super::{received, ss_packet};
+use crate::arguments::{self, free, lend, output, required, slice};
+use crate::status::ss_status::SS_WRONG_SIZE;
+use crate::status::{Error, Outcome, guard, guard_value, ss_status};
+
+/// Runs one match, and never simulates. One thread at a time may use it.
+///
+/// After packets, and at `ss_authority_next_update`, update it, then drain packets, then events.
+pub struct ss_authority {
+    authority: Authority,
+    /// In ascending order. C knows each by its place here, counted from 1.
+    connections: Vec<Connection>,
+    packet: Vec<u8>,
+    event: KeptEvent,
+}
+
+impl ss_authority {
+    fn connection(&self, number: u64) -> Outcome<Connection> {
+        let place = usize::try_from(number.wrapping_sub(1)).ok();
+        let found = place.and_then(|place| self.connections.get(place).copied());
+        found.ok_or_else(|| Error::invalid("a connection of this authority", number))
+    }
+}
+
+fn number(connections: &[Connection], connection: Connection) -> u64 {
+    connections.partition_point(|&made| made <= connection) as u64
+}
+
+/// Seat tokens are derived from the 32 bytes of `secret`, so fill it from the operating system's
+/// generator.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_authority_new(
+    secret: *const u8,
+    secret_size: usize,
+    options: *const ss_authority_options,
+    authority: Option<&mut MaybeUninit<*mut ss_authority>>,
+) -> ss_status {
+    // SAFETY: C passes null, or `secret_size` bytes and options, for which zeroes are valid.
+    guard(|| unsafe {
+        let options = arguments::options(options, size_of::<ss_authority_options>())?;
+        let secret = slice(secret, secret_size, "secret")?.try_into().map_err(|_| {
+            Error::new(SS_WRONG_SIZE, format!("`secret` has {secret_size} bytes, not 32"))
+        })?;
+        let made = ss_authority {
+            authority: Authority::new(
+                secret,
+                link_options(options.packet_bytes, options.timeout_us),
+            ),
+            connections: Vec::new(),
+            packet: Vec::new(),
+            event: KeptEvent::default(),
+        };
+        output(authority, "authority", || Ok(lend(made)))
+    })
+}
+
+/// Frees an authority.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_authority_free(authority: Option<Box<ss_authority>>) {
+    free(authority);
+}
+
+/// Tells it of a connection that the transport has accepted. No number is zero, or used twice.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_authority_connect(
+    authority: Option<&mut ss_authority>,
+    now_us: u64,
+    connection: Option<&mut MaybeUninit<u64>>,
+) -> ss_status {
+    let connect = || {
+        let held = required(authority, "authority")?;
+        held.connections.push(held.authority.connect(Duration::from_micros(now_us)));
+        Ok(held.connections.len() as u64)
+    };
+    guard(|| output(connection, "connection", connect))
+}
+
+/// Tells it that the transport has lost a connection.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_authority_disconnect(
+    authority: Option<&mut ss_authority>,
+    connection: u64,
+) -> ss_status {
+    guard(|| {
+        let held = required(authority, "authority")?;
+        held.connection(connection).map(|connection| held.authority.disconnect(connection))
+    })
+}
+
+/// Takes a packet, which need not be trusted. One from a closed connection is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_authority_receive(
+    authority: Option<&mut ss_authority>,
+    now_us: u64,
+    connection: u64,
+    channel: u8,
+    bytes: *const c_void,
+    size: usize,
+) -> ss_status {
+    guard(|| {
+        let held = required(authority, "authority")?;
+        let from = held.connection(connection)?;
+        // SAFETY: C passes null or `size` bytes.
+        let (channel, bytes) = unsafe { received(channel, bytes, size) }?;
+        held.authority.receive(Duration::from_micros(now_us), from, channel, bytes);
+        Ok(())
+    })
+}
+
+/// Admits, judges, closes the ticks that are due, and prepares packets.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_authority_update(
+    authority: Option<&mut ss_authority>,
+    now_us: u64,
+) -> ss_status {
+    let now = Duration::from_micros(now_us);
+    guard(|| required(authority, "authority").map(|held| held.authority.update(now)))
+}
+
+/// When to update it if no packet comes sooner; `SS_ABSENT` without connections.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_authority_next_update(
+    authority: Option<&ss_authority>,
+    time_us: Option<&mut MaybeUninit<u64>>,
+) -> ss_status {
+    let next = || {
+        let next = required(authority, "authority")?.authority.next_update();
+        // Rounded up, or an update at that time would find nothing due.
+        Ok(next
+            .ok_or(AccessError::Absent)?
+            .as_nanos()
+            .div_ceil(1000)
+            .try_into()
+            .unwrap_or(u64::MAX))
+    };
+    guard(|| output(time_us, "time_us", next))
+}
+
+/// The next packet to send, or `SS_ABSENT`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_authority_poll_packet(
+    authority: Option<&mut ss_authority>,
+    packet: Option<&mut MaybeUninit<ss_packet>>,
+) -> ss_status {
+    let poll = || {
+        let held = required(authority, "authority")?;
+        let (to, next) = held.authority.poll_packet().ok_or(AccessError::Absent)?;
+        Ok(ss_packet::keep(next, number(&held.connections, to), &mut held.packet))
+    };
+    guard(|| output(packet, "packet", poll))
+}
+
+/// The next thing that has happened, or `SS_ABSENT`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_authority_poll_event(
+    authority: Option<&mut ss_authority>,
+    event: Option<&mut MaybeUninit<ss_match_event>>,
+) -> ss_status {
+    let poll = || {
+        let held = required(authority, "authority")?;
+        let next = held.authority.poll_event().ok_or(AccessError::Absent)?;
+        Ok(held.event.of_authority(next, |who| number(&held.connections, who)))
+    };
+    guard(|| output(event, "event", poll))
+}
+
+/// The last tick that it has closed.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_authority_tick(authority: Option<&ss_authority>) -> u32 {
+    guard_value(|| Ok(required(authority, "authority")?.authority.tick()))
+}

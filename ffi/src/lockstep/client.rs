@@ -1,0 +1,302 @@
+//! The side that simulates.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::time::Duration;
+
+use samestep_core::{AccessError, Player, Simulation};
+use samestep_lockstep::Client;
+
+use super::events::{KeptEvent, ss_match_event};
+use super::options::ss_client_options;
+use super::{received, ss_packet};
+use crate::arguments::{self, free, lend, output, required, ss_span};
+use crate::definition::ss_definition;
+use crate::frame::ss_frame;
+use crate::saving::ss_saved_snapshot;
+use crate::sim::unless_busy;
+use crate::status::ss_status::{SS_ABSENT, SS_OK};
+use crate::status::{Error, Outcome, guard, guard_value, ss_status};
+
+/// One machine's part in a match. One thread at a time may use it; its systems get `SS_BUSY`.
+///
+/// Each frame, receive what has arrived, step until no tick is due, give input, update, and drain
+/// the packets and the events.
+pub struct ss_client(RwLock<HeldClient>);
+
+pub(crate) struct HeldClient {
+    pub(crate) client: Client,
+    packet: Vec<u8>,
+    event: KeptEvent,
+}
+
+impl ss_client {
+    pub(crate) fn read(client: Option<&Self>) -> Outcome<RwLockReadGuard<'_, HeldClient>> {
+        unless_busy(required(client, "client")?.0.try_read())
+    }
+}
+
+/// Takes a client that C calls mutable. Rust only shares it, since a system may be running.
+///
+/// # Safety
+/// `client` must be null or a live client.
+pub(super) unsafe fn write<'a>(
+    client: *mut ss_client,
+) -> Outcome<RwLockWriteGuard<'a, HeldClient>> {
+    // SAFETY: the caller's guarantee.
+    unless_busy(required(unsafe { client.as_ref() }, "client")?.0.try_write())
+}
+
+pub(crate) fn confirmed(client: &Client) -> Outcome<&Simulation> {
+    client.simulation().ok_or_else(|| Error::new(SS_ABSENT, "the match has not started"))
+}
+
+/// Begins to join, over a connection that the transport has just made.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_new(
+    now_us: u64,
+    definition: Option<&ss_definition>,
+    options: *const ss_client_options,
+    client: Option<&mut MaybeUninit<*mut ss_client>>,
+) -> ss_status {
+    let create = || {
+        let definition = &required(definition, "definition")?.0;
+        // SAFETY: C passes null or options as documented, for which zeroes are valid.
+        let options =
+            unsafe { arguments::options(options, size_of::<ss_client_options>())?.read() }?;
+        let client = Client::new(Duration::from_micros(now_us), definition, options);
+        let held = HeldClient { client, packet: Vec::new(), event: KeptEvent::default() };
+        Ok(lend(ss_client(RwLock::new(held))))
+    };
+    guard(|| output(client, "client", create))
+}
+
+/// Frees a client, unless it is in use.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_free(client: *mut ss_client) {
+    // SAFETY: C passes null or a live client, and nobody is using one that can be locked.
+    unsafe {
+        if !client.is_null() && guard(|| write(client).map(drop)) == SS_OK {
+            free(Some(Box::from_raw(client)));
+        }
+    }
+}
+
+/// Joins again over a new connection, reclaiming its seats and resending what never arrived.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_reconnect(client: *mut ss_client, now_us: u64) -> ss_status {
+    let now = Duration::from_micros(now_us);
+    // SAFETY: C passes null or a client.
+    guard(|| unsafe { write(client) }.map(|mut held| held.client.reconnect(now)))
+}
+
+/// Says goodbye. Call it too when the transport has lost the connection.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_disconnect(client: *mut ss_client) -> ss_status {
+    // SAFETY: C passes null or a client.
+    guard(|| unsafe { write(client) }.map(|mut held| held.client.disconnect()))
+}
+
+/// Takes a packet from the authority.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_receive(
+    client: *mut ss_client,
+    now_us: u64,
+    channel: u8,
+    bytes: *const c_void,
+    size: usize,
+) -> ss_status {
+    // SAFETY: C passes null, or a client and `size` bytes.
+    guard(|| unsafe {
+        let (channel, bytes) = received(channel, bytes, size)?;
+        write(client)?.client.receive(Duration::from_micros(now_us), channel, bytes);
+        Ok(())
+    })
+}
+
+/// Runs the next tick if it is due. A client that is behind has many due at once. If game code
+/// fails, the connection closes with `SS_REASON_SIMULATION`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_step(
+    client: *mut ss_client,
+    now_us: u64,
+    has_stepped: Option<&mut MaybeUninit<bool>>,
+) -> ss_status {
+    // SAFETY: C passes null or a client.
+    let step = || Ok(unsafe { write(client) }?.client.step(Duration::from_micros(now_us)));
+    guard(|| output(has_stepped, "has_stepped", step))
+}
+
+/// Notices a silent authority, and prepares packets.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_update(client: *mut ss_client, now_us: u64) -> ss_status {
+    let now = Duration::from_micros(now_us);
+    // SAFETY: C passes null or a client.
+    guard(|| unsafe { write(client) }.map(|mut held| held.client.update(now)))
+}
+
+/// The next packet to send, or `SS_ABSENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_poll_packet(
+    client: *mut ss_client,
+    packet: Option<&mut MaybeUninit<ss_packet>>,
+) -> ss_status {
+    let poll = || {
+        // SAFETY: C passes null or a client.
+        let mut held = unsafe { write(client) }?;
+        let next = held.client.poll_packet().ok_or(AccessError::Absent)?;
+        Ok(ss_packet::keep(next, 0, &mut held.packet))
+    };
+    guard(|| output(packet, "packet", poll))
+}
+
+/// The next thing that has happened, or `SS_ABSENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_poll_event(
+    client: *mut ss_client,
+    event: Option<&mut MaybeUninit<ss_match_event>>,
+) -> ss_status {
+    let poll = || {
+        // SAFETY: C passes null or a client.
+        let mut held = unsafe { write(client) }?;
+        let next = held.client.poll_event().ok_or(AccessError::Absent)?;
+        Ok(held.event.of_client(next))
+    };
+    guard(|| output(event, "event", poll))
+}
+
+/// This peer's state on the bad tick, once, if the last polled event was `SS_MATCH_DESYNC` and that
+/// state was kept or could be computed again. Otherwise `SS_ABSENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_take_desync_snapshot(
+    client: *mut ss_client,
+    saved: Option<&mut MaybeUninit<*mut ss_saved_snapshot>>,
+) -> ss_status {
+    let take = || {
+        // SAFETY: C passes null or a client.
+        let state = unsafe { write(client) }?.event.snapshot.take().ok_or(AccessError::Absent)?;
+        Ok(lend(ss_saved_snapshot(*state)))
+    };
+    guard(|| output(saved, "saved", take))
+}
+
+/// The confirmed world's hash; `SS_ABSENT` until it has one.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_client_hash(
+    client: Option<&ss_client>,
+    hash: Option<&mut MaybeUninit<u64>>,
+) -> ss_status {
+    guard(|| output(hash, "hash", || Ok(confirmed(&ss_client::read(client)?.client)?.hash())))
+}
+
+/// Copies the confirmed world, for a file or a later match; `SS_ABSENT` until it has one.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_client_save(
+    client: Option<&ss_client>,
+    saved: Option<&mut MaybeUninit<*mut ss_saved_snapshot>>,
+) -> ss_status {
+    let save = || Ok(confirmed(&ss_client::read(client)?.client)?.save()?);
+    guard(|| output(saved, "saved", || save().map(ss_saved_snapshot).map(lend)))
+}
+
+/// What a player, or with 0 an observer, sees now, with the events since the last such frame. With
+/// prediction it shows the predicted world. `SS_ABSENT` without a world or such a player.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_take_frame(
+    client: *mut ss_client,
+    player: u8,
+    frame: Option<&mut MaybeUninit<*mut ss_frame>>,
+) -> ss_status {
+    let take = || {
+        // SAFETY: C passes null or a client.
+        let taken = unsafe { write(client) }?.client.take_frame(Player(player));
+        Ok(lend(ss_frame(taken.ok_or(AccessError::Absent)?)))
+    };
+    guard(|| output(frame, "frame", take))
+}
+
+/// How far to blend a frame from its previous poses to its current ones: a 32.32 number from 0 to 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_client_interpolation(client: Option<&ss_client>, now_us: u64) -> i64 {
+    let now = Duration::from_micros(now_us);
+    guard_value(|| Ok(ss_client::read(client)?.client.interpolation(now).raw()))
+}
+
+/// How a client is doing.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_client_status {
+    /// To the authority and back, smoothed.
+    pub round_trip_us: u64,
+    /// How many ticks after the confirmed one new input is for.
+    pub input_delay_ticks: u32,
+    /// Ticks that have arrived and not yet run.
+    pub ticks_behind: u32,
+    /// The last tick whose hash is known to be the agreed one, if `has_agreed_tick`.
+    pub agreed_tick: u32,
+    /// How many ticks were due before they had arrived.
+    pub stalls: u32,
+    /// How often the predicted world has been corrected.
+    pub rollbacks: u32,
+    /// Whether any hash has been agreed yet.
+    pub has_agreed_tick: bool,
+    /// Whether it may start the match, set the speed, drop players and take over seats.
+    pub is_host: bool,
+    /// Whether the connection is open.
+    pub is_connected: bool,
+}
+
+/// Figures to show or log.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_client_get_status(
+    client: Option<&ss_client>,
+    status: Option<&mut MaybeUninit<ss_client_status>>,
+) -> ss_status {
+    let read = || {
+        let status = ss_client::read(client)?.client.status();
+        Ok(ss_client_status {
+            round_trip_us: status.round_trip.as_micros() as u64,
+            input_delay_ticks: status.input_delay_ticks,
+            ticks_behind: status.ticks_behind,
+            agreed_tick: status.agreed_tick.unwrap_or(0),
+            stalls: status.stalls,
+            rollbacks: status.rollbacks,
+            has_agreed_tick: status.agreed_tick.is_some(),
+            is_host: status.is_host,
+            is_connected: status.is_connected,
+        })
+    };
+    guard(|| output(status, "status", read))
+}
+
+/// One seat of a match.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_seat {
+    /// The bytes of its value of the game's seat type, until the next call that changes the client.
+    pub data: ss_span,
+    /// Zero is no team.
+    pub team: u8,
+    /// Whether anyone holds it.
+    pub is_taken: bool,
+    /// Whether this client holds it.
+    pub is_own: bool,
+}
+
+/// A player's seat. They are numbered from 1, and after the last comes `SS_UNKNOWN_PLAYER`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_client_seat(
+    client: Option<&ss_client>,
+    player: u8,
+    seat: Option<&mut MaybeUninit<ss_seat>>,
+) -> ss_status {
+    let find = || {
+        let held = ss_client::read(client)?;
+        let found = held.client.seats().get(usize::from(player).wrapping_sub(1));
+        let (seat, is_taken) = found.ok_or(AccessError::UnknownPlayer)?;
+        let is_own = held.client.players().any(|own| own.0 == player);
+        Ok(ss_seat { data: ss_span::of(&seat.data), team: seat.team, is_taken: *is_taken, is_own })
+    };
+    guard(|| output(seat, "seat", find))
+}

@@ -1,0 +1,60 @@
+//! A lockstep client and authority, for an engine's own transport. Times are microseconds since
+//! any fixed moment.
+
+pub mod authority;
+pub mod client;
+pub mod events;
+pub mod options;
+pub mod requests;
+
+use std::ffi::c_void;
+
+use samestep_lockstep::{Channel, Packet};
+
+use crate::arguments::{slice, ss_span};
+use crate::status::{Error, Outcome};
+
+/// The packet must be delivered once and in order.
+pub const SS_CHANNEL_RELIABLE: u8 = 0;
+/// The packet may be lost, repeated or reordered.
+pub const SS_CHANNEL_UNRELIABLE: u8 = 1;
+
+/// Bytes for the transport to send whole and unaltered.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_packet {
+    /// Valid until the next packet is polled.
+    pub bytes: ss_span,
+    /// Whom an authority sends it to; zero from a client.
+    pub connection: u64,
+    /// An `SS_CHANNEL_` constant.
+    pub channel: u8,
+}
+
+impl ss_packet {
+    /// Moves the packet's bytes to `kept`, and points to them there.
+    fn keep(packet: Packet, connection: u64, kept: &mut Vec<u8>) -> Self {
+        let channel = match packet.channel {
+            Channel::Reliable => SS_CHANNEL_RELIABLE,
+            Channel::Unreliable => SS_CHANNEL_UNRELIABLE,
+        };
+        *kept = packet.bytes;
+        Self { bytes: ss_span::of(kept), connection, channel }
+    }
+}
+
+/// # Safety
+/// `bytes` must be null, or point to `size` bytes that outlive `'a`.
+unsafe fn received<'a>(
+    channel: u8,
+    bytes: *const c_void,
+    size: usize,
+) -> Outcome<(Channel, &'a [u8])> {
+    let channel = match channel {
+        SS_CHANNEL_RELIABLE => Channel::Reliable,
+        SS_CHANNEL_UNRELIABLE => Channel::Unreliable,
+        _ => return Err(Error::invalid("an SS_CHANNEL_ constant", channel)),
+    };
+    // SAFETY: the caller's guarantee.
+    Ok((channel, unsafe { slice(bytes.cast(), size, "bytes") }?))
+}

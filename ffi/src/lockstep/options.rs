@@ -1,0 +1,134 @@
+//! What a client and an authority can choose.
+
+use std::ffi::c_char;
+use std::time::Duration;
+
+use samestep_core::Player;
+use samestep_lockstep::{
+    ClientOptions, LinkOptions, MatchOptions, Origin, Pacing, SeatClaim, Token,
+};
+
+use crate::arguments::{slice, text};
+use crate::saving::ss_saved_snapshot;
+use crate::setup::ss_setup;
+use crate::status::ss_status::SS_INVALID_ARGUMENT;
+use crate::status::{Error, Outcome};
+
+/// Ticks close on schedule. Late input moves to a later tick, so a slow player holds up nobody.
+pub const SS_PACING_SCHEDULED: u8 = 0;
+/// Ticks close on schedule, but not before every player's input is in.
+pub const SS_PACING_WAIT_FOR_EVERYONE: u8 = 1;
+/// Ticks close as soon as every player's input is in.
+pub const SS_PACING_UNPACED: u8 = 2;
+
+/// A seat that a client asks for, or has been given.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ss_seat_claim {
+    /// Which; 0 is the lowest free one.
+    pub player: u8,
+    /// Whether `token` is set.
+    pub has_token: bool,
+    /// The secret that reclaims the seat. Keep it where it survives a crash.
+    pub token: [u8; 16],
+}
+
+/// How a client joins and plays. Start from `ss_client_options_default`.
+#[repr(C)]
+pub struct ss_client_options {
+    /// The size of this struct.
+    pub size: usize,
+    /// The seats to take: any one by default.
+    pub seats: *const ss_seat_claim,
+    /// Zero for a spectator.
+    pub seat_count: usize,
+    /// The host's becomes the match's.
+    pub password: *const c_char,
+    /// The match that it offers, should it be the first to arrive. With neither this nor
+    /// `snapshot`, the first to arrive is refused.
+    pub setup: *const ss_setup,
+    /// A saved match to offer in place of `setup`.
+    pub snapshot: *const ss_saved_snapshot,
+    /// An `SS_PACING_` constant, for the match that it offers.
+    pub pacing: u8,
+    /// Whether that match starts once every seat is taken, or only when the host says so.
+    pub starts_when_full: bool,
+    /// Whether that match gives a desynced minority the majority's state, or disconnects it.
+    pub heals: bool,
+    /// How far frames may run ahead of the confirmed world; 0 is no prediction.
+    pub prediction_ticks: u32,
+    /// How many states are kept while their hashes await a verdict.
+    pub kept_states: usize,
+    /// The largest packet to send.
+    pub packet_bytes: usize,
+    /// How long the authority may be silent.
+    pub timeout_us: u64,
+}
+
+/// How an authority treats its connections. Start from `ss_authority_options_default`.
+#[repr(C)]
+pub struct ss_authority_options {
+    /// The size of this struct.
+    pub size: usize,
+    /// The largest packet to send.
+    pub packet_bytes: usize,
+    /// How long a client may be silent, not read, or take to say hello.
+    pub timeout_us: u64,
+}
+
+pub(super) fn link_options(packet_bytes: usize, timeout_us: u64) -> LinkOptions {
+    let mut link = LinkOptions::default();
+    (link.packet_bytes, link.timeout) = (packet_bytes, Duration::from_micros(timeout_us));
+    link
+}
+
+impl ss_seat_claim {
+    fn read(&self) -> SeatClaim {
+        let mut claim = SeatClaim::new(Player(self.player));
+        claim.token = self.has_token.then_some(Token(self.token));
+        claim
+    }
+}
+
+impl ss_client_options {
+    /// # Safety
+    /// Its pointers must be null or as documented.
+    pub(super) unsafe fn read(&self) -> Outcome<ClientOptions> {
+        let mut options = ClientOptions::default();
+        // SAFETY: the caller's guarantee.
+        unsafe {
+            let seats = slice(self.seats, self.seat_count, "options.seats")?;
+            options.seats = seats.iter().map(ss_seat_claim::read).collect();
+            options.password = text(self.password, "options.password")?.to_owned();
+            options.offer = self.offer(self.setup.as_ref(), self.snapshot.as_ref())?;
+        }
+        options.prediction_ticks = self.prediction_ticks;
+        options.kept_states = self.kept_states;
+        options.link = link_options(self.packet_bytes, self.timeout_us);
+        Ok(options)
+    }
+
+    fn offer(
+        &self,
+        setup: Option<&ss_setup>,
+        snapshot: Option<&ss_saved_snapshot>,
+    ) -> Outcome<Option<MatchOptions>> {
+        let mut offer = MatchOptions::new(match (setup, snapshot) {
+            (None, None) => return Ok(None),
+            (Some(setup), None) => Origin::Setup(setup.0.clone()),
+            (None, Some(saved)) => Origin::Snapshot(saved.0.clone()),
+            (Some(_), Some(_)) => {
+                let cause = "a match starts from `setup` or from `snapshot`, not from both";
+                return Err(Error::new(SS_INVALID_ARGUMENT, cause));
+            }
+        });
+        offer.pacing = match self.pacing {
+            SS_PACING_SCHEDULED => Pacing::Scheduled,
+            SS_PACING_WAIT_FOR_EVERYONE => Pacing::WaitForEveryone,
+            SS_PACING_UNPACED => Pacing::Unpaced,
+            pacing => return Err(Error::invalid("an SS_PACING_ constant", pacing)),
+        };
+        (offer.starts_when_full, offer.heals) = (self.starts_when_full, self.heals);
+        Ok(Some(offer))
+    }
+}

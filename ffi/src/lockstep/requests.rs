@@ -1,0 +1,142 @@
+//! A client's input, and its control of the match.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+use samestep_core::{Player, Seat};
+use samestep_lockstep::{Client, RequestError};
+
+use super::client::{ss_client, write};
+use crate::arguments::{optional_output, slice};
+use crate::status::ss_status::SS_REFUSED;
+use crate::status::{Error, Outcome, guard, ss_status};
+use crate::types::{Named, ss_entity, ss_type};
+
+impl From<RequestError> for Error {
+    fn from(error: RequestError) -> Self {
+        match error {
+            RequestError::Access(error) => error.into(),
+            _ => Self::new(SS_REFUSED, error.to_string()),
+        }
+    }
+}
+
+/// # Safety
+/// `client` must be null or a live client.
+unsafe fn request(
+    client: *mut ss_client,
+    ask: impl FnOnce(&mut Client) -> Result<(), RequestError>,
+) -> Outcome {
+    // SAFETY: the caller's guarantee.
+    Ok(ask(&mut unsafe { write(client) }?.client)?)
+}
+
+fn blame<T>(ty: Named<'_>, outcome: Result<T, RequestError>) -> Outcome<T> {
+    match outcome {
+        Err(RequestError::Access(error)) => ty.blame(Err(error)),
+        other => Ok(other?),
+    }
+}
+
+/// Sends a command, which runs once, after all earlier ones. `sequence`, which may be null, gets
+/// its number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_submit(
+    client: *mut ss_client,
+    player: u8,
+    type_: Option<&ss_type>,
+    payload: *const c_void,
+    entities: *const ss_entity,
+    entity_count: usize,
+    sequence: Option<&mut MaybeUninit<u32>>,
+) -> ss_status {
+    // SAFETY: C passes null, or a client, a type, a value of it and `entity_count` entities.
+    guard(|| unsafe {
+        let ty = Named::new(type_)?;
+        let payload = ty.values(payload, 1, "payload")?;
+        let entities = slice(entities.cast(), entity_count, "entities")?;
+        let sent =
+            write(client)?.client.submit_bytes(Player(player), ty.raw.key, payload, entities);
+        optional_output(sequence, blame(ty, sent)?);
+        Ok(())
+    })
+}
+
+/// Sets a seat's held input. Only changes are sent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_hold(
+    client: *mut ss_client,
+    player: u8,
+    type_: Option<&ss_type>,
+    input: *const c_void,
+) -> ss_status {
+    // SAFETY: C passes null, or a client, a type and a value of it.
+    guard(|| unsafe {
+        let ty = Named::new(type_)?;
+        let input = ty.values(input, 1, "input")?;
+        blame(ty, write(client)?.client.hold_bytes(Player(player), ty.raw.key, input))
+    })
+}
+
+/// Chooses a seat's team and its value of the game's seat type, before the start of a match that
+/// is not a saved one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_choose(
+    client: *mut ss_client,
+    player: u8,
+    team: u8,
+    value: *const c_void,
+    size: usize,
+) -> ss_status {
+    // SAFETY: C passes null, or a client and `size` bytes.
+    guard(|| unsafe {
+        let mut seat = Seat::default();
+        (seat.team, seat.data) = (team, slice(value.cast(), size, "value")?.to_vec());
+        request(client, |client| client.choose(Player(player), seat))
+    })
+}
+
+/// As the host, starts the match. Empty seats start as dropped, and can be joined later.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_start(client: *mut ss_client) -> ss_status {
+    // SAFETY: C passes null or a client.
+    guard(|| unsafe { request(client, Client::start) })
+}
+
+/// As a player or the host, pauses or resumes the match.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_set_paused(
+    client: *mut ss_client,
+    is_paused: bool,
+) -> ss_status {
+    // SAFETY: C passes null or a client.
+    guard(|| unsafe { request(client, |client| client.set_paused(is_paused)) })
+}
+
+/// As the host, sets how fast ticks follow each other, from 10 to 1,600 percent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_set_speed(client: *mut ss_client, percent: u32) -> ss_status {
+    // SAFETY: C passes null or a client.
+    guard(|| unsafe { request(client, |client| client.set_speed(percent)) })
+}
+
+/// Gives up, after the seat's earlier commands. The client can watch on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_surrender(client: *mut ss_client, player: u8) -> ss_status {
+    // SAFETY: C passes null or a client.
+    guard(|| unsafe { request(client, |client| client.surrender(Player(player))) })
+}
+
+/// As the host, disconnects whoever else holds a seat, and voids their tokens.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_drop_player(client: *mut ss_client, player: u8) -> ss_status {
+    // SAFETY: C passes null or a client.
+    guard(|| unsafe { request(client, |client| client.drop_player(Player(player))) })
+}
+
+/// As the host, holds a vacant seat until its owner returns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_take_over(client: *mut ss_client, player: u8) -> ss_status {
+    // SAFETY: C passes null or a client.
+    guard(|| unsafe { request(client, |client| client.take_over(Player(player))) })
+}

@@ -1,0 +1,10 @@
+//! A match between an authority and its clients, from C++.
+
+use samestep_tests::{Compiler, Program};
+
+#[test]
+fn lockstep_from_cpp() {
+    let program = Program::new(Compiler::Gxx, "tests/cpp/lockstep/main.cpp").build();
+    program.run(&[]);
+    program.run_under_valgrind(&[]);
+}
