@@ -77,3 +77,20 @@ fn a_tick_sees_where_things_began_it_and_what_is_new() {
     steps(&mut simulation, 2);
     assert_eq!(notes(&simulation), [0, 3, 2, 3]);
 }
+
+#[test]
+fn a_query_before_a_restore_leaves_nothing_behind() {
+    let mut simulation = play(|game| {
+        game.spatial_index();
+        game.start_system("start", |tick| _ = unit(tick, ONE, 0, 0));
+        game.system("leave", |tick| _ = tick.add(first(0), at(50, 0)));
+    });
+    let is_home = |simulation: &Simulation| {
+        simulation.view().nearest(Vector2::default(), fx!(1), |_| true).is_some()
+    };
+    let snapshot = simulation.snapshot().unwrap();
+    steps(&mut simulation, 1);
+    assert!(!is_home(&simulation));
+    simulation.restore(&snapshot).unwrap();
+    assert!(is_home(&simulation));
+}
