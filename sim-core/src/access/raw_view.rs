@@ -116,10 +116,8 @@ impl<'w> View<'w> {
         let owner = self.state().entities.owners()[index];
         self.is_in_audience(viewer, audience.unwrap_or(Audience::Seen), owner, || {
             let position = self.state().transform(self.rules, index)?.position;
-            let mut seen = [false];
             let sighting = Sighting::new(self.state().entities.handle(index), owner, position);
-            self.filter_sightings(viewer, &[sighting], &mut seen);
-            Some(seen[0])
+            Some(self.sees(viewer, sighting))
         })
     }
 

@@ -56,6 +56,13 @@ impl View<'_> {
         }
     }
 
+    /// The filter's answer for one thing.
+    pub(crate) fn sees(&self, viewer: Player, sighting: Sighting) -> bool {
+        let mut seen = [false];
+        self.filter_sightings(viewer, &[sighting], &mut seen);
+        seen[0]
+    }
+
     /// `is_seen` gives the filter's answer, or `None` for something without a position.
     #[inline]
     pub(crate) fn is_in_audience(

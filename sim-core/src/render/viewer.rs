@@ -153,16 +153,12 @@ impl Open {
         }
         for (&entity, owner) in self.known.iter().zip(&mut self.owners) {
             let Some(owner) = owner.take_if(|_| !view.is_alive(entity)) else { continue };
-            let mut seen = [owner == self.player];
-            if let Some(last) = previous.get(entity.index() as usize) {
-                let position = bytemuck::from_bytes::<Transform>(last).position;
-                view.filter_sightings(
-                    self.player,
-                    &[Sighting::new(entity, owner, position)],
-                    &mut seen,
-                );
-            }
-            if !seen[0] {
+            let was_seen =
+                previous.get(entity.index() as usize).map_or(owner == self.player, |last| {
+                    let position = bytemuck::from_bytes::<Transform>(last).position;
+                    view.sees(self.player, Sighting::new(entity, owner, position))
+                });
+            if !was_seen {
                 self.lost.push(entity);
             }
         }
@@ -170,13 +166,7 @@ impl Open {
 
     fn sees(&self, view: &View<'_>, event: &Emitted) -> Option<bool> {
         let Subject::Entity(entity) = event.subject else { return None };
-        let mut seen = [false];
-        view.filter_sightings(
-            self.player,
-            &[Sighting::new(entity, event.owner, event.position?)],
-            &mut seen,
-        );
-        Some(seen[0])
+        Some(view.sees(self.player, Sighting::new(entity, event.owner, event.position?)))
     }
 }
 
