@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "definition.hpp"
+#include "detail/source_digest.hpp"
 #include "step.hpp"
 #include "system.hpp"
 #include "tick.hpp"
@@ -117,7 +118,11 @@ public:
     }
 
     /// Declares a module. Raise `revision` whenever its code gives another result.
-    void module(const char* id, std::uint32_t revision) { ss_builder_module(raw_, id, revision); }
+    /// If CMake's `samestep_add_module` built it, the digest of its source is added too.
+    void module(const char* id, std::uint32_t revision) {
+        ss_builder_module(raw_, id, revision);
+        if (const char* digest = detail::SourceDigest::find(id)) source(id, digest);
+    }
     /// Adds a digest of a module's source to the fingerprint, so that edited code is refused too.
     void source(const char* id, std::string_view text) {
         ss_builder_source(raw_, id, text.data(), text.size());

@@ -1,0 +1,37 @@
+# The layout of the SDK. Every path in it is relative, so the folder can be moved.
+include(CMakePackageConfigHelpers)
+
+set(generated "${PROJECT_BINARY_DIR}/package")
+configure_file(cmake/samestep-config.cmake.in "${generated}/samestep-config.cmake" @ONLY)
+write_basic_package_version_file("${generated}/samestep-config-version.cmake"
+    COMPATIBILITY SameMajorVersion)
+install(FILES "${generated}/samestep-config.cmake" "${generated}/samestep-config-version.cmake"
+    cmake/targets.cmake cmake/module.cmake cmake/digest.cmake DESTINATION lib/cmake/samestep)
+
+install(DIRECTORY include/ DESTINATION include)
+install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION share/licenses/samestep)
+install(PROGRAMS "${built}/${samestep_command_file}" DESTINATION bin)
+foreach(file ${samestep_static_file} ${samestep_tools_file} ${samestep_import_file})
+    install(FILES "${built}/${file}" DESTINATION lib)
+endforeach()
+if(WIN32)
+    install(PROGRAMS "${built}/${samestep_shared_file}" DESTINATION bin)
+else()
+    install(PROGRAMS "${built}/${samestep_shared_file}" DESTINATION lib)
+endif()
+
+function(_samestep_install_pkg_config name description libraries)
+    configure_file(cmake/samestep.pc.in "${generated}/${name}.pc" @ONLY)
+    install(FILES "${generated}/${name}.pc" DESTINATION lib/pkgconfig)
+endfunction()
+
+if(NOT MSVC)
+    list(JOIN samestep_system_libraries " -l" flags)
+    string(REPLACE LINKER: -Wl, flags "${samestep_drop_sections} -l${flags}")
+    # Archives go by path: -lsamestep would choose the shared library.
+    _samestep_install_pkg_config(samestep "The runtime" "\${libdir}/${samestep_static_file} ${flags}")
+    _samestep_install_pkg_config(samestep-tools "The runtime and the command line"
+        "\${libdir}/${samestep_tools_file} ${flags}")
+    _samestep_install_pkg_config(samestep-shared "The runtime, as a shared library"
+        "-L\${libdir} -lsamestep")
+endif()
