@@ -115,6 +115,9 @@
 // An authority's clients agree on the first hash, and play begins.
 #define SS_MATCH_STARTED 10
 
+// The bot of the one seat in `players` failed with `message`, and has been removed.
+#define SS_MATCH_BOT_FAILED 11
+
 // The two ends speak different protocols.
 #define SS_REASON_VERSION 1
 
@@ -346,6 +349,9 @@ typedef int32_t ss_status;
 // After packets, and at `ss_authority_next_update`, update it, then drain packets, then events.
 typedef struct ss_authority ss_authority;
 
+// What a bot can do between two ticks. It is valid during the callback, on that thread.
+typedef struct ss_bot_turn ss_bot_turn;
+
 // Collects a game. Its first mistake is returned at once, and again by `ss_builder_freeze`.
 typedef struct ss_builder ss_builder;
 
@@ -402,27 +408,28 @@ typedef struct ss_snapshot ss_snapshot;
 // spawned, added, removed or destroyed.
 typedef struct ss_tick ss_tick;
 
-// A setting's declaration. Start from `ss_setting_options_default`.
-typedef struct ss_setting_options {
-    // The size of this struct.
-    size_t size;
-    // The stable ID.
-    const char *id;
-    // What it does; may be null.
-    const char *description;
-    // The default of a text setting.
-    const char *initial_text;
-    // The default of any other.
-    int64_t initial;
-    // The least value allowed.
-    int64_t low;
-    // The greatest.
-    int64_t high;
-    // An `SS_SETTING_` constant.
-    uint32_t kind;
-    // Not zero for a setting that stays out of the fingerprint, and that systems cannot read.
-    uint32_t local;
-} ss_setting_options;
+// What a callback is called with. Pass null for none.
+//
+// Callbacks may run on any thread. They must not throw or jump out, and must not keep state here.
+typedef struct ss_user {
+    // The callback's first argument.
+    void *data;
+    // If not null, called once with `data` when the library is done with it, even if the call that
+    // took it fails.
+    void (*release)(void *data);
+} ss_user;
+
+// Reads a world, or only what one player sees of it. Copy it freely; do not touch its fields.
+//
+// A simulation's view is valid as long as the simulation, and the pointers that it gives until the
+// next step or restore. Any other view, and its pointers, are valid until the callback returns.
+// Functions that return no status give zero where there is no answer.
+typedef struct ss_view {
+    const void *source;
+    uint8_t kind;
+    uint8_t is_limited;
+    uint8_t player;
+} ss_view;
 
 // One member of a struct. `SS_FIELD` makes one.
 typedef struct ss_field {
@@ -451,6 +458,36 @@ typedef struct ss_type {
     // The value that a singleton or a row of content starts from; null for all zeroes.
     const void *initial;
 } ss_type;
+
+// A handle to an entity. All zeroes is null. One that outlives its entity reads as absent.
+typedef struct ss_entity {
+    // Its place in every iteration.
+    uint32_t index;
+    // How many entities have had this index.
+    uint32_t generation;
+} ss_entity;
+
+// A setting's declaration. Start from `ss_setting_options_default`.
+typedef struct ss_setting_options {
+    // The size of this struct.
+    size_t size;
+    // The stable ID.
+    const char *id;
+    // What it does; may be null.
+    const char *description;
+    // The default of a text setting.
+    const char *initial_text;
+    // The default of any other.
+    int64_t initial;
+    // The least value allowed.
+    int64_t low;
+    // The greatest.
+    int64_t high;
+    // An `SS_SETTING_` constant.
+    uint32_t kind;
+    // Not zero for a setting that stays out of the fingerprint, and that systems cannot read.
+    uint32_t local;
+} ss_setting_options;
 
 // A read-only array that the library owns.
 typedef struct ss_span {
@@ -487,14 +524,6 @@ typedef struct ss_difference {
     // A line for the joining player: `units.rifle.speed: host 4, you 4.5`.
     const char *text;
 } ss_difference;
-
-// A handle to an entity. All zeroes is null. One that outlives its entity reads as absent.
-typedef struct ss_entity {
-    // Its place in every iteration.
-    uint32_t index;
-    // How many entities have had this index.
-    uint32_t generation;
-} ss_entity;
 
 // A point or direction in space.
 typedef struct ss_vector {
@@ -613,17 +642,6 @@ typedef struct ss_buffer {
 
 // One piece of parallel work.
 typedef void (*ss_job)(void *context, size_t number);
-
-// What a callback is called with. Pass null for none.
-//
-// Callbacks may run on any thread. They must not throw or jump out, and must not keep state here.
-typedef struct ss_user {
-    // The callback's first argument.
-    void *data;
-    // If not null, called once with `data` when the library is done with it, even if the call that
-    // took it fails.
-    void (*release)(void *data);
-} ss_user;
 
 // How an authority treats its connections. Start from `ss_authority_options_default`.
 typedef struct ss_authority_options {
@@ -776,18 +794,6 @@ typedef struct ss_random {
 // Is told of a stage: an `SS_STAGE_` constant, and the ID of its system, command or message. One ID
 // always has the same address, which is valid until the profiler is replaced or freed.
 typedef void (*ss_scope)(void *user, uint32_t stage, const char *id);
-
-// Reads a world, or only what one player sees of it. Copy it freely; do not touch its fields.
-//
-// A simulation's view is valid as long as the simulation, and the pointers that it gives until the
-// next step or restore. Any other view, and its pointers, are valid until the callback returns.
-// Functions that return no status give zero where there is no answer.
-typedef struct ss_view {
-    const void *source;
-    uint8_t kind;
-    uint8_t is_limited;
-    uint8_t player;
-} ss_view;
 
 // An entity that a spatial query found. Such queries need `ss_builder_spatial_index`.
 typedef struct ss_neighbor {
@@ -969,6 +975,40 @@ typedef struct ss_rejected {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Names a bot, for scenarios' seats, `ss_sim_play_bot` and `ss_client_set_bot`. It is no part of
+// the fingerprint, and need not be deterministic.
+//
+// `create` makes one seat's memory, with its own `release`; `think` gets its `data`, and may
+// change it. Without `create`, `think` gets the `data` of `user`. The view shows what `player`
+// sees, and `ss_view_fail` on it fails the bot.
+ss_status ss_builder_bot(struct ss_builder *builder,
+                         const char *name,
+                         struct ss_user (*create)(void *user),
+                         void (*think)(void *memory,
+                                       struct ss_bot_turn *turn,
+                                       struct ss_view view,
+                                       uint8_t player),
+                         const struct ss_user *user);
+
+// What the bot's player sees, with the events since this bot's last frame. Free it when done.
+ss_status ss_bot_turn_take_frame(struct ss_bot_turn *turn, struct ss_frame **frame);
+
+// Gives a command for the bot's seat.
+ss_status ss_bot_turn_submit(struct ss_bot_turn *turn,
+                             const struct ss_type *type_,
+                             const void *payload,
+                             const struct ss_entity *entities,
+                             size_t entity_count);
+
+// Sets the held input of the bot's seat.
+ss_status ss_bot_turn_hold(struct ss_bot_turn *turn,
+                           const struct ss_type *type_,
+                           const void *input);
+
+// Gives the game's bot `name` a turn in a seat, and submits its input for the next step. The bot
+// is made by the first call, and anew after a restore. If it fails, so does that step.
+ss_status ss_sim_play_bot(struct ss_sim *sim, uint8_t player, const char *name);
 
 // Starts a game. Pass `SS_ABI_VERSION`: a header newer than the library is refused.
 ss_status ss_builder_new(uint32_t abi_version, struct ss_builder **builder);
@@ -1283,6 +1323,10 @@ ss_status ss_client_hold(struct ss_client *client,
                          uint8_t player,
                          const struct ss_type *type_,
                          const void *input);
+
+// Has the game's bot `name` play a seat after each confirmed tick, whenever this client holds it,
+// as after `ss_client_take_over`. Null stops that.
+ss_status ss_client_set_bot(struct ss_client *client, uint8_t player, const char *name);
 
 // Chooses a seat's team and its value of the game's seat type, before the start of a match that
 // is not a saved one.
@@ -1906,7 +1950,7 @@ ss_status ss_plan_setup(const struct ss_plan *plan, struct ss_setup **setup);
 // entry.
 ss_status ss_plan_start(const struct ss_plan *plan, struct ss_sim **sim);
 
-// Submits what every player does on the simulation's next tick. Call it before each step.
+// Submits what every player and bot does on the simulation's next tick. Call it before each step.
 ss_status ss_plan_submit(const struct ss_plan *plan, struct ss_sim *sim);
 
 // A match of at most 16 players, without teams.

@@ -258,6 +258,7 @@ pub struct Schema {
     default: Vec<u8>,
     padding: Vec<Range<usize>>,
     restricted: Vec<(usize, Type)>,
+    handles: Vec<usize>,
 }
 
 impl Schema {
@@ -279,7 +280,9 @@ impl Schema {
             return Err(ConfigError::new(id, cause));
         }
         let (mut padding, mut restricted, mut end) = (Vec::new(), Vec::new(), 0);
+        let mut handles = Vec::new();
         for leaf in ty.leaves() {
+            handles.extend(matches!(leaf.ty, Type::Handle).then_some(leaf.offset));
             padding.push(end..leaf.offset);
             end = leaf.span().end;
             if matches!(leaf.ty, Type::Bool | Type::Enum(..)) {
@@ -288,7 +291,12 @@ impl Schema {
         }
         padding.push(end..ty.size());
         padding.retain(|gap| !gap.is_empty());
-        Ok(Self { id: id.to_owned(), ty, default: vec![0; size], padding, restricted })
+        Ok(Self { id: id.to_owned(), ty, default: vec![0; size], padding, restricted, handles })
+    }
+
+    /// Where in a value the entity handles lie, in bytes.
+    pub fn handle_offsets(&self) -> &[usize] {
+        &self.handles
     }
 
     /// The stable ID.

@@ -4,6 +4,7 @@
 #![allow(clippy::missing_safety_doc, reason = "the header states one contract for every export")]
 
 mod arguments;
+pub mod bot;
 pub mod builder;
 pub mod definition;
 pub mod files;

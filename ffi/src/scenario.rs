@@ -195,7 +195,7 @@ pub extern "C" fn ss_plan_start(
     })
 }
 
-/// Submits what every player does on the simulation's next tick. Call it before each step.
+/// Submits what every player and bot does on the simulation's next tick. Call it before each step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_plan_submit(plan: Option<&ss_plan>, sim: *mut ss_sim) -> ss_status {
     guard(|| {

@@ -4,6 +4,7 @@
 #include <limits>
 #include <string_view>
 
+#include "bot.hpp"
 #include "definition.hpp"
 #include "detail/source_digest.hpp"
 #include "step.hpp"
@@ -261,6 +262,22 @@ public:
                 ss_builder_parallel_system(raw_, options, Parallel::call, &user);
             });
         });
+    }
+
+    /// Names a bot, `think(ss::BotTurn&)`, for scenarios' seats and `Client::set_bot`. Each seat
+    /// gets a copy, which may be `mutable` and remember things. Bots only give input, so they need
+    /// not be deterministic, and are no part of the fingerprint.
+    template <class Think>
+    void bot(const char* name, Think think) {
+        const auto create = [](void* data) noexcept {
+            return detail::own_new<Think>(*static_cast<const Think*>(data));
+        };
+        const auto call = [](void* data, ss_bot_turn* raw, ss_view view, Player player) {
+            BotTurn turn(raw, view, player);
+            detail::contain(view, [&] { (*static_cast<Think*>(data))(turn); });
+        };
+        const ss_user user = detail::own_new<Think>(std::move(think));
+        ss_builder_bot(raw_, name, create, call, &user);
     }
 
     /// Gives each world a `T` of derived data, made from a `const ss::Definition&` if it takes one.

@@ -200,6 +200,11 @@ public:
         return detail::result_of(ss_client_hold(
             handle(), player, detail::type_as<Input, detail::Role::input>(), &input));
     }
+    /// Has the game's bot `name` play a seat after each confirmed tick, whenever this client holds
+    /// it, as after `take_over`. Null stops that.
+    Result<> set_bot(Player player, const char* name) {
+        return detail::result_of(ss_client_set_bot(handle(), player, name));
+    }
     /// Chooses a seat's team before the start, in a game without a seat type.
     Result<> choose(Player player, std::uint8_t team) {
         return detail::result_of(ss_client_choose(handle(), player, team, nullptr, 0));

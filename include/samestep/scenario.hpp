@@ -61,7 +61,7 @@ public:
         if (status != SS_OK) return detail::last_error(status);
         return Simulation(sim);
     }
-    /// Submits what every player does on the simulation's next tick. Call it before each step.
+    /// Submits what every player and bot does on the next tick. Call it before each step.
     Result<> submit(Simulation& simulation) const {
         return detail::result_of(ss_plan_submit(handle(), simulation.handle()));
     }

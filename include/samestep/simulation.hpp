@@ -230,6 +230,12 @@ public:
         return detail::result_of(ss_sim_set_profiler(handle(), nullptr, nullptr, nullptr));
     }
 
+    /// Gives the game's bot `name` a turn in a seat, and submits its input for the next step. The
+    /// bot is made by the first call, and anew after a restore. If it fails, so does that step.
+    Result<> play_bot(Player player, const char* name) {
+        return detail::result_of(ss_sim_play_bot(handle(), player, name));
+    }
+
     /// Runs parallel systems on so many threads, the caller's included; 0 is one for each core.
     Result<> set_threads(std::size_t threads) {
         return detail::result_of(ss_sim_set_threads(handle(), threads));

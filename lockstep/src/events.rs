@@ -133,6 +133,8 @@ pub enum ClientEvent {
     /// Hashes differed. With it comes this peer's state at that tick, to compare with another's,
     /// unless that state was neither kept nor could be computed again.
     Desync(Desync, Option<Box<SavedSnapshot>>),
+    /// This seat's bot panicked, threw or failed, and has been removed. The match goes on.
+    BotFailed(Player, String),
     /// The connection is over.
     Closed(Reason),
 }

@@ -26,7 +26,7 @@ mod sync_check;
 mod wire;
 
 pub use authority::{Authority, Connection};
-pub use client::{Bot, Client, RequestError, Status};
+pub use client::{Client, RequestError, Status};
 pub use events::{AuthorityEvent, ClientEvent, Desync, Reason};
 pub use link::{Channel, Packet};
 pub use network::{Conditions, SimulatedNetwork, Traffic};

@@ -37,6 +37,7 @@ compile_error!(
 );
 
 mod access;
+mod bot;
 mod definition;
 mod entity;
 mod error;
@@ -62,6 +63,7 @@ pub use samestep_config as config;
 pub use access::{
     Area, Batch, ListMut, Query, RawType, ReadOnly, Run, Spawn, Step, Stream, Term, Tick, View,
 };
+pub use bot::{Bot, BotTurn};
 pub use definition::{
     Builder, Definition, Kind, LocalSetting, Phase, Setting, SettingType, System, TextSetting,
 };
@@ -82,7 +84,7 @@ pub use render::{
 };
 pub use replay::{Recorder, Replay, ReplayError, ReplayHeader};
 pub use saved::{
-    Comparison, Draws, LoadError, Loaded, SavedSnapshot, SavedValue, SectionSummary,
+    Comparison, DesyncNotes, Draws, LoadError, Loaded, SavedSnapshot, SavedValue, SectionSummary,
     StateDifference,
 };
 pub use setup::{Seat, Setup};

@@ -8,3 +8,10 @@ fn lockstep_from_cpp() {
     program.run(&[]);
     program.run_under_valgrind(&[]);
 }
+
+#[test]
+fn bots_plans_and_the_sync_check_from_cpp() {
+    let program = Program::new(Compiler::Gxx, "tests/cpp/lockstep/automation.cpp").build();
+    program.run(&[]);
+    program.run_under_valgrind(&[]);
+}

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Duration;
 
-use samestep_core::{AccessError, Player, Simulation};
+use samestep_core::{AccessError, Definition, Player, Simulation};
 use samestep_lockstep::Client;
 
 use super::events::{KeptEvent, ss_match_event};
@@ -27,6 +27,7 @@ pub struct ss_client(RwLock<HeldClient>);
 
 pub(crate) struct HeldClient {
     pub(crate) client: Client,
+    pub(crate) definition: Definition,
     packet: Vec<u8>,
     event: KeptEvent,
 }
@@ -41,7 +42,7 @@ impl ss_client {
 ///
 /// # Safety
 /// `client` must be null or a live client.
-pub(super) unsafe fn write<'a>(
+pub(crate) unsafe fn write<'a>(
     client: *mut ss_client,
 ) -> Outcome<RwLockWriteGuard<'a, HeldClient>> {
     // SAFETY: the caller's guarantee.
@@ -66,7 +67,12 @@ pub unsafe extern "C" fn ss_client_new(
         let options =
             unsafe { arguments::options(options, size_of::<ss_client_options>())?.read() }?;
         let client = Client::new(Duration::from_micros(now_us), definition, options);
-        let held = HeldClient { client, packet: Vec::new(), event: KeptEvent::default() };
+        let held = HeldClient {
+            client,
+            definition: definition.clone(),
+            packet: Vec::new(),
+            event: KeptEvent::default(),
+        };
         Ok(lend(ss_client(RwLock::new(held))))
     };
     guard(|| output(client, "client", create))

@@ -28,6 +28,8 @@ pub const SS_MATCH_CLOSED: u32 = 8;
 pub const SS_MATCH_JOINED: u32 = 9;
 /// An authority's clients agree on the first hash, and play begins.
 pub const SS_MATCH_STARTED: u32 = 10;
+/// The bot of the one seat in `players` failed with `message`, and has been removed.
+pub const SS_MATCH_BOT_FAILED: u32 = 11;
 
 /// The two ends speak different protocols.
 pub const SS_REASON_VERSION: u32 = 1;
@@ -153,6 +155,10 @@ impl KeptEvent {
             ClientEvent::Desync(desync, snapshot) => {
                 self.snapshot = snapshot;
                 self.desync(desync)
+            }
+            ClientEvent::BotFailed(player, cause) => {
+                self.message = c_string(&cause);
+                self.about(SS_MATCH_BOT_FAILED, vec![player])
             }
             ClientEvent::Closed(reason) => self.closed(&reason),
             _ => self.event(0),

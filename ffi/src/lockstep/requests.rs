@@ -1,13 +1,14 @@
 //! A client's input, and its control of the match.
 
-use std::ffi::c_void;
+use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use samestep_core::{Player, Seat};
+use samestep_core::{AccessError, MAX_PLAYERS, Player, Seat};
 use samestep_lockstep::{Client, RequestError};
 
 use super::client::{ss_client, write};
-use crate::arguments::{optional_output, slice};
+use crate::arguments::{optional_output, slice, text};
+use crate::bot::blame_bot;
 use crate::status::ss_status::SS_REFUSED;
 use crate::status::{Error, Outcome, guard, ss_status};
 use crate::types::{Named, ss_entity, ss_type};
@@ -75,6 +76,28 @@ pub unsafe extern "C" fn ss_client_hold(
         let ty = Named::new(type_)?;
         let input = ty.values(input, 1, "input")?;
         blame(ty, write(client)?.client.hold_bytes(Player(player), ty.raw.key, input))
+    })
+}
+
+/// Has the game's bot `name` play a seat after each confirmed tick, whenever this client holds it,
+/// as after `ss_client_take_over`. Null stops that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_set_bot(
+    client: *mut ss_client,
+    player: u8,
+    name: *const c_char,
+) -> ss_status {
+    // SAFETY: C passes null, or a client and a string.
+    guard(|| unsafe {
+        if !(1..=MAX_PLAYERS).contains(&usize::from(player)) {
+            return Err(AccessError::UnknownPlayer.into());
+        }
+        let mut held = write(client)?;
+        let name = (!name.is_null()).then(|| text(name, "name")).transpose()?;
+        let bot =
+            name.map(|name| held.definition.bot(name).map_err(|error| blame_bot(name, error)));
+        held.client.set_bot(Player(player), bot.transpose()?);
+        Ok(())
     })
 }
 

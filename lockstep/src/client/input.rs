@@ -2,11 +2,8 @@
 
 use std::collections::VecDeque;
 
-use samestep_core::config::{Key, Type};
-use samestep_core::{
-    AccessError, Entity, Frame, IssuedCommand, Kind, MAX_COMMAND_ENTITIES, Player, Record, Seat,
-    TickInput,
-};
+use samestep_core::config::{Key, Schema};
+use samestep_core::{AccessError, Entity, IssuedCommand, Kind, Player, Record, Seat, TickInput};
 
 use super::Client;
 use crate::limits::{
@@ -37,13 +34,6 @@ pub enum RequestError {
     Predicted(Entity),
 }
 
-/// Plays a seat from what that player sees. It runs on one machine, so it need not be deterministic.
-pub trait Bot: Send {
-    /// Called after each confirmed tick. The commands are submitted like anyone's, and any that
-    /// [`Client::submit`] would refuse is left out.
-    fn think(&mut self, frame: &Frame) -> Vec<IssuedCommand>;
-}
-
 struct Sent {
     tick: u32,
     bytes: usize,
@@ -56,6 +46,8 @@ pub(super) struct OwnSeat {
     pub(super) choice: Option<Choice>,
     /// Whether it is held on the present connection.
     pub(super) is_granted: bool,
+    /// The last tick that a script has been asked about; none until there is a world.
+    pub(super) fed_through: Option<u32>,
     last_sequence: u32,
     /// Commands that have not come back in a tick.
     sent: VecDeque<Sent>,
@@ -103,19 +95,14 @@ impl Client {
     ) -> Result<u32, RequestError> {
         let world =
             self.world.as_ref().ok_or(RequestError::Untimely("the match has not started"))?;
-        let schema = self.definition.schema(Kind::Command, key).ok_or(AccessError::Unregistered)?;
-        if payload.len() != schema.size() {
-            return Err(AccessError::WrongSize { registered: schema.size() }.into());
-        }
-        within(entities.len(), MAX_COMMAND_ENTITIES, "a command names at most 262,144 entities")?;
-        let leaves = schema.ty().leaves();
-        let targets = leaves.iter().filter(|leaf| matches!(leaf.ty, Type::Handle));
-        let targets = targets.map(|leaf| bytemuck::pod_read_unaligned(&payload[leaf.span()]));
+        let mut command = self.definition.checked_command(key, payload, entities)?;
+        let schema = self.definition.schema(Kind::Command, key);
+        let offsets = schema.map_or(&[][..], Schema::handle_offsets).iter();
+        let targets =
+            offsets.map(|&at| bytemuck::pod_read_unaligned(&payload[at..][..size_of::<Entity>()]));
         if let Some(unborn) = world.find_predicted(targets.chain(entities.iter().copied())) {
             return Err(RequestError::Predicted(unborn));
         }
-        let mut command =
-            IssuedCommand::from_bytes(key, &schema.without_padding(payload), entities);
         let tick = self.input_tick();
         let seat = self.own.get_mut(&player).ok_or(RequestError::NotSeated)?;
         let sequence = seat.last_sequence.wrapping_add(1);
@@ -150,14 +137,7 @@ impl Client {
         key: Key,
         input: &[u8],
     ) -> Result<(), RequestError> {
-        let schema = self.definition.input_schema();
-        if key != schema.key() {
-            return Err(AccessError::Unregistered.into());
-        }
-        if input.len() != schema.size() {
-            return Err(AccessError::WrongSize { registered: schema.size() }.into());
-        }
-        let (input, tick) = (schema.without_padding(input), self.input_tick());
+        let (input, tick) = (self.definition.checked_input(key, input)?, self.input_tick());
         let seat = self.own.get_mut(&player).ok_or(RequestError::NotSeated)?;
         if seat.held.back().is_some_and(|(_, last)| *last == input) {
             return Ok(());
@@ -172,14 +152,6 @@ impl Client {
             self.send(&Up::Held(player.0, input));
         }
         Ok(())
-    }
-
-    /// Has a bot play a seat whenever this client holds it, or with `None` stops that.
-    pub fn set_bot(&mut self, player: Player, bot: Option<Box<dyn Bot>>) {
-        match bot {
-            Some(bot) => self.bots.insert(player, bot),
-            None => self.bots.remove(&player),
-        };
     }
 
     /// Chooses a seat's team and faction, before the start of a match that is not a saved one.
@@ -221,7 +193,7 @@ impl Client {
         self.require_seat(player)?;
         self.simulation().ok_or(RequestError::Untimely("the match has not started"))?;
         self.request(Request::Surrender(player.0))?;
-        self.bots.remove(&player);
+        self.set_bot(player, None);
         Ok(())
     }
 
@@ -272,6 +244,7 @@ impl Client {
         let mut seat = self.own.remove(&player).unwrap_or_default();
         seat.retire_through(if was_lent { u32::MAX } else { last_sequence });
         (seat.token, seat.is_granted, seat.last_sequence) = (token, true, last_sequence);
+        seat.fed_through = seat.fed_through.or(self.is_in_step.then(|| self.tick()));
         for sent in &mut seat.sent {
             seat.last_sequence = seat.last_sequence.wrapping_add(1);
             sent.command.sequence = seat.last_sequence;
@@ -288,23 +261,6 @@ impl Client {
         for command in &input.commands {
             if let Some(seat) = self.own.get_mut(&command.player).filter(|seat| seat.is_granted) {
                 seat.retire_through(command.sequence);
-            }
-        }
-    }
-
-    pub(super) fn run_bots(&mut self) {
-        let Some(world) = &mut self.world else { return };
-        // Orders for a world long past would only do harm.
-        if self.arrivals.len() > MAX_INPUT_DELAY_TICKS as usize {
-            return;
-        }
-        let mut orders = Vec::new();
-        for (&player, bot) in self.bots.iter_mut().filter(|bot| self.own.contains_key(bot.0)) {
-            orders.extend(world.bot_frame(player).map(|frame| (player, bot.think(&frame))));
-        }
-        for (player, commands) in orders {
-            for IssuedCommand { key, payload, entities, .. } in commands {
-                _ = self.submit_bytes(player, key, &payload, &entities);
             }
         }
     }

@@ -151,8 +151,10 @@ impl Client {
         if let Some(jobs) = self.jobs.take() {
             self.set_jobs(jobs);
         }
+        let tick = self.tick();
+        self.own.values_mut().for_each(|seat| _ = seat.fed_through.get_or_insert(tick));
         self.is_in_step = true;
         self.playout.suspend();
-        self.report(ClientEvent::Loaded(self.tick()));
+        self.report(ClientEvent::Loaded(tick));
     }
 }

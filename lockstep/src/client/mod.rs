@@ -1,5 +1,6 @@
 //! The side that simulates.
 
+mod automation;
 mod history;
 mod inbox;
 mod input;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use samestep_core::math::Fixed;
-use samestep_core::{Definition, Frame, Jobs, Player, Seat, Simulation, TickInput};
+use samestep_core::{Bot, Definition, Frame, Jobs, Player, Seat, Simulation, TickInput};
 
 use crate::events::push_bounded;
 use crate::limits::{MAX_INPUT_DELAY_TICKS, MAX_REQUESTS_PER_SECOND};
@@ -21,7 +22,7 @@ use crate::link::{Allowance, Link};
 use crate::wire::{Hash, Pace, Terms, ToAuthority, Up};
 use crate::{Channel, ClientEvent, ClientOptions, Origin, Pacing, Packet, Reason};
 use input::OwnSeat;
-pub use input::{Bot, RequestError};
+pub use input::RequestError;
 use playout::Playout;
 use world::World;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use samestep_core::{
-    Entity, Frame, Jobs, Player, Reconciler, SimError, Simulation, Snapshot, TickInput, Viewer,
+    Bot, Entity, Frame, Jobs, Player, Reconciler, SimError, Simulation, Snapshot, TickInput, Viewer,
 };
 
 use super::history::History;
@@ -78,8 +78,20 @@ impl World {
         self.prediction.as_ref().map_or(0, |prediction| prediction.rollbacks)
     }
 
-    pub(super) fn bot_frame(&mut self, player: Player) -> Option<Frame> {
-        self.bot_viewers.take_frame(&mut self.confirmed, player)
+    pub(super) fn ask_bot(
+        &mut self,
+        player: Player,
+        bot: &mut dyn Bot,
+    ) -> Result<TickInput, String> {
+        let viewer = self.bot_viewers.open(&mut self.confirmed, player).ok_or("it has no seat")?;
+        self.confirmed.ask_bot(bot, viewer)
+    }
+
+    /// So that the seat's next bot is told of everything as new.
+    pub(super) fn forget_bot(&mut self, player: Player) {
+        if let Some(viewer) = self.bot_viewers.0.remove(&player) {
+            self.confirmed.close_viewer(viewer);
+        }
     }
 
     pub(super) fn take_frame(&mut self, player: Player, guesses: &[TickInput]) -> Option<Frame> {

@@ -7,7 +7,7 @@ mod seeded;
 
 use std::time::Duration;
 
-use samestep_core::{Audience, Builder, Definition, Player, Setup, Subject, record};
+use samestep_core::{Audience, BotTurn, Builder, Definition, Player, Setup, Subject, record};
 use samestep_lockstep::*;
 
 record! {
@@ -32,6 +32,9 @@ fn game(fault: Option<u32>) -> Definition {
             let unit = tick.spawn(Player(1));
             tick.add(unit, Level { value: 1 });
         }
+    });
+    game.bot("clicker", || {
+        |turn: &BotTurn<'_>| turn.submit(Order { number: turn.take_frame().tick() }, &[]).unwrap()
     });
     game.freeze().unwrap()
 }

@@ -1,6 +1,6 @@
 //! Joining, pacing, match control, prediction and bad peers.
 
-use samestep_core::{EventStatus, Frame, IssuedCommand, Presence, TickInput};
+use samestep_core::{EventStatus, Presence, TickInput};
 
 use crate::*;
 
@@ -114,21 +114,13 @@ fn a_match_says_whom_it_waits_for_and_pauses_on_one_tick() {
     assert_eq!(presence(&mut network, 2), Presence::SURRENDERED);
 }
 
-struct Clicker;
-
-impl Bot for Clicker {
-    fn think(&mut self, frame: &Frame) -> Vec<IssuedCommand> {
-        vec![IssuedCommand::new(&Order { number: frame.tick() }, &[])]
-    }
-}
-
 #[test]
 fn a_bot_holds_a_dropped_seat_and_a_late_spectator_sees_it() {
     let mut network = start(Pacing::Scheduled, &[(10, 0), (80, 0)]);
     network.client(1).disconnect();
     wait(&mut network, 1);
     assert_eq!(presence(&mut network, 2), Presence::DROPPED);
-    network.client(0).set_bot(Player(2), Some(Box::new(Clicker)));
+    network.client(0).set_bot(Player(2), game(None).bot("clicker").ok());
     network.client(0).take_over(Player(2)).unwrap();
     network.join(&game(None), options(2, Pacing::Scheduled, 0), Conditions::new(250, 5));
     wait(&mut network, 3);

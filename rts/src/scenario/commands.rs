@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use samestep_core::config::{Key, Schema, Type};
-use samestep_core::{Definition, Entity, Kind, MAX_COMMAND_ENTITIES, Setup};
+use samestep_core::{Definition, Entity, Kind, MAX_COMMAND_ENTITIES, Player, Setup};
 
 use super::armies::Field;
 use super::error::Fault;
@@ -70,10 +70,22 @@ pub(super) fn inputs(root: &Node, players: u8, game: &Definition) -> Result<Vec<
     })
 }
 
-pub(super) fn seats(root: &Node, game: &Definition, setup: &mut Setup) -> Result<(), Fault> {
+fn bot(name: &Node, game: &Definition) -> Result<String, Fault> {
+    let text = name.text()?;
+    game.bots().find(|known| *known == text).map(str::to_owned).ok_or_else(|| {
+        name.fault(format!("this game has no bot `{text}`{}", choices(text, game.bots())))
+    })
+}
+
+/// Fills in the set-up's seats, and returns those that bots play.
+pub(super) fn seats(
+    root: &Node,
+    game: &Definition,
+    setup: &mut Setup,
+) -> Result<Vec<(Player, String)>, Fault> {
     let mut given = BTreeSet::new();
     let seated = root.each("seat", |entry| {
-        entry.allow_only(&["player", "team", "fields"])?;
+        entry.allow_only(&["player", "team", "fields", "bot"])?;
         let player = entry.player(1, setup.seats().len() as u8)?.0;
         if !given.insert(player) {
             return Err(
@@ -89,7 +101,7 @@ pub(super) fn seats(root: &Node, game: &Definition, setup: &mut Setup) -> Result
             (None, Some(fields)) => return Err(fields.fault("this game declares no seat type")),
             (None, None) => {}
         }
-        Ok(())
+        entry.get("bot").map(|name| Ok((Player(player), bot(name, game)?))).transpose()
     });
-    seated.map(drop)
+    Ok(seated?.into_iter().flatten().collect())
 }

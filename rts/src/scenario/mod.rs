@@ -148,7 +148,7 @@ impl Scenario {
     fn read_plan(&self, game: &Definition) -> Result<Plan, Fault> {
         let Header { seed, players, .. } = self.header;
         let mut setup = Setup::new(seed, players);
-        commands::seats(&self.root, game, &mut setup)?;
+        let bots = commands::seats(&self.root, game, &mut setup)?;
         let (root, map) = (&self.root, self.map.as_ref());
         let field = Field { root, players, map, game };
         let spawns = root.each("spawn", |entry| field.spawn(entry))?;
@@ -159,7 +159,7 @@ impl Scenario {
         let mut steps = commands::inputs(root, players, game)?;
         steps.extend(root.each("order", |entry| field.order(entry, &spawns))?);
         steps.extend(root.each("command", |entry| commands::command(entry, &field, &spawns))?);
-        Ok(Plan::new(setup, steps, game.input_schema().key()))
+        Ok(Plan::new(setup, steps, game.input_schema().key()).with_bots(bots))
     }
 
     fn place(&self, fault: Fault) -> ScenarioError {

@@ -56,12 +56,23 @@ pub struct Plan {
     /// By tick, then by player.
     steps: Vec<Step>,
     input: Key,
+    bots: Vec<(Player, String)>,
 }
 
 impl Plan {
     pub(super) fn new(setup: Setup, mut steps: Vec<Step>, input: Key) -> Self {
         steps.sort_by_key(|step| (step.tick, step.player));
-        Self { setup, steps, input }
+        Self { setup, steps, input, bots: Vec::new() }
+    }
+
+    pub(super) fn with_bots(self, mut bots: Vec<(Player, String)>) -> Self {
+        bots.sort();
+        Self { bots, ..self }
+    }
+
+    /// The seats that bots play, each with its bot's name.
+    pub fn bots(&self) -> &[(Player, String)] {
+        &self.bots
     }
 
     /// The seed, seats, map and starting units.
@@ -69,7 +80,7 @@ impl Plan {
         &self.setup
     }
 
-    /// Submits what every player does on the simulation's next tick. Call it before each step.
+    /// Submits what every player and bot does on the simulation's next tick. Call it before each step.
     ///
     /// It fails only if the simulation is not of the game and players that the plan was made for.
     pub fn submit(&self, simulation: &mut Simulation) -> Result<(), AccessError> {
@@ -81,11 +92,11 @@ impl Plan {
         for IssuedCommand { player, key, payload, entities, .. } in &input.commands {
             simulation.submit_bytes(*player, *key, payload, entities)?;
         }
-        Ok(())
+        self.bots.iter().try_for_each(|(player, name)| simulation.play_bot(*player, name))
     }
 
     /// What one player does on `tick`, with the acting entities as they are in `view`. The commands
-    /// are in order, and have no sequence numbers yet.
+    /// are in order, and have no sequence numbers yet. [Bots](Self::bots) are not asked.
     pub fn input(&self, tick: u32, player: Player, view: &View<'_>) -> TickInput {
         resolve(self.steps_on(tick).iter().filter(|step| step.player == player), view)
     }

@@ -7,12 +7,13 @@ use samestep_config::{self as config, ConfigError, Key, Registry, Schema, Settin
 
 use super::{Body, CommandHandler, Kind, MessageHandler};
 use crate::access::Term;
+use crate::bot::BotMaker;
 use crate::math::{Random, Transform};
 use crate::render::{BufferFiller, Visibility};
 use crate::world::cache::CacheRecipe;
 use crate::world::state::PlayerState;
 use crate::{
-    Audience, Batch, Cache, Command, FrameBuffer, LocalSetting, MAX_THREADS, Message, Phase,
+    Audience, Batch, Bot, Cache, Command, FrameBuffer, LocalSetting, MAX_THREADS, Message, Phase,
     Player, PresenceChanged, Query, Record, Ref, Reflect, Rejected, Setting, SettingType, Sighting,
     Step, Stream, System, TextSetting, Tick, View,
 };
@@ -43,6 +44,7 @@ pub struct Builder {
     pub(super) caches: Vec<CacheRecipe>,
     pub(super) visibility: Option<Visibility>,
     pub(super) frame_buffers: Vec<(Key, BufferFiller)>,
+    pub(super) bots: BTreeMap<String, BotMaker>,
     pub(super) has_spatial_index: bool,
 }
 
@@ -68,6 +70,7 @@ impl Builder {
             caches: Vec::new(),
             visibility: None,
             frame_buffers: Vec::new(),
+            bots: BTreeMap::new(),
             has_spatial_index: false,
         };
         game.library_module("sim", SIMULATION_REVISION);
@@ -324,6 +327,18 @@ impl Builder {
         let mut terms = Vec::new();
         Q::declare(self, &mut terms);
         self.batch_system_with(system.into(), terms, run);
+    }
+
+    /// Names a bot, for scenarios' seats and for clients. `make` is called for each seat that it
+    /// plays. Bots only give input, so they are no part of the fingerprint.
+    pub fn bot<B: Bot + 'static>(
+        &mut self,
+        name: &str,
+        make: impl Fn() -> B + Send + Sync + 'static,
+    ) {
+        if self.bots.insert(name.to_owned(), Box::new(move || Box::new(make()))).is_some() {
+            self.record(Err(ConfigError::new(name, "duplicate name: this bot is declared twice")));
+        }
     }
 
     /// Keeps the index that [spatial queries](View::find) need, rebuilt once a tick.

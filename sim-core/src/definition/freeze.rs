@@ -48,6 +48,7 @@ impl Builder {
             caches: self.caches,
             visibility: self.visibility,
             frame_buffers: self.frame_buffers,
+            bots: self.bots,
             has_spatial_index: self.has_spatial_index,
             transform_slot: slot(Kind::Component, Transform::ID),
             player_state_slot: slot(Kind::PlayerSingleton, PlayerState::ID),

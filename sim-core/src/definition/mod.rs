@@ -8,6 +8,7 @@ mod schedule;
 mod settings;
 mod system;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use samestep_config::{Config, Key, Manifest, Schema, Table, Type};
@@ -20,10 +21,14 @@ pub use settings::{LocalSetting, Setting, SettingType, TextSetting};
 pub(crate) use system::{Access, Body, Scheduled};
 pub use system::{Phase, System};
 
+use crate::bot::BotMaker;
 use crate::math::Fixed;
 use crate::render::{BufferFiller, Visibility};
 use crate::world::cache::CacheRecipe;
-use crate::{Command, Message, Record, Ref, Tick};
+use crate::{
+    AccessError, Bot, Command, Entity, IssuedCommand, MAX_COMMAND_ENTITIES, Message, Record, Ref,
+    Tick,
+};
 
 pub(crate) type CommandHandler = Box<dyn Fn(&mut Tick<'_>, Command<'_, [u8]>) + Send + Sync>;
 pub(crate) type MessageHandler = Box<dyn Fn(&mut Tick<'_>, Message<'_, [u8]>) + Send + Sync>;
@@ -42,6 +47,7 @@ pub(crate) struct Rules {
     pub(crate) caches: Vec<CacheRecipe>,
     pub(crate) visibility: Option<Visibility>,
     pub(crate) frame_buffers: Vec<(Key, BufferFiller)>,
+    bots: BTreeMap<String, BotMaker>,
     pub(crate) has_spatial_index: bool,
     pub(crate) transform_slot: usize,
     pub(crate) player_state_slot: usize,
@@ -135,6 +141,47 @@ impl Definition {
     /// The IDs of the systems, in running order.
     pub fn systems(&self) -> impl ExactSizeIterator<Item = &str> {
         self.0.systems.iter().map(|system| system.id.as_str())
+    }
+
+    /// The names of its bots, in ascending order.
+    pub fn bots(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.bots.keys().map(String::as_str)
+    }
+
+    /// A new bot of this name, for one seat.
+    pub fn bot(&self, name: &str) -> Result<Box<dyn Bot>, AccessError> {
+        self.0.bots.get(name).map(|make| make()).ok_or(AccessError::Unregistered)
+    }
+
+    /// A command of this game with its padding zeroed, yet to be stamped with its issuer.
+    #[doc(hidden)]
+    pub fn checked_command(
+        &self,
+        key: Key,
+        payload: &[u8],
+        entities: &[Entity],
+    ) -> Result<IssuedCommand, AccessError> {
+        let commands = self.0.catalogue(Kind::Command);
+        let schema = commands.schema(commands.sized_slot(key, payload.len())?);
+        if entities.len() > MAX_COMMAND_ENTITIES {
+            return Err(AccessError::Limit("a command names at most 262,144 entities"));
+        }
+        let mut command = IssuedCommand::from_bytes(key, payload, entities);
+        schema.clear_padding(&mut command.payload);
+        Ok(command)
+    }
+
+    /// A held input of this game, with its padding zeroed.
+    #[doc(hidden)]
+    pub fn checked_input(&self, key: Key, input: &[u8]) -> Result<Vec<u8>, AccessError> {
+        let schema = self.input_schema();
+        if key != schema.key() {
+            return Err(AccessError::Unregistered);
+        }
+        if input.len() != schema.size() {
+            return Err(AccessError::WrongSize { registered: schema.size() });
+        }
+        Ok(schema.without_padding(input))
     }
 
     pub(crate) fn format(&self, ty: &Type, value: &[u8]) -> String {

@@ -127,6 +127,10 @@ impl<'a> Reader<'a> {
         (0..count).map(|_| item(self)).collect()
     }
 
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     pub(crate) fn finish(self) -> Result<(), FormatError> {
         let spare = self.rest.len();
         require(spare == 0, || format!("{spare} bytes follow the end of {}", self.what))

@@ -71,6 +71,10 @@ impl Viewers {
         position.map(|position| self.open.remove(position)).is_some()
     }
 
+    pub(crate) fn player(&self, handle: Viewer) -> Option<Player> {
+        self.open.iter().find(|viewer| viewer.handle == handle).map(|viewer| viewer.player)
+    }
+
     pub(crate) fn before_tick(&mut self, state: &State, rules: &Rules) {
         self.previous_is_valid = !self.open.is_empty();
         if self.previous_is_valid {

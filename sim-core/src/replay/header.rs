@@ -31,6 +31,11 @@ impl ReplayHeader {
         })
     }
 
+    pub(crate) fn from_state(state: SavedSnapshot) -> Self {
+        let (manifest, setup) = (state.manifest().clone(), state.setup().clone());
+        Self { manifest, setup, hash: state.hash(), state: Some(state) }
+    }
+
     /// Compressed and checksummed.
     pub fn to_bytes(&self) -> Vec<u8> {
         let state = self.state.as_ref().map(SavedSnapshot::to_bytes).unwrap_or_default();

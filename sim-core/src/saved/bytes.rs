@@ -7,7 +7,7 @@ use samestep_config::Manifest;
 use serde::{Deserialize, Serialize};
 
 use super::section::{STATE_KINDS, Section, entries};
-use super::{Origin, SavedSnapshot};
+use super::{DesyncNotes, Origin, SavedSnapshot};
 use crate::Setup;
 use crate::format::envelope::{Signature, open, seal};
 use crate::format::{Blob, FormatError, Reader, encode, require};
@@ -59,6 +59,7 @@ impl SavedSnapshot {
             let (kind, values) = (kind.name(), Blob(values));
             encode(&StoredSection { kind, id, gaps, lengths, values }, &mut body);
         }
+        self.desync.iter().for_each(|notes| notes.write(&mut body));
         seal(SNAPSHOT, &body)
     }
 
@@ -79,6 +80,10 @@ impl SavedSnapshot {
             alive: Bits::from_words(head.alive.numbers("the set of live entities")?),
             next_timer: head.next_timer,
             sections: read_sections(&mut reader, &manifest)?,
+            desync: match reader.is_at_end() {
+                true => None,
+                false => Some(Arc::new(DesyncNotes::read(&mut reader)?)),
+            },
             origin: Origin::File(Arc::new(manifest)),
         };
         reader.finish()?;

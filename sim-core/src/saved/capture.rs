@@ -33,6 +33,7 @@ impl SavedSnapshot {
             alive,
             next_timer: state.timers.next_id(),
             sections,
+            desync: None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Snapshots as files hold them: by stable ID and field name, and readable without their game.
 
+mod bundle;
 mod bytes;
 mod capture;
 mod compare;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use samestep_config::Manifest;
 
+pub use bundle::DesyncNotes;
 pub use compare::{Comparison, Draws, StateDifference};
 pub use inspect::{SavedValue, SectionSummary};
 pub(crate) use load::is_revision_only;
@@ -50,6 +52,7 @@ pub struct SavedSnapshot {
     next_timer: u64,
     /// In the order of [`section::STATE_KINDS`], then by ID.
     sections: Vec<Section>,
+    desync: Option<Arc<DesyncNotes>>,
 }
 
 /// Where the manifest is, so that saving need not copy it.

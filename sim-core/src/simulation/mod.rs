@@ -1,12 +1,14 @@
 //! The engine's side of a match.
 
+mod bots;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use samestep_config::Key;
 
 use crate::access::{Hold, Scope};
-use crate::definition::{Kind, THREADS};
+use crate::definition::THREADS;
 use crate::jobs::Threads;
 use crate::render::Viewers;
 use crate::runner::Runner;
@@ -14,9 +16,8 @@ use crate::world::cache::Caches;
 use crate::world::state::State;
 use crate::world::{Environment, Failure, World};
 use crate::{
-    AccessError, Definition, Entity, Frame, IssuedCommand, Jobs, MAX_COMMAND_ENTITIES,
-    MAX_ENTITIES, Player, Presence, Probe, Record, SavedSnapshot, Setup, SimError, TickInput, View,
-    Viewer,
+    AccessError, Definition, Entity, Frame, IssuedCommand, Jobs, MAX_ENTITIES, Player, Presence,
+    Probe, Record, SavedSnapshot, Setup, SimError, TickInput, View, Viewer,
 };
 
 /// One match: commands go in, and hashes and render frames come out. Only systems can change it.
@@ -25,6 +26,7 @@ pub struct Simulation {
     world: World,
     runner: Runner,
     viewers: Viewers,
+    bots: bots::Seated,
     pending: TickInput,
     last_input: TickInput,
     failed: Option<SimError>,
@@ -96,6 +98,7 @@ impl Simulation {
             },
             runner: Runner::default(),
             viewers: Viewers::default(),
+            bots: bots::Seated::default(),
             pending: TickInput::default(),
             last_input: TickInput::default(),
             failed: None,
@@ -207,18 +210,16 @@ impl Simulation {
         payload: &[u8],
         entities: &[Entity],
     ) -> Result<u32, AccessError> {
-        let rules = self.environment.definition.rules();
-        let commands = rules.catalogue(Kind::Command);
-        let schema = commands.schema(commands.sized_slot(key, payload.len())?);
-        let row = self.player_row(player)?;
-        if entities.len() > MAX_COMMAND_ENTITIES {
-            return Err(AccessError::Limit("a command names at most 262,144 entities"));
-        }
-        let queued = self.pending.commands.iter().rfind(|queued| queued.player == player);
-        let applied = self.world.state.players(rules)[row].last_sequence;
+        let command = self.definition().checked_command(key, payload, entities)?;
+        self.queue(IssuedCommand { player, ..command })
+    }
+
+    fn queue(&mut self, command: IssuedCommand) -> Result<u32, AccessError> {
+        let row = self.player_row(command.player)?;
+        let queued = self.pending.commands.iter().rfind(|queued| queued.player == command.player);
+        let applied = self.world.state.players(self.definition().rules())[row].last_sequence;
         let sequence = queued.map_or(applied, |queued| queued.sequence).wrapping_add(1);
-        let command = IssuedCommand::from_bytes(key, &schema.without_padding(payload), entities);
-        self.pending.commands.push(IssuedCommand { player, sequence, ..command });
+        self.pending.commands.push(IssuedCommand { sequence, ..command });
         Ok(sequence)
     }
 
@@ -235,15 +236,9 @@ impl Simulation {
         input: &[u8],
     ) -> Result<(), AccessError> {
         self.player_row(player)?;
-        let schema = self.environment.definition.input_schema();
-        if key != schema.key() {
-            return Err(AccessError::Unregistered);
-        }
-        if input.len() != schema.size() {
-            return Err(AccessError::WrongSize { registered: schema.size() });
-        }
+        let input = self.definition().checked_input(key, input)?;
         self.pending.held.retain(|(earlier, _)| *earlier != player);
-        self.pending.held.push((player, schema.without_padding(input)));
+        self.pending.held.push((player, input));
         Ok(())
     }
 
@@ -337,6 +332,7 @@ impl Simulation {
         self.was_restored = true;
         self.world.forget_last_tick();
         self.world.spatial.invalidate();
+        self.bots.dismiss(&mut self.viewers);
         self.viewers.after_restore(self.world.state.header.tick);
         self.pending.clear();
         self.last_input.clear();
