@@ -2,6 +2,7 @@
 
 mod moving_ai;
 mod navigation;
+pub(crate) mod picture;
 
 use samestep_core::{Audience, Builder, Record, Setup, enumeration, record};
 
@@ -97,7 +98,7 @@ pub struct Map {
 }
 
 impl Map {
-    /// Reads a map in the Moving AI `.map` format, of at most 4,096 cells a side.
+    /// Reads a map in the Moving AI `.map` format, or a PNG, of at most 4,096 cells a side.
     ///
     /// ```
     /// use samestep_rts::{Map, Terrain};
@@ -107,7 +108,7 @@ impl Map {
     /// # Ok::<(), samestep_rts::MapError>(())
     /// ```
     pub fn parse(file: impl AsRef<[u8]>) -> Result<Self, MapError> {
-        moving_ai::parse(file.as_ref())
+        picture::parse(file.as_ref()).unwrap_or_else(|| moving_ai::parse(file.as_ref()))
     }
 
     /// The map of a match; `None` if it has none, or its parts do not agree.

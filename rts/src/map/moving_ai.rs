@@ -10,9 +10,9 @@ const HEADER: &str = "a map begins with the lines `type octile`, `height H`, `wi
 #[error("line {line}, column {column}: {message}")]
 #[non_exhaustive]
 pub struct MapError {
-    /// Counted from 1.
+    /// Counted from 1. In a PNG, the row of the pixel.
     pub line: usize,
-    /// Counted from 1, in bytes.
+    /// Counted from 1, in bytes or pixels.
     pub column: usize,
     /// The cause and the likely mend.
     pub message: String,

@@ -90,8 +90,9 @@ impl Scenario {
             return Err(self.place(self.root.fault("it needs no more files")));
         };
         require_size(path, bytes, Self::MAX_FILE_BYTES)?;
-        let text = encoding::decode(bytes);
-        let map = Map::parse(&text).map_err(|error| {
+        let picture = crate::map::picture::parse(bytes);
+        let text = if picture.is_some() { String::new() } else { encoding::decode(bytes) };
+        let map = picture.unwrap_or_else(|| Map::parse(&text)).map_err(|error| {
             ScenarioError::new(path, &text, error.line, error.column, &error.message)
         })?;
         self.map = Some(map);
