@@ -1,10 +1,12 @@
 //! The sub-commands, one a file.
 
 mod check;
+mod completions;
 mod demo;
 mod diff;
 mod fingerprint;
 mod inspect;
+mod new;
 mod replay;
 mod run;
 
@@ -43,6 +45,10 @@ pub(crate) enum Command {
     Diff(diff::Arguments),
     /// Find what can desync in C, C++ and Rust simulation code
     Lint(crate::lint::Arguments),
+    /// Write a starter scenario or C++ game
+    New(new::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Arguments),
 }
 
 impl Command {
@@ -59,6 +65,8 @@ impl Command {
             Self::Inspect(arguments) => inspect::run(arguments, define),
             Self::Diff(arguments) => diff::run(arguments, define),
             Self::Lint(arguments) => crate::lint::run(arguments),
+            Self::New(arguments) => new::run(arguments),
+            Self::Completions(arguments) => completions::run(arguments),
         }
     }
 }

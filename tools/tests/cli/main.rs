@@ -1,10 +1,12 @@
 //! The `samestep` program, run as a user runs it.
 
 mod check;
+mod completions;
 mod demo;
 mod files;
 mod fingerprint;
 mod lint;
+mod new;
 mod run;
 
 use std::fs;
