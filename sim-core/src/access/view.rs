@@ -69,6 +69,12 @@ impl<'w> View<'w> {
         }
     }
 
+    /// The player whose sight this view is limited to, or nobody. A module's queries must not tell
+    /// such a view more than that player knows.
+    pub fn viewer(&self) -> Player {
+        if let Scope::SeenBy(viewer) = self.scope { viewer } else { Player::NOBODY }
+    }
+
     /// The tick that is running, or that ran last.
     #[inline]
     pub fn tick(&self) -> u32 {

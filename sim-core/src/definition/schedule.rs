@@ -10,7 +10,7 @@ use super::System;
 pub(super) fn running_order(systems: &[&System]) -> Result<Vec<usize>, ConfigError> {
     let mut awaited = prerequisites(systems)?;
     let mut waiting: Vec<usize> = (0..systems.len()).collect();
-    waiting.sort_by_key(|&system| (systems[system].phase, &systems[system].id));
+    waiting.sort_by_key(|&at| (systems[at].phase, systems[at].is_last, &systems[at].id));
     let mut order = Vec::new();
     while let Some(&first) = waiting.first() {
         let ready = waiting.iter().position(|&system| awaited[system].is_empty());

@@ -29,6 +29,7 @@ pub enum Phase {
 pub struct System {
     pub(crate) id: String,
     pub(crate) phase: Phase,
+    pub(crate) is_last: bool,
     pub(crate) after: Vec<String>,
     pub(crate) before: Vec<String>,
     without: Vec<String>,
@@ -45,6 +46,11 @@ impl System {
     /// Runs it in another phase.
     pub fn phase(self, phase: Phase) -> Self {
         Self { phase, ..self }
+    }
+
+    /// Runs it after all systems of its phase that are not last too, and do not wait for it.
+    pub fn last(self) -> Self {
+        Self { is_last: true, ..self }
     }
 
     /// Runs it after the system with this ID, which must exist.
