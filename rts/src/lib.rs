@@ -32,6 +32,7 @@ mod movement;
 mod parallel;
 mod scenario;
 mod units;
+mod vision;
 
 use samestep_core::Builder;
 
@@ -42,11 +43,17 @@ pub use crate::movement::{Arrived, Move, Mover, Stop, destination, move_units, s
 pub use crate::scenario::{Plan, Scenario, ScenarioError};
 pub use crate::units::{StartingUnits, Unit, UnitType, spawn_unit, spawn_units};
 
+pub use crate::vision::{
+    Fog, FogGrid, FogTexture, FogWord, Landmark, LastSeen, Sight, has_explored, sees_entity,
+    sees_point,
+};
+
 /// Adds the modules `rts.map`, `rts.units` and `rts.movement`, unless the game has them.
 pub fn install(game: &mut Builder) {
     if !game.has_module(movement::MODULE) {
         map::install(game);
         units::install(game);
         movement::install(game);
+        vision::install(game);
     }
 }

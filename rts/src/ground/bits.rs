@@ -7,14 +7,14 @@ const MARGIN: usize = 64;
 
 /// Rows of bits inside a border of clear ones, one cell wide.
 #[derive(Clone)]
-pub(super) struct BitGrid {
+pub(crate) struct BitGrid {
     bytes: Vec<u8>,
     /// The distance between rows, in bits.
     pub(super) stride: usize,
 }
 
 impl BitGrid {
-    pub(super) fn new(width: i32, height: i32) -> Self {
+    pub(crate) fn new(width: i32, height: i32) -> Self {
         let stride = width as usize + 2;
         Self { bytes: vec![0; (stride * (height as usize + 2) + 2 * MARGIN) / 8 + 1], stride }
     }
@@ -32,7 +32,7 @@ impl BitGrid {
     }
 
     #[inline]
-    pub(super) fn set(&mut self, x: i32, y: i32, value: bool) {
+    pub(crate) fn set(&mut self, x: i32, y: i32, value: bool) {
         let index = self.index(x, y);
         let byte = &mut self.bytes[index / 8];
         *byte = *byte & !(1 << (index % 8)) | u8::from(value) << (index % 8);
@@ -53,6 +53,20 @@ impl BitGrid {
     #[inline]
     pub(super) fn behind(&self, index: usize) -> u64 {
         self.word(index / 8 - 7) << (7 - index % 8)
+    }
+
+    /// The first column from `x` on in row `y` that is not `value`, or `end` if that is earlier.
+    #[inline]
+    pub(crate) fn end_of_run(&self, [mut x, y]: [i32; 2], value: bool, end: i32) -> i32 {
+        let flip = if value { u64::MAX } else { 0 };
+        while x < end {
+            let length = (self.ahead(self.index(x, y)) ^ flip).trailing_zeros();
+            x += length.min(SPAN) as i32;
+            if length < SPAN {
+                break;
+            }
+        }
+        x.min(end)
     }
 
     /// Whether row `y` is set from `left` to `right` inclusive.

@@ -98,7 +98,7 @@ impl Layer {
 }
 
 /// Lowers each entry to one more than its lowest neighbour, in a sweep down and a sweep up.
-fn measure_room(room: &mut [u8], stride: usize) {
+pub(crate) fn measure_room(room: &mut [u8], stride: usize) {
     let lower = |row: &mut [u8], beside: &[u8]| {
         for (entry, three) in row[1..].iter_mut().zip(beside.windows(3)) {
             *entry = (*entry).min(three[0].min(three[1]).min(three[2]) + 1);

@@ -13,11 +13,11 @@ mod walls;
 
 use samestep_core::math::{Fixed, Vector2};
 
-use self::bits::BitGrid;
+pub(crate) use self::bits::BitGrid;
 pub(crate) use self::field::{Field, Wavefront};
 pub use self::jump::Pathfinder;
 pub(crate) use self::jump::Search;
-pub(crate) use self::layer::{Layer, MAX_SIZE, Node, size_for};
+pub(crate) use self::layer::{Layer, MAX_SIZE, Node, measure_room, size_for};
 pub(crate) use self::places::{Disc, places_near};
 pub(crate) use self::regions::Region;
 use crate::Map;

@@ -28,7 +28,7 @@ pub(crate) const MODULE: &str = "rts.movement";
 const REVISION: u32 = 1;
 const SIMD: &str = "rts.simd";
 const STEER_SYSTEM: &str = "rts.movement.steer";
-const CROWD_SYSTEM: &str = "rts.movement.crowd";
+pub(crate) const CROWD_SYSTEM: &str = "rts.movement.crowd";
 
 record! {
     /// Makes an entity with a transform part of the crowd. Systems may change any field.

@@ -1,0 +1,112 @@
+//! How the fog lies on the ground and in memory.
+
+use samestep_core::math::{Fixed, Vector2};
+use samestep_core::{View, record};
+
+use super::{CELL_SIZE, EXTENT, MAX_SIGHT};
+use crate::MapSize;
+use crate::limits::MAX_MAP_SIDE;
+
+/// The cells in one word.
+pub(super) const STRIP: usize = 32;
+
+record! {
+    /// Where the fog's cells lie. All is zero while the match has no fog.
+    pub struct FogGrid = "rts.fog_grid" {
+        /// The lowest corner of the first cell.
+        pub origin: Vector2,
+        /// The side of a cell, in metres.
+        pub cell_size: Fixed,
+        /// The number of columns.
+        pub width: u32,
+        /// The number of rows.
+        pub height: u32,
+    }
+
+    /// The world's list of these holds the fog. A parallel system that asks what players see must
+    /// [look it up](samestep_core::System::looks_up); it has no other use outside this module.
+    pub struct FogWord = "rts.fog" {
+        // Each player has a plane of visible cells and then one of explored cells. A plane is
+        // strips of 32 columns, each from top to bottom, so that the rows of one unit's sight
+        // are side by side.
+        cells: u32,
+    }
+}
+
+impl FogGrid {
+    /// The grid that the map and the settings call for.
+    pub(super) fn of_match(view: &View<'_>) -> Self {
+        let size = view.setting(CELL_SIZE) as u32;
+        if let &[MapSize { width, height }] = view.setup().part() {
+            let (width, height) = (width.div_ceil(size), height.div_ceil(size));
+            let cell_size = Fixed::from_int(size as i32);
+            return Self { origin: Vector2::ZERO, cell_size, width, height };
+        }
+        let extent = view.setting(EXTENT) as u32;
+        let size = size.max((2 * extent).div_ceil(MAX_MAP_SIDE));
+        let half = extent.div_ceil(size);
+        let corner = -Fixed::from_int((half * size) as i32);
+        let cell_size = Fixed::from_int(size as i32);
+        Self { origin: Vector2::new(corner, corner), cell_size, width: 2 * half, height: 2 * half }
+    }
+}
+
+/// A [`FogGrid`], prepared for arithmetic.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Layout {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    /// Of a cell, in metres.
+    pub(super) cell_size: usize,
+    origin: [i64; 2],
+    /// 2^24 / `cell_size`, rounded up, which divides exactly up to 2^20.
+    reciprocal: u64,
+}
+
+impl Layout {
+    /// `None` for a grid without cells, or one that only damaged state could hold.
+    pub(super) fn new(grid: &FogGrid) -> Option<Self> {
+        let (size, sides) = (grid.cell_size.floor_to_int(), 1..=MAX_MAP_SIDE);
+        let is_valid =
+            (1..=16).contains(&size) && sides.contains(&grid.width) && sides.contains(&grid.height);
+        is_valid.then(|| Self {
+            width: grid.width as usize,
+            height: grid.height as usize,
+            cell_size: size as usize,
+            origin: [grid.origin.x.raw(), grid.origin.y.raw()],
+            reciprocal: u64::from((1_u32 << 24).div_ceil(size as u32)),
+        })
+    }
+
+    /// The words in one plane.
+    #[inline]
+    pub(super) fn plane_len(&self) -> usize {
+        self.width.div_ceil(STRIP) * self.height
+    }
+
+    /// The cell nearest `point`. On the edge between two it is the one nearer the middle of the
+    /// grid, so that mirrored points get mirrored cells.
+    #[inline]
+    pub(super) fn cell(&self, point: Vector2) -> [usize; 2] {
+        let along = |part: Fixed, origin: i64, cells: usize| {
+            let length = ((cells * self.cell_size) as i64) << 32;
+            let offset = part.raw().saturating_sub(origin).max(0).min(length);
+            let metres = (offset - i64::from(offset > length / 2)) >> 32;
+            ((metres as u64 * self.reciprocal) >> 24) as usize
+        };
+        [along(point.x, self.origin[0], self.width), along(point.y, self.origin[1], self.height)]
+    }
+
+    /// A cell's word in a plane, and its bit there.
+    #[inline]
+    pub(super) fn place(&self, [x, y]: [usize; 2]) -> (usize, usize) {
+        (x / STRIP * self.height + y, x % STRIP)
+    }
+
+    /// A range of sight in cells, to the nearest.
+    #[inline]
+    pub(super) fn radius(&self, range: Fixed) -> usize {
+        let metres = (range.min(MAX_SIGHT).raw() + ((self.cell_size as i64) << 31)) >> 32;
+        ((metres as u64 * self.reciprocal) >> 24) as usize
+    }
+}

@@ -1,0 +1,73 @@
+//! The fog of war: what each player sees, has explored and remembers.
+//!
+//! All three are state, which one system rewrites on every tick. So a query never computes sight,
+//! and gives the same answer wherever it is asked.
+
+mod grid;
+mod memory;
+mod queries;
+mod shadows;
+mod stamps;
+mod texture;
+mod update;
+
+use samestep_core::math::Fixed;
+use samestep_core::{Audience, Builder, Setting, System, record};
+
+pub use self::grid::{FogGrid, FogWord};
+pub use self::memory::{Landmark, LastSeen};
+pub(crate) use self::queries::Vision;
+pub use self::queries::{has_explored, sees_entity, sees_point};
+pub use self::texture::{Fog, FogTexture};
+use crate::movement;
+
+pub(crate) const MODULE: &str = "rts.vision";
+const REVISION: u32 = 1;
+pub(crate) const UPDATE_SYSTEM: &str = "rts.vision.update";
+/// The longest sight, in metres.
+pub(crate) const MAX_SIGHT: Fixed = Fixed::from_raw(256 << 32);
+
+const HAS_FOG: Setting<bool> = Setting::new("rts.vision.fog");
+const CELL_SIZE: Setting<i64> = Setting::new("rts.vision.cell_size");
+const EXTENT: Setting<i64> = Setting::new("rts.vision.extent");
+
+record! {
+    /// Lets an entity with a transform see for its owner's team. Systems may change it.
+    pub struct Sight = "rts.sight" {
+        /// In metres, rounded to whole cells of the fog and taken as 256 if more. With 0 it is blind.
+        pub range: Fixed,
+    }
+}
+
+/// Needs `rts.map`, and must come after `rts.movement` if the game has that.
+pub(crate) fn install(game: &mut Builder) {
+    game.library_module(MODULE, REVISION);
+    game.setting(
+        "rts.vision.fog",
+        true,
+        ..,
+        "Whether players see only what their team's sight reaches",
+    );
+    game.setting("rts.vision.cell_size", 1, 1..=16, "The side of a cell of the fog, in metres");
+    let extent = "Without a map, how far the fog reaches from the origin on each axis, in metres";
+    game.setting("rts.vision.extent", 512, 1..=8192, extent);
+    game.component::<Sight>();
+    game.present::<Sight>(Audience::Allies);
+    game.singleton::<FogGrid>();
+    game.present::<FogGrid>(Audience::All);
+    game.list::<FogWord>();
+    game.component::<Landmark>();
+    game.present::<Landmark>(Audience::Seen);
+    game.list::<LastSeen>();
+    game.present::<LastSeen>(Audience::Owner);
+    game.cache::<update::Workspace>();
+    game.visibility(MODULE, queries::filter);
+    game.frame_buffer(FogTexture::ID, texture::fill);
+
+    game.start_system(System::new("rts.vision.start").last(), update::run);
+    let mut system = System::new(UPDATE_SYSTEM);
+    if game.has_module(movement::MODULE) {
+        system = system.after(movement::CROWD_SYSTEM);
+    }
+    game.system(system, update::run);
+}

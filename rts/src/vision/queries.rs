@@ -1,0 +1,150 @@
+//! Questions about the fog.
+
+use samestep_core::math::{Fixed, Transform, Vector2};
+use samestep_core::{Entity, Player, RawType, Sighting, Subject, View};
+
+use super::grid::{FogGrid, FogWord, Layout, STRIP};
+use crate::Obstacle;
+
+/// Every player's fog, as of the last update. Any number of threads can share one.
+///
+/// A parallel system that makes one must declare `looks_up::<FogWord>()`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Vision<'a> {
+    pub(super) layout: Layout,
+    plane_len: usize,
+    /// Empty while nothing is hidden.
+    words: &'a [u32],
+}
+
+/// One kind of one player's cells.
+#[derive(Clone, Copy)]
+pub(super) struct Plane<'a> {
+    layout: Layout,
+    pub(super) words: &'a [u32],
+}
+
+impl<'a> Vision<'a> {
+    /// In a game without the module, nothing is hidden.
+    pub(crate) fn new(view: &'a View<'_>) -> Self {
+        let words: &[u32] = bytemuck::cast_slice(view.list::<FogWord>(Subject::World));
+        let grid = view.singleton_bytes(RawType::of::<FogGrid>(), Subject::World);
+        let layout = grid.ok().and_then(|grid| Layout::new(bytemuck::from_bytes(grid)));
+        let fits = |layout: &Layout| words.len() == 2 * layout.plane_len() * view.players().len();
+        layout.filter(fits).map_or_else(Self::default, |layout| Self {
+            layout,
+            plane_len: layout.plane_len(),
+            words,
+        })
+    }
+
+    /// Whether the match has fog. If not, everyone sees everything.
+    #[inline]
+    pub(crate) fn has_fog(&self) -> bool {
+        !self.words.is_empty()
+    }
+
+    /// The players who see `point`, their allies' sight included: bit 0 for player 1, and so on.
+    #[inline]
+    #[allow(dead_code, reason = "for combat")]
+    pub(crate) fn seers(&self, point: Vector2) -> u16 {
+        if !self.has_fog() {
+            return u16::MAX;
+        }
+        let (mut word, bit) = self.layout.place(self.layout.cell(point));
+        let (mut seers, mut player) = (0, 0);
+        while let Some(cells) = self.words.get(word) {
+            seers |= (cells >> bit & 1) << player;
+            (word, player) = (word + 2 * self.plane_len, player + 1);
+        }
+        seers as u16
+    }
+
+    /// A player's visible cells and explored cells; `None` without fog or without a seat.
+    pub(super) fn planes(&self, player: Player) -> Option<[Plane<'a>; 2]> {
+        let first = usize::from(player.0).checked_sub(1).filter(|_| self.has_fog())? * 2;
+        let words = self.words.get(first * self.plane_len..(first + 2) * self.plane_len)?;
+        let planes: [_; 2] = words.split_at(self.plane_len).into();
+        Some(planes.map(|words| Plane { layout: self.layout, words }))
+    }
+}
+
+impl Plane<'_> {
+    #[inline]
+    fn holds(&self, point: Vector2) -> bool {
+        let (word, bit) = self.layout.place(self.layout.cell(point));
+        self.words[word] >> bit & 1 != 0
+    }
+
+    /// Whether it holds a thing's position, or any part of its footprint.
+    pub(super) fn touches(&self, position: Vector2, footprint: Option<&Obstacle>) -> bool {
+        self.holds(position) || footprint.is_some_and(|footprint| self.overlaps(footprint))
+    }
+
+    fn overlaps(&self, &Obstacle { x, y, width, height }: &Obstacle) -> bool {
+        if width <= 0 || height <= 0 {
+            return false;
+        }
+        let centre = |x, y| {
+            let [x, y] = [x, y].map(|cell| Fixed::from_int(cell) + Fixed::HALF);
+            self.layout.cell(Vector2::new(x, y))
+        };
+        let [left, top] = centre(x, y);
+        let [right, bottom] = centre(x.saturating_add(width - 1), y.saturating_add(height - 1));
+        (left / STRIP..=right / STRIP).any(|strip| {
+            let columns = super::shadows::columns(strip, [left as i32, right as i32]);
+            let rows = &self.words[strip * self.layout.height..][top..=bottom];
+            rows.iter().any(|cells| cells & columns != 0)
+        })
+    }
+}
+
+/// The game's visibility filter.
+pub(super) fn filter(view: &View<'_>, player: Player, sightings: &[Sighting], seen: &mut [bool]) {
+    let Some([visible, _]) = Vision::new(view).planes(player) else {
+        return seen.fill(!Vision::new(view).has_fog());
+    };
+    for (&Sighting { position, entity, owner, .. }, seen) in sightings.iter().zip(seen) {
+        *seen = visible.holds(position.xy())
+            || view.are_allies(player, owner)
+            || view.get(entity).is_some_and(|footprint| visible.overlaps(footprint));
+    }
+}
+
+/// Asks about one of a player's planes, unless the view is that of someone outside the team.
+fn ask(view: &View<'_>, player: Player, question: impl FnOnce([Plane<'_>; 2]) -> bool) -> bool {
+    let vision = Vision::new(view);
+    if player == Player::NOBODY || !vision.has_fog() {
+        return true;
+    }
+    let may_know = view.viewer() == Player::NOBODY || view.are_allies(view.viewer(), player);
+    may_know && vision.planes(player).is_some_and(question)
+}
+
+/// Whether `player`'s team sees `point`. Observers see all, as does everyone without fog.
+///
+/// A [player's view](View::seen_by) answers false for other teams. A parallel system must declare
+/// that it looks up [`FogWord`].
+pub fn sees_point(view: &View<'_>, player: Player, point: Vector2) -> bool {
+    ask(view, player, |[visible, _]| visible.holds(point))
+}
+
+/// Whether `player` has ever seen `point`. Otherwise as [`sees_point`].
+pub fn has_explored(view: &View<'_>, player: Player, point: Vector2) -> bool {
+    ask(view, player, |[_, explored]| explored.holds(point))
+}
+
+/// Whether a live entity is shown to `player`: it is an ally's, or its position or any part of its
+/// [`Obstacle`] is seen. Otherwise as [`sees_point`], and a parallel system must also be able to
+/// read [`Transform`] and [`Obstacle`].
+pub fn sees_entity(view: &View<'_>, player: Player, entity: Entity) -> bool {
+    let owner = view.owner(entity);
+    let at = view.get::<Transform>(entity);
+    view.is_alive(entity)
+        && ask(view, player, |[visible, _]| {
+            view.are_allies(player, owner)
+                || at.map_or(owner == Player::NOBODY, |at| {
+                    visible.touches(at.position.xy(), view.get(entity))
+                })
+        })
+}

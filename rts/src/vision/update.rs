@@ -1,0 +1,159 @@
+//! Redraws every team's sight, one job for each team.
+
+use samestep_core::math::{Fixed, Transform};
+use samestep_core::{Cache, Definition, MAX_PLAYERS, Player, Subject, Tick, View};
+
+use super::grid::{FogGrid, FogWord, Layout};
+use super::memory::Recollection;
+use super::shadows::{Beams, Blockers};
+use super::stamps::Stamps;
+use super::{HAS_FOG, Sight, Vision};
+use crate::Map;
+use crate::parallel::for_each_part;
+
+/// Working memory, and what follows from the map alone.
+#[derive(Default)]
+pub(super) struct Workspace {
+    layout: Layout,
+    /// `None` on open ground.
+    blockers: Option<Blockers>,
+    /// One for each player. A team uses that of its first.
+    teams: Vec<Team>,
+    recollection: Recollection,
+}
+
+struct Team {
+    /// By radius.
+    stamps: Vec<Option<Box<Stamps>>>,
+    beams: Beams,
+}
+
+impl Cache for Workspace {
+    const ID: &'static str = "rts.vision.workspace";
+    const SURVIVES_RESTORE: bool = true;
+
+    fn new(_: &Definition) -> Self {
+        Self::default()
+    }
+}
+
+pub(super) fn run(tick: &mut Tick<'_>) {
+    if !tick.setting(HAS_FOG) {
+        return remove_fog(tick);
+    }
+    let grid = FogGrid::of_match(tick);
+    let Some(layout) = Layout::new(&grid) else { return };
+    if *tick.singleton::<FogGrid>() != grid || !Vision::new(tick).has_fog() {
+        if !has_eyes(tick) {
+            return remove_fog(tick);
+        }
+        lay_fog(tick, grid, 2 * layout.plane_len() * tick.players().len());
+    }
+    let mut workspace = tick.cache_mut::<Workspace>();
+    workspace.prepare(tick, layout);
+    let leaders = leaders(tick);
+    workspace.gather(tick, &leaders);
+    let jobs = tick.jobs();
+    if let Some(mut words) = tick.list_mut::<FogWord>(Subject::World) {
+        let words: &mut [u32] = bytemuck::cast_slice_mut(&mut words);
+        let Workspace { blockers, teams, .. } = &mut *workspace;
+        let parts = words.chunks_exact_mut(2 * layout.plane_len()).zip(teams).zip(0..MAX_PLAYERS);
+        for_each_part(jobs, parts, |((planes, team), row)| {
+            let (visible, explored) = planes.split_at_mut(layout.plane_len());
+            team.draw(visible, &layout, blockers.as_ref());
+            if leaders[row] == row {
+                explore(explored, visible);
+            }
+        });
+        share_with_allies(words, layout.plane_len(), &leaders);
+    }
+    workspace.recollection.update(tick);
+}
+
+fn has_eyes(view: &View<'_>) -> bool {
+    let mut eyes = view.iter::<(&Transform, &Sight)>();
+    eyes.any(|(entity, (_, sight))| {
+        sight.range > Fixed::ZERO && view.owner(entity) != Player::NOBODY
+    })
+}
+
+fn lay_fog(tick: &mut Tick<'_>, grid: FogGrid, words: usize) {
+    *tick.singleton_mut() = grid;
+    if let Some(mut list) = tick.list_mut(Subject::World) {
+        list.splice(0..usize::MAX, &vec![FogWord::default(); words]);
+    }
+}
+
+/// It is there only if the state was saved under other settings.
+fn remove_fog(tick: &mut Tick<'_>) {
+    if !tick.list::<FogWord>(Subject::World).is_empty() {
+        lay_fog(tick, FogGrid::default(), 0);
+    }
+}
+
+/// For each player, counted from 0, the first player of the team.
+fn leaders(view: &View<'_>) -> [usize; MAX_PLAYERS] {
+    std::array::from_fn(|row| {
+        let player = Player(row as u8 + 1);
+        view.players().position(|other| view.are_allies(player, other)).unwrap_or(row)
+    })
+}
+
+fn explore(explored: &mut [u32], visible: &[u32]) {
+    explored.iter_mut().zip(visible).for_each(|(explored, visible)| *explored |= visible);
+}
+
+fn share_with_allies(words: &mut [u32], plane_len: usize, leaders: &[usize]) {
+    let players = leaders.iter().enumerate().take(words.len() / (2 * plane_len));
+    for (row, &leader) in players.filter(|(row, leader)| row != *leader) {
+        let (earlier, own) = words.split_at_mut(2 * plane_len * row);
+        let (visible, explored) = own[..2 * plane_len].split_at_mut(plane_len);
+        visible.copy_from_slice(&earlier[2 * plane_len * leader..][..plane_len]);
+        explore(explored, visible);
+    }
+}
+
+impl Workspace {
+    fn prepare(&mut self, view: &View<'_>, layout: Layout) {
+        if self.layout != layout {
+            self.layout = layout;
+            self.blockers = Map::from_setup(view.setup()).map(|map| Blockers::new(&map, &layout));
+            let team = |_| Team { stamps: Vec::new(), beams: Beams::new() };
+            self.teams = view.players().map(team).collect();
+        }
+    }
+
+    /// Sorts the eyes by team and radius.
+    fn gather(&mut self, view: &View<'_>, leaders: &[usize; MAX_PLAYERS]) {
+        let Self { layout, teams, .. } = self;
+        view.iter::<(&Transform, &Sight)>().for_each(|(entity, (at, sight))| {
+            let leader = leaders.get(usize::from(view.owner(entity).0).wrapping_sub(1));
+            if let Some(&leader) = leader.filter(|_| sight.range > Fixed::ZERO) {
+                let eye = layout.cell(at.position.xy()).map(|part| part as u16);
+                teams[leader].stamps(layout.radius(sight.range)).eyes.push(eye);
+            }
+        });
+    }
+}
+
+impl Team {
+    #[inline]
+    fn stamps(&mut self, radius: usize) -> &mut Stamps {
+        if self.stamps.len() <= radius {
+            self.stamps.resize_with(radius + 1, || None);
+        }
+        self.stamps[radius].get_or_insert_with(|| Box::new(Stamps::new(radius)))
+    }
+
+    fn draw(&mut self, visible: &mut [u32], layout: &Layout, blockers: Option<&Blockers>) {
+        visible.fill(0);
+        for entry in &mut self.stamps {
+            // A radius that is out of use gives its memory back.
+            entry.take_if(|stamps| stamps.eyes.is_empty());
+            if let Some(stamps) = entry {
+                stamps.draw(visible, layout, blockers, &mut self.beams);
+                stamps.eyes.clear();
+            }
+        }
+    }
+}

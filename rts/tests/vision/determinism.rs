@@ -1,0 +1,74 @@
+//! Fog is the same with any threads and caches, and from wherever it is asked about.
+
+use samestep_core::{Phase, System, View};
+use samestep_rts::{FogWord, has_explored, sees_entity, sees_point};
+
+use super::*;
+
+record! {
+    struct Answers = "test.answers" { digest: u64 }
+    struct Ask = "test.ask" {}
+}
+
+fn answers(view: &View<'_>) -> u64 {
+    let points = (0..400).map(|cell| point(cell % 20 * 5, cell / 20 * 4));
+    let points = points.flat_map(|at| [sees_point(view, ONE, at), has_explored(view, TWO, at)]);
+    let entities = view.iter::<()>().map(|(entity, ())| sees_entity(view, THREE, entity));
+    points
+        .chain(entities)
+        .fold(0, |digest: u64, yes| digest.wrapping_mul(31).wrapping_add(yes.into()))
+}
+
+/// Eyes that jump about, so that pictures are pushed out of the cache all the time.
+fn wanderers() -> Match {
+    Match::with(Some(&rubble(100, 80, 4, &mut Random::new(1, 1))), |game| {
+        game.start_system("test.start", |tick| {
+            for number in 0..90 {
+                watcher(tick, Player(number % 3 + 1), point(50, 40), 3 + i32::from(number % 2));
+            }
+            building(tick, ONE, [50, 50], 3);
+            let asker = tick.spawn(ONE);
+            tick.add(asker, Answers::default());
+        });
+        game.singleton::<Answers>();
+        game.on_command::<Ask>(|tick, _| tick.singleton_mut::<Answers>().digest = answers(tick));
+        let ask = System::new("test.ask").phase(Phase::Early).looks_up::<FogWord>();
+        let ask = ask.looks_up::<Transform>().looks_up::<Obstacle>();
+        game.parallel_system::<&mut Answers>(ask, |step, own| own.digest = answers(step));
+        let jump = System::new("test.jump").before("rts.vision.update").without::<Obstacle>();
+        game.parallel_system::<&mut Transform>(jump, |step, at| {
+            let [x, y] = [100, 80].map(|side| step.random().range(0, side));
+            at.position = point(x, y).with_z(Fixed::ZERO);
+        });
+    })
+}
+
+#[test]
+fn threads_restores_and_cold_caches_change_no_hash_and_no_answer() {
+    let (mut warm, mut rewound) = (wanderers().0, wanderers().0);
+    rewound.set_threads(3);
+    for _ in 0..40 {
+        let (before, snapshot) = (answers(&warm.view()), warm.snapshot().unwrap());
+        rewound.step().unwrap();
+        rewound.restore(&snapshot).unwrap();
+        let mut cold = Simulation::from_snapshot(&snapshot);
+        for simulation in [&mut warm, &mut rewound, &mut cold] {
+            assert_eq!(answers(&simulation.view()), before);
+            simulation.submit(ONE, Ask {}, &[]).unwrap();
+            simulation.step().unwrap();
+            let view = simulation.view();
+            assert_eq!(view.singleton::<Answers>().digest, before);
+            assert_eq!(view.iter::<&Answers>().next().unwrap().1.digest, before);
+            assert_ne!(answers(&view), before);
+        }
+        assert_eq!([rewound.hash(), cold.hash()], [warm.hash(); 2]);
+    }
+}
+
+#[test]
+fn a_steady_tick_allocates_nothing() {
+    let mut simulation = wanderers().0;
+    let mut play = || (0..30).for_each(|_| _ = simulation.step().unwrap());
+    play();
+    assert_eq!(allocation_counter::measure(play).count_total, 0);
+}
