@@ -28,6 +28,7 @@ fn ordinary_variations_give_the_same_map() {
         format!("\u{feff}{SMALL}"),
         format!("\n{SMALL}\n\n"),
         SMALL.trim_end().to_owned(),
+        SMALL.replace("width 4", "width 4.0").replace("height 2", "height 2e0"),
         SMALL.replace("height 2\nwidth 4", "Width\t4\nHEIGHT  2"),
     ] {
         assert_eq!(Map::parse(&text), Map::parse(SMALL), "{text:?}");
@@ -41,6 +42,8 @@ fn a_bad_map_is_refused_with_its_place_and_a_mend() {
         ("T@O.", "T@O..", "line 6, column 5: this row has 5 cells, not 4"),
         ("T@O.", "T#O.", "line 6, column 2: unknown terrain `#`; use `.`"),
         ("T@O.", "T\x1bO.", "line 6, column 2: unknown terrain `\\x1b`"),
+        ("T@O.", "T…", "line 6, column 2: unknown terrain `…`"),
+        ("width 4", "width 4.5", "line 3, column 7: the width is `4.5`; give a whole number"),
         ("T@O.", "", "line 5, column 5: the map ends after 1 of 2 rows"),
         ("T@O.", "T@O.\n....", "line 7, column 1: the map has more than 2 rows"),
         ("width 4", "width 99999999999", "line 3, column 7: the width is `99999999999`; give"),

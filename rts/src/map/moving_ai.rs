@@ -1,5 +1,7 @@
 //! Reads the `.map` format of the Moving AI grid benchmarks.
 
+use samestep_core::math::Fixed;
+
 use super::{Map, MapCell, Terrain};
 use crate::limits::MAX_MAP_SIDE;
 
@@ -89,7 +91,9 @@ fn parse_header<'a>(
 
 fn parse_side(line: Line, offset: usize, name: &str) -> Result<u32, MapError> {
     let value = &line.text[offset..];
-    let side = str::from_utf8(value).ok().and_then(|text| text.parse().ok());
+    let number = str::from_utf8(value).ok().and_then(|text| text.parse::<Fixed>().ok());
+    let whole = number.filter(|number| number.floor() == *number);
+    let side = whole.and_then(|number| u32::try_from(number.raw() >> 32).ok());
     side.filter(|side| (1..=MAX_MAP_SIDE).contains(side)).ok_or_else(|| {
         let value = quote(value);
         let message =
@@ -110,7 +114,7 @@ fn parse_row(line: Line, width: usize, cells: &mut Vec<MapCell>) -> Result<(), M
                 let message = format!(
                     "unknown terrain `{}`; use `.` or `G` (ground), `S` (swamp), `W` (water), \
                      `T` (trees), `@` or `O` (wall)",
-                    quote(&[letter])
+                    first_letter(&line.text[offset..])
                 );
                 return Err(line.error(offset, message));
             }
@@ -123,6 +127,14 @@ fn parse_row(line: Line, width: usize, cells: &mut Vec<MapCell>) -> Result<(), M
             found.min(width),
             format!("this row has {found} cells, not {width}; mend the row or correct `width`"),
         )),
+    }
+}
+
+/// Editors turn `...` into `…`, which its first byte would not name.
+fn first_letter(text: &[u8]) -> String {
+    match text.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
+        Some(letter) if !letter.is_ascii() => letter.escape_debug().to_string(),
+        _ => quote(&text[..1]),
     }
 }
 

@@ -63,7 +63,14 @@ fn explain(text: &str, at: usize, message: &str) -> Fault {
     match slip(line, at - start) {
         Some((offset, mend)) => Fault { at: start + offset, message: mend.to_owned() },
         None if message.starts_with("duplicate key") => {
-            Fault { at, message: "this key is given twice; remove one".to_owned() }
+            let mend = match line.trim_start().starts_with('[') {
+                true => {
+                    "this heading is given twice; merge the two, or begin every entry of a list \
+                         with double brackets, as in `[[spawn]]`"
+                }
+                false => "this key is given twice; remove one",
+            };
+            Fault { at, message: mend.to_owned() }
         }
         None => Fault { at, message: format!("this is not valid TOML: {message}") },
     }
@@ -97,6 +104,19 @@ fn slip(line: &str, fault: usize) -> Option<(usize, &'static str)> {
                  and thousands as 5000 or 5_000"
             }
             (None, '“' | '”' | '„' | '‘' | '’') => "this is a curly quote; write \" or '",
+            (None, '.') if offset == fault && is_digit(offset + 1) => {
+                "a number begins with a digit, as in 0.5"
+            }
+            (None, '.') if offset + 1 == fault && is_digit(offset.wrapping_sub(1)) => {
+                "a number ends with a digit, as in 4 or 4.0"
+            }
+            (None, '=') if line[offset + 1..].trim().is_empty() => {
+                "the value is missing; give one, or remove the key"
+            }
+            (None, ':') if !line[..offset].contains('=') => "write `key = value`, with no colon",
+            (None, '/') if line[..offset].trim().is_empty() => "a comment begins with #",
+            (None, ';') => "TOML has no semicolons; a list has commas, and a comment begins with #",
+            (None, '(') if is_digit(offset + 1) => "write a point in square brackets, as [5, 8]",
             (None, '`') => "this is Markdown, not TOML; remove the backticks",
             (None, '−' | '–') => "this is not a minus sign; write -",
             (None, '\u{a0}' | '\u{202f}') => "this is a non-breaking space; write a plain one",
