@@ -78,6 +78,9 @@ pub enum Reason {
     /// The simulation could not be created or stepped.
     #[error("the simulation failed: {0}")]
     Simulation(String),
+    /// The transport failed, or a relay turned the connection away.
+    #[error("{0}")]
+    Transport(String),
 }
 
 impl Reason {

@@ -25,7 +25,7 @@ mod options;
 mod sync_check;
 mod wire;
 
-pub use authority::{Authority, Connection};
+pub use authority::{Authority, Connection, Recorded};
 pub use client::{Client, RequestError, Status};
 pub use events::{AuthorityEvent, ClientEvent, Desync, Reason};
 pub use link::{Channel, Packet};

@@ -63,6 +63,8 @@ pub(crate) enum ToAuthority {
     Offer(Terms, Vec<u8>),
     /// Empty if the client could not produce it.
     State(u32, Vec<u8>),
+    /// Empty likewise.
+    ReplayHeader(Vec<u8>),
 }
 
 /// From the authority, on the reliable channel.
@@ -87,6 +89,8 @@ pub(crate) enum ToClient {
     State(u32, Vec<u8>),
     /// For a client that is about to be closed, and so cannot wait for the live stream.
     Desync(Desync),
+    /// `Start`, to be answered with the header of the match's replay.
+    StartRecorded,
 }
 
 /// From a client, on the live stream.

@@ -202,8 +202,8 @@ impl Authority {
         self.announce_seats();
         self.phase = Phase::Starting;
         let first_tick = self.terms.first_tick;
-        for peer in self.peers.values_mut().filter(|peer| peer.is_admitted()) {
-            peer.link.send_control(&ToClient::Start);
+        for (&to, peer) in self.peers.iter_mut().filter(|(_, peer)| peer.is_admitted()) {
+            peer.link.send_control(&self.recording.start(now, to, self.host == Some(to)));
             (peer.stage, peer.deadline) = (Stage::Playing, Some(now + TRANSFER_TIMEOUT));
             (peer.fed, peer.unchecked) = (Some(first_tick), first_tick);
             (peer.is_caught_up, peer.is_present) = (true, true);

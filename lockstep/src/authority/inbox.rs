@@ -17,8 +17,9 @@ const MAX_LIVE_BYTES: usize = MAX_COMMAND_BYTES + 16;
 impl Authority {
     pub(super) fn read(&mut self, now: Duration, from: Connection) -> Result<(), Reason> {
         while let Some(peer) = self.peers.get_mut(&from) {
-            let may_upload =
-                matches!(peer.stage, Stage::Offering(_)) || !peer.owed_states.is_empty();
+            let may_upload = matches!(peer.stage, Stage::Offering(_))
+                || !peer.owed_states.is_empty()
+                || self.recording.awaits(from);
             let limit = if may_upload { MAX_MESSAGE_BYTES } else { MAX_HELLO_BYTES };
             if let Some(message) = peer.link.next_control(limit)? {
                 self.on_control(now, from, message)?;
@@ -52,6 +53,7 @@ impl Authority {
             }
             ToAuthority::Offer(terms, origin) => self.accept_offer(now, from, terms, origin),
             ToAuthority::State(tick, state) => self.pass_state_on(now, from, tick, state),
+            ToAuthority::ReplayHeader(header) => self.recording.accept(from, header),
         }
     }
 

@@ -2,6 +2,8 @@
 
 mod door;
 mod inbox;
+mod recording;
+mod schedule;
 mod seat;
 mod ticks;
 mod transfer;
@@ -17,7 +19,9 @@ use crate::events::push_bounded;
 use crate::limits::{MAX_CONNECTIONS, MAX_REQUESTS_PER_SECOND, TRANSFER_TIMEOUT};
 use crate::link::{Allowance, Link};
 use crate::wire::{Down, Hash, Hello, Pace, Terms, ToClient};
-use crate::{AuthorityEvent, Channel, LinkOptions, Pacing, Packet, Reason};
+use crate::{AuthorityEvent, Channel, LinkOptions, Packet, Reason};
+pub use recording::Recorded;
+use recording::Recording;
 use seat::SeatState;
 use ticks::Log;
 use transfer::Transfer;
@@ -110,6 +114,8 @@ pub struct Authority {
     blocked_since: Option<Duration>,
     waiting_for: Vec<Player>,
     transfer: Option<Transfer>,
+    recording: Recording,
+    stagger: Option<u16>,
     packets: VecDeque<(Connection, Packet)>,
     events: VecDeque<AuthorityEvent>,
 }
@@ -134,6 +140,8 @@ impl Authority {
             blocked_since: None,
             waiting_for: Vec::new(),
             transfer: None,
+            recording: Recording::default(),
+            stagger: None,
             packets: VecDeque::new(),
             events: VecDeque::new(),
         }
@@ -201,11 +209,8 @@ impl Authority {
 
     /// When to [`update`](Self::update) if no packet comes sooner; never, without connections.
     pub fn next_update(&self) -> Option<Duration> {
-        let is_on_schedule = self.is_running()
-            && self.terms.pacing != Pacing::Unpaced
-            && self.blocked_since.is_none();
         let heartbeats = self.peers.values().map(|peer| peer.link.next_heartbeat());
-        heartbeats.chain(is_on_schedule.then_some(self.next_close)).min()
+        heartbeats.chain(self.next_tick()).min()
     }
 
     /// The next packet to send.
@@ -266,7 +271,7 @@ impl Authority {
         }
     }
 
-    fn close(&mut self, connection: Connection, reason: Reason) {
+    pub(crate) fn close(&mut self, connection: Connection, reason: Reason) {
         let Some(peer) = self.peers.remove(&connection) else { return };
         let goodbye = ToClient::Goodbye(reason.clone());
         peer.link.close(&goodbye, &mut |packet| self.packets.push_back((connection, packet)));

@@ -43,10 +43,14 @@ impl Log {
         self.agreed.get(tick.checked_sub(self.first)? as usize).copied()
     }
 
+    pub(super) fn input(&self, tick: u32) -> &[u8] {
+        &self.inputs[(tick - self.first) as usize]
+    }
+
     pub(super) fn send_next(&self, peer: &mut Peer) -> bool {
         let Some(fed) = peer.fed.as_mut().filter(|fed| **fed < self.closed()) else { return false };
         *fed += 1;
-        peer.link.send_live(&Down::Tick(self.inputs[(*fed - self.first) as usize].clone()));
+        peer.link.send_live(&Down::Tick(self.input(*fed).to_vec()));
         true
     }
 

@@ -17,11 +17,12 @@ impl Authority {
         loop {
             self.check_against_agreed(now, was_tie);
             let Some((winner, is_level)) = self.vote() else { break };
+            self.record_tick(winner);
             self.log.agreed.push_back(winner);
             was_tie = is_level;
         }
-        if self.phase == Phase::Starting && !self.log.agreed.is_empty() {
-            (self.phase, self.next_close) = (Phase::Playing, now);
+        if self.phase == Phase::Starting && !self.log.agreed.is_empty() && self.record_header(now) {
+            (self.phase, self.next_close) = (Phase::Playing, self.first_close(now));
             self.report(AuthorityEvent::Started);
         }
     }

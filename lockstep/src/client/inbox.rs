@@ -1,6 +1,6 @@
 //! What the authority says.
 
-use samestep_core::{Player, TickInput};
+use samestep_core::{Player, ReplayHeader, TickInput};
 
 use super::{Arrival, Client};
 use crate::limits::{MAX_LAG_TICKS, MAX_STATE_BYTES};
@@ -42,6 +42,7 @@ impl Client {
             }
             ToClient::Seats { seats, is_host } => self.on_seats(seats, is_host),
             ToClient::Start => self.on_start()?,
+            ToClient::StartRecorded => self.on_start().map(|()| self.upload_replay_header())?,
             ToClient::State(tick, bytes) => self.received_state = Some((tick, bytes)),
             ToClient::Desync(desync) => self.on_desync(desync),
         }
@@ -83,6 +84,13 @@ impl Client {
             }
         }
         Ok(())
+    }
+
+    fn upload_replay_header(&mut self) {
+        let header = self.simulation().and_then(|world| ReplayHeader::new(world).ok());
+        let bytes = header.map(|header| header.to_bytes());
+        let bytes = bytes.filter(|bytes| bytes.len() <= MAX_STATE_BYTES);
+        self.reply(&ToAuthority::ReplayHeader(bytes.unwrap_or_default()));
     }
 
     fn on_desync(&mut self, desync: Desync) {

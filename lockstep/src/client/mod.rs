@@ -86,6 +86,7 @@ pub struct Client {
     playout: Playout,
     /// The authority knows that no more input will come for this tick.
     announced_ready: u32,
+    open_tick: Option<u32>,
     packets: VecDeque<Packet>,
     events: VecDeque<ClientEvent>,
 }
@@ -117,6 +118,7 @@ impl Client {
             coming_paces: VecDeque::new(),
             playout: Playout::default(),
             announced_ready: 0,
+            open_tick: None,
             packets: VecDeque::new(),
             events: VecDeque::new(),
         };
@@ -271,14 +273,24 @@ impl Client {
             self.round_trip() + 2 * self.jitter() + self.playout.margin(period, self.jitter());
         let delay = lead.as_nanos().div_ceil(period.as_nanos().max(1));
         let delay = delay.clamp(1, MAX_INPUT_DELAY_TICKS.into()) as u32;
+        let delay = self
+            .open_tick
+            .map_or(delay, |open| delay.min(open.saturating_sub(self.tick()).saturating_sub(1)));
         self.announced_ready.max(self.tick().saturating_add(delay)).saturating_add(1)
+    }
+
+    /// Stops [`input_tick`](Self::input_tick) from passing `tick`, so that scripted input can run
+    /// on exactly that one. A match that waits for everyone waits until this moves on, or is `None`.
+    pub fn keep_open(&mut self, tick: Option<u32>) {
+        self.open_tick = tick;
     }
 
     fn tick(&self) -> u32 {
         self.simulation().map_or(0, Simulation::tick)
     }
 
-    fn pacing(&self) -> Pacing {
+    /// When the match's ticks close, as its host chose. It is known once the client is admitted.
+    pub fn pacing(&self) -> Pacing {
         self.terms.as_ref().map_or(Pacing::Scheduled, |terms| terms.pacing)
     }
 
@@ -310,7 +322,7 @@ impl Client {
         push_bounded(&mut self.events, event);
     }
 
-    fn close(&mut self, reason: Reason) {
+    pub(crate) fn close(&mut self, reason: Reason) {
         let Some(link) = self.link.take() else { return };
         let cause = if let Reason::Simulation(_) = reason { reason.clone() } else { Reason::Left };
         link.close(&ToAuthority::Goodbye(cause), &mut |packet| self.packets.push_back(packet));
