@@ -178,6 +178,9 @@
 // The simulation could not be created or stepped.
 #define SS_REASON_SIMULATION 20
 
+// The transport failed, or a relay turned the connection away.
+#define SS_REASON_TRANSPORT 21
+
 // Ticks close on schedule. Late input moves to a later tick, so a slow player holds up nobody.
 #define SS_PACING_SCHEDULED 0
 
@@ -382,6 +385,13 @@ typedef struct ss_plan ss_plan;
 
 // Writes a replay as the match goes, so that a crash loses no tick. One thread at a time may use it.
 typedef struct ss_recorder ss_recorder;
+
+// Carries one client to one match on a relay, over QUIC. It starts no thread, and one thread at a
+// time may use it. Its functions are only in a library that was built with the `quic` feature.
+//
+// Each frame, receive, step the client and give it input, then send. Whatever goes wrong after
+// connecting arrives as the client's `SS_MATCH_CLOSED`.
+typedef struct ss_relay_link ss_relay_link;
 
 // A recorded match. It keeps no position of its own, and any thread may use it.
 typedef struct ss_replay ss_replay;
@@ -794,6 +804,23 @@ typedef struct ss_random {
 // Is told of a stage: an `SS_STAGE_` constant, and the ID of its system, command or message. One ID
 // always has the same address, which is valid until the profiler is replaced or freed.
 typedef void (*ss_scope)(void *user, uint32_t stage, const char *id);
+
+// Where a link leads, and whom it trusts. Start from `ss_relay_link_options_default`.
+typedef struct ss_relay_link_options {
+    // The size of this struct.
+    size_t size;
+    // `HOST:PORT`.
+    const char *address;
+    // 1 to 64 bytes. Clients that give the same name meet in one match.
+    const char *match_name;
+    // The SHA-256, in hexadecimal, of the only certificate to accept. If null, the certificate
+    // must be signed by an authority.
+    const char *certificate;
+    // The name that a signed certificate must bear; if null, the host in `address`.
+    const char *server_name;
+    // Your own certificate authorities as PEM text; if null, the public ones.
+    const char *authorities;
+} ss_relay_link_options;
 
 // An entity that a spatial query found. Such queries need `ss_builder_spatial_index`.
 typedef struct ss_neighbor {
@@ -1640,6 +1667,25 @@ ss_status ss_sim_set_profiler(struct ss_sim *sim,
                               ss_scope enter,
                               ss_scope leave,
                               const struct ss_user *user);
+
+// Begins to connect. It blocks only to look up the host.
+ss_status ss_relay_link_new(const struct ss_relay_link_options *options,
+                            struct ss_relay_link **link);
+
+// Closes the connection and frees the link.
+void ss_relay_link_free(struct ss_relay_link *link);
+
+// Gives the client what has arrived. `now_us` is the client's time.
+ss_status ss_relay_link_receive(struct ss_relay_link *link,
+                                uint64_t now_us,
+                                struct ss_client *client);
+
+// Updates the client and sends its packets. Once the client has closed, so does the connection.
+ss_status ss_relay_link_send(struct ss_relay_link *link, uint64_t now_us, struct ss_client *client);
+
+// For a program without frames: sleeps until something arrives or is to be sent, or for
+// `longest_us`.
+ss_status ss_relay_link_wait(struct ss_relay_link *link, uint64_t longest_us);
 
 // Whether the entity exists and has not been destroyed, even in this tick.
 bool ss_view_is_alive(struct ss_view view, struct ss_entity entity);

@@ -9,6 +9,7 @@
 #include "samestep/literal.hpp"
 #include "samestep/lockstep.hpp"
 #include "samestep/quaternion.hpp"
+#include "samestep/quic.hpp"
 #include "samestep/random.hpp"
 #include "samestep/replay.hpp"
 #include "samestep/rts.hpp"

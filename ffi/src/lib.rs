@@ -13,6 +13,8 @@ pub mod jobs;
 pub mod lockstep;
 pub mod math;
 pub mod profiler;
+#[cfg(feature = "quic")]
+pub mod quic;
 pub mod read;
 pub mod replay;
 pub mod rts;

@@ -97,6 +97,17 @@ static inline ss_client_options ss_client_options_default(void) {
     return options;
 }
 
+/* Trusts the public certificate authorities, until `certificate` pins one certificate. */
+static inline ss_relay_link_options ss_relay_link_options_default(const char* address,
+                                                                  const char* match_name) {
+    ss_relay_link_options options;
+    memset(&options, 0, sizeof options);
+    options.size = sizeof options;
+    options.address = address;
+    options.match_name = match_name;
+    return options;
+}
+
 /* Packets of 1,100 bytes, and 10 seconds of patience. */
 static inline ss_authority_options ss_authority_options_default(void) {
     const ss_authority_options options = {sizeof(ss_authority_options), 1100, 10000000};

@@ -22,6 +22,8 @@ pub mod limits;
 mod link;
 mod network;
 mod options;
+#[cfg(feature = "quic")]
+pub mod quic;
 mod sync_check;
 mod wire;
 

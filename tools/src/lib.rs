@@ -18,6 +18,7 @@ mod lint;
 mod loading;
 mod output;
 mod progress;
+mod relay;
 
 use std::ffi::OsString;
 

@@ -130,6 +130,12 @@ pub(crate) fn read_scenario(path: &Path) -> Result<Scenario, Failure> {
     Ok(scenario)
 }
 
+/// Reads certificates or a key.
+pub(crate) fn read_pem(path: &Path) -> Result<String, Failure> {
+    let bytes = read_bounded(path).map_err(|cause| Failure::in_file(path, cause))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 /// Stops just past the limit, which is enough for the scenario to refuse the file.
 fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();

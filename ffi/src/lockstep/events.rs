@@ -71,6 +71,8 @@ pub const SS_REASON_DESYNC: u32 = 18;
 pub const SS_REASON_NO_STATE: u32 = 19;
 /// The simulation could not be created or stepped.
 pub const SS_REASON_SIMULATION: u32 = 20;
+/// The transport failed, or a relay turned the connection away.
+pub const SS_REASON_TRANSPORT: u32 = 21;
 
 /// What happened to a client or at an authority. Fields that its kind does not name are zero or
 /// empty. Its pointers are valid until the next event is polled.
@@ -121,6 +123,7 @@ fn code(reason: &Reason) -> u32 {
         Reason::Desync(_) => SS_REASON_DESYNC,
         Reason::NoState => SS_REASON_NO_STATE,
         Reason::Simulation(_) => SS_REASON_SIMULATION,
+        Reason::Transport(_) => SS_REASON_TRANSPORT,
         _ => 0,
     }
 }

@@ -6,6 +6,7 @@ mod demo;
 mod diff;
 mod fingerprint;
 mod inspect;
+mod join;
 mod new;
 mod replay;
 mod run;
@@ -43,6 +44,10 @@ pub(crate) enum Command {
     Inspect(inspect::Arguments),
     /// Print where two snapshots or replays differ, down to the field
     Diff(diff::Arguments),
+    /// Serve matches over QUIC
+    Relay(crate::relay::Arguments),
+    /// Play a scenario's orders for one player, in a match on a relay
+    Join(join::Arguments),
     /// Find what can desync in C, C++ and Rust simulation code
     Lint(crate::lint::Arguments),
     /// Write a starter scenario or C++ game
@@ -64,6 +69,8 @@ impl Command {
             Self::Replay(command) => replay::run(command, define),
             Self::Inspect(arguments) => inspect::run(arguments, define),
             Self::Diff(arguments) => diff::run(arguments, define),
+            Self::Relay(arguments) => crate::relay::run(arguments),
+            Self::Join(arguments) => join::run(arguments, define),
             Self::Lint(arguments) => crate::lint::run(arguments),
             Self::New(arguments) => new::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),

@@ -1,0 +1,117 @@
+//! A client's connection to a relay. Only a library built with the `quic` feature has these.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::time::Duration;
+
+use samestep_lockstep::quic::{QuicError, RelayLink, Trust};
+
+use crate::arguments::{self, free, lend, output, required, text};
+use crate::lockstep::client::{ss_client, write};
+use crate::status::ss_status::{SS_INVALID_ARGUMENT, SS_IO};
+use crate::status::{Error, Outcome, guard, ss_status};
+
+/// Carries one client to one match on a relay, over QUIC. It starts no thread, and one thread at a
+/// time may use it. Its functions are only in a library that was built with the `quic` feature.
+///
+/// Each frame, receive, step the client and give it input, then send. Whatever goes wrong after
+/// connecting arrives as the client's `SS_MATCH_CLOSED`.
+pub struct ss_relay_link(RelayLink);
+
+/// Where a link leads, and whom it trusts. Start from `ss_relay_link_options_default`.
+#[repr(C)]
+pub struct ss_relay_link_options {
+    /// The size of this struct.
+    pub size: usize,
+    /// `HOST:PORT`.
+    pub address: *const c_char,
+    /// 1 to 64 bytes. Clients that give the same name meet in one match.
+    pub match_name: *const c_char,
+    /// The SHA-256, in hexadecimal, of the only certificate to accept. If null, the certificate
+    /// must be signed by an authority.
+    pub certificate: *const c_char,
+    /// The name that a signed certificate must bear; if null, the host in `address`.
+    pub server_name: *const c_char,
+    /// Your own certificate authorities as PEM text; if null, the public ones.
+    pub authorities: *const c_char,
+}
+
+impl ss_relay_link_options {
+    /// # Safety
+    /// Its pointers must be null or strings.
+    unsafe fn connect(&self) -> Outcome<RelayLink> {
+        // SAFETY: the caller's guarantee.
+        let read = |pointer, name| unsafe { text(pointer, name) };
+        let optional = |pointer: *const c_char, name| {
+            (!pointer.is_null()).then(|| read(pointer, name).map(str::to_owned)).transpose()
+        };
+        let mut trust = Trust::default();
+        trust.certificate = optional(self.certificate, "options.certificate")?;
+        trust.server_name = optional(self.server_name, "options.server_name")?;
+        trust.authorities = optional(self.authorities, "options.authorities")?;
+        let address = read(self.address, "options.address")?;
+        let match_name = read(self.match_name, "options.match_name")?;
+        RelayLink::connect(address, match_name, &trust).map_err(|error| match error {
+            QuicError::Invalid(cause) => Error::new(SS_INVALID_ARGUMENT, cause),
+            error => Error::new(SS_IO, error.to_string()),
+        })
+    }
+}
+
+/// Begins to connect. It blocks only to look up the host.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_relay_link_new(
+    options: *const ss_relay_link_options,
+    link: Option<&mut MaybeUninit<*mut ss_relay_link>>,
+) -> ss_status {
+    // SAFETY: C passes null or options as documented, for which zeroes are valid.
+    let connect =
+        || unsafe { arguments::options(options, size_of::<ss_relay_link_options>())?.connect() };
+    guard(|| output(link, "link", || connect().map(ss_relay_link).map(lend)))
+}
+
+/// Closes the connection and frees the link.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_relay_link_free(link: Option<Box<ss_relay_link>>) {
+    free(link);
+}
+
+/// Gives the client what has arrived. `now_us` is the client's time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_relay_link_receive(
+    link: Option<&mut ss_relay_link>,
+    now_us: u64,
+    client: *mut ss_client,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or a client.
+        let mut held = unsafe { write(client) }?;
+        required(link, "link")?.0.receive(Duration::from_micros(now_us), &mut held.client);
+        Ok(())
+    })
+}
+
+/// Updates the client and sends its packets. Once the client has closed, so does the connection.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_relay_link_send(
+    link: Option<&mut ss_relay_link>,
+    now_us: u64,
+    client: *mut ss_client,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or a client.
+        let mut held = unsafe { write(client) }?;
+        required(link, "link")?.0.send(Duration::from_micros(now_us), &mut held.client);
+        Ok(())
+    })
+}
+
+/// For a program without frames: sleeps until something arrives or is to be sent, or for
+/// `longest_us`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_relay_link_wait(
+    link: Option<&mut ss_relay_link>,
+    longest_us: u64,
+) -> ss_status {
+    guard(|| required(link, "link").map(|link| link.0.wait(Duration::from_micros(longest_us))))
+}

@@ -1,0 +1,52 @@
+// A client's connection to a relay. It needs a library that was built with the `quic` feature.
+#pragma once
+
+#include <string>
+
+#include "lockstep.hpp"
+
+namespace ss {
+
+/// Carries one client to one match on a relay, over QUIC. Destroying it closes the connection.
+///
+/// Each frame, `receive`, step the client and give it input, then `send`. Whatever goes wrong after
+/// `connect` arrives as the client's `SS_MATCH_CLOSED`. One thread at a time may use it.
+class RelayLink {
+public:
+    /// Begins to connect to `HOST:PORT`, and blocks only to look up the host. `certificate` is what
+    /// the relay announces; without it, the relay's must be publicly signed for that host.
+    [[nodiscard]] static Result<RelayLink> connect(const std::string& address,
+                                                   const std::string& match_name,
+                                                   const std::string& certificate = {}) {
+        ss_relay_link_options options =
+            ss_relay_link_options_default(address.c_str(), match_name.c_str());
+        if (!certificate.empty()) options.certificate = certificate.c_str();
+        return connect(options);
+    }
+    [[nodiscard]] static Result<RelayLink> connect(const ss_relay_link_options& options) {
+        ss_relay_link* link = nullptr;
+        const ss_status status = ss_relay_link_new(&options, &link);
+        if (status != SS_OK) return detail::last_error(status);
+        return RelayLink(link);
+    }
+    /// Takes ownership.
+    explicit RelayLink(ss_relay_link* raw) : raw_(raw) {}
+    ss_relay_link* handle() const { return raw_.get(); }
+
+    /// Gives the client what has arrived. `now` is the client's time.
+    Result<> receive(Microseconds now, Client& client) {
+        return detail::result_of(ss_relay_link_receive(handle(), now, client.handle()));
+    }
+    /// Updates the client and sends its packets. Once the client has closed, so does this.
+    Result<> send(Microseconds now, Client& client) {
+        return detail::result_of(ss_relay_link_send(handle(), now, client.handle()));
+    }
+    /// For a program without frames: sleeps until something arrives or is to be sent, or for
+    /// `longest`.
+    void wait(Microseconds longest) { ss_relay_link_wait(handle(), longest); }
+
+private:
+    detail::Owned<ss_relay_link, ss_relay_link_free> raw_;
+};
+
+}  // namespace ss

@@ -1,0 +1,173 @@
+//! A connection to a relay, from its first packet to its last.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use quinn_proto::{ConnectionHandle, Incoming};
+
+use super::{Relay, RelayEvent};
+use crate::quic::session::Session;
+use crate::{Channel, Connection, Reason};
+
+/// Far more than an authority sends to a client that acknowledges only what it has read.
+const MAX_BACKLOG_BYTES: usize = 256 << 10;
+/// How long a client has to read its goodbye.
+const LINGER: Duration = Duration::from_secs(3);
+/// When handshakes are at their limit, one that is older than this makes way for a newcomer.
+const SLOW_HANDSHAKE: Duration = Duration::from_secs(1);
+
+pub(super) enum Stage {
+    /// Has not named its match. It arrived at this time.
+    Handshake(Instant),
+    InMatch(Arc<str>, Connection),
+    /// Has been said goodbye to, and is closed at this time.
+    Leaving(Instant),
+    Closed,
+}
+
+pub(super) struct Guest {
+    pub(super) session: Session,
+    /// Where it came from. It may have moved since.
+    pub(super) address: SocketAddr,
+    pub(super) stage: Stage,
+    timer: Option<Instant>,
+}
+
+impl Guest {
+    fn deadline(&self, timeout: Duration) -> Option<Instant> {
+        match self.stage {
+            Stage::Handshake(since) => since.checked_add(timeout),
+            Stage::Leaving(deadline) => Some(deadline),
+            Stage::InMatch(..) | Stage::Closed => None,
+        }
+    }
+
+    pub(super) fn leave(&mut self, now: Instant) {
+        if let Stage::InMatch(..) = self.stage {
+            self.stage = Stage::Leaving(now + LINGER);
+        }
+    }
+}
+
+impl Relay {
+    pub(super) fn answer(&mut self, now: Instant, incoming: Incoming) {
+        let address = incoming.remote_address();
+        let limit = self.options.max_handshakes;
+        // Under pressure, only an address that has shown that it can receive gets any memory.
+        let is_pressed =
+            self.handshakes.len() >= limit / 2 || self.guests.len() >= self.options.max_connections;
+        if is_pressed && !incoming.remote_address_validated() {
+            return match self.endpoint.retry(incoming, &mut self.socket.outgoing) {
+                Ok(retry) => self.socket.send(&retry),
+                Err(error) => self.endpoint.ignore(error.into_incoming()),
+            };
+        }
+        let room = self.options.max_connections;
+        if let Err(reason) = Reason::within(self.guests.len() + 1, room, "connections") {
+            let refusal = self.endpoint.refuse(incoming, &mut self.socket.outgoing);
+            self.socket.send(&refusal);
+            return self.events.push_back(RelayEvent::Refused(address, reason));
+        }
+        if let Err(reason) = Reason::within(self.handshakes.len() + 1, limit, "handshakes") {
+            match self.handshakes.first() {
+                Some(&(since, slow)) if now >= since + SLOW_HANDSHAKE => {
+                    self.expel(now, slow, reason)
+                }
+                // QUIC sends its first packet again by itself.
+                _ => return self.endpoint.ignore(incoming),
+            }
+        }
+        self.accept(now, incoming);
+    }
+
+    fn accept(&mut self, now: Instant, incoming: Incoming) {
+        let address = incoming.remote_address();
+        match self.endpoint.accept(incoming, now, &mut self.socket.outgoing, None) {
+            Ok((handle, quic)) => {
+                let (session, stage) = (Session::new(handle, quic), Stage::Handshake(now));
+                self.guests
+                    .insert(handle, Box::new(Guest { session, address, stage, timer: None }));
+                self.handshakes.insert((now, handle));
+                self.busy_guests.insert(handle);
+            }
+            Err(error) => {
+                error.response.inspect(|refusal| self.socket.send(refusal));
+                let reason = Reason::Transport(error.cause.to_string());
+                self.events.push_back(RelayEvent::Refused(address, reason));
+            }
+        }
+    }
+
+    pub(super) fn read_guest(&mut self, now: Instant, handle: ConnectionHandle) {
+        if let Err(reason) = self.pass_packets_on(now, handle) {
+            self.expel(now, handle, reason);
+        }
+    }
+
+    fn pass_packets_on(&mut self, now: Instant, handle: ConnectionHandle) -> Result<(), Reason> {
+        while let Some(guest) = self.guests.get_mut(&handle) {
+            if matches!(guest.stage, Stage::Closed) {
+                break;
+            }
+            let Some((channel, bytes)) = guest.session.next_packet()? else {
+                let is_late = guest.deadline(self.options.link.timeout).is_some_and(|at| now >= at);
+                return if is_late { Err(Reason::Handshake) } else { Ok(()) };
+            };
+            match &guest.stage {
+                Stage::Handshake(_) if channel == Channel::Reliable => {
+                    let name = crate::quic::match_name(&bytes).map_err(Reason::Malformed)?;
+                    self.enter_match(now, handle, name)?;
+                }
+                Stage::InMatch(name, connection) => {
+                    let hosted = self.matches.get_mut(name).expect("a match outlives its guests");
+                    let time = now - self.epoch;
+                    hosted.shielded(|authority| {
+                        authority.receive(time, *connection, channel, &bytes)
+                    });
+                    self.busy_matches.insert(name.clone());
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Closes the QUIC connection, and sees to it that the reason is reported once.
+    fn expel(&mut self, now: Instant, handle: ConnectionHandle, reason: Reason) {
+        let Some(guest) = self.guests.get_mut(&handle) else { return };
+        let has_been_told = matches!(guest.stage, Stage::Leaving(_));
+        guest.session.close(now, &if has_been_told { String::new() } else { reason.to_string() });
+        self.busy_guests.insert(handle);
+        match std::mem::replace(&mut guest.stage, Stage::Closed) {
+            Stage::Handshake(since) => {
+                self.handshakes.remove(&(since, handle));
+                self.events.push_back(RelayEvent::Refused(guest.address, reason));
+            }
+            Stage::InMatch(name, connection) => {
+                let hosted = self.matches.get_mut(&name).expect("a match outlives its guests");
+                hosted.lose(connection, reason);
+                self.busy_matches.insert(name);
+            }
+            Stage::Leaving(_) | Stage::Closed => {}
+        }
+    }
+
+    pub(super) fn flush_guest(&mut self, handle: ConnectionHandle) {
+        let Some(guest) = self.guests.get_mut(&handle) else { return };
+        let now = Instant::now();
+        guest.session.flush(now, &mut self.endpoint, &mut self.socket);
+        let deadline = guest.deadline(self.options.link.timeout);
+        let due = guest.session.quic.poll_timeout().into_iter().chain(deadline).min();
+        self.guest_timers.set(&handle, &mut guest.timer, due);
+        if guest.session.quic.is_drained() {
+            self.guest_timers.set(&handle, &mut guest.timer, None);
+            self.expel(now, handle, Reason::Left);
+            self.guests.remove(&handle);
+        } else if matches!(guest.stage, Stage::InMatch(..))
+            && guest.session.backlog() > MAX_BACKLOG_BYTES
+        {
+            self.expel(now, handle, Reason::NotReading);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What a relay counts.
+
+use std::time::Duration;
+
+const BOUNDS_MS: [u64; 8] = [1, 2, 5, 10, 25, 50, 250, 1000];
+
+/// A relay's load. All but the first three count from its start.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct RelayStats {
+    /// Matches now, lobbies included.
+    pub matches: usize,
+    /// Connections now, those that are opening or closing included.
+    pub connections: usize,
+    /// Connections that have not yet named their match.
+    pub handshakes: usize,
+    /// Matches that were opened.
+    pub opened_matches: u64,
+    /// Ticks that were closed.
+    pub ticks: u64,
+    /// UDP payload.
+    pub received_bytes: u64,
+    /// UDP payload.
+    pub sent_bytes: u64,
+    /// Of the ticks that had a schedule.
+    pub lateness: Lateness,
+}
+
+/// A histogram of the time from when a tick was due until its packets had been sent.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lateness {
+    within: [u64; BOUNDS_MS.len()],
+    count: u64,
+    sum: Duration,
+}
+
+impl Lateness {
+    pub(super) fn add(&mut self, lateness: Duration, ticks: u32) {
+        for (bound_ms, within) in BOUNDS_MS.into_iter().zip(&mut self.within) {
+            if lateness <= Duration::from_millis(bound_ms) {
+                *within += u64::from(ticks);
+            }
+        }
+        self.count += u64::from(ticks);
+        self.sum += lateness * ticks;
+    }
+
+    /// Ascending bounds, each with how many ticks were no later than that.
+    pub fn buckets(&self) -> impl Iterator<Item = (Duration, u64)> {
+        BOUNDS_MS.map(Duration::from_millis).into_iter().zip(self.within)
+    }
+
+    /// How many ticks it covers.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Their lateness, added up.
+    pub fn sum(&self) -> Duration {
+        self.sum
+    }
+}

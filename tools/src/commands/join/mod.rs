@@ -1,0 +1,152 @@
+//! `samestep join`
+
+mod play;
+mod script;
+mod tokens;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use samestep_core::{MAX_PLAYERS, Player};
+use samestep_lockstep::limits::MAX_INPUT_DELAY_TICKS;
+use samestep_lockstep::quic::{RelayLink, Trust};
+use samestep_lockstep::{Client, ClientOptions, MatchOptions, Origin, Pacing, SeatClaim};
+use samestep_rts::Plan;
+
+use self::play::Play;
+use self::tokens::Tokens;
+use super::Outcome;
+use crate::Define;
+use crate::failure::Failure;
+use crate::loading::{ScenarioArguments, read_pem};
+use crate::output::Format;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The relay, as HOST:PORT
+    #[arg(value_name = "ADDR")]
+    address: String,
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    /// The match's name. The first to give it is the host
+    #[arg(long = "match", value_name = "NAME")]
+    name: String,
+    /// The seat to play; may be repeated [default: the lowest free one]
+    #[arg(long = "player", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
+    players: Vec<u8>,
+    /// Watch, without a seat
+    #[arg(long, conflicts_with_all = ["players", "token"])]
+    spectate: bool,
+    /// Leave the scenario's bot seats to others, which the lowest other seat otherwise brings along
+    #[arg(long)]
+    no_bots: bool,
+    /// Accept only the certificate with this SHA-256, as the relay announces it
+    #[arg(long, value_name = "C", conflicts_with_all = ["authorities", "server_name"])]
+    certificate: Option<String>,
+    /// Accept a certificate signed by an authority in this PEM file [default: the public ones]
+    #[arg(long, value_name = "FILE")]
+    authorities: Option<PathBuf>,
+    /// The name that a signed certificate must bear [default: the host in ADDR]
+    #[arg(long, value_name = "NAME")]
+    server_name: Option<String>,
+    /// The match's password [default: $SAMESTEP_PASSWORD, or none]
+    #[arg(long, value_name = "TEXT")]
+    password: Option<String>,
+    /// When ticks close, should this client be the host
+    #[arg(long, value_name = "HOW", default_value = "scheduled")]
+    pacing: PacingName,
+    /// Keep the seat's token in this file, and rejoin with it if it is there
+    #[arg(long, value_name = "FILE")]
+    token: Option<PathBuf>,
+    /// Predict up to this many ticks ahead, and roll back
+    #[arg(long, value_name = "TICKS", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_INPUT_DELAY_TICKS)))]
+    predict: u32,
+    /// How long the relay may be silent
+    #[arg(long, value_name = "SECONDS", default_value_t = 10)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// Where to write a bundle for each desync
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    bundles: PathBuf,
+    /// Write a snapshot of the last tick
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PacingName {
+    /// On time; late input moves to a later tick
+    Scheduled,
+    /// On time, but not before all input is in
+    Wait,
+    /// As soon as all input is in
+    Unpaced,
+}
+
+pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
+    let (loaded, last_tick) = arguments.scenario.load(define)?;
+    // A scenario that cannot start is better told here, with its line, than to everyone later.
+    loaded.start()?;
+    let tokens = Tokens::read(arguments.token.clone())?;
+    let options = arguments.options(&loaded.plan, &tokens);
+    let link = RelayLink::connect(&arguments.address, &arguments.name, &arguments.trust()?);
+    let mut client = Client::new(Duration::ZERO, &loaded.definition, options);
+    for (player, name) in loaded.plan.bots() {
+        client.set_bot(*player, Some(loaded.definition.bot(name)?));
+    }
+    Play::new(arguments, &loaded.plan, client, tokens, last_tick).run(link.map_err(Failure::new)?)
+}
+
+impl Arguments {
+    fn trust(&self) -> Result<Trust, Failure> {
+        let mut trust = Trust::default();
+        trust.certificate = self.certificate.clone();
+        trust.server_name = self.server_name.clone();
+        trust.authorities = self.authorities.as_deref().map(read_pem).transpose()?;
+        Ok(trust)
+    }
+
+    fn options(&self, plan: &Plan, tokens: &Tokens) -> ClientOptions {
+        let mut offer = MatchOptions::new(Origin::Setup(plan.setup().clone()));
+        offer.pacing = match self.pacing {
+            PacingName::Scheduled => Pacing::Scheduled,
+            PacingName::Wait => Pacing::WaitForEveryone,
+            PacingName::Unpaced => Pacing::Unpaced,
+        };
+        let claim = |player| {
+            let mut claim = SeatClaim::new(player);
+            claim.token = tokens.of(player);
+            claim
+        };
+        let mut options = ClientOptions::default();
+        options.seats = self.seats(plan, tokens).into_iter().map(claim).collect();
+        let from_environment = || std::env::var("SAMESTEP_PASSWORD").ok();
+        options.password = self.password.clone().or_else(from_environment).unwrap_or_default();
+        options.offer = Some(offer);
+        options.prediction_ticks = self.predict;
+        options.link.timeout = Duration::from_secs(self.timeout.into());
+        options
+    }
+
+    fn seats(&self, plan: &Plan, tokens: &Tokens) -> Vec<Player> {
+        let mut seats: Vec<_> = self.players.iter().copied().map(Player).collect();
+        if seats.is_empty() {
+            seats.extend(tokens.players());
+        }
+        if seats.is_empty() && !self.spectate {
+            return vec![Player::NOBODY];
+        }
+        let bots = || plan.bots().iter().map(|(player, _)| *player);
+        let leader = (1..).map(Player).find(|player| bots().all(|bot| bot != *player));
+        if !self.no_bots && leader.is_some_and(|leader| seats.contains(&leader)) {
+            seats.extend(bots());
+        }
+        seats.sort_unstable();
+        seats.dedup();
+        seats
+    }
+}

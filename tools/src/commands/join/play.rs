@@ -1,0 +1,233 @@
+//! A headless client's loop, and what it reports.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+use samestep_core::{Player, SavedSnapshot};
+use samestep_lockstep::quic::RelayLink;
+use samestep_lockstep::{Client, ClientEvent, Desync, Reason};
+use samestep_rts::Plan;
+use serde_json::json;
+
+use super::Arguments;
+use super::script::Script;
+use super::tokens::Tokens;
+use crate::commands::run::summary;
+use crate::commands::{Outcome, Verdict};
+use crate::failure::Failure;
+use crate::output::print;
+use crate::{documents, progress};
+
+/// Catching up stops this often to serve the connection.
+const LONGEST_FRAME: Duration = Duration::from_millis(20);
+/// How often a tick that has arrived is looked at until it is due.
+const SHORT_WAIT: Duration = Duration::from_millis(4);
+
+pub(super) struct Play<'a> {
+    arguments: &'a Arguments,
+    plan: &'a Plan,
+    client: Client,
+    script: Script<'a>,
+    tokens: Tokens,
+    last_tick: u32,
+    clock: Instant,
+    bar: ProgressBar,
+    /// How many ticks it has run, and how long they took.
+    stepped: (u32, Duration),
+    is_admitted: bool,
+    diverged_at: Option<u32>,
+}
+
+impl<'a> Play<'a> {
+    pub(super) fn new(
+        arguments: &'a Arguments,
+        plan: &'a Plan,
+        client: Client,
+        tokens: Tokens,
+        last_tick: u32,
+    ) -> Self {
+        Self {
+            arguments,
+            plan,
+            client,
+            script: Script::new(plan),
+            tokens,
+            last_tick,
+            clock: Instant::now(),
+            bar: progress::tick_bar(last_tick),
+            stepped: Default::default(),
+            is_admitted: false,
+            diverged_at: None,
+        }
+    }
+
+    pub(super) fn run(mut self, mut link: RelayLink) -> Outcome {
+        let closed = self.play(&mut link);
+        self.client.disconnect();
+        link.send(self.clock.elapsed(), &mut self.client);
+        self.bar.finish_and_clear();
+        match closed? {
+            None => self.report_end(),
+            Some(reason @ Reason::Simulation(_)) => Err(Failure::new(reason)),
+            Some(reason) => self.report_close(&reason),
+        }
+    }
+
+    /// Until the last tick has a verdict, or else why the connection closed.
+    fn play(&mut self, link: &mut RelayLink) -> Result<Option<Reason>, Failure> {
+        loop {
+            link.receive(self.clock.elapsed(), &mut self.client);
+            let closed = self.take_events()?;
+            if self.client.status().agreed_tick >= Some(self.last_tick) {
+                return Ok(None);
+            } else if closed.is_some() {
+                return Ok(closed);
+            }
+            let wait = self.step_due_ticks();
+            if let Err(refusal) = self.script.send(&mut self.client) {
+                return Err(Failure::new(format!("an order cannot be sent: {refusal}")));
+            }
+            link.send(self.clock.elapsed(), &mut self.client);
+            link.wait(wait);
+        }
+    }
+
+    /// Returns how long it may then wait.
+    fn step_due_ticks(&mut self) -> Duration {
+        let (start, steps_before) = (self.clock.elapsed(), self.stepped.0);
+        let mut now = start;
+        while self.tick() < self.last_tick && self.client.step(now) {
+            let before = std::mem::replace(&mut now, self.clock.elapsed());
+            self.stepped = (self.stepped.0 + 1, self.stepped.1 + (now - before));
+            if now - start > LONGEST_FRAME {
+                return Duration::ZERO;
+            }
+        }
+        if self.stepped.0 > steps_before {
+            self.bar.set_position(self.tick().into());
+            if self.arguments.predict > 0 {
+                let player = self.client.players().next().unwrap_or(Player::NOBODY);
+                self.client.take_frame(player);
+            }
+        }
+        if self.client.status().ticks_behind > 0 { SHORT_WAIT } else { LONGEST_FRAME }
+    }
+
+    fn tick(&self) -> u32 {
+        self.client.simulation().map_or(0, |world| world.tick())
+    }
+
+    fn tell(&self, line: impl std::fmt::Display) {
+        self.bar.suspend(|| progress::tell(line));
+    }
+
+    fn take_events(&mut self) -> Result<Option<Reason>, Failure> {
+        while let Some(event) = self.client.poll_event() {
+            match event {
+                ClientEvent::Seated(player, Some(token)) => self.tokens.keep(player, token)?,
+                ClientEvent::SeatsChanged => self.on_seats(),
+                ClientEvent::Loaded(tick) => self.on_loaded(tick),
+                ClientEvent::Waiting(players) if !players.is_empty() => {
+                    self.bar.set_message(format!("(last waited for {})", name_all(players)));
+                }
+                ClientEvent::Desync(desync, state) => self.on_desync(&desync, state.as_deref())?,
+                ClientEvent::BotFailed(player, cause) => {
+                    return Err(Failure::new(format!("player {}'s bot: {cause}", player.0)));
+                }
+                ClientEvent::Closed(reason) => return Ok(Some(reason)),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn on_seats(&mut self) {
+        if std::mem::replace(&mut self.is_admitted, true) {
+            return;
+        }
+        let seats = (1..).map(Player).zip(self.client.seats());
+        let empty: Vec<_> = seats.filter(|(_, seat)| !seat.1).map(|(player, _)| player).collect();
+        let lacking = (!empty.is_empty()).then(|| format!("; not there: {}", name_all(empty)));
+        let own = name_all(self.client.players());
+        self.tell(format_args!("joined as {own}{}", lacking.unwrap_or_default()));
+    }
+
+    fn on_loaded(&mut self, tick: u32) {
+        self.script.on_loaded(tick, &self.client);
+        if tick > 0 {
+            self.tell(format_args!("going on from a peer's state of tick {tick}"));
+        }
+        if self.client.simulation().is_some_and(|world| world.view().setup() != self.plan.setup()) {
+            self.tell("playing the host's seed, map and units, which are not this scenario's");
+        }
+    }
+
+    fn on_desync(&mut self, desync: &Desync, state: Option<&SavedSnapshot>) -> Result<(), Failure> {
+        let (tick, minority) = (desync.tick, name_all(desync.minority.iter().copied()));
+        self.diverged_at.get_or_insert(tick);
+        let tie = if desync.was_tie { ", in a tie that went to the lowest seat" } else { "" };
+        self.tell(format_args!("desync on tick {tick}: {minority} outvoted{tie}"));
+        let Some(state) = state else {
+            self.tell("no bundle: that tick's state was not kept, and did not come out again");
+            return Ok(());
+        };
+        let owner = match self.client.players().next() {
+            Some(player) => format!("player-{}", player.0),
+            None => "spectator".to_owned(),
+        };
+        let folder = &self.arguments.bundles;
+        let path = folder.join(format!("desync-{tick}-{owner}.bundle"));
+        fs::create_dir_all(folder).map_err(|error| Failure::in_file(folder, error))?;
+        documents::write(&path, &state.to_bytes())?;
+        self.tell(format_args!("wrote {}; `samestep diff` it with another peer's", path.display()));
+        Ok(())
+    }
+
+    fn report_end(&self) -> Outcome {
+        let world =
+            self.client.simulation().ok_or_else(|| Failure::new("the match never began"))?;
+        if let Some(path) = &self.arguments.save {
+            documents::write(path, &world.save()?.to_bytes())?;
+        }
+        let (mut result, status) =
+            (summary(world, self.stepped.0, self.stepped.1), self.client.status());
+        result["diverged_at"] = self.diverged_at.into();
+        result["stalls"] = status.stalls.into();
+        result["rollbacks"] = status.rollbacks.into();
+        self.arguments.format.print_fields(&result)?;
+        Ok(if self.diverged_at.is_some() { Verdict::Differs } else { Verdict::Fine })
+    }
+
+    fn report_close(&self, reason: &Reason) -> Outcome {
+        let Arguments { address, format, .. } = self.arguments;
+        let text = reason.to_string();
+        self.tell(match (reason, self.is_admitted) {
+            (_, true) => format!("disconnected after tick {}: {text}", self.tick()),
+            (Reason::TimedOut, _) => format!("no answer from a relay at {address}"),
+            (Reason::Mismatch(_), _) => {
+                format!("refused, as the host's game differs:\n  {}", text.replace('\n', "\n  "))
+            }
+            _ => format!("refused: {text}"),
+        });
+        if format.json {
+            let differences = if let Reason::Mismatch(all) = reason { &all[..] } else { &[] };
+            let differences =
+                differences.iter().map(|one| json!({ "id": one.id, "a": one.a, "b": one.b }));
+            let differences: Vec<_> = differences.collect();
+            print(
+                json!({ "closed": text, "differences": differences, "diverged_at": self.diverged_at }),
+            )?;
+        }
+        Ok(Verdict::Differs)
+    }
+}
+
+fn name_all(players: impl IntoIterator<Item = Player>) -> String {
+    let numbers: Vec<_> = players.into_iter().map(|player| player.0.to_string()).collect();
+    match numbers.len() {
+        0 => "a spectator".to_owned(),
+        1 => format!("player {}", numbers[0]),
+        _ => format!("players {}", numbers.join(", ")),
+    }
+}

@@ -1,0 +1,132 @@
+//! The log, written by a thread of its own so that a slow reader delays no tick.
+
+use std::io::{self, IsTerminal};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::Duration;
+
+use samestep_core::Player;
+use samestep_lockstep::quic::RelayEvent;
+use samestep_lockstep::{AuthorityEvent, Reason};
+use tracing::field::display;
+use tracing::{Dispatch, error, info, warn};
+
+use super::metrics::{Metrics, cause};
+
+const MAX_WAITING_ENTRIES: usize = 4096;
+/// A refusal lists differences in the client's own words, of which there may be megabytes.
+const MAX_REASON_CHARS: usize = 4000;
+const LONGEST_FINISH: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum LogFormat {
+    Text,
+    Json,
+}
+
+pub(super) enum Entry {
+    Listening(SocketAddr),
+    Relay(RelayEvent),
+    Recording(Arc<str>, PathBuf),
+    RecordingFailed(Arc<str>, String),
+    /// With how many matches are left.
+    Draining(usize),
+    Stopped,
+}
+
+#[derive(Clone)]
+pub(super) struct Log {
+    entries: SyncSender<Entry>,
+    metrics: Arc<Metrics>,
+}
+
+/// Disconnects when the thread has written [`Entry::Stopped`].
+pub(super) struct LogWriter(Receiver<()>);
+
+impl LogWriter {
+    pub(super) fn finish(self) {
+        // A reader that has stalled must not keep the process alive.
+        _ = self.0.recv_timeout(LONGEST_FINISH);
+    }
+}
+
+impl Log {
+    pub(super) fn start(format: Option<LogFormat>, metrics: &Arc<Metrics>) -> (Self, LogWriter) {
+        let form = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
+        let form = form.log_internal_errors(false);
+        let dispatch = match (format, io::stderr().is_terminal()) {
+            (Some(LogFormat::Text), _) | (None, true) => Dispatch::new(form.finish()),
+            _ => Dispatch::new(form.json().flatten_event(true).finish()),
+        };
+        let (entries, waiting) = mpsc::sync_channel(MAX_WAITING_ENTRIES);
+        let (running, finished) = mpsc::channel();
+        std::thread::spawn(move || {
+            // For this thread alone, since the process may be a game's, with a log of its own.
+            let _guards = (tracing::dispatcher::set_default(&dispatch), running);
+            waiting.iter().inspect(write).find(|entry| matches!(entry, Entry::Stopped));
+        });
+        (Self { entries, metrics: metrics.clone() }, LogWriter(finished))
+    }
+
+    pub(super) fn add(&self, entry: Entry) {
+        if let Entry::RecordingFailed(..) = entry {
+            self.metrics.lock().failed_recordings += 1;
+        }
+        if self.entries.try_send(entry).is_err() {
+            self.metrics.lock().lost_log_lines += 1;
+        }
+    }
+}
+
+fn write(entry: &Entry) {
+    match entry {
+        Entry::Listening(address) => info!(%address, "listening"),
+        Entry::Relay(RelayEvent::Opened(name)) => info!("match" = &**name, "opened"),
+        Entry::Relay(RelayEvent::Match(name, peer, event)) => write_event(name, *peer, event),
+        Entry::Relay(RelayEvent::Ended(name, tick)) => info!("match" = &**name, tick, "ended"),
+        Entry::Relay(RelayEvent::Refused(peer, reason)) => write_close(None, Some(*peer), reason),
+        Entry::Relay(_) => {}
+        Entry::Recording(name, file) => {
+            info!("match" = &**name, file = %file.display(), "recording");
+        }
+        Entry::RecordingFailed(name, reason) => {
+            error!("match" = &**name, reason, "recording failed");
+        }
+        Entry::Draining(matches) => info!(matches, "draining"),
+        Entry::Stopped => info!("stopped"),
+    }
+}
+
+fn write_event(name: &str, peer: Option<SocketAddr>, event: &AuthorityEvent) {
+    match event {
+        AuthorityEvent::Joined(_, players) => {
+            info!("match" = name, peer = peer.map(display), players = list(players), "joined");
+        }
+        AuthorityEvent::Started => info!("match" = name, "started"),
+        AuthorityEvent::Waiting(players) if !players.is_empty() => {
+            info!("match" = name, players = list(players), "waiting");
+        }
+        AuthorityEvent::Desync(desync) => {
+            let (tick, minority, tie) = (desync.tick, list(&desync.minority), desync.was_tie);
+            warn!("match" = name, tick, minority, tie, "desync");
+        }
+        AuthorityEvent::Closed(_, reason) => write_close(Some(name), peer, reason),
+        _ => {}
+    }
+}
+
+fn write_close(name: Option<&str>, peer: Option<SocketAddr>, reason: &Reason) {
+    let peer = peer.map(display);
+    if *reason == Reason::Left {
+        return info!("match" = name, peer, "left");
+    }
+    let (cause, reason) = (cause(reason), reason.to_string());
+    let reason: String = reason.chars().take(MAX_REASON_CHARS).collect();
+    warn!("match" = name, peer, cause, reason, "closed");
+}
+
+fn list(players: &[Player]) -> String {
+    players.iter().map(|player| player.0.to_string()).collect::<Vec<_>>().join(",")
+}
