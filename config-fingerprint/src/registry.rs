@@ -84,6 +84,11 @@ impl Registry {
         Ok(())
     }
 
+    /// The IDs of the content tables so far, ascending.
+    pub fn table_ids(&self) -> impl Iterator<Item = &str> {
+        self.tables.keys().map(String::as_str)
+    }
+
     /// Limits a number in every row. The bounds are text, so they are read as the field is.
     pub fn limit_field(
         &mut self,

@@ -4,8 +4,8 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
 use samestep_core::config::Key;
-use samestep_core::{AccessError, Entity, Player, RawType, Ref, Tick, View};
-use samestep_rts::{Map, MapCell, MapSize, Terrain, UnitType};
+use samestep_core::{AccessError, Entity, Kind, Player, RawType, Record, Ref, Tick, View};
+use samestep_rts::{Map, MapCell, MapSize, Modifier, Modules, Order, Terrain, UnitType};
 
 use crate::arguments::{optional_output, output, required, slice, slice_mut};
 use crate::builder::{declare, ss_builder};
@@ -14,7 +14,7 @@ use crate::setup::ss_setup;
 use crate::status::ss_status::*;
 use crate::status::{Error, Outcome, guard, ss_status};
 use crate::tick::ss_tick;
-use crate::types::ss_entity;
+use crate::types::{ss_entity, ss_subject};
 use crate::view::ss_view;
 
 /// Open ground.
@@ -28,11 +28,29 @@ pub const SS_TERRAIN_TREES: u8 = 3;
 /// Blocks walking and sight. Everything outside the map is wall.
 pub const SS_TERRAIN_WALL: u8 = 4;
 
-/// Adds the modules for maps, unit types and movement, unless the game has them.
+/// Crowds that avoid each other and walls.
+pub const SS_RTS_MOVEMENT: u32 = 1;
+/// Move, attack, patrol and the rest. It brings `SS_RTS_MOVEMENT`.
+pub const SS_RTS_ORDERS: u32 = 2;
+/// Fog of war.
+pub const SS_RTS_VISION: u32 = 4;
+/// Health and weapons.
+pub const SS_RTS_COMBAT: u32 = 8;
+/// Upgrades and effects.
+pub const SS_RTS_MODIFIERS: u32 = 16;
+/// All five.
+pub const SS_RTS_ALL: u32 = 31;
+
+/// Adds the modules for maps and unit types, and those whose `SS_RTS_` bits are in `modules`. Only
+/// the first call counts.
 #[unsafe(no_mangle)]
-pub extern "C" fn ss_builder_install_rts(builder: Option<&mut ss_builder>) -> ss_status {
+pub extern "C" fn ss_builder_install_rts(
+    builder: Option<&mut ss_builder>,
+    modules: u32,
+) -> ss_status {
     declare(builder, |game| {
-        samestep_rts::install(game);
+        let unknown = || Error::new(SS_INVALID_ARGUMENT, "`modules` has an unknown bit");
+        samestep_rts::install_only(game, Modules::from_bits(modules).ok_or_else(unknown)?);
         Ok(())
     })
 }
@@ -123,40 +141,72 @@ pub unsafe extern "C" fn ss_tick_spawn_units(
     })
 }
 
-/// Sends units to places around `target`, or around the nearest point that they can reach. It
-/// replaces any earlier order, and skips entities that cannot move.
+/// Gives `units` an order, as the command `rts.order` does. `order` points to `size` bytes of that
+/// type.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_tick_move_units(
+pub unsafe extern "C" fn ss_tick_give_order(
     tick: *mut ss_tick,
     units: *const ss_entity,
     count: usize,
-    target: ss_vector2,
+    order: *const c_void,
+    size: usize,
 ) -> ss_status {
-    // SAFETY: C passes null, or the tick that it holds and `count` entities. They may lie in the
-    // world, so they are copied before it changes.
+    // SAFETY: C passes null, or the tick that it holds, `count` entities and `size` bytes. They may
+    // lie in the world, so they are copied before it changes.
     guard(|| unsafe {
         let units = slice::<Entity>(units.cast(), count, "units")?.to_vec();
-        samestep_rts::move_units(strategy_tick(tick)?, &units, target.into());
+        let bytes = slice(order.cast(), size, "order")?;
+        let tick = strategy_tick(tick)?;
+        let order = module_value::<Order>(tick, Kind::Command, bytes)?;
+        samestep_rts::give_order(tick, &units, order);
         Ok(())
     })
 }
 
-/// Ends the move orders of units.
+/// A valid value of a type that belongs to one of the optional modules.
+fn module_value<T: Record>(view: &View<'_>, kind: Kind, bytes: &[u8]) -> Outcome<T> {
+    view.check_type(kind, RawType { key: T::KEY, size: bytes.len() })?;
+    if !view.accepts(kind, T::KEY, bytes) {
+        return Err(Error::new(SS_INVALID_ARGUMENT, format!("{}: an enum is out of range", T::ID)));
+    }
+    Ok(bytemuck::pod_read_unaligned(bytes))
+}
+
+/// Puts a modifier on a unit, or on all of a player's units, present and future. `modifier` points
+/// to `size` bytes of the type `rts.modifier`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_tick_stop_units(
+pub unsafe extern "C" fn ss_tick_add_modifier(
     tick: *mut ss_tick,
-    units: *const ss_entity,
-    count: usize,
+    subject: ss_subject,
+    modifier: *const c_void,
+    size: usize,
 ) -> ss_status {
-    // SAFETY: as in `ss_tick_move_units`.
-    guard(|| unsafe {
-        let units = slice::<Entity>(units.cast(), count, "units")?.to_vec();
-        samestep_rts::stop_units(strategy_tick(tick)?, &units);
+    guard(|| {
+        // SAFETY: C passes null, or the tick that it holds and `size` bytes.
+        let (tick, bytes) =
+            unsafe { (strategy_tick(tick)?, slice(modifier.cast(), size, "modifier")?) };
+        let modifier = module_value::<Modifier>(tick, Kind::List, bytes)?;
+        samestep_rts::add_modifier(tick, subject.read()?, modifier);
         Ok(())
     })
 }
 
-/// The place that a unit is on its way to; `SS_ABSENT` if it has no move order. A parallel system
+/// Takes every modifier of `source` off a unit or a player.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_tick_remove_modifiers(
+    tick: *mut ss_tick,
+    subject: ss_subject,
+    source: u64,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or the tick that it holds.
+        let tick = unsafe { strategy_tick(tick) }?;
+        samestep_rts::remove_modifiers(tick, subject.read()?, source);
+        Ok(())
+    })
+}
+
+/// The place that a unit is on its way to; `SS_ABSENT` if it has none. A parallel system
 /// must declare that it looks up `rts.journey`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_destination(

@@ -1,4 +1,4 @@
-//! The bounds within which movement's narrow arithmetic is exact.
+//! The bounds within which the modules' narrow arithmetic is exact.
 
 use samestep_core::math::{Fixed, Vector2};
 
@@ -11,6 +11,11 @@ pub(crate) const MIN_RADIUS: Fixed = Fixed::from_raw((1 << 32) / 10);
 pub(crate) const MAX_RADIUS: Fixed = Fixed::from_raw(16 << 32);
 /// In metres a second.
 pub(crate) const MAX_SPEED: Fixed = Fixed::from_raw(250 << 32);
+
+/// Of sight and weapons, in metres.
+pub(crate) const MAX_RANGE: Fixed = Fixed::from_raw(256 << 32);
+/// Of a unit type's health, and of its damage.
+pub(crate) const MAX_HEALTH: Fixed = Fixed::from_raw(1_000_000_000 << 32);
 
 /// The nearest point at which a unit can be.
 #[inline]

@@ -1,6 +1,6 @@
 //! Turns units toward where they go, without trigonometry. Numbers here are in 2^-30.
 
-use samestep_core::math::{Fixed, Quaternion, Vector2};
+use samestep_core::math::{Fixed, Quaternion, Transform, Vector2};
 
 use super::journey::narrow;
 use crate::length::with_length;
@@ -17,6 +17,13 @@ fn mul(a: i64, b: i64) -> i64 {
 pub(super) fn way(velocity: Vector2, wanted: Vector2) -> [i32; 2] {
     let (velocity, wanted) = (narrow(velocity), narrow(wanted));
     [0, 1].map(|axis| velocity[axis] + wanted[axis] / 4)
+}
+
+/// Turns a unit that stands still toward `way`, by at most `max_turn` radians.
+pub(crate) fn turn(at: &mut Transform, way: Vector2, max_turn: Fixed) {
+    if max_turn > Fixed::ZERO {
+        at.rotation = turn_toward(at.rotation, narrow(way), max_turn);
+    }
 }
 
 /// `rotation`, turned about the vertical toward `way` by at most `max_turn` radians.

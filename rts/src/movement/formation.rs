@@ -1,11 +1,10 @@
-//! Turns one move order for many units into a place and a way for each.
+//! Turns one move order for many units into a place for each.
 
 use std::cmp::Reverse;
 
 use samestep_core::math::{Fixed, Vector2};
 
-use super::journey::{Journey, Leg, narrow};
-use super::routes::Routes;
+use super::journey::narrow;
 use crate::ground::{Disc, Ground, places_near, size_for};
 use crate::length::with_length;
 
@@ -14,15 +13,33 @@ const FIELD_GROUP: usize = 24;
 /// How many metres of straight ways a group may keep checking before a field costs less.
 const SIGHT_BUDGET: i64 = 30_000;
 
-/// A journey for each of `units`, in their order. The layers for their sizes must be prepared.
+/// Where one unit of a group is to go.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub(crate) place: Vector2,
+    /// The middle of the group's places.
+    pub(crate) goal: Vector2,
+    /// How far those reach from the goal, in whole metres.
+    pub(crate) spread: u16,
+    /// Whether the group is worth a flow field.
+    pub(crate) shares_field: bool,
+}
+
+impl Place {
+    pub(crate) fn alone(place: Vector2) -> Self {
+        Self::shared(place, 1)
+    }
+
+    /// One point for all of so many units.
+    pub(crate) fn shared(place: Vector2, units: usize) -> Self {
+        Self { place, goal: place, spread: 0, shares_field: units >= FIELD_GROUP }
+    }
+}
+
+/// A place for each of `units`, in their order. The layers for their sizes must be prepared.
 ///
 /// The largest units get the middle. Units that cannot reach `goal` gather as near as they can.
-pub(super) fn plan(
-    units: &[Disc],
-    goal: Vector2,
-    ground: Option<&Ground>,
-    routes: &mut Routes,
-) -> Vec<Journey> {
+pub(super) fn plan(units: &[Disc], goal: Vector2, ground: Option<&Ground>) -> Vec<Option<Place>> {
     let region = |unit: &Disc| {
         let layer = ground?.layer(size_for(unit.radius));
         let node = layer.node_at(unit.centre);
@@ -34,7 +51,7 @@ pub(super) fn plan(
         .map(|(unit, index)| (Reverse(unit.radius), region(unit), index))
         .collect();
     order.sort_unstable();
-    let (mut journeys, mut taken) = (vec![Journey::default(); units.len()], Vec::new());
+    let (mut arranged, mut taken) = (vec![None; units.len()], Vec::new());
     for alike in order.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         let (Reverse(radius), region, _) = alike[0];
         let goal = ground.map_or(Some(goal), |ground| ground.nearest_fit(goal, radius, region));
@@ -45,24 +62,13 @@ pub(super) fn plan(
         let spread = farthest.map_or(0, |place| place.distance(goal).ceil_to_int()) as u16;
         let starts: Vec<_> = alike.iter().map(|&(.., index)| units[index].centre).collect();
         let places = assign(&starts, places, goal);
-        let size = size_for(radius);
-        let route = match ground {
-            Some(ground) if needs_field(ground, radius, &starts, &places) => {
-                routes.request(size, ground.layer(size).node_at(goal))
-            }
-            _ => 0,
-        };
-        for ((&(.., index), &start), place) in alike.iter().zip(&starts).zip(places) {
-            let leg = match ground {
-                Some(_) if route != 0 => Leg::FIELD,
-                Some(ground) if !ground.is_way_clear(start, place, radius) => Leg::LOST,
-                _ => Leg::STRAIGHT,
-            };
-            journeys[index] =
-                Journey { place, goal, spread, leg, route, size, ..Journey::default() };
+        let shares_field =
+            ground.is_some_and(|ground| needs_field(ground, radius, &starts, &places));
+        for (&(.., index), place) in alike.iter().zip(places) {
+            arranged[index] = Some(Place { place, goal, spread, shares_field });
         }
     }
-    journeys
+    arranged
 }
 
 /// A place for each of `starts`, such that each unit stays where it was within its group.

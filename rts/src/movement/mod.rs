@@ -1,4 +1,4 @@
-//! The move order, and everything that carries it out.
+//! Gets units to their places, round walls and each other.
 //!
 //! Four systems run in a row: `plan` does the tick's share of path work, `steer` picks each
 //! travelling unit's wanted velocity, `crowd` moves all units, and `face` turns them.
@@ -6,19 +6,23 @@
 mod facing;
 mod formation;
 mod journey;
-mod orders;
 mod plan;
 mod routes;
 mod traffic;
+mod travel;
 
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{
     Audience, Batch, Builder, Cache, Definition, Entity, LocalSetting, System, Tick, fx, record,
 };
 
+pub(crate) use self::facing::turn;
+pub(crate) use self::formation::Place;
 use self::journey::{Journey, Surroundings};
-pub use self::orders::{Arrived, Move, Stop, destination, move_units, stop_units};
 use self::plan::Planner;
+pub(crate) use self::plan::SYSTEM as PLAN_SYSTEM;
+pub use self::travel::destination;
+pub(crate) use self::travel::{arrange, halt, set_out};
 use crate::ground::{Disc, size_for};
 use crate::limits::{MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};
 use crate::map::Navigation;
@@ -27,8 +31,9 @@ use crate::{Agent, Crowd};
 pub(crate) const MODULE: &str = "rts.movement";
 const REVISION: u32 = 1;
 const SIMD: &str = "rts.simd";
-const STEER_SYSTEM: &str = "rts.movement.steer";
+pub(crate) const STEER_SYSTEM: &str = "rts.movement.steer";
 pub(crate) const CROWD_SYSTEM: &str = "rts.movement.crowd";
+pub(crate) const LAST_SYSTEM: &str = "rts.movement.face";
 
 record! {
     /// Makes an entity with a transform part of the crowd. Systems may change any field.
@@ -44,6 +49,18 @@ record! {
         pub speed: Fixed,
         /// In radians a second. With 0 its rotation is left to the game.
         pub turn_rate: Fixed = fx!(10),
+    }
+
+    /// Keeps a unit where it is: it neither walks nor is pushed. Orders add and remove it as a unit
+    /// holds its position or shoots.
+    pub struct Braced = "rts.braced" {}
+
+    /// Suspends a unit's journey while something else steers it.
+    pub(crate) struct Diverted = "rts.diverted" {}
+
+    /// The event for a unit that has got as near to its place as it will.
+    pub(crate) struct JourneyEnded = "rts.journey_ended" {
+        pub(crate) goal: Vector2,
     }
 }
 
@@ -70,13 +87,15 @@ pub(crate) fn install(game: &mut Builder) {
     game.present::<Mover>(Audience::Allies);
     game.component::<Journey>();
     game.cache::<Workspace>();
-    orders::install(game);
+    game.component::<Braced>();
+    game.component::<Diverted>();
+    game.event::<JourneyEnded>(None);
     plan::install(game);
     let after = |id: &str, earlier: &str| System::new(id).after(earlier);
-    game.batch_system::<Travellers>(after(STEER_SYSTEM, plan::SYSTEM), steer);
+    game.batch_system::<Travellers>(after(STEER_SYSTEM, PLAN_SYSTEM).without::<Diverted>(), steer);
     game.system(after(CROWD_SYSTEM, STEER_SYSTEM), move_crowd);
     game.parallel_system::<(&mut Transform, &Mover)>(
-        after("rts.movement.face", CROWD_SYSTEM),
+        after(LAST_SYSTEM, CROWD_SYSTEM),
         |step, (at, mover)| {
             if mover.wanted_velocity != Vector2::ZERO && mover.turn_rate > Fixed::ZERO {
                 let way = facing::way(mover.velocity, mover.wanted_velocity);
@@ -104,7 +123,7 @@ fn steer(batch: &mut Batch<'_, '_>) {
         around.index = entity.index();
         if journey.steer(&mut agent, &around) {
             step.remove::<Journey>(entity);
-            step.emit(entity, Arrived { goal: journey.goal });
+            step.emit(entity, JourneyEnded { goal: journey.goal });
         }
         (mover.velocity, mover.wanted_velocity) = (agent.velocity, agent.wanted_velocity);
     });
@@ -115,6 +134,7 @@ struct Workspace {
     crowd: Crowd,
     agents: Vec<Agent>,
     displaced: Vec<Entity>,
+    braced: Vec<Entity>,
 }
 
 impl Cache for Workspace {
@@ -124,15 +144,18 @@ impl Cache for Workspace {
     fn new(definition: &Definition) -> Self {
         let mut crowd = Crowd::new();
         crowd.allow_simd(definition.local_setting(LocalSetting::new(SIMD)));
-        Self { crowd, agents: Vec::new(), displaced: Vec::new() }
+        Self { crowd, agents: Vec::new(), displaced: Vec::new(), braced: Vec::new() }
     }
 }
 
 fn move_crowd(tick: &mut Tick<'_>) {
     let (mut navigation, mut workspace) =
         (Navigation::current(tick), tick.cache_mut::<Workspace>());
-    let Workspace { crowd, agents, displaced } = &mut *workspace;
+    let Workspace { crowd, agents, displaced, braced } = &mut *workspace;
     agents.clear();
+    braced.clear();
+    tick.for_each::<(&Transform, &Mover, &Braced)>(|entity, _| braced.push(entity));
+    let mut braced = braced.iter().peekable();
     tick.for_each::<(&Transform, &Mover)>(|entity, (at, mover)| {
         let mut agent = mover.agent(at);
         // A building has gone up on it, or the game has put it in a wall.
@@ -145,6 +168,9 @@ fn move_crowd(tick: &mut Tick<'_>) {
                 agent.position = free;
                 displaced.push(entity);
             }
+        }
+        if braced.next_if_eq(&&entity).is_some() {
+            agent.top_speed = Fixed::ZERO;
         }
         agents.push(agent);
     });

@@ -10,7 +10,7 @@ use super::traffic::Traffic;
 use crate::ground::{Disc, Ground, Search, size_for};
 use crate::map::Navigation;
 
-pub(super) const SYSTEM: &str = "rts.movement.plan";
+pub(crate) const SYSTEM: &str = "rts.movement.plan";
 
 #[derive(Default)]
 pub(super) struct Planner {

@@ -3,21 +3,25 @@
 use samestep_core::config::{Key, suggestion};
 use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{
-    Definition, IssuedCommand, MAX_ENTITIES, Player, Record, Ref, Reflect, SimError,
+    Bool, Definition, IssuedCommand, Kind, MAX_ENTITIES, Player, Record, Ref, Reflect, SimError,
 };
 
 use super::error::Fault;
 use super::node::{Body, Node};
 use super::plan::{Action, Actors, Step};
 use crate::limits::MAX_COORDINATE;
-use crate::{Map, Move, StartingUnits, Stop, Unit, UnitType};
+use crate::{Map, Order, StartingUnits, Unit, UnitType};
 
 /// Turns the value of an order's key into a command.
-type ReadOrder = fn(&Field, &Node) -> Result<IssuedCommand, Fault>;
+type ReadOrder = fn(&Field, &Node) -> Result<Order, Fault>;
 
-const ORDERS: [(&str, ReadOrder); 2] = [
-    ("move", |field, to| Ok(IssuedCommand::new(&Move { target: field.point(to)? }, &[]))),
-    ("stop", |_, flag| require_true(flag).map(|()| IssuedCommand::new(&Stop {}, &[]))),
+const ORDERS: [(&str, ReadOrder); 6] = [
+    ("move", |field, to| field.point(to).map(Order::move_to)),
+    ("attack_move", |field, to| field.point(to).map(Order::attack_move)),
+    ("patrol", |field, to| field.point(to).map(Order::patrol)),
+    ("attack", |_, target| read(target).map(Order::attack)),
+    ("hold", |_, flag| require_true(flag).map(|()| Order::hold())),
+    ("stop", |_, flag| require_true(flag).map(|()| Order::stop())),
 ];
 
 /// What spawns and orders are checked against.
@@ -49,15 +53,22 @@ impl Field<'_> {
 
     pub(super) fn order(&self, entry: &Node, spawns: &[StartingUnits]) -> Result<Step, Fault> {
         let verbs = ORDERS.map(|(verb, _)| verb);
-        entry.allow_only(&[&["tick", "player", "group"][..], &verbs].concat())?;
+        entry.allow_only(&[&["tick", "player", "group", "queued"][..], &verbs].concat())?;
         let (tick, player) = (entry.tick()?, entry.player(1, self.players)?);
         let Some(verb) = entry.one_of(&verbs)? else {
             return Err(
                 entry.key_fault(format!("this [[order]] needs one of {}", verbs.join(", ")))
             );
         };
-        let read = ORDERS.iter().find(|(name, _)| *name == verb.key).expect("it is a verb").1;
-        let IssuedCommand { key, payload, .. } = read(self, verb)?;
+        let read_order = ORDERS.iter().find(|(name, _)| *name == verb.key).expect("it is a verb").1;
+        let mut order = read_order(self, verb)?;
+        if entry.get("queued").map(read::<Bool>).transpose()?.is_some_and(Bool::get) {
+            order = order.queued();
+        }
+        if self.game.schema(Kind::Command, Order::KEY).is_none() {
+            return Err(entry.key_fault("this game has left out the module `rts.orders`"));
+        }
+        let IssuedCommand { key, payload, .. } = IssuedCommand::new(&order, &[]);
         let actors = match entry.get("group") {
             Some(group) => self.group(group, player, spawns)?,
             None => Actors::With(Unit::KEY),
@@ -114,6 +125,11 @@ impl Field<'_> {
             _ => Ok(point),
         }
     }
+}
+
+fn read<T: Reflect>(node: &Node) -> Result<T, Fault> {
+    let mut value = T::initial();
+    node.write(&T::ty(), bytemuck::bytes_of_mut(&mut value)).map(|()| value)
 }
 
 fn require_true(flag: &Node) -> Result<(), Fault> {

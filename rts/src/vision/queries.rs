@@ -46,7 +46,6 @@ impl<'a> Vision<'a> {
 
     /// The players who see `point`, their allies' sight included: bit 0 for player 1, and so on.
     #[inline]
-    #[allow(dead_code, reason = "for combat")]
     pub(crate) fn seers(&self, point: Vector2) -> u16 {
         if !self.has_fog() {
             return u16::MAX;
@@ -58,6 +57,15 @@ impl<'a> Vision<'a> {
             (word, player) = (word + 2 * self.plane_len, player + 1);
         }
         seers as u16
+    }
+
+    /// The same for any part of a building.
+    pub(crate) fn seers_of_footprint(&self, footprint: &Obstacle) -> u16 {
+        let planes = (1..).map_while(|player| self.planes(Player(player)));
+        planes
+            .zip(0..)
+            .map(|([visible, _], bit)| u16::from(visible.overlaps(footprint)) << bit)
+            .sum()
     }
 
     /// A player's visible cells and explored cells; `None` without fog or without a seat.

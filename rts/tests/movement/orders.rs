@@ -2,7 +2,7 @@
 
 use samestep_core::math::{Fixed, Random, Transform, Vector, Vector2};
 use samestep_core::{Builder, Player, Subject, fx};
-use samestep_rts::{Arrived, Map, Mover, Obstacle, Stop, destination, move_units};
+use samestep_rts::{Arrived, Map, Mover, Obstacle, Order, Stop, destination, give_order};
 
 use crate::{Match, SCOUT, TANK, army, draw, gap, point};
 
@@ -163,7 +163,7 @@ fn more_groups_than_flow_fields_all_arrive() {
             move |tick| {
                 let units: Vec<_> = tick.iter::<&Mover>().map(|(unit, _)| unit).collect();
                 for (group, units) in units.chunks(30).enumerate() {
-                    move_units(tick, units, goal(group));
+                    give_order(tick, units, Order::move_to(goal(group)));
                 }
             },
         );

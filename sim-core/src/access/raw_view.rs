@@ -19,6 +19,12 @@ impl<'w> View<'w> {
         self.rules.catalogue(kind).sized_slot(ty.key, ty.size).map(drop)
     }
 
+    /// Whether `bytes` are a valid value of a type that is registered in this role.
+    pub fn accepts(&self, kind: Kind, key: Key, bytes: &[u8]) -> bool {
+        let types = self.rules.catalogue(kind);
+        types.slot(key).is_ok_and(|slot| types.schema(slot).accepts(bytes))
+    }
+
     /// See [`get`](Self::get).
     #[inline]
     pub fn get_bytes(&self, ty: RawType, entity: Entity) -> Result<&[u8], AccessError> {

@@ -43,7 +43,23 @@ int main() {
     EXPECT(is_mirror<Mover>("component"));
     EXPECT(is_mirror<Move>("command"));
     EXPECT(is_mirror<Stop>("command"));
+    EXPECT(is_mirror<Order>("command"));
+    EXPECT(is_mirror<Braced>("component"));
+    EXPECT(is_mirror<Task>("component"));
+    EXPECT(is_mirror<Weapon>("component"));
+    EXPECT(is_mirror<Health>("component"));
+    EXPECT(is_mirror<Hitbox>("component"));
+    EXPECT(is_mirror<Aim>("component"));
+    EXPECT(is_mirror<Projectile>("component"));
+    EXPECT(is_mirror<Task>("list"));
+    EXPECT(is_mirror<Damage>("list"));
+    EXPECT(is_mirror<Modifier>("list"));
+    EXPECT(is_mirror<Damage>("message"));
     EXPECT(is_mirror<Arrived>("event"));
+    EXPECT(is_mirror<Fired>("event"));
+    EXPECT(is_mirror<Landed>("event"));
+    EXPECT(is_mirror<Damaged>("event"));
+    EXPECT(is_mirror<Died>("event"));
 
     EXPECT(!is_mirror<ShortMove>("command"));
     EXPECT(!is_mirror<WideObstacle>("component"));

@@ -34,8 +34,8 @@ void systems_spawn_and_give_orders() {
         EXPECT(spawn_unit(tick, 1, scout, {3, 1}));
         EXPECT(!spawn_unit(tick, 2, scout, {3, 1}));
         EXPECT(spawn_units(tick, 1, ss::Ref<UnitType>("tank"), {3, 1}, 2).empty());
-        move_units(tick, squad, {7, 1});
-        stop_units(tick, {squad[2]});
+        give_order(tick, squad, Order::move_to({7, 1}));
+        give_order(tick, {squad[2]}, Order::stop());
         EXPECT(destination(tick, squad[0]) && !destination(tick, squad[2]));
     });
     game.system(ss::System("test.count").phase(ss::Phase::late), [](ss::Tick& tick) {
@@ -61,7 +61,7 @@ void systems_spawn_and_give_orders() {
 
 void orders_need_the_modules() {
     ss::Builder game;
-    game.system("test.order", [](ss::Tick& tick) { move_units(tick, {}, {1, 1}); });
+    game.system("test.order", [](ss::Tick& tick) { give_order(tick, {}, Order::hold()); });
     auto match = *ss::Simulation::create(*game.freeze(), ss::Setup(7, 1));
     EXPECT(!map_size(match.view()) && terrain(match.view(), {-5, 3}) == Terrain::ground);
     EXPECT(says(match.step().error(), "has not installed the strategy modules"));

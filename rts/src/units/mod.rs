@@ -1,15 +1,19 @@
-//! Unit types, and putting units of them into the world.
+//! Unit types, and the units that a match starts with.
 
-use samestep_core::math::{Fixed, Transform, Vector2};
+mod carried;
+mod spawning;
+
+use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{
-    Audience, Builder, Entity, MAX_ENTITIES, Player, Record, Ref, System, Tick, View, fx, record,
+    Audience, Builder, Kind, MAX_ENTITIES, Player, RawType, Record, Ref, System, Tick, View, fx,
+    record,
 };
 
-use crate::ground::{places_near, size_for};
-use crate::limits::{MAX_COORDINATE, MAX_RADIUS, MAX_SPEED, within_world};
-use crate::map::{self, Navigation};
-use crate::{MapSize, Mover};
+pub use self::spawning::{spawn_unit, spawn_units};
+use crate::limits::{MAX_COORDINATE, MAX_HEALTH, MAX_RADIUS, MAX_RANGE, MAX_SPEED};
+use crate::{MapSize, Weapon, map};
 
+pub(crate) const MODULE: &str = "rts.units";
 const REVISION: u32 = 1;
 
 record! {
@@ -21,6 +25,16 @@ record! {
         pub speed: Fixed,
         /// How fast it turns to face where it goes, in radians a second.
         pub turn_rate: Fixed = fx!(10),
+        /// How far it sees, in metres.
+        pub sight: Fixed,
+        /// With 0 it is neither targeted nor hurt.
+        pub health: Fixed,
+        /// With no damage it has none.
+        pub weapon: Weapon,
+        /// Becomes [`Hitbox::classes`](crate::Hitbox::classes).
+        pub classes: u32 = 1,
+        /// Becomes [`Hitbox::priority`](crate::Hitbox::priority).
+        pub priority: i32,
     }
 
     /// Marks an entity that was spawned from a unit type.
@@ -47,11 +61,17 @@ record! {
 }
 
 pub(crate) fn install(game: &mut Builder) {
-    game.library_module("rts.units", REVISION);
+    game.library_module(MODULE, REVISION);
     game.table::<UnitType>();
     game.limit::<UnitType, _>("radius", fx!(0.1)..=MAX_RADIUS);
     game.limit::<UnitType, _>("speed", Fixed::ZERO..=MAX_SPEED);
     game.limit::<UnitType, _>("turn_rate", Fixed::ZERO..=fx!(1000));
+    game.limit::<UnitType, _>("sight", Fixed::ZERO..=MAX_RANGE);
+    game.limit::<UnitType, _>("health", Fixed::ZERO..=MAX_HEALTH);
+    for (field, highest) in Weapon::LIMITS {
+        game.limit::<UnitType, _>(field, Fixed::ZERO..=highest);
+    }
+    carried::install(game);
     game.component::<Unit>();
     game.present::<Unit>(Audience::Seen);
     game.setup_part::<StartingUnits>();
@@ -62,6 +82,11 @@ pub(crate) fn install(game: &mut Builder) {
             }
         }
     });
+}
+
+/// Whether the module that declares `T` is installed.
+pub(crate) fn is_component<T: Record>(view: &View<'_>) -> bool {
+    view.check_type(Kind::Component, RawType::of::<T>()).is_ok()
 }
 
 fn start(tick: &mut Tick<'_>, row: &StartingUnits) -> Result<(), String> {
@@ -101,52 +126,4 @@ fn check_point(view: &View<'_>, Vector2 { x, y }: Vector2) -> Result<(), String>
         }
         _ => Ok(()),
     }
-}
-
-/// Spawns a unit at `at`, or at the nearest point clear of walls. Units that are there make way.
-///
-/// Returns null if the type or the owner is unknown, or no ground is wide enough.
-pub fn spawn_unit(tick: &mut Tick<'_>, owner: Player, unit: Ref<UnitType>, at: Vector2) -> Entity {
-    let place =
-        tick.content(unit).and_then(|row| clear_point(&mut Navigation::current(tick), at, row));
-    place.map_or(Entity::NULL, |place| create(tick, owner, unit, place))
-}
-
-/// Spawns up to `count` units on the connected ground nearest `at`, clear of walls and of units.
-///
-/// It looks at every unit in the world, so [`spawn_unit`] suits frequent calls better.
-pub fn spawn_units(
-    tick: &mut Tick<'_>,
-    owner: Player,
-    unit: Ref<UnitType>,
-    at: Vector2,
-    count: u32,
-) -> Vec<Entity> {
-    let Some(row) = tick.content(unit) else { return Vec::new() };
-    let mut navigation = Navigation::current(tick);
-    let Some(origin) = clear_point(&mut navigation, at, row) else { return Vec::new() };
-    let taken: Vec<_> =
-        tick.iter::<(&Transform, &Mover)>().map(|(_, (at, mover))| mover.disc(at)).collect();
-    let count = (count as usize).min(MAX_ENTITIES);
-    let places = places_near(navigation.ground.as_ref(), origin, row.radius, count, &taken);
-    let units = places.into_iter().map(|place| create(tick, owner, unit, place));
-    units.take_while(|entity| !entity.is_null()).collect()
-}
-
-fn clear_point(navigation: &mut Navigation, at: Vector2, row: &UnitType) -> Option<Vector2> {
-    match navigation.ground_for(size_for(row.radius)) {
-        Some(ground) => ground.nearest_fit(within_world(at), row.radius, None),
-        None => Some(within_world(at)),
-    }
-}
-
-fn create(tick: &mut Tick<'_>, owner: Player, unit_type: Ref<UnitType>, at: Vector2) -> Entity {
-    let Some(&UnitType { radius, speed, turn_rate }) = tick.content(unit_type) else {
-        return Entity::NULL;
-    };
-    let entity = tick.spawn(owner);
-    tick.add(entity, Transform::at(at.with_z(Fixed::ZERO)));
-    tick.add(entity, Unit { unit_type, group: 0 });
-    tick.add(entity, Mover { radius, speed, turn_rate, ..Mover::default() });
-    entity
 }

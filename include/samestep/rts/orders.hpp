@@ -1,0 +1,97 @@
+// Telling units what to do.
+#pragma once
+
+#include <optional>
+
+#include "units.hpp"
+
+namespace ss::rts {
+
+enum class OrderKind : std::uint32_t { stop, move, attack, attack_move, patrol, hold, guard };
+SAMESTEP_ENUM(OrderKind, stop, move, attack, attack_move, patrol, hold, guard);
+
+/// What becomes of a unit's earlier orders.
+enum class Queueing : std::uint32_t { replace, append };
+SAMESTEP_ENUM(Queueing, replace, append);
+
+/// The command that calls `give_order` for its acting entities. An attack on something that the
+/// player cannot see, or that cannot be hit, is rejected with code 1.
+struct Order {
+    Vector2 point;
+    Entity target;
+    OrderKind kind = OrderKind::stop;
+    Queueing queueing = Queueing::replace;
+
+    /// Drop all orders.
+    static constexpr Order stop() { return {}; }
+    /// Go there, ignoring enemies.
+    static constexpr Order move_to(Vector2 to) { return {to, {}, OrderKind::move}; }
+    /// Go for it until it dies. If it slips out of sight, attack-move to where it was.
+    static constexpr Order attack(Entity enemy) { return {{}, enemy, OrderKind::attack}; }
+    /// Go there, fighting enemies on the way.
+    static constexpr Order attack_move(Vector2 to) { return {to, {}, OrderKind::attack_move}; }
+    /// Attack-move there and back, for ever. A queued one adds a point to the round.
+    static constexpr Order patrol(Vector2 to) { return {to, {}, OrderKind::patrol}; }
+    /// Stand without being pushed, and shoot at what is in range.
+    static constexpr Order hold() { return {{}, {}, OrderKind::hold}; }
+    /// The same order, to follow those that a unit has.
+    constexpr Order queued() const { return {point, target, kind, Queueing::append}; }
+};
+SAMESTEP_COMMAND(Order, "rts.order", point, target, kind, queueing);
+
+/// The command for `Order::move_to`.
+struct Move {
+    Vector2 target;
+};
+SAMESTEP_COMMAND(Move, "rts.move", target);
+
+/// The command for `Order::stop`.
+struct Stop {};
+SAMESTEP_COMMAND(Stop, "rts.stop");
+
+/// The share of an order that a unit works on; an idle unit has none. Change it only with
+/// `give_order`.
+struct Task {
+    /// Its own place.
+    Vector2 place;
+    /// The middle of its group's places.
+    Vector2 goal;
+    Entity target;
+    /// `guard` is an idle unit that has gone for an enemy nearby, and will return.
+    OrderKind kind = OrderKind::stop;
+    std::uint16_t spread = 0, shares_field = 0;
+};
+SAMESTEP_COMPONENT(Task, "rts.task", place, goal, target, kind, spread, shares_field);
+
+/// The event for a unit that has reached its place in a move, an attack-move or a patrol. Its
+/// subject is the unit.
+struct Arrived {
+    /// The order's point, or the nearest one that could be reached.
+    Vector2 goal;
+};
+SAMESTEP_EVENT(Arrived, "rts.arrived", goal);
+
+/// Orders units as a group: each gets a place around the order's point, or around the nearest point
+/// that it can reach. Those that cannot do what is asked are skipped, as are those with 64 waiting.
+inline void give_order(Tick& tick, Span<const Entity> units, const Order& order) {
+    const auto* raw = reinterpret_cast<const ss_entity*>(units.data());
+    detail::worked(tick, ss_tick_give_order(tick.handle(), raw, units.size(), &order, sizeof order));
+}
+
+/// The tasks that wait behind a unit's current one.
+inline Span<const Task> queued_tasks(const View& view, Entity unit) {
+    ss_span found{};
+    detail::worked(view, ss_view_list(view.to_c(), Subject(unit).to_c(), &ss::detail::type_of<Task>, &found));
+    return Span<const Task>::from_c(found);
+}
+
+/// The place that a unit is on its way to, if any. Not for parallel systems.
+inline std::optional<Vector2> destination(const View& view, Entity unit) {
+    ss_vector2 place{};
+    if (!detail::worked(view, ss_view_destination(view.to_c(), unit.to_c(), &place))) {
+        return std::nullopt;
+    }
+    return Vector2::from_c(place);
+}
+
+}  // namespace ss::rts

@@ -1,0 +1,116 @@
+//! Health, weapons and death.
+//!
+//! `survey` lists what can be hit, `fly` moves projectiles, `fire` picks targets and shoots, and
+//! `resolve` applies all of the tick's damage at once. Nothing is hurt before that, so the order of
+//! entities decides no fight.
+
+mod aim;
+mod damage;
+mod shots;
+mod targets;
+
+use samestep_core::math::Fixed;
+use samestep_core::{Audience, Builder, Entity, System, Tick, enumeration, fx, record};
+
+pub use self::aim::{Aim, Duty, Stance};
+pub use self::damage::{Damage, Damaged, Died, Health};
+pub use self::shots::{Fired, Landed, Projectile};
+pub use self::targets::Hitbox;
+use crate::limits::{MAX_HEALTH, MAX_RANGE};
+use crate::units::is_component;
+use crate::{UnitType, movement, vision};
+
+pub(crate) const MODULE: &str = "rts.combat";
+const REVISION: u32 = 1;
+/// How far beyond its range a unit that sees less than that goes for enemies, in metres.
+const LEAST_LOOKOUT: Fixed = fx!(4);
+
+enumeration! {
+    /// Which of the enemies in range a weapon picks, among those of the highest priority.
+    pub struct Preference: u32 {
+        /// The one whose edge is nearest.
+        NEAREST = 0,
+        /// The one with the fewest health points.
+        WEAKEST = 1,
+        /// The one with the most health points.
+        STRONGEST = 2,
+    }
+}
+
+record! {
+    /// Part of a unit type, and a component of its units that systems may change.
+    pub struct Weapon = "rts.weapon" {
+        /// In metres from its edge to the target's, up to 256.
+        pub range: Fixed,
+        /// Health points for each hit.
+        pub damage: Fixed,
+        /// Seconds from one shot to the next. It fires at most once a tick.
+        pub cooldown: Fixed = fx!(1),
+        /// The chance that a shot is true, from 0 to 1.
+        pub accuracy: Fixed = fx!(1),
+        /// In metres a second. With 0 a shot lands at once.
+        pub projectile_speed: Fixed,
+        /// Everything within so many metres of where a shot lands takes the whole damage.
+        pub splash: Fixed,
+        /// A true shot lands within so many metres of where the target stood. With 0 it follows
+        /// the target.
+        pub scatter: Fixed,
+        /// How far its unit goes for enemies, in metres. In a unit type, 0 stands for its sight or
+        /// 4 m more than its range, whichever is more.
+        pub lookout: Fixed,
+        /// It hits only what has one of these [classes](Hitbox::classes).
+        pub target_classes: u32 = u32::MAX,
+        /// How it chooses a target.
+        pub prefers: Preference,
+    }
+}
+
+impl Weapon {
+    /// The highest value of each number in a unit type.
+    pub(crate) const LIMITS: [(&str, Fixed); 8] = [
+        ("weapon.range", MAX_RANGE),
+        ("weapon.damage", MAX_HEALTH),
+        ("weapon.cooldown", aim::MAX_COOLDOWN),
+        ("weapon.accuracy", Fixed::ONE),
+        ("weapon.projectile_speed", fx!(10000)),
+        ("weapon.splash", MAX_RANGE),
+        ("weapon.scatter", MAX_RANGE),
+        ("weapon.lookout", MAX_RANGE),
+    ];
+}
+
+pub(crate) fn install(game: &mut Builder) {
+    game.library_module(MODULE, REVISION);
+    game.component::<Weapon>();
+    game.present::<Weapon>(Audience::Allies);
+    let mut survey = System::new(targets::SYSTEM);
+    if game.has_module(movement::MODULE) {
+        survey = survey.after(movement::LAST_SYSTEM);
+    }
+    if game.has_module(vision::MODULE) {
+        survey = survey.after(vision::UPDATE_SYSTEM);
+    }
+    targets::install(game, survey);
+    let splash = shots::install(game);
+    aim::install(game, splash);
+    damage::install(game);
+}
+
+/// Gives a new unit what its type says, if the module is installed.
+pub(crate) fn equip(tick: &mut Tick<'_>, unit: Entity, row: &UnitType) {
+    let &UnitType { radius, sight, health, mut weapon, classes, priority, .. } = row;
+    if !is_component::<Health>(tick) {
+        return;
+    }
+    if health > Fixed::ZERO {
+        tick.add(unit, Health { points: health, maximum: health });
+        tick.add(unit, Hitbox { radius, classes, priority });
+    }
+    if weapon.damage > Fixed::ZERO {
+        if weapon.lookout == Fixed::ZERO {
+            weapon.lookout = sight.max(weapon.range + LEAST_LOOKOUT);
+        }
+        tick.add(unit, weapon);
+        tick.add(unit, Aim::default());
+    }
+}

@@ -1,0 +1,230 @@
+//! Upgrades and effects: changes to the numbers of a unit's type.
+//!
+//! Modifiers are lists on players and entities. Whenever one comes or goes, the number is worked out
+//! afresh from the unit's type and written to its component, so no other module knows of them.
+
+use samestep_core::math::Fixed;
+use samestep_core::{
+    Audience, Builder, Entity, Phase, Player, Ref, Subject, System, Tick, View, enumeration, fx,
+    record,
+};
+
+use crate::limits::{MAX_RANGE, MAX_SPEED};
+use crate::units::is_component;
+use crate::{Health, Mover, Sight, Unit, UnitType, Weapon};
+
+const REVISION: u32 = 1;
+
+enumeration! {
+    /// A number that modifiers can change.
+    pub struct Stat: u32 {
+        /// [`Mover::speed`].
+        SPEED = 0,
+        /// [`Sight::range`].
+        SIGHT = 1,
+        /// [`Weapon::range`].
+        RANGE = 2,
+        /// [`Weapon::cooldown`].
+        COOLDOWN = 3,
+        /// [`Weapon::damage`].
+        DAMAGE = 4,
+        /// [`Health::maximum`]. The points keep their share of it.
+        HEALTH = 5,
+    }
+}
+
+const STATS: [Stat; 6] =
+    [Stat::SPEED, Stat::SIGHT, Stat::RANGE, Stat::COOLDOWN, Stat::DAMAGE, Stat::HEALTH];
+
+record! {
+    /// A change to one number of some units, which becomes
+    /// `(type's + sum of add) × (1 + sum of increase) × each multiply`, and never less than 0.
+    /// Read the lists of them freely, but change them only with [`add_modifier`] and
+    /// [`remove_modifiers`].
+    pub struct Modifier = "rts.modifier" {
+        /// The game's name for its cause, such as the key of an upgrade's ID.
+        pub source: u64,
+        /// It applies only to units of this type, or with none to all.
+        pub unit_type: Ref<UnitType>,
+        /// In the number's own unit.
+        pub add: Fixed,
+        /// 0.25 is a quarter more.
+        pub increase: Fixed,
+        /// Applied last: the player's by ascending source, then the unit's own.
+        pub multiply: Fixed = fx!(1),
+        /// Which number.
+        pub stat: Stat,
+        /// It ends early in this tick, or with 0 never.
+        pub end_tick: u32,
+    }
+
+    /// What a unit's numbers were worked out for.
+    struct Modified = "rts.modified" {
+        owner: u32,
+        /// None of its own modifiers ends earlier.
+        next_end_tick: u32 = u32::MAX,
+    }
+}
+
+impl Modifier {
+    fn identity(&self) -> (u64, u32, u64) {
+        (self.source, bytemuck::cast(self.stat), self.unit_type.key().0)
+    }
+
+    fn end(&self) -> u32 {
+        if self.end_tick == 0 { u32::MAX } else { self.end_tick }
+    }
+}
+
+pub(crate) fn install(game: &mut Builder) {
+    game.library_module("rts.modifiers", REVISION);
+    game.list::<Modifier>();
+    game.present::<Modifier>(Audience::Allies);
+    game.component::<Modified>();
+    game.system(System::new("rts.modifiers.update").phase(Phase::Early), update);
+}
+
+/// Gives a new unit its owner's modifiers, if the module is installed.
+pub(crate) fn equip(tick: &mut Tick<'_>, unit: Entity) {
+    if is_component::<Modified>(tick) {
+        let owner = tick.owner(unit);
+        tick.add(unit, Modified { owner: owner.0.into(), ..Modified::default() });
+        rework(tick, unit, stats_of(tick.list(owner)));
+    }
+}
+
+/// Puts a modifier on a unit, or on all of a player's units, present and future, at once.
+///
+/// It replaces one with the same source, number and unit type, so renewing an effect does not
+/// stack it.
+pub fn add_modifier(tick: &mut Tick<'_>, subject: impl Into<Subject>, modifier: Modifier) {
+    let subject = subject.into();
+    let Some(mut list) = tick.list_mut::<Modifier>(subject) else { return };
+    let place = list.binary_search_by_key(&modifier.identity(), Modifier::identity);
+    let is_renewal =
+        place.is_ok_and(|at| Modifier { end_tick: modifier.end_tick, ..list[at] } == modifier);
+    list.splice(place.map_or_else(|at| at..at, |at| at..at + 1), &[modifier]);
+    if let Subject::Entity(unit) = subject
+        && let Some(modified) = tick.get_mut::<Modified>(unit)
+    {
+        modified.next_end_tick = modified.next_end_tick.min(modifier.end());
+    }
+    if !is_renewal {
+        rework_all(tick, subject, stats_of(&[modifier]));
+    }
+}
+
+/// Takes every modifier of `source` off a unit or a player, at once.
+pub fn remove_modifiers(tick: &mut Tick<'_>, subject: impl Into<Subject>, source: u64) {
+    remove(tick, subject.into(), |modifier| modifier.source == source);
+}
+
+fn remove(tick: &mut Tick<'_>, subject: Subject, goes: impl Fn(&Modifier) -> bool) {
+    let stats = stats_of(tick.list(subject).iter().filter(|modifier| goes(modifier)));
+    if stats != 0
+        && let Some(mut list) = tick.list_mut(subject)
+    {
+        list.retain(|modifier| !goes(modifier));
+        rework_all(tick, subject, stats);
+    }
+}
+
+fn update(tick: &mut Tick<'_>) {
+    let now = tick.tick();
+    for player in tick.players() {
+        remove(tick, player.into(), |modifier| modifier.end() <= now);
+    }
+    let is_stale = |(unit, modified): &(Entity, &Modified)| {
+        modified.next_end_tick <= now || modified.owner != u32::from(tick.owner(*unit).0)
+    };
+    if !tick.iter::<&Modified>().any(|entry| is_stale(&entry)) {
+        return;
+    }
+    tick.visit::<&Modified>(|tick, unit| {
+        let (mut modified, owner) = (tick.get(unit).copied().unwrap_or_default(), tick.owner(unit));
+        let Modified { owner: former, next_end_tick } = modified;
+        if next_end_tick <= now {
+            remove(tick, unit.into(), |modifier| modifier.end() <= now);
+            let ends = tick.list(unit).iter().map(Modifier::end);
+            modified.next_end_tick = ends.min().unwrap_or(u32::MAX);
+            tick.add(unit, modified);
+        }
+        if former != u32::from(owner.0) {
+            tick.add(unit, Modified { owner: owner.0.into(), ..modified });
+            let stats = stats_of(tick.list(Player(former as u8))) | stats_of(tick.list(owner));
+            rework(tick, unit, stats);
+        }
+    });
+}
+
+/// A bit for each number that the modifiers change.
+fn stats_of<'a>(modifiers: impl IntoIterator<Item = &'a Modifier>) -> u32 {
+    modifiers.into_iter().fold(0, |stats, modifier| stats | bit(modifier.stat))
+}
+
+fn bit(stat: Stat) -> u32 {
+    1 << bytemuck::cast::<_, u32>(stat).min(31)
+}
+
+fn rework_all(tick: &mut Tick<'_>, subject: Subject, stats: u32) {
+    match subject {
+        Subject::Entity(unit) => rework(tick, unit, stats),
+        // A unit that has just changed hands still has its former owner's numbers.
+        Subject::Player(player) => tick.visit::<&Modified>(|tick, unit| {
+            let former = tick.get::<Modified>(unit).map(|modified| modified.owner);
+            if tick.owner(unit) == player || former == Some(player.0.into()) {
+                rework(tick, unit, stats);
+            }
+        }),
+        _ => {}
+    }
+}
+
+fn rework(tick: &mut Tick<'_>, unit: Entity, stats: u32) {
+    let Some(&Unit { unit_type, .. }) = tick.get(unit).filter(|_| stats != 0) else { return };
+    let Some(row) = tick.content(unit_type) else { return };
+    for stat in STATS.into_iter().filter(|&stat| stats & bit(stat) != 0) {
+        let base = match stat {
+            Stat::SPEED => row.speed,
+            Stat::SIGHT => row.sight,
+            Stat::RANGE => row.weapon.range,
+            Stat::COOLDOWN => row.weapon.cooldown,
+            Stat::DAMAGE => row.weapon.damage,
+            _ => row.health,
+        };
+        let value = combine(tick, unit, (unit_type, stat), base);
+        write(tick, unit, stat, value);
+    }
+}
+
+fn combine(view: &View<'_>, unit: Entity, number: (Ref<UnitType>, Stat), base: Fixed) -> Fixed {
+    let all = view.list::<Modifier>(view.owner(unit)).iter().chain(view.list(unit));
+    let all = all.filter(|modifier| {
+        modifier.stat == number.1 && [Ref::NONE, number.0].contains(&modifier.unit_type)
+    });
+    let sum = all.clone().fold(base, |sum, modifier| sum + modifier.add);
+    let factor = all.clone().fold(Fixed::ONE, |factor, modifier| factor + modifier.increase);
+    let value = sum.max(Fixed::ZERO) * factor.max(Fixed::ZERO);
+    all.fold(value, |value, modifier| value * modifier.multiply.max(Fixed::ZERO))
+}
+
+fn write(tick: &mut Tick<'_>, unit: Entity, stat: Stat, value: Fixed) -> Option<()> {
+    match stat {
+        Stat::SPEED => tick.get_mut::<Mover>(unit)?.speed = value.min(MAX_SPEED),
+        Stat::SIGHT => tick.get_mut::<Sight>(unit)?.range = value.min(MAX_RANGE),
+        Stat::RANGE => tick.get_mut::<Weapon>(unit)?.range = value.min(MAX_RANGE),
+        Stat::COOLDOWN => tick.get_mut::<Weapon>(unit)?.cooldown = value,
+        Stat::DAMAGE => tick.get_mut::<Weapon>(unit)?.damage = value,
+        _ => {
+            let health = tick.get_mut::<Health>(unit)?;
+            let maximum = value.max(Fixed::EPSILON);
+            if health.points > Fixed::ZERO {
+                let scaled = i128::from(health.points.raw()) * i128::from(maximum.raw())
+                    / i128::from(health.maximum.raw().max(1));
+                health.points = Fixed::from_raw(scaled.clamp(1, maximum.raw().into()) as i64);
+            }
+            health.maximum = maximum;
+        }
+    }
+    Some(())
+}

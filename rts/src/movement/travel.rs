@@ -1,0 +1,58 @@
+//! Starting and ending journeys.
+
+use samestep_core::math::{Fixed, Transform, Vector2};
+use samestep_core::{Entity, Tick, View};
+
+use super::Mover;
+use super::formation::{self, Place};
+use super::journey::{Journey, Leg};
+use super::routes::Routes;
+use crate::ground::{Disc, size_for};
+use crate::limits::within_world;
+use crate::map::Navigation;
+
+/// A place for each of `units` around `goal`, or around the nearest point that it can reach.
+pub(crate) fn arrange(view: &View<'_>, units: &[Disc], goal: Vector2) -> Vec<Option<Place>> {
+    let mut navigation = Navigation::current(view);
+    if let Some(ground) = &mut navigation.ground {
+        units.iter().for_each(|disc| ground.prepare(size_for(disc.radius)));
+    }
+    formation::plan(units, within_world(goal), navigation.ground.as_ref())
+}
+
+/// Sends a unit on its way, unless it cannot move. The caller has brought [`Navigation`] up to
+/// date, which costs too much to do for each unit.
+pub(crate) fn set_out(tick: &mut Tick<'_>, unit: Entity, to: Place) {
+    let mover = tick.get::<Mover>(unit).filter(|mover| mover.speed > Fixed::ZERO);
+    let Some((mover, at)) = mover.zip(tick.get::<Transform>(unit)) else { return };
+    let Disc { centre, radius } = mover.disc(at);
+    let (place, goal, size) = (within_world(to.place), within_world(to.goal), size_for(radius));
+    let mut journey =
+        Journey { place, goal, spread: to.spread, leg: Leg::STRAIGHT, size, ..Journey::default() };
+    if let Some(ground) = tick.cache_mut::<Navigation>().ground_for(size) {
+        if to.shares_field {
+            let node = ground.layer(size).node_at(goal);
+            journey.route = tick.singleton_mut::<Routes>().request(size, node);
+        }
+        if journey.route != 0 {
+            journey.leg = Leg::FIELD;
+        } else if !ground.is_way_clear(centre, place, radius) {
+            journey.leg = Leg::LOST;
+        }
+    }
+    tick.add(unit, journey);
+}
+
+pub(crate) fn halt(tick: &mut Tick<'_>, unit: Entity) {
+    tick.remove::<Journey>(unit);
+    if let Some(mover) = tick.get_mut::<Mover>(unit) {
+        mover.wanted_velocity = Vector2::ZERO;
+    }
+}
+
+/// The place that a unit is on its way to, if any.
+///
+/// A parallel system must declare that it looks up `rts.journey`.
+pub fn destination(view: &View<'_>, unit: Entity) -> Option<Vector2> {
+    view.get::<Journey>(unit).map(|journey| journey.place)
+}

@@ -1,0 +1,210 @@
+//! Telling units what to do, by command or from a system.
+//!
+//! An order for a group becomes a task for each unit, with its own place in the formation. A unit
+//! works on one task, and keeps those that are queued in a list.
+
+mod engagement;
+mod tasks;
+
+use samestep_core::math::{Fixed, Transform, Vector2};
+use samestep_core::{Audience, Builder, Command, Entity, Tick, View, enumeration, record};
+
+pub(crate) use self::engagement::equip;
+pub use self::tasks::{Arrived, Task};
+use crate::ground::Disc;
+use crate::map::Navigation;
+use crate::movement::{self, Place};
+use crate::{Aim, Hitbox, Mover, combat};
+
+const REVISION: u32 = 1;
+/// The most orders that wait behind a unit's current one.
+const MAX_QUEUED: usize = 64;
+
+enumeration! {
+    /// What an order asks for.
+    pub struct OrderKind: u32 {
+        /// Drop all orders.
+        STOP = 0,
+        /// Go to `point`, ignoring enemies.
+        MOVE = 1,
+        /// Go for `target` until it dies. If it slips out of sight, attack-move to where it was.
+        ATTACK = 2,
+        /// Go to `point`, fighting enemies on the way.
+        ATTACK_MOVE = 3,
+        /// Attack-move to `point` and back, for ever. A queued one adds a point to the round.
+        PATROL = 4,
+        /// Stand without being pushed, and shoot at what is in range.
+        HOLD = 5,
+        /// Go for enemies nearby, then return. Idle units do this of their own accord.
+        GUARD = 6,
+    }
+}
+
+enumeration! {
+    /// What becomes of a unit's earlier orders.
+    pub struct Queueing: u32 {
+        /// They are dropped.
+        REPLACE = 0,
+        /// They come first.
+        APPEND = 1,
+    }
+}
+
+record! {
+    /// The command that calls [`give_order`] for its acting entities. An attack on something that
+    /// the player cannot see, or that cannot be hit, is rejected with code 1.
+    pub struct Order = "rts.order" {
+        /// Where to.
+        pub point: Vector2,
+        /// What to attack.
+        pub target: Entity,
+        /// What to do.
+        pub kind: OrderKind,
+        /// When.
+        pub queueing: Queueing,
+    }
+
+    /// The command for [`Order::move_to`].
+    pub struct Move = "rts.move" {
+        /// Where they are to gather.
+        pub target: Vector2,
+    }
+
+    /// The command for [`Order::stop`].
+    pub struct Stop = "rts.stop" {}
+}
+
+impl Order {
+    /// See [`OrderKind::STOP`].
+    pub fn stop() -> Self {
+        Self::default()
+    }
+
+    /// See [`OrderKind::MOVE`].
+    pub fn move_to(point: Vector2) -> Self {
+        Self { point, kind: OrderKind::MOVE, ..Self::default() }
+    }
+
+    /// See [`OrderKind::ATTACK`].
+    pub fn attack(target: Entity) -> Self {
+        Self { target, kind: OrderKind::ATTACK, ..Self::default() }
+    }
+
+    /// See [`OrderKind::ATTACK_MOVE`].
+    pub fn attack_move(point: Vector2) -> Self {
+        Self { point, kind: OrderKind::ATTACK_MOVE, ..Self::default() }
+    }
+
+    /// See [`OrderKind::PATROL`].
+    pub fn patrol(point: Vector2) -> Self {
+        Self { point, kind: OrderKind::PATROL, ..Self::default() }
+    }
+
+    /// See [`OrderKind::HOLD`].
+    pub fn hold() -> Self {
+        Self { kind: OrderKind::HOLD, ..Self::default() }
+    }
+
+    /// The same order, to follow those that a unit has.
+    pub fn queued(self) -> Self {
+        Self { queueing: Queueing::APPEND, ..self }
+    }
+}
+
+pub(crate) fn install(game: &mut Builder) {
+    game.library_module("rts.orders", REVISION);
+    game.component::<Task>();
+    game.list::<Task>();
+    game.present::<Task>(Audience::Allies);
+    game.on_command::<Order>(obey);
+    game.on_command::<Move>(|tick, order| {
+        give_order(tick, order.entities(), Order::move_to(order.target));
+    });
+    game.on_command::<Stop>(|tick, order| give_order(tick, order.entities(), Order::stop()));
+    tasks::install(game);
+    if game.has_module(combat::MODULE) {
+        engagement::install(game);
+    }
+}
+
+fn obey(tick: &mut Tick<'_>, order: Command<'_, Order>) {
+    let is_seen = tick.seen_by(order.player()).is_some_and(|view| view.is_alive(order.target));
+    if order.kind == OrderKind::ATTACK && !(is_seen && tick.has::<Hitbox>(order.target)) {
+        return order.reject(1);
+    }
+    give_order(tick, order.entities(), *order);
+}
+
+/// Orders `units` as a group: each gets a place around the order's point, or around the nearest
+/// point that it can reach.
+///
+/// Entities that cannot do what is asked are skipped, and so are those with 64 orders waiting.
+pub fn give_order(tick: &mut Tick<'_>, units: &[Entity], order: Order) {
+    drop(Navigation::current(tick));
+    let mut units = units.to_vec();
+    units.sort_unstable();
+    units.dedup();
+    units.retain(|&unit| can_obey(tick, unit, &order));
+    if order.queueing == Queueing::REPLACE {
+        units.iter().for_each(|&unit| tasks::drop_all(tick, unit));
+    }
+    let starts: Vec<_> = units.iter().map(|&unit| last_stop(tick, unit)).collect();
+    let places = match order.kind {
+        OrderKind::STOP => return,
+        OrderKind::HOLD => starts.iter().map(|start| Some(Place::alone(start.centre))).collect(),
+        OrderKind::ATTACK => {
+            let Some(at) = tick.get::<Transform>(order.target) else { return };
+            vec![Some(Place::shared(at.position.xy(), units.len())); units.len()]
+        }
+        _ => movement::arrange(tick, &starts, order.point),
+    };
+    let ways_back = match order.kind {
+        OrderKind::PATROL => ways_back(tick, &starts, &places),
+        _ => Vec::new(),
+    };
+    for (row, (&unit, place)) in units.iter().zip(places).enumerate() {
+        let Some(place) = place else { continue };
+        let opens_round = last_task(tick, unit).is_none_or(|task| task.kind != OrderKind::PATROL);
+        let way_back = ways_back.get(row).copied().flatten().filter(|_| opens_round);
+        for place in [place].into_iter().chain(way_back) {
+            tasks::append(tick, unit, Task::new(order.kind, place, order.target));
+        }
+    }
+}
+
+fn can_obey(view: &View<'_>, unit: Entity, order: &Order) -> bool {
+    let has_room =
+        order.queueing == Queueing::REPLACE || view.list::<Task>(unit).len() < MAX_QUEUED;
+    let is_able = match order.kind {
+        OrderKind::STOP | OrderKind::HOLD => view.has::<Mover>(unit) || view.has::<Aim>(unit),
+        OrderKind::ATTACK => view.has::<Aim>(unit) && unit != order.target,
+        _ => view.get::<Mover>(unit).is_some_and(|mover| mover.speed > Fixed::ZERO),
+    };
+    has_room && is_able && view.is_alive(unit) && view.has::<Transform>(unit)
+}
+
+fn last_task<'a>(view: &'a View<'_>, unit: Entity) -> Option<&'a Task> {
+    view.list::<Task>(unit).last().or_else(|| view.get(unit))
+}
+
+/// Where a unit will be when it has done all that it has been told.
+fn last_stop(view: &View<'_>, unit: Entity) -> Disc {
+    let mover = view.get::<Mover>(unit).copied().unwrap_or_default();
+    let disc = mover.disc(&view.get(unit).copied().unwrap_or_default());
+    last_task(view, unit).map_or(disc, |task| Disc { centre: task.place, ..disc })
+}
+
+/// Places around the unit that stands nearest the middle of the group.
+fn ways_back(tick: &Tick<'_>, starts: &[Disc], far_ends: &[Option<Place>]) -> Vec<Option<Place>> {
+    let share = Fixed::from_ratio(1, starts.len() as i64);
+    let middle = starts.iter().fold(Vector2::ZERO, |sum, start| sum + start.centre * share);
+    let centres = starts.iter().map(|start| start.centre);
+    let Some(home) = centres.min_by_key(|centre| centre.distance_squared(middle)) else {
+        return Vec::new();
+    };
+    let far_ends = starts.iter().zip(far_ends);
+    let far_ends = far_ends.map(|(&start, end)| {
+        end.map_or(start, |end| Disc { centre: end.place, radius: start.radius })
+    });
+    movement::arrange(tick, &far_ends.collect::<Vec<_>>(), home)
+}

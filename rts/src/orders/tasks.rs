@@ -1,0 +1,209 @@
+//! Starting, following and finishing each unit's tasks.
+
+use samestep_core::math::{Fixed, Transform, Vector2};
+use samestep_core::{
+    Audience, Builder, Cache, Definition, Entity, Subject, System, Tick, View, fx, record,
+};
+
+use super::{OrderKind, engagement};
+use crate::map::Navigation;
+use crate::movement::{self, Braced, JourneyEnded, Place};
+use crate::{Aim, Duty, destination};
+
+const SYSTEM: &str = "rts.orders.advance";
+/// How far a target may stray from where a large group is heading before it gets a new flow field.
+const FIELD_SLACK: Fixed = fx!(8);
+
+record! {
+    /// One unit's share of an order. The component is the one that it works on, and its list holds
+    /// those that wait. Change them only with [`give_order`](crate::give_order).
+    pub struct Task = "rts.task" {
+        /// Its own place.
+        pub place: Vector2,
+        /// The middle of its group's places.
+        pub goal: Vector2,
+        /// What it attacks.
+        pub target: Entity,
+        /// What it does.
+        pub kind: OrderKind,
+        spread: u16,
+        shares_field: u16,
+    }
+
+    /// The event for a unit that has reached its place in a move, an attack-move or a patrol. Its
+    /// subject is the unit.
+    pub struct Arrived = "rts.arrived" {
+        /// The order's point, or the nearest one that could be reached.
+        pub goal: Vector2,
+    }
+}
+
+impl Task {
+    pub(super) fn new(kind: OrderKind, place: Place, target: Entity) -> Self {
+        let Place { place, goal, spread, shares_field } = place;
+        let target = if kind == OrderKind::ATTACK { target } else { Entity::NULL };
+        Self { place, goal, target, kind, spread, shares_field: shares_field.into() }
+    }
+
+    fn destination(&self) -> Place {
+        let Self { place, goal, spread, shares_field, .. } = *self;
+        Place { place, goal, spread, shares_field: shares_field != 0 }
+    }
+
+    /// Whether it would never end, and so gives way to whatever is queued.
+    fn is_open_ended(&self) -> bool {
+        self.kind == OrderKind::HOLD || self.kind == OrderKind::GUARD
+    }
+}
+
+/// Working memory: the units whose tasks need watching in this tick.
+struct Watched(Vec<(Entity, Task)>);
+
+impl Cache for Watched {
+    const ID: &'static str = "rts.orders.watched";
+    const SURVIVES_RESTORE: bool = true;
+
+    fn new(_: &Definition) -> Self {
+        Self(Vec::new())
+    }
+}
+
+pub(super) fn install(game: &mut Builder) {
+    game.event::<Arrived>(Some(Audience::Owner));
+    game.cache::<Watched>();
+    let system = System::new(SYSTEM).after(movement::STEER_SYSTEM).before(movement::CROWD_SYSTEM);
+    game.system(system, |tick| {
+        drop(Navigation::current(tick));
+        finish_journeys(tick);
+        watch_attacks(tick);
+    });
+}
+
+/// Leaves a unit idle.
+pub(super) fn drop_all(tick: &mut Tick<'_>, unit: Entity) {
+    if !tick.list::<Task>(unit).is_empty()
+        && let Some(mut queue) = tick.list_mut::<Task>(unit)
+    {
+        queue.clear();
+    }
+    end(tick, unit);
+}
+
+pub(super) fn append(tick: &mut Tick<'_>, unit: Entity, task: Task) {
+    if tick.get::<Task>(unit).is_none_or(Task::is_open_ended) {
+        end(tick, unit);
+        start(tick, unit, task);
+    } else if let Some(mut queue) = tick.list_mut(unit) {
+        queue.push(task);
+    }
+}
+
+fn end(tick: &mut Tick<'_>, unit: Entity) {
+    if tick.get::<Task>(unit).is_some_and(|task| task.kind == OrderKind::HOLD) {
+        tick.remove::<Braced>(unit);
+    }
+    tick.remove::<Task>(unit);
+    movement::halt(tick, unit);
+    engagement::break_off(tick, unit);
+    assign(tick, unit, Duty::FREE, Entity::NULL);
+}
+
+fn start(tick: &mut Tick<'_>, unit: Entity, task: Task) {
+    tick.add(unit, task);
+    match task.kind {
+        OrderKind::MOVE => assign(tick, unit, Duty::TRAVEL, Entity::NULL),
+        OrderKind::ATTACK => assign(tick, unit, Duty::FOCUS, task.target),
+        OrderKind::HOLD => {
+            tick.add(unit, Braced {});
+            return assign(tick, unit, Duty::STAND, Entity::NULL);
+        }
+        _ => {}
+    }
+    movement::set_out(tick, unit, task.destination());
+}
+
+fn assign(tick: &mut Tick<'_>, unit: Entity, duty: Duty, target: Entity) {
+    if let Some(aim) = tick.get_mut::<Aim>(unit) {
+        *aim = Aim { target, duty, reload: aim.reload, stance: aim.stance, ..Aim::default() };
+    }
+}
+
+fn start_next(tick: &mut Tick<'_>, unit: Entity) {
+    end(tick, unit);
+    while !tick.list::<Task>(unit).is_empty()
+        && tick.get::<Task>(unit).is_none_or(Task::is_open_ended)
+        && let Some(task) = tick.list_mut(unit).and_then(|mut queue| queue.remove(0))
+    {
+        append(tick, unit, task);
+    }
+}
+
+fn finish_journeys(tick: &mut Tick<'_>) {
+    for nth in 0.. {
+        let Some((Subject::Entity(unit), JourneyEnded { goal })) = tick.event(nth) else { break };
+        // An attacker stays on its target, and is sent on when that moves.
+        let task = tick.get::<Task>(unit).filter(|task| task.kind != OrderKind::ATTACK);
+        let Some(&task) = task else { continue };
+        if task.kind != OrderKind::GUARD {
+            tick.emit(unit, Arrived { goal });
+        }
+        if task.kind == OrderKind::PATROL
+            && let Some(mut queue) = tick.list_mut(unit)
+        {
+            queue.push(task);
+        }
+        start_next(tick, unit);
+    }
+}
+
+fn watch_attacks(tick: &mut Tick<'_>) {
+    let Watched(watched) = &mut *tick.cache_mut::<Watched>();
+    watched.clear();
+    tick.for_each::<&Task>(|unit, task| {
+        if task.kind == OrderKind::ATTACK || task.kind == OrderKind::GUARD {
+            watched.push((unit, *task));
+        }
+    });
+    for &(unit, task) in watched.iter() {
+        if task.kind == OrderKind::ATTACK {
+            pursue(tick, unit, task);
+        } else if is_unoccupied(tick, unit) {
+            movement::set_out(tick, unit, task.destination());
+        }
+    }
+}
+
+fn is_unoccupied(view: &View<'_>, unit: Entity) -> bool {
+    !engagement::is_engaged(view, unit) && destination(view, unit).is_none()
+}
+
+fn pursue(tick: &mut Tick<'_>, unit: Entity, task: Task) {
+    let position = |entity| tick.get::<Transform>(entity).map(|at| at.position.xy());
+    let ends = position(unit).zip(position(task.target)).filter(|_| tick.is_alive(task.target));
+    let Some((own, goal)) = ends else { return start_next(tick, unit) };
+    if tick.get::<Aim>(unit).is_none_or(|aim| aim.target != task.target) {
+        end(tick, unit);
+        let search = Task { kind: OrderKind::ATTACK_MOVE, target: Entity::NULL, ..task };
+        start(tick, unit, search);
+        if destination(tick, unit).is_none() {
+            start_next(tick, unit);
+        }
+        return;
+    }
+    // All who attack one target look on the same tick, so that they share one new field.
+    let looks = tick.tick().wrapping_add(task.target.index());
+    if !looks.is_multiple_of(tick.tick_rate().div_ceil(2)) || engagement::is_engaged(tick, unit) {
+        return;
+    }
+    let slack = match task.shares_field {
+        0 => Fixed::ONE + own.distance(goal) * fx!(0.125),
+        _ => FIELD_SLACK,
+    };
+    let is_waiting = is_unoccupied(tick, unit);
+    if is_waiting || !goal.is_within(task.goal, slack) {
+        let shares_field = if is_waiting { 0 } else { task.shares_field };
+        let task = Task { place: goal, goal, shares_field, ..task };
+        tick.add(unit, task);
+        movement::set_out(tick, unit, task.destination());
+    }
+}

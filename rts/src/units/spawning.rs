@@ -1,0 +1,75 @@
+//! Putting units into the world.
+
+use samestep_core::math::{Fixed, Transform, Vector2};
+use samestep_core::{Entity, MAX_ENTITIES, Player, Ref, Tick, View};
+
+use super::{Unit, UnitType, carried, is_component};
+use crate::ground::{Disc, places_near, size_for};
+use crate::limits::within_world;
+use crate::map::Navigation;
+use crate::{Mover, Sight, combat, modifiers, orders};
+
+/// Spawns a unit at `at`, or at the nearest point clear of walls. Units that are there make way.
+///
+/// Returns null if the type or the owner is unknown, or no ground is wide enough.
+pub fn spawn_unit(tick: &mut Tick<'_>, owner: Player, unit: Ref<UnitType>, at: Vector2) -> Entity {
+    let place =
+        tick.content(unit).and_then(|row| clear_point(&mut Navigation::current(tick), at, row));
+    place.map_or(Entity::NULL, |place| create(tick, owner, unit, place))
+}
+
+/// Spawns up to `count` units on the connected ground nearest `at`, clear of walls and of units.
+///
+/// It looks at every unit in the world, so [`spawn_unit`] suits frequent calls better.
+pub fn spawn_units(
+    tick: &mut Tick<'_>,
+    owner: Player,
+    unit: Ref<UnitType>,
+    at: Vector2,
+    count: u32,
+) -> Vec<Entity> {
+    let Some(row) = tick.content(unit) else { return Vec::new() };
+    let mut navigation = Navigation::current(tick);
+    let Some(origin) = clear_point(&mut navigation, at, row) else { return Vec::new() };
+    let taken = taken_ground(tick);
+    let count = (count as usize).min(MAX_ENTITIES);
+    let places = places_near(navigation.ground.as_ref(), origin, row.radius, count, &taken);
+    let units = places.into_iter().map(|place| create(tick, owner, unit, place));
+    units.take_while(|entity| !entity.is_null()).collect()
+}
+
+fn clear_point(navigation: &mut Navigation, at: Vector2, row: &UnitType) -> Option<Vector2> {
+    match navigation.ground_for(size_for(row.radius)) {
+        Some(ground) => ground.nearest_fit(within_world(at), row.radius, None),
+        None => Some(within_world(at)),
+    }
+}
+
+fn taken_ground(view: &View<'_>) -> Vec<Disc> {
+    let movers = view.iter::<(&Transform, &Mover)>().map(|(_, (at, mover))| mover.disc(at));
+    let others = view.iter::<(&Transform, &Unit)>().filter(|&(unit, _)| !view.has::<Mover>(unit));
+    let others = others.filter_map(|(_, (at, unit))| {
+        let radius = view.content(unit.unit_type)?.radius;
+        Some(Disc { centre: within_world(at.position.xy()), radius })
+    });
+    movers.chain(others).collect()
+}
+
+fn create(tick: &mut Tick<'_>, owner: Player, unit_type: Ref<UnitType>, at: Vector2) -> Entity {
+    let Some(row) = tick.content(unit_type) else { return Entity::NULL };
+    let unit = tick.spawn(owner);
+    tick.add(unit, Transform::at(at.with_z(Fixed::ZERO)));
+    tick.add(unit, Unit { unit_type, group: 0 });
+    if is_component::<Mover>(tick) {
+        let &UnitType { radius, speed, turn_rate, .. } = row;
+        tick.add(unit, Mover { radius, speed, turn_rate, ..Mover::default() });
+    }
+    if row.sight > Fixed::ZERO && is_component::<Sight>(tick) {
+        tick.add(unit, Sight { range: row.sight });
+    }
+    combat::equip(tick, unit, row);
+    orders::equip(tick, unit);
+    carried::equip(tick, unit, unit_type);
+    modifiers::equip(tick, unit);
+    unit
+}
