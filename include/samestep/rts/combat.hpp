@@ -73,7 +73,7 @@ struct Damage {
 SAMESTEP_LIST(Damage, "rts.damage", target, source, source_type, amount, source_owner, kind);
 
 /// Adds a blow to the tick's damage, or after "rts.combat.resolve" to the next tick's.
-inline void deal(Tick& tick, const Damage& blow) { tick.list<Damage>(world).push_back(blow); }
+inline void deal(Tick& tick, const Damage& blow) { tick.list<Damage>(world).push(blow); }
 
 /// The same from a parallel system.
 inline void deal(Step& step, const Damage& blow) {

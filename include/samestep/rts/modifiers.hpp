@@ -29,9 +29,11 @@ struct Modifier {
 SAMESTEP_LIST(Modifier, "rts.modifier", source, unit_type, add, increase, multiply, stat, end_tick);
 
 /// Puts a modifier on a unit, or on all of a player's units, present and future, at once. It
-/// replaces one with the same source, number and unit type, so renewing an effect does not stack it.
+/// replaces one with the same source, number and unit type, so renewing an effect does not stack
+/// it.
 inline void add_modifier(Tick& tick, Subject subject, const Modifier& modifier) {
-    detail::worked(tick, ss_tick_add_modifier(tick.handle(), subject.to_c(), &modifier, sizeof modifier));
+    detail::worked(tick,
+                   ss_tick_add_modifier(tick.handle(), subject.to_c(), &modifier, sizeof modifier));
 }
 
 /// Takes every modifier of `source` off a unit or a player, at once.

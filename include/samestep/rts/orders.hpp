@@ -75,13 +75,15 @@ SAMESTEP_EVENT(Arrived, "rts.arrived", goal);
 /// that it can reach. Those that cannot do what is asked are skipped, as are those with 64 waiting.
 inline void give_order(Tick& tick, Span<const Entity> units, const Order& order) {
     const auto* raw = reinterpret_cast<const ss_entity*>(units.data());
-    detail::worked(tick, ss_tick_give_order(tick.handle(), raw, units.size(), &order, sizeof order));
+    detail::worked(tick,
+                   ss_tick_give_order(tick.handle(), raw, units.size(), &order, sizeof order));
 }
 
 /// The tasks that wait behind a unit's current one.
 inline Span<const Task> queued_tasks(const View& view, Entity unit) {
     ss_span found{};
-    detail::worked(view, ss_view_list(view.to_c(), Subject(unit).to_c(), &ss::detail::type_of<Task>, &found));
+    detail::worked(
+        view, ss_view_list(view.to_c(), Subject(unit).to_c(), &ss::detail::type_of<Task>, &found));
     return Span<const Task>::from_c(found);
 }
 

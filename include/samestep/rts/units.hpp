@@ -34,8 +34,8 @@ struct Weapon {
     std::uint32_t target_classes = 0xffffffff;
     Preference prefers = Preference::nearest;
 };
-SAMESTEP_COMPONENT(Weapon, "rts.weapon", range, damage, cooldown, accuracy, projectile_speed, splash,
-                   scatter, lookout, target_classes, prefers);
+SAMESTEP_COMPONENT(Weapon, "rts.weapon", range, damage, cooldown, accuracy, projectile_speed,
+                   splash, scatter, lookout, target_classes, prefers);
 
 /// A row of the content table `units`.
 struct UnitType {
@@ -56,7 +56,8 @@ struct UnitType {
     /// Enemies go for a higher one first.
     std::int32_t priority = 0;
 };
-SAMESTEP_TABLE(UnitType, "units", radius, speed, turn_rate, sight, health, weapon, classes, priority);
+SAMESTEP_TABLE(UnitType, "units", radius, speed, turn_rate, sight, health, weapon, classes,
+               priority);
 
 /// Marks an entity that was spawned from a unit type.
 struct Unit {
@@ -117,7 +118,7 @@ template <class T>
 const T* carried_by(const View& view, Ref<UnitType> type) {
     const void* row = nullptr;
     const ss_type* table = ss::detail::type_as<T, ss::detail::Role::component>();
-    detail::worked(view, ss_view_content(view.to_c(), table, type.key, &row));
+    detail::worked(view, ss_view_content(view.to_c(), type.key, table, &row));
     return static_cast<const T*>(row);
 }
 
