@@ -233,6 +233,24 @@
 // Blocks walking and sight. Everything outside the map is wall.
 #define SS_TERRAIN_WALL 4
 
+// Crowds that avoid each other and walls.
+#define SS_RTS_MOVEMENT 1
+
+// Move, attack, patrol and the rest. It brings `SS_RTS_MOVEMENT`.
+#define SS_RTS_ORDERS 2
+
+// Fog of war.
+#define SS_RTS_VISION 4
+
+// Health and weapons.
+#define SS_RTS_COMBAT 8
+
+// Upgrades and effects.
+#define SS_RTS_MODIFIERS 16
+
+// All five.
+#define SS_RTS_ALL 31
+
 // The most bytes in any file that a scenario names. A reader need not go further than one more.
 #define SS_SCENARIO_MAX_FILE_BYTES 67108864
 
@@ -1856,8 +1874,9 @@ ss_status ss_replay_verify(const struct ss_replay *replay, const struct ss_defin
 // Frees a replay.
 void ss_replay_free(struct ss_replay *replay);
 
-// Adds the modules for maps, unit types and movement, unless the game has them.
-ss_status ss_builder_install_rts(struct ss_builder *builder);
+// Adds the modules for maps and unit types, and those whose `SS_RTS_` bits are in `modules`. Only
+// the first call counts.
+ss_status ss_builder_install_rts(struct ss_builder *builder, uint32_t modules);
 
 // Makes the bytes of a Moving AI `.map` file the map of a match.
 ss_status ss_setup_set_map(struct ss_setup *setup, const void *bytes, size_t size);
@@ -1880,17 +1899,27 @@ ss_status ss_tick_spawn_units(struct ss_tick *tick,
                               struct ss_entity *units,
                               uint32_t *spawned);
 
-// Sends units to places around `target`, or around the nearest point that they can reach. It
-// replaces any earlier order, and skips entities that cannot move.
-ss_status ss_tick_move_units(struct ss_tick *tick,
+// Gives `units` an order, as the command `rts.order` does. `order` points to `size` bytes of that
+// type.
+ss_status ss_tick_give_order(struct ss_tick *tick,
                              const struct ss_entity *units,
                              size_t count,
-                             struct ss_vector2 target);
+                             const void *order,
+                             size_t size);
 
-// Ends the move orders of units.
-ss_status ss_tick_stop_units(struct ss_tick *tick, const struct ss_entity *units, size_t count);
+// Puts a modifier on a unit, or on all of a player's units, present and future. `modifier` points
+// to `size` bytes of the type `rts.modifier`.
+ss_status ss_tick_add_modifier(struct ss_tick *tick,
+                               struct ss_subject subject,
+                               const void *modifier,
+                               size_t size);
 
-// The place that a unit is on its way to; `SS_ABSENT` if it has no move order. A parallel system
+// Takes every modifier of `source` off a unit or a player.
+ss_status ss_tick_remove_modifiers(struct ss_tick *tick,
+                                   struct ss_subject subject,
+                                   uint64_t source);
+
+// The place that a unit is on its way to; `SS_ABSENT` if it has none. A parallel system
 // must declare that it looks up `rts.journey`.
 ss_status ss_view_destination(struct ss_view view, struct ss_entity unit, struct ss_vector2 *place);
 

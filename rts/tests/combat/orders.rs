@@ -108,7 +108,7 @@ fn an_attacker_that_loses_sight_searches_where_it_last_saw_its_target() {
         Battle::new(&[hare, &army(1, "rifle", 1, [0, 0]), &army(2, "hare", 1, [11, 0])]);
     battle.order(1, Order::attack(battle.units(2)[0]));
     battle.order(2, Order::move_to(point(200, 0)));
-    let [goal] = goals(&mut battle, 20)[..] else { panic!("not one arrival") };
+    let [goal] = goals(&mut battle, 8)[..] else { panic!("not one arrival") };
     assert!(goal.is_within(point(13, 0), fx!(3)), "{goal:?}");
 }
 
