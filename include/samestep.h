@@ -190,6 +190,9 @@
 // Ticks close as soon as every player's input is in.
 #define SS_PACING_UNPACED 2
 
+// The most clients in a sync check.
+#define SS_SYNC_MAX_CLIENTS 32
+
 // 1 as a scalar. Scalars are `int64_t` holding the value times 2^32. Overflow saturates, and an
 // undefined result is 0.
 #define SS_FIXED_ONE 4294967296
@@ -671,6 +674,9 @@ typedef struct ss_buffer {
 // One piece of parallel work.
 typedef void (*ss_job)(void *context, size_t number);
 
+// An engine's job system.
+typedef void (*ss_run_jobs)(void *user, size_t count, ss_job job, void *context);
+
 // How an authority treats its connections. Start from `ss_authority_options_default`.
 typedef struct ss_authority_options {
     // The size of this struct.
@@ -726,6 +732,16 @@ typedef struct ss_match_event {
     bool was_tie;
 } ss_match_event;
 
+// A seat's team and faction, in place of the host's.
+typedef struct ss_seat_choice {
+    // A value of the game's seat type. One that does not fit it leaves the host's.
+    const void *value;
+    // Its size; zero in a game without a seat type.
+    size_t size;
+    // Zero is no team.
+    uint8_t team;
+} ss_seat_choice;
+
 // How a client joins and plays. Start from `ss_client_options_default`.
 typedef struct ss_client_options {
     // The size of this struct.
@@ -755,6 +771,9 @@ typedef struct ss_client_options {
     size_t packet_bytes;
     // How long the authority may be silent.
     uint64_t timeout_us;
+    // Null, or one for each of `seats`. They count from the moment of joining, so even in a match
+    // that then starts at once.
+    const struct ss_seat_choice *choices;
 } ss_client_options;
 
 // How a client is doing.
@@ -790,6 +809,64 @@ typedef struct ss_seat {
     // Whether this client holds it.
     bool is_own;
 } ss_seat;
+
+// One simulated client's network and machine. No time may be over 10 seconds.
+typedef struct ss_sync_client {
+    // The least time to the authority and back.
+    uint64_t round_trip_us;
+    // The most that is added each way.
+    uint64_t jitter_us;
+    // The time between its frames.
+    uint64_t frame_us;
+    // An unreliable packet that is lost is gone; a reliable one comes a round trip later.
+    uint32_t loss_percent;
+    // Unreliable packets that arrive twice.
+    uint32_t duplicate_percent;
+    // Unreliable packets that are held back until later ones have passed.
+    uint32_t reorder_percent;
+} ss_sync_client;
+
+// What `ss_sync_check` plays. Start from `ss_sync_options_default`, and set `setup` or `plan`.
+typedef struct ss_sync_options {
+    // The size of this struct.
+    size_t size;
+    // The match; by default that of `plan`.
+    const struct ss_setup *setup;
+    // A scenario whose orders, commands, inputs and bots are played, or null.
+    const struct ss_plan *plan;
+    // The name of each seat's bot, player 1's first; null for a seat without one.
+    const char *const *bots;
+    // How many.
+    size_t bot_count;
+    // Seats are dealt out among them, and any client that is left without one watches.
+    const struct ss_sync_client *clients;
+    // Zero gives three, with round trips of 20, 120 and 300 ms and up to 20% loss.
+    size_t client_count;
+    // Of the network's faults.
+    uint64_t seed;
+    // How many ticks must be agreed.
+    uint32_t ticks;
+    // How far each client predicts.
+    uint32_t prediction_ticks;
+    // An `SS_PACING_` constant.
+    uint8_t pacing;
+} ss_sync_options;
+
+// What `ss_sync_check` found.
+typedef struct ss_sync_report {
+    // Whether every client agreed on every tick.
+    bool ok;
+    // Whether hashes differed. If not, and it is not `ok`, the text says what stopped it.
+    bool has_diverged;
+    // The first tick whose hashes differed, if `has_diverged`.
+    uint32_t diverged_at;
+    // How many ticks all agreed on.
+    uint32_t ticks;
+    // How many clients played.
+    uint32_t client_count;
+    // For each of them, how many ticks were due before they had arrived.
+    uint32_t stalls[SS_SYNC_MAX_CLIENTS];
+} ss_sync_report;
 
 // A rotation as Unreal's three angles, but in radians.
 typedef struct ss_pitch_yaw_roll {
@@ -847,6 +924,9 @@ typedef struct ss_neighbor {
     // Where it stood when the tick began, or where it was put if it is newer than that.
     struct ss_vector2 position;
 } ss_neighbor;
+
+// Stores the next bytes of a replay, or returns false.
+typedef bool (*ss_append)(void *user, const void *bytes, size_t size);
 
 // The size of a map, in cells of one metre.
 typedef struct ss_map_size {
@@ -1240,6 +1320,9 @@ ss_status ss_frame_get_buffer(const struct ss_frame *frame,
 // Runs parallel systems on at most 256 threads, the caller's included; 0 is one for each core.
 ss_status ss_sim_set_threads(struct ss_sim *sim, size_t threads);
 
+// `ss_sim_set_threads` for a client's worlds, present and future.
+ss_status ss_client_set_threads(struct ss_client *client, size_t threads);
+
 // Forces how many entity indices each parallel job covers, so that a test can vary the splits and
 // make a small world run in parallel. Zero lets the library choose.
 ss_status ss_sim_set_job_size(struct ss_sim *sim, size_t indices);
@@ -1250,8 +1333,14 @@ ss_status ss_sim_set_job_size(struct ss_sim *sim, size_t indices);
 // any order, and return when all those calls have.
 ss_status ss_sim_set_jobs(struct ss_sim *sim,
                           size_t workers,
-                          void (*run)(void *user, size_t count, ss_job job, void *context),
+                          ss_run_jobs run,
                           const struct ss_user *user);
+
+// `ss_sim_set_jobs` for a client's worlds, present and future.
+ss_status ss_client_set_jobs(struct ss_client *client,
+                             size_t workers,
+                             ss_run_jobs run,
+                             const struct ss_user *user);
 
 // Seat tokens are derived from the 32 bytes of `secret`, so fill it from the operating system's
 // generator.
@@ -1329,8 +1418,8 @@ ss_status ss_client_poll_packet(struct ss_client *client, struct ss_packet *pack
 // The next thing that has happened, or `SS_ABSENT`.
 ss_status ss_client_poll_event(struct ss_client *client, struct ss_match_event *event);
 
-// This peer's state on the bad tick, once, if the last polled event was `SS_MATCH_DESYNC` and that
-// state was kept or could be computed again. Otherwise `SS_ABSENT`.
+// This peer's desync bundle, a snapshot of the bad tick with notes: once, if the last polled event
+// was `SS_MATCH_DESYNC` and that state was kept or could be computed again. Otherwise `SS_ABSENT`.
 ss_status ss_client_take_desync_snapshot(struct ss_client *client,
                                          struct ss_saved_snapshot **saved);
 
@@ -1362,6 +1451,10 @@ ss_status ss_client_submit(struct ss_client *client,
                            const struct ss_entity *entities,
                            size_t entity_count,
                            uint32_t *sequence);
+
+// The earliest tick that input given now can run on. Where ticks wait for everyone, it runs on
+// exactly this one, unless it is more than a tick takes.
+uint32_t ss_client_input_tick(const struct ss_client *client);
 
 // Sets a seat's held input. Only changes are sent.
 ss_status ss_client_hold(struct ss_client *client,
@@ -1398,6 +1491,14 @@ ss_status ss_client_drop_player(struct ss_client *client, uint8_t player);
 
 // As the host, holds a vacant seat until its owner returns.
 ss_status ss_client_take_over(struct ss_client *client, uint8_t player);
+
+// Plays a match between clients in memory, on a seeded and faulty network, and compares every
+// tick's hashes. A desync is `SS_OK` with a report that is not `ok`. `text`, which may be null,
+// gets the verdict in words, with a line for each value that differs.
+ss_status ss_sync_check(const struct ss_definition *definition,
+                        const struct ss_sync_options *options,
+                        struct ss_sync_report *report,
+                        struct ss_bytes **text);
 
 // `a + b`.
 int64_t ss_fixed_add(int64_t a, int64_t b);
@@ -1686,6 +1787,12 @@ ss_status ss_sim_set_profiler(struct ss_sim *sim,
                               ss_scope leave,
                               const struct ss_user *user);
 
+// `ss_sim_set_profiler` for a client's worlds, confirmed and predicted, present and future.
+ss_status ss_client_set_profiler(struct ss_client *client,
+                                 ss_scope enter,
+                                 ss_scope leave,
+                                 const struct ss_user *user);
+
 // Begins to connect. It blocks only to look up the host.
 ss_status ss_relay_link_new(const struct ss_relay_link_options *options,
                             struct ss_relay_link **link);
@@ -1811,9 +1918,24 @@ ss_status ss_recorder_new_file(const struct ss_sim *sim,
 
 // Begins a replay from where `sim` is now. `append` stores the next bytes, or returns false.
 ss_status ss_recorder_new(const struct ss_sim *sim,
-                          bool (*append)(void *user, const void *bytes, size_t size),
+                          ss_append append,
                           const struct ss_user *user,
                           struct ss_recorder **recorder);
+
+// `ss_recorder_new_file` for a client's confirmed world, from `SS_MATCH_LOADED` on. That event
+// comes again after a rejoin or a heal, which skips or repeats ticks: begin another replay then.
+ss_status ss_recorder_new_client_file(const struct ss_client *client,
+                                      const char *path,
+                                      struct ss_recorder **recorder);
+
+// `ss_recorder_new_client_file` with a callback in place of the file.
+ss_status ss_recorder_new_client(const struct ss_client *client,
+                                 ss_append append,
+                                 const struct ss_user *user,
+                                 struct ss_recorder **recorder);
+
+// Records the tick that a client has just run. Call it after every step that ran one.
+ss_status ss_recorder_record_client(struct ss_recorder *recorder, const struct ss_client *client);
 
 // Adds a checkpoint every so many ticks, or with 0 never. The default is 1,200.
 ss_status ss_recorder_set_checkpoint_ticks(struct ss_recorder *recorder, uint32_t ticks);
@@ -2027,6 +2149,13 @@ ss_status ss_plan_start(const struct ss_plan *plan, struct ss_sim **sim);
 
 // Submits what every player and bot does on the simulation's next tick. Call it before each step.
 ss_status ss_plan_submit(const struct ss_plan *plan, struct ss_sim *sim);
+
+// Sends the orders, commands and inputs of a client's seats that have come due, each once. Call it
+// each frame. They run on their own tick or, as any input can, a little later.
+ss_status ss_plan_feed(const struct ss_plan *plan, struct ss_client *client);
+
+// `ss_client_set_bot` for each seat that the plan gives a bot.
+ss_status ss_plan_set_bots(const struct ss_plan *plan, struct ss_client *client);
 
 // A match of at most 16 players, without teams.
 ss_status ss_setup_new(uint64_t seed, uint8_t players, struct ss_setup **setup);

@@ -17,6 +17,7 @@
 #include "samestep/shapes.hpp"
 #include "samestep/simulation.hpp"
 #include "samestep/squared.hpp"
+#include "samestep/sync_check.hpp"
 #include "samestep/transform.hpp"
 #include "samestep/vector.hpp"
 #include "samestep/vector2.hpp"

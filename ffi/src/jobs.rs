@@ -8,21 +8,38 @@ use std::sync::{Arc, Mutex, PoisonError};
 use samestep_core::{Jobs, MAX_THREADS};
 
 use crate::arguments::{User, required, ss_user};
+use crate::lockstep::client::{self, ss_client};
 use crate::sim::{ss_sim, write};
-use crate::status::{Error, guard, ss_status};
+use crate::status::{Error, Outcome, guard, ss_status};
+
+fn require_threads(threads: usize) -> Outcome {
+    if threads <= MAX_THREADS {
+        return Ok(());
+    }
+    let cause = format!("{threads} threads is over the limit of {MAX_THREADS}");
+    Err(Error::new(ss_status::SS_LIMIT, cause))
+}
 
 /// Runs parallel systems on at most 256 threads, the caller's included; 0 is one for each core.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_sim_set_threads(sim: *mut ss_sim, threads: usize) -> ss_status {
     guard(|| {
-        if threads > MAX_THREADS {
-            return Err(Error::new(
-                ss_status::SS_LIMIT,
-                format!("{threads} threads is over the limit of {MAX_THREADS}"),
-            ));
-        }
+        require_threads(threads)?;
         // SAFETY: C passes null or a simulation.
         unsafe { write(sim) }.map(|mut sim| sim.set_threads(threads))
+    })
+}
+
+/// `ss_sim_set_threads` for a client's worlds, present and future.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_set_threads(
+    client: *mut ss_client,
+    threads: usize,
+) -> ss_status {
+    guard(|| {
+        require_threads(threads)?;
+        // SAFETY: C passes null or a client.
+        unsafe { client::write(client) }.map(|mut held| held.client.set_threads(threads))
     })
 }
 
@@ -39,6 +56,11 @@ pub unsafe extern "C" fn ss_sim_set_job_size(sim: *mut ss_sim, indices: usize) -
 /// One piece of parallel work.
 pub type ss_job = Option<unsafe extern "C" fn(context: *mut c_void, number: usize)>;
 
+/// An engine's job system.
+pub type ss_run_jobs = Option<
+    unsafe extern "C" fn(user: *mut c_void, count: usize, job: ss_job, context: *mut c_void),
+>;
+
 /// Runs parallel systems on the engine's job system, which can run `workers` jobs at once.
 ///
 /// `run` must call `job(context, number)` once for each number below `count`, on any threads and in
@@ -47,18 +69,37 @@ pub type ss_job = Option<unsafe extern "C" fn(context: *mut c_void, number: usiz
 pub unsafe extern "C" fn ss_sim_set_jobs(
     sim: *mut ss_sim,
     workers: usize,
-    run: Option<
-        unsafe extern "C" fn(user: *mut c_void, count: usize, job: ss_job, context: *mut c_void),
-    >,
+    run: ss_run_jobs,
     user: Option<&ss_user>,
 ) -> ss_status {
     let user = User::new(user);
     guard(|| {
-        let jobs =
-            EngineJobs { workers: workers.clamp(1, MAX_THREADS), run: required(run, "run")?, user };
+        let jobs = engine_jobs(workers, run, user)?;
         // SAFETY: C passes null or a simulation.
-        unsafe { write(sim) }.map(|mut sim| sim.set_jobs(Arc::new(jobs)))
+        unsafe { write(sim) }.map(|mut sim| sim.set_jobs(jobs))
     })
+}
+
+/// `ss_sim_set_jobs` for a client's worlds, present and future.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_set_jobs(
+    client: *mut ss_client,
+    workers: usize,
+    run: ss_run_jobs,
+    user: Option<&ss_user>,
+) -> ss_status {
+    let jobs = engine_jobs(workers, run, User::new(user));
+    // SAFETY: C passes null or a client.
+    guard(|| {
+        jobs.and_then(|jobs| {
+            unsafe { client::write(client) }.map(|mut held| held.client.set_jobs(jobs))
+        })
+    })
+}
+
+fn engine_jobs(workers: usize, run: ss_run_jobs, user: User) -> Outcome<Arc<dyn Jobs>> {
+    let workers = workers.clamp(1, MAX_THREADS);
+    Ok(Arc::new(EngineJobs { workers, run: required(run, "run")?, user }))
 }
 
 struct EngineJobs {

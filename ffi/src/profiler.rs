@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use samestep_core::{Probe, Stage, StageKind};
 
 use crate::arguments::{User, c_string, required, ss_user};
+use crate::lockstep::client::{self, ss_client};
 use crate::sim::{ss_sim, write};
-use crate::status::{guard, ss_status};
+use crate::status::{Outcome, guard, ss_status};
 
 /// A whole tick. The other stages lie within it, and never within each other.
 pub const SS_STAGE_TICK: u32 = 0;
@@ -41,15 +42,33 @@ pub unsafe extern "C" fn ss_sim_set_profiler(
     let user = User::new(user);
     guard(|| {
         // SAFETY: C passes null or a simulation.
-        let mut sim = unsafe { write(sim) }?;
-        let mut profiler = None;
-        if enter.is_some() || leave.is_some() {
-            let (enter, leave) = (required(enter, "enter")?, required(leave, "leave")?);
-            profiler = Some(Arc::new(Profiler { enter, leave, user, ids: Mutex::default() }) as _);
-        }
-        sim.set_probe(profiler);
+        unsafe { write(sim) }?.set_probe(profiler(enter, leave, user)?);
         Ok(())
     })
+}
+
+/// `ss_sim_set_profiler` for a client's worlds, confirmed and predicted, present and future.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_client_set_profiler(
+    client: *mut ss_client,
+    enter: ss_scope,
+    leave: ss_scope,
+    user: Option<&ss_user>,
+) -> ss_status {
+    let user = User::new(user);
+    guard(|| {
+        // SAFETY: C passes null or a client.
+        unsafe { client::write(client) }?.client.set_probe(profiler(enter, leave, user)?);
+        Ok(())
+    })
+}
+
+fn profiler(enter: ss_scope, leave: ss_scope, user: User) -> Outcome<Option<Arc<dyn Probe>>> {
+    if enter.is_none() && leave.is_none() {
+        return Ok(None);
+    }
+    let (enter, leave) = (required(enter, "enter")?, required(leave, "leave")?);
+    Ok(Some(Arc::new(Profiler { enter, leave, user, ids: Mutex::default() })))
 }
 
 struct Profiler {

@@ -5,11 +5,12 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::mem::MaybeUninit;
 
-use samestep_core::{AccessError, Recorder, Replay, ReplayError, ReplayHeader};
+use samestep_core::{AccessError, Recorder, Replay, ReplayError, ReplayHeader, Simulation};
 
 use crate::arguments::{User, free, lend, output, required, slice, ss_span, ss_user};
 use crate::definition::ss_definition;
 use crate::files;
+use crate::lockstep::client::{confirmed, ss_client};
 use crate::saving::{ss_saved_snapshot, with_file};
 use crate::sim::{ss_sim, write};
 use crate::status::ss_status::{SS_DIVERGED, SS_INVALID_ARGUMENT, SS_IO, SS_MISMATCH};
@@ -35,10 +36,10 @@ pub struct ss_recorder(Option<Recorder<Box<dyn Write + Send>>>);
 impl ss_recorder {
     /// `open` is called only if the simulation can be recorded, so that no file is emptied in vain.
     fn begin<W: Write + Send + 'static>(
-        sim: Option<&ss_sim>,
+        sim: &Simulation,
         open: impl FnOnce() -> Outcome<W>,
     ) -> Outcome<*mut Self> {
-        let header = ReplayHeader::new(&*ss_sim::read(sim)?)?;
+        let header = ReplayHeader::new(sim)?;
         Ok(lend(Self(Some(Recorder::new(Box::new(open()?) as _, &header)?))))
     }
 
@@ -47,6 +48,10 @@ impl ss_recorder {
         required(recorder, "recorder")?.0.as_mut().ok_or_else(finished)
     }
 }
+
+/// Stores the next bytes of a replay, or returns false.
+pub type ss_append =
+    Option<unsafe extern "C" fn(user: *mut c_void, bytes: *const c_void, size: usize) -> bool>;
 
 struct Sink {
     append: unsafe extern "C" fn(*mut c_void, *const c_void, usize) -> bool,
@@ -74,22 +79,61 @@ pub unsafe extern "C" fn ss_recorder_new_file(
 ) -> ss_status {
     // SAFETY: C passes null or a string.
     let create = || unsafe { with_file(path, |path| File::create(path)) };
-    guard(|| output(recorder, "recorder", || ss_recorder::begin(sim, create)))
+    guard(|| output(recorder, "recorder", || ss_recorder::begin(&*ss_sim::read(sim)?, create)))
 }
 
 /// Begins a replay from where `sim` is now. `append` stores the next bytes, or returns false.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_recorder_new(
     sim: Option<&ss_sim>,
-    append: Option<
-        unsafe extern "C" fn(user: *mut c_void, bytes: *const c_void, size: usize) -> bool,
-    >,
+    append: ss_append,
     user: Option<&ss_user>,
     recorder: Option<&mut MaybeUninit<*mut ss_recorder>>,
 ) -> ss_status {
     let user = User::new(user);
     let sink = || Ok(Sink { append: required(append, "append")?, user });
-    guard(|| output(recorder, "recorder", || ss_recorder::begin(sim, sink)))
+    guard(|| output(recorder, "recorder", || ss_recorder::begin(&*ss_sim::read(sim)?, sink)))
+}
+
+/// `ss_recorder_new_file` for a client's confirmed world, from `SS_MATCH_LOADED` on. That event
+/// comes again after a rejoin or a heal, which skips or repeats ticks: begin another replay then.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_recorder_new_client_file(
+    client: Option<&ss_client>,
+    path: *const c_char,
+    recorder: Option<&mut MaybeUninit<*mut ss_recorder>>,
+) -> ss_status {
+    // SAFETY: C passes null or a string.
+    let create = || unsafe { with_file(path, |path| File::create(path)) };
+    let begin = || ss_recorder::begin(confirmed(&ss_client::read(client)?.client)?, create);
+    guard(|| output(recorder, "recorder", begin))
+}
+
+/// `ss_recorder_new_client_file` with a callback in place of the file.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_recorder_new_client(
+    client: Option<&ss_client>,
+    append: ss_append,
+    user: Option<&ss_user>,
+    recorder: Option<&mut MaybeUninit<*mut ss_recorder>>,
+) -> ss_status {
+    let user = User::new(user);
+    let sink = || Ok(Sink { append: required(append, "append")?, user });
+    let begin = || ss_recorder::begin(confirmed(&ss_client::read(client)?.client)?, sink);
+    guard(|| output(recorder, "recorder", begin))
+}
+
+/// Records the tick that a client has just run. Call it after every step that ran one.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_recorder_record_client(
+    recorder: Option<&mut ss_recorder>,
+    client: Option<&ss_client>,
+) -> ss_status {
+    guard(|| {
+        let held = ss_client::read(client)?;
+        let world = confirmed(&held.client)?;
+        Ok(ss_recorder::unfinished(recorder)?.record(world, world.last_input())?)
+    })
 }
 
 /// Adds a checkpoint every so many ticks, or with 0 never. The default is 1,200.

@@ -7,8 +7,10 @@ use samestep_core::{AccessError, Definition, Simulation};
 use samestep_rts::{Plan, Scenario, ScenarioError};
 
 use crate::arguments::{c_string, free, lend, output, required, slice, text};
+use crate::bot::blame_bot;
 use crate::builder::{declare, ss_builder};
 use crate::definition::ss_definition;
+use crate::lockstep::client::{self, ss_client};
 use crate::setup::ss_setup;
 use crate::sim::{self, ss_sim};
 use crate::status::{Error, guard, ss_status};
@@ -26,7 +28,7 @@ pub struct ss_scenario {
 
 /// A scenario checked against one game. It serves any number of simulations, restored ones too.
 pub struct ss_plan {
-    plan: Plan,
+    pub(crate) plan: Plan,
     definition: Definition,
     scenario: Scenario,
 }
@@ -202,5 +204,33 @@ pub unsafe extern "C" fn ss_plan_submit(plan: Option<&ss_plan>, sim: *mut ss_sim
         // SAFETY: C passes null or a simulation.
         let mut simulation = unsafe { sim::write(sim) }?;
         Ok(required(plan, "plan")?.plan.submit(&mut simulation)?)
+    })
+}
+
+/// Sends the orders, commands and inputs of a client's seats that have come due, each once. Call it
+/// each frame. They run on their own tick or, as any input can, a little later.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_plan_feed(plan: Option<&ss_plan>, client: *mut ss_client) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or a client.
+        let (plan, mut held) = (&required(plan, "plan")?.plan, unsafe { client::write(client) }?);
+        Ok(held.client.feed(|tick, player, view| plan.input(tick, player, view))?)
+    })
+}
+
+/// `ss_client_set_bot` for each seat that the plan gives a bot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_plan_set_bots(
+    plan: Option<&ss_plan>,
+    client: *mut ss_client,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or a client.
+        let mut held = unsafe { client::write(client) }?;
+        for (player, name) in required(plan, "plan")?.plan.bots() {
+            let bot = held.definition.bot(name).map_err(|error| blame_bot(name, error))?;
+            held.client.set_bot(*player, Some(bot));
+        }
+        Ok(())
     })
 }

@@ -108,6 +108,15 @@ static inline ss_relay_link_options ss_relay_link_options_default(const char* ad
     return options;
 }
 
+/* 200 ticks between three unequal clients, once `setup` or `plan` is set. */
+static inline ss_sync_options ss_sync_options_default(void) {
+    ss_sync_options options;
+    memset(&options, 0, sizeof options);
+    options.size = sizeof options;
+    options.ticks = 200;
+    return options;
+}
+
 /* Packets of 1,100 bytes, and 10 seconds of patience. */
 static inline ss_authority_options ss_authority_options_default(void) {
     const ss_authority_options options = {sizeof(ss_authority_options), 1100, 10000000};

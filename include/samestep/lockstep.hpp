@@ -174,7 +174,7 @@ public:
     std::optional<MatchEvent> poll_event() {
         return detail::next_event(handle(), ss_client_poll_event);
     }
-    /// This peer's state on the bad tick, right after `SS_MATCH_DESYNC` has been polled.
+    /// This peer's desync bundle, right after `SS_MATCH_DESYNC` has been polled.
     [[nodiscard]] Result<SavedSnapshot> take_desync_snapshot() {
         ss_saved_snapshot* saved = nullptr;
         const ss_status status = ss_client_take_desync_snapshot(handle(), &saved);
@@ -238,6 +238,27 @@ public:
         return detail::result_of(ss_client_take_over(handle(), player));
     }
 
+    /// As for a `Simulation`, and for all the worlds that this client has or will have.
+    Result<> set_threads(std::size_t threads) {
+        return detail::result_of(ss_client_set_threads(handle(), threads));
+    }
+    /// Likewise.
+    template <class Run>
+    Result<> set_jobs(std::size_t workers, Run run) {
+        return detail::set_jobs(ss_client_set_jobs, handle(), workers, std::move(run));
+    }
+    /// Likewise, so it sees predicted ticks too.
+    template <class Enter, class Leave>
+    Result<> set_profiler(Enter enter, Leave leave) {
+        return detail::set_profiler(ss_client_set_profiler, handle(), std::move(enter),
+                                    std::move(leave));
+    }
+    Result<> clear_profiler() {
+        return detail::result_of(ss_client_set_profiler(handle(), nullptr, nullptr, nullptr));
+    }
+
+    /// The earliest tick that input given now can run on.
+    std::uint32_t input_tick() const { return ss_client_input_tick(handle()); }
     /// Every seat, player 1's first. Their `data` is valid until the client next changes.
     std::vector<ss_seat> seats() const {
         std::vector<ss_seat> all;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "lockstep.hpp"
 #include "simulation.hpp"
 
 namespace ss {
@@ -14,23 +15,25 @@ class Recorder {
 public:
     /// Begins from where `sim` is now, in a file that it replaces.
     [[nodiscard]] static Result<Recorder> create_file(const Simulation& sim, const char* path) {
-        ss_recorder* recorder = nullptr;
-        const ss_status status = ss_recorder_new_file(sim.handle(), path, &recorder);
-        if (status != SS_OK) return detail::last_error(status);
-        return Recorder(recorder);
+        return begin(ss_recorder_new_file, sim.handle(), path);
     }
     /// Begins from where `sim` is now. `bool append(ss::Span<const std::uint8_t>)` stores the next
     /// bytes, or returns false.
     template <class Append>
     [[nodiscard]] static Result<Recorder> create(const Simulation& sim, Append append) {
-        const auto call = [](void* data, const void* bytes, std::size_t size) noexcept -> bool {
-            return (*static_cast<Append*>(data))(Span<const std::uint8_t>::from_c({bytes, size}));
-        };
         const ss_user user = detail::own_new<Append>(std::move(append));
-        ss_recorder* recorder = nullptr;
-        const ss_status status = ss_recorder_new(sim.handle(), call, &user, &recorder);
-        if (status != SS_OK) return detail::last_error(status);
-        return Recorder(recorder);
+        return begin(ss_recorder_new, sim.handle(), call<Append>, &user);
+    }
+    /// Begins from a client's confirmed world, from `SS_MATCH_LOADED` on. That event comes again
+    /// after a rejoin or a heal, which skips or repeats ticks: begin another replay then.
+    [[nodiscard]] static Result<Recorder> create_file(const Client& client, const char* path) {
+        return begin(ss_recorder_new_client_file, client.handle(), path);
+    }
+    /// Likewise, with a callback.
+    template <class Append>
+    [[nodiscard]] static Result<Recorder> create(const Client& client, Append append) {
+        const ss_user user = detail::own_new<Append>(std::move(append));
+        return begin(ss_recorder_new_client, client.handle(), call<Append>, &user);
     }
     /// Takes ownership.
     explicit Recorder(ss_recorder* raw) : raw_(raw) {}
@@ -44,6 +47,10 @@ public:
     [[nodiscard]] Result<> record(const Simulation& sim) {
         return detail::result_of(ss_recorder_record(handle(), sim.handle()));
     }
+    /// Records the tick that a client has just run. Call it whenever `step` gives true.
+    [[nodiscard]] Result<> record(const Client& client) {
+        return detail::result_of(ss_recorder_record_client(handle(), client.handle()));
+    }
     /// Marks the replay's end, and closes its file.
     [[nodiscard]] Result<> finish() { return detail::result_of(ss_recorder_finish(handle())); }
     /// Adds a checkpoint of the last tick, so that any desync has values to show, and finishes.
@@ -52,6 +59,19 @@ public:
     }
 
 private:
+    template <class Append>
+    static bool call(void* data, const void* bytes, std::size_t size) noexcept {
+        return (*static_cast<Append*>(data))(Span<const std::uint8_t>::from_c({bytes, size}));
+    }
+
+    template <class Create, class... Arguments>
+    static Result<Recorder> begin(Create create_raw, Arguments... arguments) {
+        ss_recorder* recorder = nullptr;
+        const ss_status status = create_raw(arguments..., &recorder);
+        if (status != SS_OK) return detail::last_error(status);
+        return Recorder(recorder);
+    }
+
     detail::Owned<ss_recorder, ss_recorder_free> raw_;
 };
 

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "builder.hpp"
+#include "lockstep.hpp"
 #include "simulation.hpp"
 
 namespace ss {
@@ -64,6 +65,15 @@ public:
     /// Submits what every player and bot does on the next tick. Call it before each step.
     Result<> submit(Simulation& simulation) const {
         return detail::result_of(ss_plan_submit(handle(), simulation.handle()));
+    }
+    /// Sends the orders, commands and inputs of a client's seats that have come due, each once.
+    /// Call it each frame. They run on their own tick or, as any input can, a little later.
+    Result<> feed(Client& client) const {
+        return detail::result_of(ss_plan_feed(handle(), client.handle()));
+    }
+    /// `Client::set_bot` for each seat that the scenario gives a bot.
+    Result<> set_bots(Client& client) const {
+        return detail::result_of(ss_plan_set_bots(handle(), client.handle()));
     }
 
 private:

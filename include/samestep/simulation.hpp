@@ -108,6 +108,32 @@ enum class StageKind : std::uint32_t {
     effects = SS_STAGE_EFFECTS,
 };
 
+namespace detail {
+
+template <class Set, class Owner, class Enter, class Leave>
+Result<> set_profiler(Set set, Owner* owner, Enter enter, Leave leave) {
+    using Both = std::pair<Enter, Leave>;
+    const ss_scope call_enter = [](void* data, std::uint32_t kind, const char* id) noexcept {
+        static_cast<Both*>(data)->first(StageKind{kind}, id);
+    };
+    const ss_scope call_leave = [](void* data, std::uint32_t kind, const char* id) noexcept {
+        static_cast<Both*>(data)->second(StageKind{kind}, id);
+    };
+    const ss_user user = own_new<Both>(std::move(enter), std::move(leave));
+    return result_of(set(owner, call_enter, call_leave, &user));
+}
+
+template <class Set, class Owner, class Run>
+Result<> set_jobs(Set set, Owner* owner, std::size_t workers, Run run) {
+    const ss_run_jobs call = [](void* data, std::size_t count, ss_job job, void* context) noexcept {
+        (*static_cast<Run*>(data))(count, Job(job, context));
+    };
+    const ss_user user = own_new<Run>(std::move(run));
+    return result_of(set(owner, workers, call, &user));
+}
+
+}  // namespace detail
+
 /// One match: commands go in, and hashes and render frames come out. Only systems can change it.
 ///
 /// Several threads may read it, or one may change it; any other call fails with `SS_BUSY`.
@@ -216,15 +242,8 @@ public:
     /// tick, on the thread that steps. An ID keeps its address until the profiler is replaced.
     template <class Enter, class Leave>
     Result<> set_profiler(Enter enter, Leave leave) {
-        using Both = std::pair<Enter, Leave>;
-        const ss_scope call_enter = [](void* data, std::uint32_t kind, const char* id) noexcept {
-            static_cast<Both*>(data)->first(StageKind{kind}, id);
-        };
-        const ss_scope call_leave = [](void* data, std::uint32_t kind, const char* id) noexcept {
-            static_cast<Both*>(data)->second(StageKind{kind}, id);
-        };
-        const ss_user user = detail::own_new<Both>(std::move(enter), std::move(leave));
-        return detail::result_of(ss_sim_set_profiler(handle(), call_enter, call_leave, &user));
+        return detail::set_profiler(ss_sim_set_profiler, handle(), std::move(enter),
+                                    std::move(leave));
     }
     Result<> clear_profiler() {
         return detail::result_of(ss_sim_set_profiler(handle(), nullptr, nullptr, nullptr));
@@ -245,11 +264,7 @@ public:
     /// `count`, on any threads and in any order, and return when all those calls have.
     template <class Run>
     Result<> set_jobs(std::size_t workers, Run run) {
-        const auto call = [](void* data, std::size_t count, ss_job job, void* context) noexcept {
-            (*static_cast<Run*>(data))(count, Job(job, context));
-        };
-        const ss_user user = detail::own_new<Run>(std::move(run));
-        return detail::result_of(ss_sim_set_jobs(handle(), workers, call, &user));
+        return detail::set_jobs(ss_sim_set_jobs, handle(), workers, std::move(run));
     }
     /// Forces how many entity indices each parallel job covers, so that a test can vary the splits.
     /// Zero lets the library choose.

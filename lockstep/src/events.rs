@@ -133,8 +133,9 @@ pub enum ClientEvent {
     },
     /// The match waits for these players; for none once it goes on.
     Waiting(Vec<Player>),
-    /// Hashes differed. With it comes this peer's state at that tick, to compare with another's,
-    /// unless that state was neither kept nor could be computed again.
+    /// Hashes differed. With it comes this peer's bundle: its state at that tick, to compare with
+    /// another's, with [notes](SavedSnapshot::desync_notes). There is none if that state was
+    /// neither kept nor could be computed again.
     Desync(Desync, Option<Box<SavedSnapshot>>),
     /// This seat's bot panicked, threw or failed, and has been removed. The match goes on.
     BotFailed(Player, String),

@@ -10,7 +10,7 @@
 //!
 //! let game = Builder::new().freeze()?;
 //! let options = SyncOptions::default();
-//! let report = sync_check(&game, &Setup::new(7, 2), &options, |_, _| TickInput::default());
+//! let report = sync_check(&game, &Setup::new(7, 2), &options, |_, _, _| TickInput::default());
 //! assert!(report.ok);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -44,3 +44,5 @@ pub const SPEED_PERCENT: RangeInclusive<u32> = 10..=1600;
 pub const TRANSFER_TIMEOUT: Duration = Duration::from_secs(120);
 /// Events that wait to be polled. Beyond this the oldest is forgotten.
 pub const MAX_EVENTS: usize = 4096;
+/// Clients in one [sync check](crate::sync_check).
+pub const MAX_SYNC_CLIENTS: usize = 32;

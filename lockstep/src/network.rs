@@ -9,6 +9,8 @@ use samestep_core::math::Random;
 use crate::{Authority, Channel, Client, ClientOptions, Connection, LinkOptions, Packet};
 
 const TIME_STEP: Duration = Duration::from_millis(2);
+/// Longer than the time between any two packets of a link.
+const HELD_BACK: Duration = Duration::from_millis(150);
 
 /// One client's network and machine.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +24,8 @@ pub struct Conditions {
     pub loss_percent: u32,
     /// Unreliable packets that arrive twice.
     pub duplicate_percent: u32,
+    /// Unreliable packets that are held back until later ones have passed.
+    pub reorder_percent: u32,
     /// The time between the client's frames.
     pub frame: Duration,
 }
@@ -31,7 +35,14 @@ impl Conditions {
     pub fn new(round_trip_ms: u64, loss_percent: u32) -> Self {
         let round_trip = Duration::from_millis(round_trip_ms);
         let frame = Duration::from_millis(16);
-        Self { round_trip, jitter: round_trip / 10, loss_percent, duplicate_percent: 0, frame }
+        Self {
+            round_trip,
+            jitter: round_trip / 10,
+            loss_percent,
+            duplicate_percent: 0,
+            reorder_percent: 0,
+            frame,
+        }
     }
 }
 
@@ -74,6 +85,8 @@ impl Pipe {
             if is_reliable {
                 at = self.last_reliable.max(at + link.round_trip * u32::from(is_lost));
                 self.last_reliable = at;
+            } else if random.below(100) < link.reorder_percent {
+                at += HELD_BACK;
             }
             self.count += 1;
             self.in_flight.insert((at, self.count), packet);
@@ -93,6 +106,7 @@ struct Machine {
     down: Pipe,
     cut_until: Duration,
     next_frame: Duration,
+    last_tick: u32,
     traffic: Traffic,
 }
 
@@ -128,6 +142,7 @@ impl SimulatedNetwork {
             down: Pipe::default(),
             cut_until: Duration::ZERO,
             next_frame: self.now,
+            last_tick: u32::MAX,
             traffic: Traffic::default(),
         });
         self.machines.len() - 1
@@ -136,6 +151,11 @@ impl SimulatedNetwork {
     /// Lets none of a client's new packets through, either way, for a while.
     pub fn partition(&mut self, client: usize, length: Duration) {
         self.machines[client].cut_until = self.now + length;
+    }
+
+    /// Has a client run no tick after this one, as if it were stuck, while its link lives on.
+    pub fn stop_at(&mut self, client: usize, tick: u32) {
+        self.machines[client].last_tick = tick;
     }
 
     /// Loses a client's connection without a word, with all that is on it, and makes a new one.
@@ -214,7 +234,7 @@ impl Machine {
         while let Some(Packet { channel, bytes }) = self.down.arrive(now) {
             self.client.receive(now, channel, &bytes);
         }
-        while self.client.step(now) {
+        while self.client.tick() < self.last_tick && self.client.step(now) {
             after_tick(&mut self.client);
         }
         self.client.update(now);

@@ -1,13 +1,20 @@
 //! Whether a game stays in step between clients on a bad network.
 
+use std::fmt;
 use std::time::Duration;
 
-use samestep_core::{Definition, Player, Setup, TickInput, View};
+use samestep_core::{Comparison, Definition, Player, Setup, TickInput, View};
 
+use crate::limits::MAX_SYNC_CLIENTS;
 use crate::{
-    Client, ClientEvent, ClientOptions, Conditions, MatchOptions, Origin, Pacing, RequestError,
-    SeatClaim, SimulatedNetwork,
+    Client, ClientEvent, ClientOptions, Conditions, MatchOptions, Origin, Pacing, SeatClaim,
+    SimulatedNetwork,
 };
+
+const LISTED_DIFFERENCES: usize = 20;
+/// How long after their verdicts states are kept, since the others never hear of a stray spectator.
+const HINDSIGHT_TICKS: u32 = 256;
+const LONGEST_DELAY: Duration = Duration::from_secs(10);
 
 /// What [`sync_check`] plays.
 #[derive(Clone, Debug)]
@@ -24,21 +31,56 @@ pub struct SyncOptions {
     pub pacing: Pacing,
     /// How far each client predicts.
     pub prediction_ticks: u32,
+    /// Seats that the game's bots play, each with its bot's name.
+    pub bots: Vec<(Player, String)>,
+    /// How many states each client keeps, to show the values that differ; 32 by default.
+    pub kept_states: usize,
 }
 
 impl Default for SyncOptions {
     fn default() -> Self {
         let client = |(round_trip_ms, loss_percent, frame_ms)| Conditions {
             duplicate_percent: 2,
+            reorder_percent: 2,
             frame: Duration::from_millis(frame_ms),
             ..Conditions::new(round_trip_ms, loss_percent)
         };
-        let clients = [(20, 0, 8), (120, 5, 16), (300, 20, 70)].map(client).into();
-        Self { seed: 0, ticks: 200, clients, pacing: Pacing::Scheduled, prediction_ticks: 0 }
+        Self {
+            seed: 0,
+            ticks: 200,
+            clients: [(20, 0, 8), (120, 5, 16), (300, 20, 70)].map(client).into(),
+            pacing: Pacing::Scheduled,
+            prediction_ticks: 0,
+            bots: Vec::new(),
+            kept_states: ClientOptions::default().kept_states,
+        }
     }
 }
 
-/// What [`sync_check`] found.
+impl SyncOptions {
+    /// Why no check can be played with these options, if none can.
+    pub fn mistake(&self, game: &Definition, setup: &Setup) -> Option<String> {
+        if !(2..=MAX_SYNC_CLIENTS).contains(&self.clients.len()) {
+            return Some(format!("a sync check needs from 2 to {MAX_SYNC_CLIENTS} clients"));
+        }
+        for (number, link) in self.clients.iter().enumerate() {
+            if link.loss_percent.max(link.duplicate_percent).max(link.reorder_percent) > 100 {
+                return Some(format!("client {number}: a percentage is over 100"));
+            }
+            if link.round_trip.max(link.jitter).max(link.frame) > LONGEST_DELAY {
+                return Some(format!("client {number}: a delay is over 10 seconds"));
+            }
+        }
+        self.bots.iter().find_map(|(Player(player), name)| {
+            if !(1..=setup.seats().len()).contains(&usize::from(*player)) {
+                return Some(format!("bot `{name}`: the match has no seat {player}"));
+            }
+            game.bots().all(|known| known != name).then(|| format!("this game has no bot `{name}`"))
+        })
+    }
+}
+
+/// What [`sync_check`] found. It prints as a verdict, and a line for each value that differs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SyncReport {
@@ -48,45 +90,59 @@ pub struct SyncReport {
     pub ticks: u32,
     /// The first tick whose hashes differed.
     pub diverged_at: Option<u32>,
+    /// How two clients' states differed on that tick. Empty if they could no longer be had.
+    pub comparison: Comparison,
     /// For each client, how many ticks were due before they had arrived.
     pub stalls: Vec<u32>,
     /// What stopped the check, if it was not a desync.
     pub failure: Option<String>,
 }
 
-/// Plays a match on a [`SimulatedNetwork`]. After each tick, `input` gives each seat's commands and
-/// held input from its own client's world.
+impl fmt::Display for SyncReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.diverged_at, &self.failure) {
+            (Some(tick), _) => write!(out, "the clients' states first differ on tick {tick}")?,
+            (None, Some(failure)) => write!(out, "stopped after {} ticks: {failure}", self.ticks)?,
+            (None, None) => write!(out, "in step for {} ticks", self.ticks)?,
+        }
+        let mut differences = self.comparison.differences.iter();
+        differences.try_for_each(|one| write!(out, "\n  {}", one.describe("one client", "another")))
+    }
+}
+
+/// Plays a match on a [`SimulatedNetwork`]. Each client [feeds](Client::feed) its seats from
+/// `script`, and takes a frame for each after every tick.
 pub fn sync_check(
     game: &Definition,
     setup: &Setup,
     options: &SyncOptions,
-    mut input: impl FnMut(Player, &View<'_>) -> TickInput,
+    mut script: impl FnMut(u32, Player, &View<'_>) -> TickInput,
 ) -> SyncReport {
-    let (mut report, count) = (SyncReport::default(), options.clients.len());
-    if count < 2 {
-        report.failure = Some("a sync check needs at least two clients".to_owned());
+    let mut report = SyncReport { failure: options.mistake(game, setup), ..SyncReport::default() };
+    if report.failure.is_some() {
         return report;
     }
-    let mut network = connect(game, setup, options);
+    let (mut network, count) = (connect(game, setup, options), options.clients.len());
     let (mut progress_at, patience) = (Duration::ZERO, Duration::from_secs(60));
     while !report.ok && report.diverged_at.is_none() && report.failure.is_none() {
         network.run(Duration::from_millis(100), |number, client| {
-            if let Err(error) = play(game, client, options, &mut input) {
-                report.failure = Some(format!("client {number}: {error}"));
+            if let Err(error) = client.feed(&mut script) {
+                report.failure.get_or_insert(format!("client {number}: {error}"));
             }
+            take_frames(client);
         });
         (0..count).for_each(|number| note_events(number, network.client(number), &mut report));
         let agreed = (0..count).map(|number| network.client(number).status().agreed_tick).min();
-        let agreed = agreed.flatten().map(|tick| tick.min(options.ticks));
-        if let Some(tick) = agreed.filter(|tick| *tick > report.ticks) {
+        if let Some(tick) = agreed.flatten().filter(|tick| *tick > report.ticks) {
             (report.ticks, progress_at) = (tick, network.now());
         } else if network.now() > progress_at + patience {
-            report.failure = Some("no tick was agreed for a minute".to_owned());
+            report.failure.get_or_insert("no tick was agreed for a minute".to_owned());
         }
-        report.ok = agreed == Some(options.ticks);
+        report.ok = agreed.flatten() == Some(options.ticks);
     }
     if let Some(tick) = report.diverged_at {
         (report.ticks, report.failure) = (tick.saturating_sub(1), None);
+        report.comparison = compare(&mut network, count, tick).unwrap_or_default();
     }
     report.ok &= report.diverged_at.is_none() && report.failure.is_none();
     report.stalls = (0..count).map(|number| network.client(number).status().stalls).collect();
@@ -97,56 +153,55 @@ fn connect(game: &Definition, setup: &Setup, options: &SyncOptions) -> Simulated
     let mut network = SimulatedNetwork::new(options.seed);
     let offer = MatchOptions::new(Origin::Setup(setup.clone()));
     let offer = MatchOptions { pacing: options.pacing, heals: false, ..offer };
-    // Holding one seat back lets the spectators in before the start, to compare every tick.
-    let seated = setup.seats().len().min(options.clients.len());
-    let head_start = Duration::from_secs(if seated < options.clients.len() { 3 } else { 0 });
     for (number, &conditions) in options.clients.iter().enumerate() {
         let players = (1..=setup.seats().len() as u8).skip(number).step_by(options.clients.len());
         let client = ClientOptions {
             seats: players.map(|player| SeatClaim::new(Player(player))).collect(),
             offer: Some(offer.clone()),
             prediction_ticks: options.prediction_ticks,
+            kept_states: options.kept_states,
             ..ClientOptions::default()
         };
         network.join(game, client, conditions);
+        network.stop_at(number, options.ticks);
+        let client = network.client(number);
+        client.hindsight_ticks = HINDSIGHT_TICKS;
+        options.bots.iter().for_each(|(player, name)| client.set_bot(*player, game.bot(name).ok()));
     }
-    network.partition(0, head_start);
+    // Holding one seat back lets the spectators in before the start, to compare every tick.
+    if setup.seats().len() < options.clients.len() {
+        network.partition(0, Duration::from_secs(3));
+    }
     network
 }
 
-fn play(
-    game: &Definition,
-    client: &mut Client,
-    options: &SyncOptions,
-    input: &mut impl FnMut(Player, &View<'_>) -> TickInput,
-) -> Result<(), RequestError> {
-    for player in client.players().collect::<Vec<_>>() {
-        let Some(given) = client.simulation().map(|world| input(player, &world.view())) else {
-            break;
-        };
-        for (_, held) in &given.held {
-            client.hold_bytes(player, game.input_schema().key(), held)?;
-        }
-        for command in &given.commands {
-            client.submit_bytes(player, command.key, &command.payload, &command.entities)?;
-        }
-        if options.prediction_ticks > 0 {
-            client.take_frame(player);
-        }
-    }
-    Ok(())
+/// Only a frame makes a client predict.
+fn take_frames(client: &mut Client) {
+    let mut players: Vec<_> = client.players().collect();
+    players.extend(players.is_empty().then_some(Player::NOBODY));
+    players.into_iter().for_each(|player| _ = client.take_frame(player));
 }
 
 fn note_events(number: usize, client: &mut Client, report: &mut SyncReport) {
     while let Some(event) = client.poll_event() {
-        match event {
+        let failure = match event {
             ClientEvent::Desync(desync, _) => {
                 report.diverged_at = Some(desync.tick.min(report.diverged_at.unwrap_or(u32::MAX)));
+                continue;
             }
-            ClientEvent::Closed(reason) => {
-                report.failure = Some(format!("client {number}: {reason}"))
+            ClientEvent::Closed(reason) => format!("client {number}: {reason}"),
+            ClientEvent::BotFailed(Player(seat), cause) => {
+                format!("the bot of seat {seat} failed: {cause}")
             }
-            _ => {}
-        }
+            _ => continue,
+        };
+        report.failure.get_or_insert(failure);
     }
+}
+
+fn compare(network: &mut SimulatedNetwork, clients: usize, tick: u32) -> Option<Comparison> {
+    let mut states = (0..clients).filter_map(|number| network.client(number).state_at(tick));
+    let first = states.next()?;
+    let other = states.find(|state| state.hash() != first.hash())?;
+    Some(first.compare(&other, LISTED_DIFFERENCES))
 }

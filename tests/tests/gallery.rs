@@ -38,7 +38,7 @@ const GALLERY: [(&str, &str, &[&str]); 18] = [
     ("stale-cache", "restore", &[", system bad.appraise"]),
     ("drawing-writes", "frames", &["tick 8, outside any system", "first run 0, this run 5"]),
     ("left-over", "twice", &["tick 2, system bad.recall"]),
-    ("thread-local-value", "threads-2", &["tick 3, system bad.reward", "FAILED: 3 of 13 checks"]),
+    ("thread-local-value", "threads-2", &["tick 3, system bad.reward", "FAILED: 3 of 15 checks"]),
     (
         "static-in-sender",
         "twice",
@@ -95,6 +95,7 @@ fn the_gallery() {
     a_reproduction_keeps_the_earlier_seeds(&program);
     a_crash_leaves_the_checks_that_ended_and_the_one_that_began(&program);
     a_handler_that_never_ran_is_listed(&program);
+    clients_name_the_tick_and_the_field(&program);
 }
 
 fn check_names_the_guilty_system(program: &Executable) {
@@ -106,7 +107,7 @@ fn check_names_the_guilty_system(program: &Executable) {
 
     let passed = report(sound, 0);
     assert!(
-        passed.ends_with("and changed nothing: herd.tally\nok: 26 checks of 16 ticks\n"),
+        passed.ends_with("and changed nothing: herd.tally\nok: 30 checks of 16 ticks\n"),
         "{passed}"
     );
     assert!(report(unkept, 1).contains("herd.tag.number: another run "));
@@ -154,4 +155,12 @@ fn a_handler_that_never_ran_is_listed(program: &Executable) {
     };
     assert!(run(4, 0).contains("message handlers that never ran: flock.bleat\n"));
     assert!(!run(5, 1).contains("message handlers"));
+}
+
+fn clients_name_the_tick_and_the_field(program: &Executable) {
+    let check = |mistake, only| start(program, mistake, &format!("{CHECK} --only {only}"));
+    let found = report(check("static-counter", "sync"), 1);
+    assert!(found.contains("sync: tick 5, between clients: the states differ\n"), "{found}");
+    assert!(found.contains("entity 0v1 herd.tag.number: one client "), "{found}");
+    report(reproduce(program, "static-counter", &found), 1);
 }

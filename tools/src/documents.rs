@@ -72,8 +72,15 @@ impl Document {
     }
 }
 
+/// A replay, or the bad tick of a desync bundle as one.
 pub(crate) fn read_replay(path: &Path) -> Result<Replay, Failure> {
-    files::read_replay(path).map_err(|error| Failure::in_file(path, error))
+    files::read_replay(path).or_else(|error| {
+        let bundle = files::read_snapshot(path).ok().filter(|state| state.desync_notes().is_some());
+        let replay = bundle.ok_or_else(|| Failure::in_file(path, error))?.desync_replay();
+        let lacking = "this desync bundle does not hold the tick before the bad one";
+        let replay = replay.map_err(|error| Failure::in_file(path, error))?;
+        replay.ok_or_else(|| Failure::in_file(path, lacking))
+    })
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {

@@ -19,22 +19,15 @@ use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 /// After packets, and at `ss_authority_next_update`, update it, then drain packets, then events.
 pub struct ss_authority {
     authority: Authority,
-    /// In ascending order. C knows each by its place here, counted from 1.
-    connections: Vec<Connection>,
     packet: Vec<u8>,
     event: KeptEvent,
 }
 
 impl ss_authority {
     fn connection(&self, number: u64) -> Outcome<Connection> {
-        let place = usize::try_from(number.wrapping_sub(1)).ok();
-        let found = place.and_then(|place| self.connections.get(place).copied());
+        let found = self.authority.connection(number);
         found.ok_or_else(|| Error::invalid("a connection of this authority", number))
     }
-}
-
-fn number(connections: &[Connection], connection: Connection) -> u64 {
-    connections.partition_point(|&made| made <= connection) as u64
 }
 
 /// Seat tokens are derived from the 32 bytes of `secret`, so fill it from the operating system's
@@ -57,7 +50,6 @@ pub unsafe extern "C" fn ss_authority_new(
                 secret,
                 link_options(options.packet_bytes, options.timeout_us),
             ),
-            connections: Vec::new(),
             packet: Vec::new(),
             event: KeptEvent::default(),
         };
@@ -80,8 +72,7 @@ pub extern "C" fn ss_authority_connect(
 ) -> ss_status {
     let connect = || {
         let held = required(authority, "authority")?;
-        held.connections.push(held.authority.connect(Duration::from_micros(now_us)));
-        Ok(held.connections.len() as u64)
+        Ok(held.authority.connect(Duration::from_micros(now_us)).number())
     };
     guard(|| output(connection, "connection", connect))
 }
@@ -156,7 +147,7 @@ pub extern "C" fn ss_authority_poll_packet(
     let poll = || {
         let held = required(authority, "authority")?;
         let (to, next) = held.authority.poll_packet().ok_or(AccessError::Absent)?;
-        Ok(ss_packet::keep(next, number(&held.connections, to), &mut held.packet))
+        Ok(ss_packet::keep(next, to.number(), &mut held.packet))
     };
     guard(|| output(packet, "packet", poll))
 }
@@ -170,7 +161,7 @@ pub extern "C" fn ss_authority_poll_event(
     let poll = || {
         let held = required(authority, "authority")?;
         let next = held.authority.poll_event().ok_or(AccessError::Absent)?;
-        Ok(held.event.of_authority(next, |who| number(&held.connections, who)))
+        Ok(held.event.of_authority(next))
     };
     guard(|| output(event, "event", poll))
 }

@@ -172,8 +172,8 @@ pub unsafe extern "C" fn ss_client_poll_event(
     guard(|| output(event, "event", poll))
 }
 
-/// This peer's state on the bad tick, once, if the last polled event was `SS_MATCH_DESYNC` and that
-/// state was kept or could be computed again. Otherwise `SS_ABSENT`.
+/// This peer's desync bundle, a snapshot of the bad tick with notes: once, if the last polled event
+/// was `SS_MATCH_DESYNC` and that state was kept or could be computed again. Otherwise `SS_ABSENT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_take_desync_snapshot(
     client: *mut ss_client,

@@ -3,7 +3,7 @@
 use std::ffi::{CString, c_char};
 
 use samestep_core::{Player, SavedSnapshot};
-use samestep_lockstep::{AuthorityEvent, ClientEvent, Connection, Desync, Reason};
+use samestep_lockstep::{AuthorityEvent, ClientEvent, Desync, Reason};
 
 use super::options::ss_seat_claim;
 use crate::arguments::{c_string, ss_span};
@@ -168,21 +168,17 @@ impl KeptEvent {
         }
     }
 
-    pub(super) fn of_authority(
-        &mut self,
-        event: AuthorityEvent,
-        number: impl Fn(Connection) -> u64,
-    ) -> ss_match_event {
+    pub(super) fn of_authority(&mut self, event: AuthorityEvent) -> ss_match_event {
         *self = Self::default();
         match event {
             AuthorityEvent::Joined(who, players) => {
-                ss_match_event { connection: number(who), ..self.about(SS_MATCH_JOINED, players) }
+                ss_match_event { connection: who.number(), ..self.about(SS_MATCH_JOINED, players) }
             }
             AuthorityEvent::Started => self.event(SS_MATCH_STARTED),
             AuthorityEvent::Waiting(players) => self.about(SS_MATCH_WAITING, players),
             AuthorityEvent::Desync(desync) => self.desync(desync),
             AuthorityEvent::Closed(who, reason) => {
-                ss_match_event { connection: number(who), ..self.closed(&reason) }
+                ss_match_event { connection: who.number(), ..self.closed(&reason) }
             }
             _ => self.event(0),
         }

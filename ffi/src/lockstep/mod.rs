@@ -6,6 +6,7 @@ pub mod client;
 pub mod events;
 pub mod options;
 pub mod requests;
+pub mod sync_check;
 
 use std::ffi::c_void;
 

@@ -1,9 +1,9 @@
 //! What a client and an authority can choose.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 use std::time::Duration;
 
-use samestep_core::Player;
+use samestep_core::{Player, Seat};
 use samestep_lockstep::{
     ClientOptions, LinkOptions, MatchOptions, Origin, Pacing, SeatClaim, Token,
 };
@@ -31,6 +31,18 @@ pub struct ss_seat_claim {
     pub has_token: bool,
     /// The secret that reclaims the seat. Keep it where it survives a crash.
     pub token: [u8; 16],
+}
+
+/// A seat's team and faction, in place of the host's.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_seat_choice {
+    /// A value of the game's seat type. One that does not fit it leaves the host's.
+    pub value: *const c_void,
+    /// Its size; zero in a game without a seat type.
+    pub size: usize,
+    /// Zero is no team.
+    pub team: u8,
 }
 
 /// How a client joins and plays. Start from `ss_client_options_default`.
@@ -63,6 +75,9 @@ pub struct ss_client_options {
     pub packet_bytes: usize,
     /// How long the authority may be silent.
     pub timeout_us: u64,
+    /// Null, or one for each of `seats`. They count from the moment of joining, so even in a match
+    /// that then starts at once.
+    pub choices: *const ss_seat_choice,
 }
 
 /// How an authority treats its connections. Start from `ss_authority_options_default`.
@@ -82,6 +97,27 @@ pub(super) fn link_options(packet_bytes: usize, timeout_us: u64) -> LinkOptions 
     link
 }
 
+pub(super) fn pacing(constant: u8) -> Outcome<Pacing> {
+    match constant {
+        SS_PACING_SCHEDULED => Ok(Pacing::Scheduled),
+        SS_PACING_WAIT_FOR_EVERYONE => Ok(Pacing::WaitForEveryone),
+        SS_PACING_UNPACED => Ok(Pacing::Unpaced),
+        other => Err(Error::invalid("an SS_PACING_ constant", other)),
+    }
+}
+
+impl ss_seat_choice {
+    /// # Safety
+    /// `value` must be null or point to `size` bytes.
+    pub(super) unsafe fn read(self) -> Outcome<Seat> {
+        let mut seat = Seat::default();
+        seat.team = self.team;
+        // SAFETY: the caller's guarantee.
+        seat.data = unsafe { slice(self.value.cast(), self.size, "value") }?.to_vec();
+        Ok(seat)
+    }
+}
+
 impl ss_seat_claim {
     fn read(&self) -> SeatClaim {
         let mut claim = SeatClaim::new(Player(self.player));
@@ -99,6 +135,11 @@ impl ss_client_options {
         unsafe {
             let seats = slice(self.seats, self.seat_count, "options.seats")?;
             options.seats = seats.iter().map(ss_seat_claim::read).collect();
+            let choice_count = if self.choices.is_null() { 0 } else { seats.len() };
+            let choices = slice(self.choices, choice_count, "options.choices")?;
+            for (claim, choice) in options.seats.iter_mut().zip(choices) {
+                claim.choice = Some(choice.read()?);
+            }
             options.password = text(self.password, "options.password")?.to_owned();
             options.offer = self.offer(self.setup.as_ref(), self.snapshot.as_ref())?;
         }
@@ -122,12 +163,7 @@ impl ss_client_options {
                 return Err(Error::new(SS_INVALID_ARGUMENT, cause));
             }
         });
-        offer.pacing = match self.pacing {
-            SS_PACING_SCHEDULED => Pacing::Scheduled,
-            SS_PACING_WAIT_FOR_EVERYONE => Pacing::WaitForEveryone,
-            SS_PACING_UNPACED => Pacing::Unpaced,
-            pacing => return Err(Error::invalid("an SS_PACING_ constant", pacing)),
-        };
+        offer.pacing = pacing(self.pacing)?;
         (offer.starts_when_full, offer.heals) = (self.starts_when_full, self.heals);
         Ok(Some(offer))
     }

@@ -3,14 +3,15 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use samestep_core::{AccessError, MAX_PLAYERS, Player, Seat};
+use samestep_core::{AccessError, MAX_PLAYERS, Player};
 use samestep_lockstep::{Client, RequestError};
 
 use super::client::{ss_client, write};
+use super::options::ss_seat_choice;
 use crate::arguments::{optional_output, slice, text};
 use crate::bot::blame_bot;
 use crate::status::ss_status::SS_REFUSED;
-use crate::status::{Error, Outcome, guard, ss_status};
+use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 use crate::types::{Named, ss_entity, ss_type};
 
 impl From<RequestError> for Error {
@@ -63,6 +64,13 @@ pub unsafe extern "C" fn ss_client_submit(
     })
 }
 
+/// The earliest tick that input given now can run on. Where ticks wait for everyone, it runs on
+/// exactly this one, unless it is more than a tick takes.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_client_input_tick(client: Option<&ss_client>) -> u32 {
+    guard_value(|| Ok(ss_client::read(client)?.client.input_tick()))
+}
+
 /// Sets a seat's held input. Only changes are sent.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_hold(
@@ -113,8 +121,7 @@ pub unsafe extern "C" fn ss_client_choose(
 ) -> ss_status {
     // SAFETY: C passes null, or a client and `size` bytes.
     guard(|| unsafe {
-        let mut seat = Seat::default();
-        (seat.team, seat.data) = (team, slice(value.cast(), size, "value")?.to_vec());
+        let seat = ss_seat_choice { value, size, team }.read()?;
         request(client, |client| client.choose(Player(player), seat))
     })
 }

@@ -30,6 +30,13 @@ use transfer::Transfer;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Connection(u64);
 
+impl Connection {
+    /// Its place among the connections that its authority has had, counted from 1.
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
 enum Stage {
     Greeting,
     /// Has said hello, and waits while the host uploads the match.
@@ -173,6 +180,11 @@ impl Authority {
             self.close(connection, Reason::Full);
         }
         connection
+    }
+
+    /// The connection, open or closed, that has this [number](Connection::number).
+    pub fn connection(&self, number: u64) -> Option<Connection> {
+        (1..=self.connections_made).contains(&number).then_some(Connection(number))
     }
 
     /// Tells it that the transport has lost a connection.

@@ -86,12 +86,8 @@ impl Authority {
         }
         while self.is_running() && (pacing == Pacing::Unpaced || now >= self.next_close) {
             let tick = self.log.closed() + 1;
-            let late = self.playing_seats().filter(|(_, _, peer)| peer.ready < tick);
-            let late = late.filter(|_| pacing != Pacing::Scheduled).map(|(player, ..)| player);
-            let late: Vec<_> = late.collect();
-            // Without a schedule, only this lets someone who rejoins keep up.
-            let is_far_ahead = self.log.inputs.len() > MAX_LAG_TICKS as usize / 2;
-            if !late.is_empty() || (pacing == Pacing::Unpaced && is_far_ahead) {
+            let late = self.late_for(tick);
+            if !late.is_empty() {
                 self.next_close = now;
                 if now >= *self.blocked_since.get_or_insert(now) + NOTICEABLE_WAIT {
                     self.wait_for(late);
@@ -103,6 +99,23 @@ impl Authority {
             self.close_tick(tick);
             self.next_close += self.pace.period(self.terms.tick_rate);
         }
+    }
+
+    /// The players that `tick` must wait for. It never waits for a spectator.
+    fn late_for(&self, tick: u32) -> Vec<Player> {
+        let pacing = self.terms.pacing;
+        let is_late = |peer: &Peer| {
+            // Without a schedule, only this lets someone who rejoins keep up.
+            let awaited = self.transfer.as_ref().filter(|_| matches!(peer.stage, Stage::Stateless));
+            let oldest =
+                oldest_needed(peer).into_iter().chain(awaited.map(|state| state.tick)).min();
+            let is_far_behind = oldest.is_some_and(|oldest| oldest + MAX_LAG_TICKS / 2 < tick);
+            (pacing != Pacing::Scheduled && peer.is_caught_up && peer.ready < tick)
+                || (pacing == Pacing::Unpaced && is_far_behind)
+        };
+        let seats = self.seats.iter();
+        let late = seats.filter(|seat| seat.holder.is_some_and(|one| is_late(&self.peers[&one])));
+        late.map(|seat| seat.player).collect()
     }
 
     fn wait_for(&mut self, players: Vec<Player>) {

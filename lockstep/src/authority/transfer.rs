@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Authority, Connection, Peer, Phase, Stage};
 use crate::Reason;
-use crate::limits::{MAX_STATE_BYTES, TRANSFER_TIMEOUT};
+use crate::limits::{MAX_INPUT_DELAY_TICKS, MAX_STATE_BYTES, TRANSFER_TIMEOUT};
 use crate::wire::{Down, ToClient};
 
 pub(super) struct Transfer {
@@ -37,7 +37,11 @@ impl Authority {
         let is_ready = |peer: &Peer| {
             matches!(peer.stage, Stage::Playing) && peer.unchecked > self.terms.first_tick
         };
-        let rank = |peer: &Peer| (!is_ready(peer), !peer.is_caught_up, peer.link.round_trip());
+        // An old state would leave much to catch up, and its ticks may be about to be forgotten.
+        let is_stale = |peer: &Peer| peer.unchecked + MAX_INPUT_DELAY_TICKS < self.log.unjudged();
+        let rank = |peer: &Peer| {
+            (!is_ready(peer), is_stale(peer), !peer.is_caught_up, peer.link.round_trip())
+        };
         match donors.min_by_key(|(_, peer)| rank(peer)) {
             None => self.close(needy, Reason::NoState),
             Some((&donor, peer)) if is_ready(peer) => {

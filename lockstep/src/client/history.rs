@@ -49,6 +49,11 @@ impl History {
         }
     }
 
+    pub(super) fn input_of(&self, tick: u32) -> Option<&TickInput> {
+        let place = tick.checked_sub(self.states.front()?.tick())?.checked_sub(1)?;
+        self.ticks.get(place as usize).map(|(input, _)| input)
+    }
+
     /// None if it is forgotten, or if computing it again gives another hash than it had.
     pub(super) fn state_at(&self, tick: u32) -> Option<SavedSnapshot> {
         let nearest = self.states.iter().rfind(|state| state.tick() <= tick)?;

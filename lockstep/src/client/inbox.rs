@@ -1,6 +1,6 @@
 //! What the authority says.
 
-use samestep_core::{Player, ReplayHeader, TickInput};
+use samestep_core::{DesyncNotes, Player, ReplayHeader, SavedSnapshot, TickInput};
 
 use super::{Arrival, Client};
 use crate::limits::{MAX_LAG_TICKS, MAX_STATE_BYTES};
@@ -63,7 +63,7 @@ impl Client {
             Down::Agreed(tick) => {
                 self.agreed_tick = Some(tick);
                 if let Some(world) = &mut self.world {
-                    world.history.forget_before(tick);
+                    world.history.forget_before(tick.saturating_sub(self.hindsight_ticks));
                 }
             }
             Down::Pace(pace) => {
@@ -73,8 +73,7 @@ impl Client {
             Down::Waiting(players) => self.report(ClientEvent::Waiting(players)),
             Down::Desync(desync) => self.on_desync(desync),
             Down::StateWanted(tick) => {
-                let state = self.world.as_ref().and_then(|world| world.history.state_at(tick));
-                let bytes = state.map(|state| state.to_bytes());
+                let bytes = self.state_at(tick).map(|state| state.to_bytes());
                 let bytes = bytes.filter(|bytes| bytes.len() <= MAX_STATE_BYTES);
                 self.reply(&ToAuthority::State(tick, bytes.unwrap_or_default()));
             }
@@ -94,7 +93,27 @@ impl Client {
     }
 
     fn on_desync(&mut self, desync: Desync) {
-        let state = self.world.as_ref().and_then(|world| world.history.state_at(desync.tick));
-        self.report(ClientEvent::Desync(desync, state.map(Box::new)));
+        let bundle = self.bundle(&desync).map(Box::new);
+        self.report(ClientEvent::Desync(desync, bundle));
+    }
+
+    fn bundle(&self, desync: &Desync) -> Option<SavedSnapshot> {
+        let mut state = self.state_at(desync.tick)?;
+        let mut notes = DesyncNotes::default();
+        (notes.seats, notes.minority) = (self.players().collect(), desync.minority.clone());
+        notes.was_tie = desync.was_tie;
+        let ran = self.world.as_ref()?.history.input_of(desync.tick);
+        if let Some((input, agreed)) =
+            ran.and_then(|input| Some((input, self.state_at(desync.tick - 1)?)))
+        {
+            // The state alone still names the entity and the field.
+            _ = notes.set_lead_up(agreed, input, state.hash());
+        }
+        state.set_desync_notes(notes);
+        Some(state)
+    }
+
+    pub(crate) fn state_at(&self, tick: u32) -> Option<SavedSnapshot> {
+        self.world.as_ref()?.history.state_at(tick)
     }
 }

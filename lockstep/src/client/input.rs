@@ -241,7 +241,11 @@ impl Client {
         last_sequence: u32,
         was_lent: bool,
     ) {
-        let mut seat = self.own.remove(&player).unwrap_or_default();
+        // Seats are first granted in the order of their claims.
+        let claim = self.options.seats.get(self.own.len()).filter(|_| token.is_some());
+        let choice =
+            claim.and_then(|claim| claim.choice.clone()).map(|seat| (seat.team, seat.data));
+        let mut seat = self.own.remove(&player).unwrap_or(OwnSeat { choice, ..OwnSeat::default() });
         seat.retire_through(if was_lent { u32::MAX } else { last_sequence });
         (seat.token, seat.is_granted, seat.last_sequence) = (token, true, last_sequence);
         seat.fed_through = seat.fed_through.or(self.is_in_step.then(|| self.tick()));

@@ -148,9 +148,7 @@ impl Client {
     }
 
     fn begin_stepping(&mut self) {
-        if let Some(jobs) = self.jobs.take() {
-            self.set_jobs(jobs);
-        }
+        self.equip_world();
         let tick = self.tick();
         self.own.values_mut().for_each(|seat| _ = seat.fed_through.get_or_insert(tick));
         self.is_in_step = true;

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use samestep_core::math::Fixed;
-use samestep_core::{Bot, Definition, Frame, Jobs, Player, Seat, Simulation, TickInput};
+use samestep_core::{Bot, Definition, Frame, Jobs, Player, Probe, Seat, Simulation, TickInput};
 
 use crate::events::push_bounded;
 use crate::limits::{MAX_INPUT_DELAY_TICKS, MAX_REQUESTS_PER_SECOND};
@@ -24,7 +24,7 @@ use crate::{Channel, ClientEvent, ClientOptions, Origin, Pacing, Packet, Reason}
 use input::OwnSeat;
 pub use input::RequestError;
 use playout::Playout;
-use world::World;
+use world::{Equipment, Workers, World};
 
 /// How a client is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,9 @@ struct Arrival {
 pub struct Client {
     definition: Definition,
     options: ClientOptions,
-    jobs: Option<Arc<dyn Jobs>>,
+    equipment: Equipment,
+    /// For how many ticks after their verdicts states are kept.
+    pub(crate) hindsight_ticks: u32,
     now: Duration,
     link: Option<Link>,
     requests: Allowance,
@@ -97,7 +99,8 @@ impl Client {
         let mut client = Self {
             definition: definition.clone(),
             options,
-            jobs: None,
+            equipment: Equipment::default(),
+            hindsight_ticks: 0,
             now,
             link: None,
             // Half, so that requests which a network bunches up stay within the limit.
@@ -231,12 +234,26 @@ impl Client {
         self.world.as_ref().map(|world| &world.confirmed)
     }
 
+    /// Runs its worlds' parallel systems on so many threads; 0 is one for each core.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.equipment.workers = Some(Workers::Threads(threads));
+        self.equip_world();
+    }
+
     /// Runs its worlds' parallel systems on the engine's own job system.
     pub fn set_jobs(&mut self, jobs: Arc<dyn Jobs>) {
-        if let Some(world) = &mut self.world {
-            world.set_jobs(&jobs);
-        }
-        self.jobs = Some(jobs);
+        self.equipment.workers = Some(Workers::Jobs(jobs));
+        self.equip_world();
+    }
+
+    /// Has `probe` told of every stage of every tick, confirmed or predicted.
+    pub fn set_probe(&mut self, probe: Option<Arc<dyn Probe>>) {
+        self.equipment.probe = probe;
+        self.equip_world();
+    }
+
+    fn equip_world(&mut self) {
+        self.world.iter_mut().for_each(|world| world.equip(&self.equipment));
     }
 
     /// What `player`, or with [`Player::NOBODY`] an observer, sees now, with the events since the
@@ -285,7 +302,7 @@ impl Client {
         self.open_tick = tick;
     }
 
-    fn tick(&self) -> u32 {
+    pub(crate) fn tick(&self) -> u32 {
         self.simulation().map_or(0, Simulation::tick)
     }
 

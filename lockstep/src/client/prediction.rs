@@ -1,8 +1,9 @@
 //! A second world that runs ahead on guessed input.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
-use samestep_core::{Entity, Frame, SimError, Simulation, Snapshot, TickInput};
+use samestep_core::{Entity, Frame, Probe, SimError, Simulation, Snapshot, TickInput};
 
 pub(super) struct Prediction {
     pub(super) world: Simulation,
@@ -17,10 +18,14 @@ pub(super) struct Prediction {
 }
 
 impl Prediction {
-    pub(super) fn new(confirmed: &Simulation) -> Result<Self, SimError> {
+    pub(super) fn new(
+        confirmed: &Simulation,
+        probe: Option<Arc<dyn Probe>>,
+    ) -> Result<Self, SimError> {
         let scratch = confirmed.snapshot()?;
         let mut world = Simulation::from_snapshot(&scratch);
         world.set_jobs(confirmed.jobs());
+        world.set_probe(probe);
         let base = (confirmed.tick(), confirmed.hash());
         Ok(Self {
             world,

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use samestep_core::{
-    Bot, Entity, Frame, Jobs, Player, Reconciler, SimError, Simulation, Snapshot, TickInput, Viewer,
+    Bot, Entity, Frame, Jobs, Player, Probe, Reconciler, SimError, Simulation, Snapshot, TickInput,
+    Viewer,
 };
 
 use super::history::History;
@@ -12,6 +13,18 @@ use super::prediction::Prediction;
 
 /// The most events that a viewer keeps between frames.
 const EVENT_CAPACITY: usize = 1 << 16;
+
+pub(super) enum Workers {
+    Threads(usize),
+    Jobs(Arc<dyn Jobs>),
+}
+
+/// What the engine has given a client for its worlds, perhaps before there are any.
+#[derive(Default)]
+pub(super) struct Equipment {
+    pub(super) workers: Option<Workers>,
+    pub(super) probe: Option<Arc<dyn Probe>>,
+}
 
 /// A simulation's viewers, each opened when it is first needed.
 #[derive(Default)]
@@ -36,6 +49,7 @@ pub(super) struct World {
     pub(super) confirmed: Simulation,
     pub(super) history: History,
     prediction: Option<Prediction>,
+    probe: Option<Arc<dyn Probe>>,
     confirmed_viewers: Viewers,
     predicted_viewers: Viewers,
     bot_viewers: Viewers,
@@ -48,6 +62,7 @@ impl World {
             history: History::new(confirmed.snapshot()?),
             confirmed,
             prediction: None,
+            probe: None,
             confirmed_viewers: Viewers::default(),
             predicted_viewers: Viewers::default(),
             bot_viewers: Viewers::default(),
@@ -61,10 +76,17 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn set_jobs(&mut self, jobs: &Arc<dyn Jobs>) {
-        self.confirmed.set_jobs(jobs.clone());
+    pub(super) fn equip(&mut self, equipment: &Equipment) {
+        match &equipment.workers {
+            Some(Workers::Threads(threads)) => self.confirmed.set_threads(*threads),
+            Some(Workers::Jobs(jobs)) => self.confirmed.set_jobs(jobs.clone()),
+            None => {}
+        }
+        self.probe.clone_from(&equipment.probe);
+        self.confirmed.set_probe(self.probe.clone());
         if let Some(prediction) = &mut self.prediction {
-            prediction.world.set_jobs(jobs.clone());
+            prediction.world.set_jobs(self.confirmed.jobs());
+            prediction.world.set_probe(self.probe.clone());
         }
     }
 
@@ -109,7 +131,7 @@ impl World {
     fn predict(&mut self, player: Player, guesses: &[TickInput]) -> Option<Frame> {
         let prediction = match &mut self.prediction {
             Some(prediction) => prediction,
-            none => none.insert(Prediction::new(&self.confirmed).ok()?),
+            none => none.insert(Prediction::new(&self.confirmed, self.probe.clone()).ok()?),
         };
         let viewer = self.predicted_viewers.open(&mut prediction.world, player)?;
         if prediction.advance(&self.confirmed, guesses).is_err() {

@@ -115,10 +115,7 @@ fn an_unpaced_match_survives_a_killed_client() {
     (1..=4).for_each(|seat| _ = network.join(&game, options(4, Pacing::Unpaced, seat), link));
     wait(&mut network, 5);
     let mut again = options(4, Pacing::Unpaced, 4);
-    again.seats[0].token = events(&mut network, 3).into_iter().find_map(|event| match event {
-        ClientEvent::Seated(_, token) => token,
-        _ => None,
-    });
+    again.seats[0].token = token(&mut network, 3);
     network.partition(3, Duration::from_secs(9999));
     network.join(&game, again, link);
     wait(&mut network, 15);

@@ -45,19 +45,47 @@ fn a_match_starts_from_a_snapshot() {
     assert_eq!(orders_of(network.client(1), 2).len(), 30_000);
 }
 
+fn encode(value: impl serde::Serialize) -> Vec<u8> {
+    bincode::serde::encode_to_vec(value, bincode::config::standard()).unwrap()
+}
+
+/// Unreliable packets that acknowledge nothing, and carry these messages from the stream's start.
+fn forge(messages: impl IntoIterator<Item = Vec<u8>>) -> Vec<Vec<u8>> {
+    let stream = Vec::from_iter(messages.into_iter().flat_map(encode));
+    let pieces = (0_u64..).step_by(60_000).zip(stream.chunks(60_000).chain([&[][..]]));
+    let packet = |(at, piece): (u64, &[u8])| {
+        [&encode(([0_u8; 4], at.min(stream.len() as u64))), piece].concat()
+    };
+    pieces.map(packet).collect()
+}
+
+fn commands(count: u32, payload_bytes: usize) -> Vec<Vec<u8>> {
+    let command = |sequence| encode((1_u8, sequence, [0_u8; 8], vec![0_u8; payload_bytes], 0));
+    forge((1..=count).map(|sequence| encode((2_u8, command(sequence)))))
+}
+
 #[test]
-fn a_forged_issuer_and_a_client_that_never_reads_are_closed() {
-    // An unreliable packet that acknowledges nothing, then the same with input for seat 2.
-    let (deaf, forged) = (&[0, 0, 0, 0, 0][..], &[0, 0, 0, 0, 0, 3, 3, 2, 0][..]);
-    for (packet, expected) in [(deaf, Reason::NotReading), (forged, Reason::ForgedIssuer(2))] {
+fn a_seated_client_that_forges_floods_or_never_reads_is_closed() {
+    let cases = [
+        (forge([]), "does not read"),
+        (forge([vec![3, 2, 0]]), "input for seat 2"),
+        (forge(vec![vec![5, 2, 0]; 50]), "requests a second (20)"),
+        (forge([vec![1, 200]]), "ticks of input delay (64)"),
+        (commands(8193, 4), "queued commands (8192)"),
+        (commands(9, 1 << 20), "queued bytes"),
+        (commands(1, 3 << 20), "the bytes in a message"),
+    ];
+    for (packets, cause) in cases {
         let mut authority = Authority::new([0; 32], LinkOptions::default());
-        let mut client = Client::new(Duration::ZERO, &game(None), options(2, Pacing::Scheduled, 1));
+        let mut client = Client::new(Duration::ZERO, &game(None), options(1, Pacing::Scheduled, 1));
         let connection = authority.connect(Duration::ZERO);
         for now in (0..20).map(Duration::from_secs) {
             if now.as_secs() < 2 {
                 client.update(now);
             } else {
-                authority.receive(now, connection, Channel::Unreliable, packet);
+                for packet in &packets {
+                    authority.receive(now, connection, Channel::Unreliable, packet);
+                }
             }
             while let Some(sent) = client.poll_packet() {
                 authority.receive(now, connection, sent.channel, &sent.bytes);
@@ -68,7 +96,8 @@ fn a_forged_issuer_and_a_client_that_never_reads_are_closed() {
             }
         }
         let last = std::iter::from_fn(|| authority.poll_event()).last();
-        assert_eq!(last, Some(AuthorityEvent::Closed(connection, expected)));
+        let Some(AuthorityEvent::Closed(who, why)) = last else { panic!("{cause}: {last:?}") };
+        assert!(who == connection && why.to_string().contains(cause), "{cause}: {why}");
     }
 }
 
@@ -90,4 +119,17 @@ fn a_command_cannot_name_an_entity_that_is_only_predicted() {
     assert_eq!(client.submit(one, Order::default(), &[unit]), Err(RequestError::Predicted(unit)));
     wait(&mut network, 1);
     assert_eq!(network.client(0).submit(one, Order::default(), &[unit]), Ok(2));
+}
+
+#[test]
+fn a_choice_in_a_claim_outlasts_a_reconnection() {
+    let (game, mut network) = (game(None), SimulatedNetwork::new(1));
+    let (mut guest, link) = (options(3, Pacing::Scheduled, 2), Conditions::new(20, 0));
+    guest.seats[0].choice.insert(Seat::default()).team = 4;
+    network.join(&game, options(3, Pacing::Scheduled, 1), link);
+    network.join(&game, guest, link);
+    wait(&mut network, 1);
+    network.reconnect(1);
+    wait(&mut network, 1);
+    assert_eq!(network.client(0).seats()[1].0.team, 4);
 }

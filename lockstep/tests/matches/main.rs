@@ -1,9 +1,11 @@
 //! Matches on the simulated network, through the public interface.
 
+mod automation;
 mod desyncs;
 mod lobby;
 mod play;
 mod seeded;
+mod strain;
 
 use std::time::Duration;
 
@@ -54,6 +56,13 @@ fn wait(network: &mut SimulatedNetwork, seconds: u64) {
 
 fn events(network: &mut SimulatedNetwork, client: usize) -> Vec<ClientEvent> {
     std::iter::from_fn(|| network.client(client).poll_event()).collect()
+}
+
+fn token(network: &mut SimulatedNetwork, client: usize) -> Option<Token> {
+    events(network, client).into_iter().find_map(|event| match event {
+        ClientEvent::Seated(_, token) => token,
+        _ => None,
+    })
 }
 
 fn orders_of(client: &Client, player: u32) -> Vec<u32> {

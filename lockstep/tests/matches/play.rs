@@ -1,6 +1,7 @@
 //! Joining, pacing, match control, prediction and bad peers.
 
-use samestep_core::{EventStatus, Presence, TickInput};
+use samestep_core::math::Fixed;
+use samestep_core::{EventStatus, Presence};
 
 use crate::*;
 
@@ -155,19 +156,56 @@ fn a_mispredicted_event_is_cancelled_once() {
 }
 
 #[test]
-fn the_sync_check_finds_state_outside_the_world() {
-    let counter = std::sync::atomic::AtomicU32::new(0);
-    let mut leaky = Builder::new();
-    leaky.singleton::<Level>();
-    leaky.system("test.leak", move |tick| {
-        if tick.tick() == 50 {
-            let value = counter.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-            tick.singleton_mut::<Level>().value = value;
+fn an_event_that_is_rolled_back_many_times_is_delivered_once() {
+    let mut network = start(Pacing::WaitForEveryone, &[(10, 0), (300, 0)]);
+    let mut seen = Vec::new();
+    network.client(1).submit(Player(2), Order { number: 7 }, &[]).unwrap();
+    network.run(Duration::from_secs(2), |at, client| {
+        if at == 0 {
+            // The other client cannot guess these, so it is corrected on every tick.
+            client.submit(Player(1), Order::default(), &[]).unwrap();
+            return;
         }
+        let frame = client.take_frame(Player(2)).unwrap();
+        let own = frame.events::<Ran>().filter(|(_, ran)| ran.player == 2);
+        seen.extend(own.map(|(event, _)| (event.status, client.status().rollbacks)));
     });
-    let mut options = SyncOptions::default();
-    options.pacing = Pacing::Unpaced;
-    let check = |game| sync_check(&game, &Setup::new(7, 4), &options, |_, _| TickInput::default());
-    assert_eq!(check(leaky.freeze().unwrap()).diverged_at, Some(50));
-    assert!(check(game(None)).ok);
+    let [(EventStatus::Predicted, before), (EventStatus::Confirmed, after)] = seen[..] else {
+        panic!("{seen:?}");
+    };
+    assert!(after - before >= 3, "{seen:?}");
+}
+
+#[test]
+fn the_interpolation_fraction_runs_from_one_tick_to_the_next() {
+    let mut network = start(Pacing::Scheduled, &[(10, 0), (100, 0)]);
+    let mut shown = Vec::new();
+    for _ in 0..200 {
+        network.run(Duration::from_millis(16), |_, _| {});
+        let (now, client) = (network.now(), network.client(1));
+        let fraction = client.interpolation(now);
+        assert!((Fixed::ZERO..=Fixed::ONE).contains(&fraction));
+        shown.push((i64::from(client.simulation().unwrap().tick()) << 32) + fraction.raw());
+    }
+    // A frame is 0.32 ticks. Keeping the margin bends that, but motion never stops or jumps.
+    let percents = Vec::from_iter(shown.windows(2).map(|pair| ((pair[1] - pair[0]) * 100) >> 32));
+    assert!(percents.iter().all(|percent| (15..=50).contains(percent)), "{percents:?}");
+    network.client(0).set_paused(true).unwrap();
+    wait(&mut network, 2);
+    let now = network.now();
+    assert_eq!(network.client(1).interpolation(now), Fixed::ONE);
+}
+
+#[test]
+fn the_input_delay_follows_the_round_trip_and_a_lagging_client_catches_up() {
+    let mut network = start(Pacing::Scheduled, &[(10, 0), (400, 0)]);
+    let [near, far] = [0, 1].map(|number| network.client(number).status());
+    assert!((400..500).contains(&far.round_trip.as_millis()), "{far:?}");
+    assert!(near.input_delay_ticks <= 4 && (9..=16).contains(&far.input_delay_ticks));
+    network.stop_at(1, 0);
+    wait(&mut network, 5);
+    assert!(network.client(1).status().ticks_behind > 90);
+    network.stop_at(1, u32::MAX);
+    wait(&mut network, 1);
+    assert!(network.client(1).status().ticks_behind < 8);
 }

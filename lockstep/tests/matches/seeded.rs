@@ -20,7 +20,7 @@ fn play(seed: u64) {
     let fault = seed.is_multiple_of(3).then(|| 1 + random.below(20));
     for seat in 1..=3 {
         let mut link = Conditions::new(random.below(301).into(), random.below(21));
-        link.duplicate_percent = 5;
+        (link.duplicate_percent, link.reorder_percent) = (5, 3);
         link.frame = Duration::from_millis((8 + random.below(60)).into());
         let mut options = options(3, pacing, seat);
         options.prediction_ticks = 8 * random.below(2);

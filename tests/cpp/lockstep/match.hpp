@@ -61,17 +61,21 @@ struct Peer {
     std::optional<ss::SavedSnapshot> desynced{};
     std::uint32_t strays_on = 0;
     bool is_frozen = false;
-    std::function<void(ss::Client&)> after_steps{};
+    std::function<void(ss::Client&)> after_tick{};
+
+    bool step(ss::Microseconds now) {
+        stray_coins = client.view().tick() + 1 == strays_on ? 1000 : 0;
+        const bool has_stepped = client.step(now);
+        stray_coins = 0;
+        return has_stepped;
+    }
 
     void play_frame(ss::Microseconds now) {
         if (is_frozen) return;
         for (; !inbox.empty(); inbox.pop_front())
             EXPECT(client.receive(now, inbox.front().channel, inbox.front().bytes));
-        do {
-            stray_coins = client.view().tick() + 1 == strays_on ? 1000 : 0;
-        } while (client.step(now));
-        stray_coins = 0;
-        if (after_steps) after_steps(client);
+        while (step(now))
+            if (after_tick) after_tick(client);
         EXPECT(client.update(now));
         while (const auto event = client.poll_event()) {
             events.push_back(*event);

@@ -7,6 +7,7 @@ mod follower;
 mod junit;
 mod meeting;
 mod modes;
+mod network;
 mod process;
 mod reference;
 mod report;
@@ -47,6 +48,9 @@ pub(crate) struct Arguments {
     /// Restore and roll back on every Nth tick
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     restore_every: u32,
+    /// Ticks that `sync` and `prediction` play [default: all, up to 20 million entities times ticks]
+    #[arg(long, value_name = "N")]
+    sync_ticks: Option<u32>,
     /// Memory for the first run's states; beyond it, values are found by playing again
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MEMORY)]
     memory: u32,
@@ -125,6 +129,7 @@ pub(crate) fn run(
             if let Some(finding) = &mut result.finding {
                 finding.reproduce = arguments.reproduction(this_program, first_seed, number, mode);
             }
+            report.note(bench.note_on(mode));
             on_end(&result)?;
             report.add(result);
         }
@@ -203,6 +208,7 @@ impl Arguments {
             ("ticks", ticks.map(|ticks| ticks.to_string())),
             ("threads", overrides.threads.map(|threads| threads.to_string())),
             ("restore-every", (self.restore_every > 1).then(|| self.restore_every.to_string())),
+            ("sync-ticks", self.sync_ticks.map(|ticks| ticks.to_string())),
             ("memory", (self.memory != DEFAULT_MEMORY).then(|| self.memory.to_string())),
             ("program", self.program.as_deref().map(show)),
         ];

@@ -11,7 +11,7 @@ use super::disturbance::{Onlookers, Reordered};
 use super::follower::{Follower, Retired, Run};
 use super::reference::Reference;
 use super::trace::{Actor, Deviation, Tracer};
-use super::{Arguments, CheckResult, diagnosis, process, report};
+use super::{Arguments, CheckResult, Finding, diagnosis, network, process, report};
 use crate::documents::definition_for;
 use crate::failure::Failure;
 use crate::{Define, progress};
@@ -44,6 +44,10 @@ pub(super) enum Mode {
     Frames,
     /// In a new process
     Process,
+    /// Between three clients on a slow and lossy network
+    Sync,
+    /// Likewise, while they predict and roll back
+    Prediction,
 }
 
 impl Mode {
@@ -66,22 +70,35 @@ impl Bench<'_> {
         let (reference, started) = (self.reference, Instant::now());
         let name = if mode == Mode::Threads { format!("threads-{threads}") } else { mode.name() };
         progress::tell(report::line(reference.setup.seed(), &name, "started"));
+        let skipped = match mode {
+            Mode::Process => self.program.is_none(),
+            Mode::Sync | Mode::Prediction => reference.definition.manifest().has_local_profile(),
+            _ => false,
+        };
+        let finding = if skipped { None } else { self.find(mode, threads, &name)? };
+        let (seed, seconds) = (reference.setup.seed(), started.elapsed().as_secs_f64());
+        Ok(CheckResult { name, seed, skipped, seconds, finding })
+    }
+
+    /// What a check leaves out of the match.
+    pub(super) fn note_on(&self, mode: Mode) -> Option<String> {
+        let (_, note) = network::length(self.reference, self.arguments.sync_ticks);
+        note.filter(|_| matches!(mode, Mode::Sync | Mode::Prediction))
+    }
+
+    fn find(&mut self, mode: Mode, threads: usize, name: &str) -> Result<Option<Finding>, Failure> {
+        let (reference, arguments) = (self.reference, self.arguments);
         let deviation = match (mode, self.program) {
-            (Mode::Writes, _) | (Mode::Process, None) => None,
+            (Mode::Writes, _) => return Ok(diagnosis::of_first_run(reference, self.retired)),
+            (Mode::Sync | Mode::Prediction, _) => {
+                let (ticks, _) = network::length(reference, arguments.sync_ticks);
+                let room = u64::from(arguments.memory) << 20;
+                return Ok(network::play(reference, ticks, mode == Mode::Prediction, room));
+            }
             (Mode::Process, Some(program)) => process::follow(reference, program)?,
-            _ => self.follow(mode, threads, &name).err(),
+            _ => self.follow(mode, threads, name).err(),
         };
-        let finding = match (mode, deviation) {
-            (Mode::Writes, _) => diagnosis::of_first_run(reference, self.retired),
-            (_, deviation) => deviation.map(|found| diagnosis::of(&found, reference, self.retired)),
-        };
-        Ok(CheckResult {
-            name,
-            seed: reference.setup.seed(),
-            skipped: mode == Mode::Process && self.program.is_none(),
-            seconds: started.elapsed().as_secs_f64(),
-            finding,
-        })
+        Ok(deviation.map(|found| diagnosis::of(&found, reference, self.retired)))
     }
 
     fn new_definition(&self) -> Run<Definition> {

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use samestep_core::{
     Definition, Recorder, ReplayHeader, SavedSnapshot, Setup, SimError, Simulation, TickInput,
 };
+use samestep_rts::Plan;
 
 use super::trace::{Actor, Coverage, Deviation, Place, Trace, Tracer};
 use crate::failure::Failure;
@@ -16,6 +17,8 @@ use crate::progress;
 pub(super) struct Reference {
     pub(super) definition: Definition,
     pub(super) setup: Setup,
+    pub(super) plan: Plan,
+    pub(super) most_entities: usize,
     /// Tick 1's comes first.
     pub(super) inputs: Vec<TickInput>,
     pub(super) trace: Arc<Trace>,
@@ -39,6 +42,7 @@ impl Reference {
         let mut recorder = Recorder::new(Vec::new(), &header).map_err(Failure::new)?;
         recorder.set_checkpoint_ticks(last_tick.div_ceil(4));
         let (mut inputs, mut failure) = (Vec::new(), None);
+        let mut most_entities = 0;
         let bar = progress::tick_bar(last_tick).with_message("(first run)");
         while world.tick() < last_tick && failure.is_none() {
             loaded.plan.submit(&mut world)?;
@@ -47,12 +51,15 @@ impl Reference {
                 recorder.record(&world, world.last_input()).map_err(Failure::new)?;
                 inputs.push(world.last_input().clone());
             }
+            most_entities = most_entities.max(world.view().entity_count());
             bar.inc(1);
         }
         let watch = std::mem::take(&mut *tracer.watch());
         Ok(Self {
             definition: loaded.definition.clone(),
             setup: loaded.plan.setup().clone(),
+            plan: loaded.plan.clone(),
+            most_entities,
             inputs,
             trace: Arc::new(watch.recording.trace),
             states: watch.recording.states,

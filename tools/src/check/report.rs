@@ -56,6 +56,7 @@ pub struct Finding {
     pub tick: u32,
     /// What had just run: `system`, `effects` (a parallel system's messages, spawns and removals),
     /// `message` (the handler of one of those), `command`, `timer`, or `outside` any of them.
+    /// It is `network` where only whole ticks were compared, between clients.
     pub stage: &'static str,
     /// The stable ID of that system, command or message.
     pub system: Option<String>,
@@ -98,6 +99,11 @@ impl CheckReport {
         self.systems_never_writing.retain(|id| !coverage.writers.contains(id));
     }
 
+    pub(super) fn note(&mut self, note: Option<String>) {
+        let new = note.filter(|note| !self.notes.contains(note));
+        self.notes.extend(new);
+    }
+
     pub(super) fn add(&mut self, result: CheckResult) {
         if let Some(Finding { tick, .. }) = result.finding {
             self.ok = false;
@@ -124,8 +130,10 @@ impl CheckReport {
     pub(crate) fn conclusion(&self) -> String {
         let (mut lines, mut culprits) = (Vec::new(), Vec::new());
         for CheckResult { name, finding, .. } in &self.checks {
+            // Clients name no culprit, so they add nothing to a check that has.
+            let finding = finding.as_ref().filter(|new| new.stage != "network" || lines.is_empty());
             // One mistake fails many checks. Each culprit is shown once, where it is first seen.
-            if let Some(finding) = finding.as_ref().filter(|new| !culprits.contains(&&new.system)) {
+            if let Some(finding) = finding.filter(|new| !culprits.contains(&&new.system)) {
                 culprits.push(&finding.system);
                 lines.push(format!("\n{name}: {finding}"));
             }
@@ -153,7 +161,8 @@ impl fmt::Display for CheckResult {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verdict = match &self.finding {
             Some(finding) => &format!("FAILED: {}", finding.headline()),
-            None if self.skipped => "skipped: it needs --program",
+            None if self.skipped && self.name == "process" => "skipped: it needs --program",
+            None if self.skipped => "skipped: the game has the local profile",
             None => "ok",
         };
         out.write_str(&line(self.seed, &self.name, verdict))
@@ -167,6 +176,7 @@ pub(super) fn line(seed: u64, check: &str, status: &str) -> String {
 impl Finding {
     pub(super) fn headline(&self) -> String {
         let place = match (self.stage, &self.system) {
+            ("network", _) => "between clients".to_owned(),
             (_, None) => "outside any system".to_owned(),
             ("effects", Some(id)) => format!("the messages, spawns and removals of system {id}"),
             (stage, Some(id)) => format!("{stage} {id}"),

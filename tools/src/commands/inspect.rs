@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use samestep_core::{SavedSnapshot, Subject};
+use samestep_core::{Player, SavedSnapshot, Subject};
 use serde_json::{Value, json};
 
 use super::{Outcome, Verdict, replay};
@@ -61,14 +61,21 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
 }
 
 fn describe(state: &SavedSnapshot) -> Value {
-    json!({
+    let mut fields = json!({
         "tick": state.tick(),
         "hash": hex(state.hash()),
         "fingerprint": state.manifest().fingerprint().to_string(),
         "entities": state.entity_count(),
         "seed": state.setup().seed(),
         "players": state.setup().seats().len(),
-    })
+    });
+    if let Some(notes) = state.desync_notes() {
+        let numbers = |players: &[Player]| players.iter().map(|player| player.0).collect();
+        fields["seats"] = numbers(&notes.seats);
+        fields["minority"] = numbers(&notes.minority);
+        fields["was_tie"] = notes.was_tie.into();
+    }
+    fields
 }
 
 fn print_sections(state: &SavedSnapshot, format: &Format) -> Result<(), Failure> {

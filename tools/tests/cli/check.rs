@@ -23,7 +23,7 @@ fn the_modules_pass_every_check_and_the_report_says_what_never_ran() {
     let report = folder.json("check levels/a&b.toml --junit out.xml", 0);
     assert_eq!((&report["ok"], &report["diverged_at"]), (&json!(true), &Value::Null));
     let names = "writes twice interleaved splits threads-2 threads-3 threads-8 restore rollback \
-                 reset replay frames process";
+                 reset replay frames process sync prediction";
     assert_eq!(
         checks(&report),
         names.split(' ').map(|name| format!("{name} 0")).collect::<Vec<_>>()
@@ -35,7 +35,7 @@ fn the_modules_pass_every_check_and_the_report_says_what_never_ran() {
     );
 
     let xml = std::fs::read_to_string(folder.0.path().join("out.xml")).unwrap();
-    let totals = r#"name="levels/a&#38;b.toml" tests="13" failures="0" errors="0" skipped="0""#;
+    let totals = r#"name="levels/a&#38;b.toml" tests="15" failures="0" errors="0" skipped="0""#;
     assert!(xml.contains(totals), "{xml}");
 }
 

@@ -1,5 +1,7 @@
 //! The `samestep` program, run as a user runs it.
 
+mod bots;
+mod bundles;
 mod check;
 mod completions;
 mod demo;
