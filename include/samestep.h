@@ -254,6 +254,16 @@
 // All five.
 #define SS_RTS_ALL 31
 
+// A cell that the player has never seen. The frame buffer `rts.fog_texture` has one such byte for
+// each cell of the singleton `rts.fog_grid`, row after row, or none if nothing is hidden.
+#define SS_FOG_UNEXPLORED 0
+
+// A cell that the player has seen, but does not see now.
+#define SS_FOG_EXPLORED 128
+
+// A cell that the player sees.
+#define SS_FOG_VISIBLE 255
+
 // The most bytes in any file that a scenario names. A reader need not go further than one more.
 #define SS_SCENARIO_MAX_FILE_BYTES 67108864
 
@@ -2051,6 +2061,71 @@ ss_status ss_view_map_size(struct ss_view view, struct ss_map_size *size);
 // What covers the cell in column `x` of row `y`: an `SS_TERRAIN_` constant. Without a map, all is
 // ground. Obstacles do not count.
 ss_status ss_view_terrain(struct ss_view view, int32_t x, int32_t y, uint8_t *terrain);
+
+// Whether the line between two points touches no terrain that blocks sight, other than a cell that
+// either point is inside. Obstacles do not block sight.
+ss_status ss_view_line_of_sight(struct ss_view view,
+                                struct ss_vector2 from,
+                                struct ss_vector2 to,
+                                bool *is_clear);
+
+// The shortest way for a unit of `radius`, smoothed to straight lines: from `from`, or the nearest
+// point at which it fits, to `to`, or the nearest point that it can reach. `count` gets how many
+// points it has; if that is more than `capacity`, call again with enough room. `is_complete`, if
+// not null, gets whether it ends at `to`. Gives `SS_ABSENT` if no ground is wide enough.
+//
+// A player's view goes round only the obstacles that the player sees or remembers. A parallel
+// system must declare that it looks up `rts.obstacle`.
+ss_status ss_view_find_path(struct ss_view view,
+                            int64_t radius,
+                            struct ss_vector2 from,
+                            struct ss_vector2 to,
+                            struct ss_vector2 *points,
+                            size_t capacity,
+                            size_t *count,
+                            bool *is_complete);
+
+// `point` if a unit of `radius` is clear of walls and obstacles there, or else the nearest such
+// point on the grid of cells. Otherwise as `ss_view_find_path`.
+ss_status ss_view_nearest_free(struct ss_view view,
+                               int64_t radius,
+                               struct ss_vector2 point,
+                               struct ss_vector2 *nearest);
+
+// Whether a building could stand on `width` by `height` cells from column `x` of row `y`: all are
+// walkable and none is under an obstacle. Otherwise as `ss_view_find_path`.
+ss_status ss_view_is_free(struct ss_view view,
+                          int32_t x,
+                          int32_t y,
+                          int32_t width,
+                          int32_t height,
+                          bool *is_free);
+
+// Whether a player's team sees a point. Player 0 sees all, as does everyone in a match without
+// fog. A player's view answers false for other teams. A parallel system must declare that it looks
+// up the list `rts.fog`.
+ss_status ss_view_sees_point(struct ss_view view,
+                             uint8_t player,
+                             struct ss_vector2 point,
+                             bool *answer);
+
+// Whether a player has ever seen a point. Otherwise as `ss_view_sees_point`.
+ss_status ss_view_has_explored(struct ss_view view,
+                               uint8_t player,
+                               struct ss_vector2 point,
+                               bool *answer);
+
+// Whether a live entity is shown to a player: it is an ally's, or its position or any part of its
+// obstacle is seen. Otherwise as `ss_view_sees_point`, and a parallel system must also be able to
+// read transforms and `rts.obstacle`.
+ss_status ss_view_sees_entity(struct ss_view view,
+                              uint8_t player,
+                              struct ss_entity entity,
+                              bool *answer);
+
+// The `SS_FOG_` of the cell nearest a point, for the frame's player. A null frame has explored
+// nothing.
+uint8_t ss_frame_fog_at(const struct ss_frame *frame, struct ss_vector2 point);
 
 // Where they lie, for as long as they live.
 ss_status ss_bytes_span(const struct ss_bytes *bytes, struct ss_span *span);

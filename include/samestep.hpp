@@ -8,6 +8,7 @@
 #include "samestep/functions.hpp"
 #include "samestep/literal.hpp"
 #include "samestep/lockstep.hpp"
+#include "samestep/paths.hpp"
 #include "samestep/quaternion.hpp"
 #include "samestep/quic.hpp"
 #include "samestep/random.hpp"
@@ -21,3 +22,4 @@
 #include "samestep/transform.hpp"
 #include "samestep/vector.hpp"
 #include "samestep/vector2.hpp"
+#include "samestep/vision.hpp"

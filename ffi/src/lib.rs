@@ -18,6 +18,8 @@ pub mod quic;
 pub mod read;
 pub mod replay;
 pub mod rts;
+pub mod rts_paths;
+pub mod rts_vision;
 pub mod saving;
 pub mod scenario;
 pub mod setup;

@@ -44,7 +44,10 @@ pub use crate::combat::{
 };
 pub use crate::crowd::{Agent, Crowd};
 pub use crate::ground::Pathfinder;
-pub use crate::map::{Map, MapCell, MapError, MapSize, Obstacle, Terrain};
+pub use crate::map::{
+    Map, MapCell, MapError, MapSize, Obstacle, PathProblem, Terrain, find_path, is_free,
+    line_of_sight, nearest_free,
+};
 pub use crate::modifiers::{Modifier, Stat, add_modifier, remove_modifiers};
 pub use crate::modules::{Modules, install, install_only};
 pub use crate::movement::{Braced, Mover, destination};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use samestep_core::fx;
 use samestep_core::math::{Fixed, Random};
-use samestep_rts::{Map, Pathfinder, Terrain};
+use samestep_rts::{Map, PathProblem, Pathfinder, Terrain};
 
 const SMALL: &str = "type octile\nheight 2\nwidth 4\nmap\n.GSW\nT@O.\n";
 
@@ -32,6 +32,8 @@ fn ordinary_variations_give_the_same_map() {
         SMALL.replace("height 2\nwidth 4", "Width\t4\nHEIGHT  2"),
     ] {
         assert_eq!(Map::parse(&text), Map::parse(SMALL), "{text:?}");
+        let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(Map::parse(utf16), Map::parse(SMALL), "{text:?} in UTF-16");
     }
 }
 
@@ -56,7 +58,6 @@ fn a_bad_map_is_refused_with_its_place_and_a_mend() {
         let error = Map::parse(SMALL.replace(from, to)).unwrap_err().to_string();
         assert!(error.starts_with(expected), "{error}");
     }
-    assert!(Map::parse(b"\xff\xfet\0").unwrap_err().message.contains("UTF-8"));
 }
 
 /// The distance from `from` to every cell, by Dijkstra's method.
@@ -113,12 +114,11 @@ fn the_moving_ai_benchmarks_are_matched() {
     for file in files.filter(|file| file.extension().is_some_and(|end| end == "scen")) {
         let map = Map::parse(std::fs::read(file.with_extension("")).unwrap()).unwrap();
         let mut paths = Pathfinder::new(&map);
-        for row in std::fs::read_to_string(&file).unwrap().lines().skip(1) {
-            let fields: Vec<_> = row.split_whitespace().collect();
-            let [x0, y0, x1, y1] = [4, 5, 6, 7].map(|field| fields[field].parse().unwrap());
-            let error =
-                paths.distance([x0, y0], [x1, y1]).unwrap() - fields[8].parse::<Fixed>().unwrap();
-            assert!(error.abs() <= fx!(0.006), "{}: {row}", file.display());
+        let problems = PathProblem::parse_all(std::fs::read(&file).unwrap(), &map).unwrap();
+        assert!(!problems.is_empty());
+        for PathProblem { from, to, length, line, .. } in problems {
+            let error = paths.distance(from, to).unwrap() - length;
+            assert!(error.abs() <= fx!(0.006), "{}:{line}", file.display());
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use samestep_core::math::{Fixed, Random, Vector2};
 use samestep_core::{Area, Builder, Player, Setup, Simulation, fx};
-use samestep_rts::{Map, Move, Pathfinder, StartingUnits, UnitType, destination};
+use samestep_rts::{Map, Move, Pathfinder, StartingUnits, UnitType, destination, find_path};
 
 const SIDE: i32 = 24;
 
@@ -32,6 +32,7 @@ fn queries_change_neither_hashes_nor_snapshot_bytes() {
     let (mut quiet, mut curious) = (marching_army(), marching_army());
     let mut paths = Pathfinder::new(&Map::from_setup(curious.view().setup()).unwrap());
     let (mut random, mut found, mut answers) = (Random::new(1, 1), Vec::new(), 0);
+    let mut corners = Vec::new();
     for _ in 0..30 {
         let view = curious.view();
         for _ in 0..250 {
@@ -40,6 +41,8 @@ fn queries_change_neither_hashes_nor_snapshot_bytes() {
             let nearest = view.nearest(point(x, y), Fixed::MAX, |_| true).unwrap().entity;
             let is_answered =
                 destination(&view, nearest).is_some() && paths.distance([0, 0], [x, y]).is_some();
+            let radius = [fx!(0.4), fx!(1.5)][x as usize % 2];
+            find_path(&view, radius, point(4, 4), point(x, y), &mut corners);
             answers += usize::from(is_answered && !found.is_empty());
         }
         quiet.step().unwrap();

@@ -35,3 +35,9 @@ fn the_example_has_one_hash_for_every_build_and_thread_count() {
     let first = first.unwrap();
     assert!(first.starts_with("tick 200: 600 of 1200 units are tired\nhash "), "{first}");
 }
+
+#[test]
+fn systems_and_frames_ask_about_fog_and_ground() {
+    let program = Program::new(Compiler::Gxx, "tests/cpp/rts/vision.cpp").build();
+    program.run_under_valgrind(&[]).unwrap_or_else(|| program.run(&[]));
+}

@@ -29,7 +29,7 @@ pub struct Pathfinder {
 impl Pathfinder {
     /// Prepares for `map`, in time that grows with its area.
     pub fn new(map: &Map) -> Self {
-        Self { ground: Ground::new(map, &[]), search: Search::default() }
+        Self { ground: Ground::new(map), search: Search::default() }
     }
 
     /// The length of the shortest path between two cells, each given as column and row.

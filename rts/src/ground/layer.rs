@@ -2,6 +2,7 @@
 
 use samestep_core::math::{Fixed, Vector2};
 
+use super::Patch;
 use super::bits::BitGrid;
 use super::regions::{Region, Regions};
 
@@ -10,8 +11,8 @@ pub(crate) type Node = [i32; 2];
 
 /// The size of the largest unit.
 pub(crate) const MAX_SIZE: u8 = 32;
-/// Room is not counted beyond this.
-const MAX_ROOM: u8 = 254;
+/// Room is not counted beyond this, so a new wall changes it no farther away.
+const MAX_ROOM: u8 = 32;
 
 /// The side, in cells, of the square that a unit needs.
 #[inline]
@@ -34,25 +35,51 @@ pub(crate) struct Layer {
 
 impl Layer {
     pub(super) fn new(free: &BitGrid, width: i32, height: i32, size: u8) -> Self {
-        let (mut rows, mut columns) = (BitGrid::new(width, height), BitGrid::new(height, width));
-        let stride = width as usize + 2;
-        let mut room = vec![0; stride * (height as usize + 2)];
-        let mut depths = vec![0_u8; width as usize];
-        for y in (0..height).rev() {
-            let mut run = 0_u8;
-            for (x, depth) in (0..width).zip(&mut depths).rev() {
-                run = if free.get(x, y) { run.saturating_add(1) } else { 0 };
-                *depth = if run >= size { depth.saturating_add(1) } else { 0 };
-                if *depth >= size {
-                    rows.set(x, y, true);
-                    columns.set(y, x, true);
-                    room[(y + 1) as usize * stride + (x + 1) as usize] = MAX_ROOM;
+        let (rows, columns) = (BitGrid::new(width, height), BitGrid::new(height, width));
+        let room = vec![0; (width as usize + 2) * (height as usize + 2)];
+        let mut layer =
+            Self { size, width, height, rows, columns, room, regions: Regions::default() };
+        layer.update(free, &[[[0, 0], [width, height]]]);
+        layer
+    }
+
+    /// Takes in that `free` has changed within some patches of the map.
+    pub(super) fn update(&mut self, free: &BitGrid, changed: &[Patch]) {
+        for &[first, end] in changed {
+            let nodes = [first.map(|part| (part + 1 - i32::from(self.size)).max(0)), end];
+            self.open_nodes(free, nodes);
+            self.measure_around(nodes);
+        }
+        self.regions.rebuild(&self.rows, self.width, self.height);
+    }
+
+    fn open_nodes(&mut self, free: &BitGrid, [[left, top], [right, bottom]]: Patch) {
+        let size = i32::from(self.size);
+        for x in left..right {
+            // How many rows from here down have a free run as wide as the unit.
+            let mut depth = 0;
+            for y in (top..(bottom + size - 1).min(self.height)).rev() {
+                let is_wide = x + size <= self.width && free.all(x, x + size - 1, y);
+                depth = if is_wide { depth + 1 } else { 0 };
+                if y < bottom {
+                    self.rows.set(x, y, depth >= size);
+                    self.columns.set(y, x, depth >= size);
                 }
             }
         }
-        measure_room(&mut room, stride);
-        let regions = Regions::new(&rows, width, height);
-        Self { size, width, height, rows, columns, room, regions }
+    }
+
+    fn measure_around(&mut self, [[left, top], [right, bottom]]: Patch) {
+        let reach = i32::from(MAX_ROOM);
+        let first = [left, top].map(|part| (part - reach).max(0));
+        let end = [(right + reach).min(self.width), (bottom + reach).min(self.height)];
+        for y in first[1]..end[1] {
+            let start = self.index([first[0], y]);
+            for (x, room) in (first[0]..end[0]).zip(&mut self.room[start..]) {
+                *room = if self.rows.get(x, y) { MAX_ROOM } else { 0 };
+            }
+        }
+        measure_room(&mut self.room, self.width as usize + 2, [first, end]);
     }
 
     /// Where a node is in `room` and in arrays like it.
@@ -97,10 +124,12 @@ impl Layer {
     }
 }
 
-/// Lowers each entry to one more than its lowest neighbour, in a sweep down and a sweep up.
-pub(crate) fn measure_room(room: &mut [u8], stride: usize) {
+/// Lowers each entry of a patch to one more than its lowest neighbour, in a sweep down and a sweep
+/// up. `room` has a border of one entry, which coordinates do not count.
+pub(crate) fn measure_room(room: &mut [u8], stride: usize, patch: Patch) {
+    let [[left, top], [right, bottom]] = patch.map(|corner| corner.map(|part| part as usize));
     let lower = |row: &mut [u8], beside: &[u8]| {
-        for (entry, three) in row[1..].iter_mut().zip(beside.windows(3)) {
+        for (entry, three) in row[left + 1..].iter_mut().zip(beside[left..right + 2].windows(3)) {
             *entry = (*entry).min(three[0].min(three[1]).min(three[2]) + 1);
         }
     };
@@ -108,15 +137,16 @@ pub(crate) fn measure_room(room: &mut [u8], stride: usize) {
         *entry = (*entry).min(before + 1);
         *entry
     };
-    let rows = room.len() / stride;
-    for y in 1..rows - 1 {
-        let (above, row) = room[(y - 1) * stride..][..2 * stride].split_at_mut(stride);
+    for y in top..bottom {
+        let (above, row) = room[y * stride..][..2 * stride].split_at_mut(stride);
         lower(row, above);
-        row.iter_mut().fold(0, carry);
+        let before = row[left];
+        row[left + 1..=right].iter_mut().fold(before, carry);
     }
-    for y in (1..rows - 1).rev() {
-        let (row, below) = room[y * stride..][..2 * stride].split_at_mut(stride);
+    for y in (top..bottom).rev() {
+        let (row, below) = room[(y + 1) * stride..][..2 * stride].split_at_mut(stride);
         lower(row, below);
-        row.iter_mut().rev().fold(0, carry);
+        let after = row[right + 1];
+        row[left + 1..=right].iter_mut().rev().fold(after, carry);
     }
 }

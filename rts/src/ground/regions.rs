@@ -15,6 +15,7 @@ struct Span {
     parent: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Regions {
     spans: Vec<Span>,
     /// The first span of each row, then the number of spans.
@@ -22,29 +23,29 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    pub(super) fn new(open: &BitGrid, width: i32, height: i32) -> Self {
-        let mut regions = Self { spans: Vec::new(), rows: vec![0] };
+    pub(super) fn rebuild(&mut self, open: &BitGrid, width: i32, height: i32) {
+        self.spans.clear();
+        self.rows.clear();
+        self.rows.push(0);
         let mut above = 0;
         for y in 0..height {
-            let (first, mut x) = (regions.spans.len(), 0);
+            let (first, mut x) = (self.spans.len(), 0);
             while x < width {
                 let start = x;
                 while open.get(x, y) {
                     x += open.ahead(open.index(x, y)).trailing_ones().min(SPAN) as i32;
                 }
                 if x > start {
-                    regions.add(start, x, &mut above, first);
+                    self.add(start, x, &mut above, first);
                 }
                 x += open.ahead(open.index(x, y)).trailing_zeros().min(SPAN) as i32;
             }
             above = first;
-            regions.rows.push(regions.spans.len());
+            self.rows.push(self.spans.len());
         }
-        for index in 0..regions.spans.len() {
-            regions.spans[index].parent =
-                regions.spans[regions.spans[index].parent as usize].parent;
+        for index in 0..self.spans.len() {
+            self.spans[index].parent = self.spans[self.spans[index].parent as usize].parent;
         }
-        regions
     }
 
     /// Adds a span and joins it to those that it touches among `*above..above_end`.

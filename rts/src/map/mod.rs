@@ -2,13 +2,19 @@
 
 mod moving_ai;
 mod navigation;
+mod path_problems;
 pub(crate) mod picture;
+mod queries;
+mod sight_line;
 
 use samestep_core::{Audience, Builder, Record, Setup, enumeration, record};
 
 pub use self::moving_ai::MapError;
 pub(crate) use self::navigation::Navigation;
 pub use self::navigation::Obstacle;
+pub use self::path_problems::PathProblem;
+pub use self::queries::{find_path, is_free, nearest_free};
+pub use self::sight_line::line_of_sight;
 use crate::limits::MAX_MAP_SIDE;
 
 const REVISION: u32 = 1;
@@ -66,6 +72,7 @@ pub(crate) fn install(game: &mut Builder) {
     game.component::<Obstacle>();
     game.present::<Obstacle>(Audience::Seen);
     game.cache::<Navigation>();
+    game.cache::<queries::Surveys>();
     game.start_system(CHECK_SYSTEM, |tick| {
         if let Err(cause) = size_in(tick.setup()) {
             tick.fail(format!("{}: {cause}", MapSize::ID));
@@ -113,8 +120,8 @@ impl Map {
 
     /// The map of a match; `None` if it has none, or its parts do not agree.
     pub fn from_setup(setup: &Setup) -> Option<Self> {
-        let MapSize { width, height } = size_in(setup).ok()??;
-        Some(Self { width, height, cells: setup.part().to_vec() })
+        let Cells { width, height, cells } = Cells::of(setup)?;
+        Some(Self { width, height, cells: cells.to_vec() })
     }
 
     /// Makes it the map of a match.
@@ -136,6 +143,26 @@ impl Map {
     /// What covers the cell in column `x` of row `y`.
     #[inline]
     pub fn terrain(&self, x: i32, y: i32) -> Terrain {
+        Cells { width: self.width, height: self.height, cells: &self.cells }.terrain(x, y)
+    }
+}
+
+/// A map that is read where it lies.
+#[derive(Clone, Copy)]
+struct Cells<'a> {
+    width: u32,
+    height: u32,
+    cells: &'a [MapCell],
+}
+
+impl<'a> Cells<'a> {
+    fn of(setup: &'a Setup) -> Option<Self> {
+        let MapSize { width, height } = size_in(setup).ok()??;
+        Some(Self { width, height, cells: setup.part() })
+    }
+
+    #[inline]
+    fn terrain(self, x: i32, y: i32) -> Terrain {
         if (x as u32) < self.width && (y as u32) < self.height {
             self.cells[y as usize * self.width as usize + x as usize].terrain
         } else {

@@ -4,10 +4,11 @@ use samestep_core::math::Fixed;
 
 use super::{Map, MapCell, Terrain};
 use crate::limits::MAX_MAP_SIDE;
+use crate::scenario::encoding::decode;
 
 const HEADER: &str = "a map begins with the lines `type octile`, `height H`, `width W` and `map`";
 
-/// Why a map file was refused, and where.
+/// Why a map, or a file of path problems, was refused, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {message}")]
 #[non_exhaustive]
@@ -22,30 +23,30 @@ pub struct MapError {
 
 /// A line that is not blank, without the white space around it.
 #[derive(Clone, Copy)]
-struct Line<'a> {
-    number: usize,
+pub(super) struct Line<'a> {
+    pub(super) number: usize,
     indent: usize,
-    text: &'a [u8],
+    pub(super) text: &'a [u8],
 }
 
 impl Line<'_> {
-    fn error(&self, offset: usize, message: String) -> MapError {
+    pub(super) fn error(&self, offset: usize, message: String) -> MapError {
         MapError { line: self.number, column: self.indent + offset + 1, message }
     }
 }
 
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let lines = text.as_bytes().split(|&byte| byte == b'\n').zip(1..).map(|(line, number)| {
+        let indent = line.len() - line.trim_ascii_start().len();
+        Line { number, indent, text: line.trim_ascii() }
+    });
+    lines.filter(|line| !line.text.is_empty())
+}
+
 pub(super) fn parse(file: &[u8]) -> Result<Map, MapError> {
     let mut last = Line { number: 1, indent: 0, text: b"" };
-    if file.starts_with(b"\xff\xfe") || file.starts_with(b"\xfe\xff") {
-        return Err(last.error(0, "the file is UTF-16; save it as UTF-8".into()));
-    }
-    let file = file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file);
-    let mut lines = (file.split(|&byte| byte == b'\n').zip(1..))
-        .map(|(line, number)| {
-            let indent = line.len() - line.trim_ascii_start().len();
-            Line { number, indent, text: line.trim_ascii() }
-        })
-        .filter(|line| !line.text.is_empty());
+    let text = decode(file);
+    let mut lines = lines(&text);
     let (width, height) = parse_header(&mut lines, &mut last)?;
     let mut cells = Vec::new();
     for rows in 0..height {
@@ -139,7 +140,7 @@ fn first_letter(text: &[u8]) -> String {
 }
 
 /// The start of `text`, safe to print.
-fn quote(text: &[u8]) -> String {
+pub(super) fn quote(text: &[u8]) -> String {
     const SHOWN: usize = 24;
     let more = if text.len() > SHOWN { "..." } else { "" };
     format!("{}{more}", text[..text.len().min(SHOWN)].escape_ascii())

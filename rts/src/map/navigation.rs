@@ -3,7 +3,7 @@
 use samestep_core::{Cache, CacheMut, Definition, View, record};
 
 use super::Map;
-use crate::ground::{Ground, Node};
+use crate::ground::{Ground, Patch};
 
 record! {
     /// Blocks a rectangle of cells for as long as its entity has it.
@@ -21,15 +21,21 @@ record! {
     }
 }
 
+impl Obstacle {
+    pub(crate) fn patch(&self) -> Patch {
+        let &Self { x, y, width, height } = self;
+        [[x, y], [x.saturating_add(width), y.saturating_add(height)]]
+    }
+}
+
 /// The ground, as of the last call of `current`.
 #[derive(Default)]
 pub(crate) struct Navigation {
     /// `None` in a match without a map.
     pub(crate) ground: Option<Ground>,
-    /// Rises whenever the ground is rebuilt. It is not state: only other caches may compare it.
+    /// Rises whenever the ground changes. It is not state: only other caches may compare it.
     pub(crate) version: u64,
-    map: Option<Map>,
-    obstacles: Vec<[Node; 2]>,
+    obstacles: Vec<Patch>,
 }
 
 impl Cache for Navigation {
@@ -45,29 +51,30 @@ impl Navigation {
     /// The cache, brought up to date.
     pub(crate) fn current<'w>(view: &View<'w>) -> CacheMut<'w, Self> {
         let mut navigation = view.cache_mut::<Self>();
-        navigation.refresh(view);
+        navigation.refresh(view, || view.iter::<&Obstacle>().map(|(_, obstacle)| obstacle.patch()));
         navigation
     }
 
-    fn refresh(&mut self, view: &View<'_>) {
-        let obstacles = || {
-            view.iter::<&Obstacle>().map(|(_, &Obstacle { x, y, width, height })| {
-                [[x, y], [x.saturating_add(width), y.saturating_add(height)]]
-            })
-        };
-        if self.version == 0 {
-            self.map = Map::from_setup(view.setup());
-        } else if obstacles().eq(self.obstacles.iter().copied()) {
+    pub(super) fn is_current(&self, obstacles: impl Iterator<Item = Patch>) -> bool {
+        self.version != 0 && obstacles.eq(self.obstacles.iter().copied())
+    }
+
+    pub(super) fn refresh<I>(&mut self, view: &View<'_>, obstacles: impl Fn() -> I)
+    where
+        I: Iterator<Item = Patch>,
+    {
+        if self.is_current(obstacles()) {
             return;
+        }
+        if self.version == 0 {
+            self.ground = Map::from_setup(view.setup()).as_ref().map(Ground::new);
         }
         self.version += 1;
         self.obstacles.clear();
         self.obstacles.extend(obstacles());
-        let mut ground = self.map.as_ref().map(|map| Ground::new(map, &self.obstacles));
-        if let Some((new, old)) = ground.as_mut().zip(self.ground.take()) {
-            old.prepared_sizes().for_each(|size| new.prepare(size));
+        if let Some(ground) = &mut self.ground {
+            ground.set_obstacles(&self.obstacles);
         }
-        self.ground = ground;
     }
 
     /// The ground, with the layer for units of `size`.

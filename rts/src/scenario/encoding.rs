@@ -3,7 +3,7 @@
 /// UTF-8 or UTF-16, with or without a byte-order mark, as text whose lines end in `\n`.
 ///
 /// Bytes of another encoding become U+FFFD, which is harmless in a comment and refused elsewhere.
-pub(super) fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let text = match bytes {
         [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(bytes, u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(bytes, u16::from_be_bytes),

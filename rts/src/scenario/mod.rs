@@ -2,7 +2,7 @@
 
 mod armies;
 mod commands;
-mod encoding;
+pub(crate) mod encoding;
 mod error;
 mod node;
 mod plan;

@@ -98,7 +98,7 @@ impl Blockers {
                 room[(y as usize + 1) * stride + x as usize + 1] = 254;
             }
         }
-        measure_room(&mut room, stride);
+        measure_room(&mut room, stride, [[0, 0], [width, height]]);
         Self { width, height, clear, room }
     }
 

@@ -68,7 +68,7 @@ fn threads_restores_and_cold_caches_change_no_hash_and_no_answer() {
 #[test]
 fn a_steady_tick_allocates_nothing() {
     let mut simulation = wanderers().0;
-    let mut play = || (0..30).for_each(|_| _ = simulation.step().unwrap());
+    let mut play = || (0..30).for_each(|_| simulation.step().unwrap());
     play();
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }

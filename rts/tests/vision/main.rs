@@ -2,6 +2,7 @@
 
 mod determinism;
 mod frames;
+mod ground;
 mod sight;
 
 use samestep_core::math::{Fixed, Random, Transform, Vector2};

@@ -41,6 +41,10 @@ int main() {
     EXPECT(is_mirror<Obstacle>("component"));
     EXPECT(is_mirror<Unit>("component"));
     EXPECT(is_mirror<Mover>("component"));
+    EXPECT(is_mirror<Sight>("component"));
+    EXPECT(is_mirror<Landmark>("component"));
+    EXPECT(is_mirror<LastSeen>("list"));
+    EXPECT(is_mirror<FogWord>("list"));
     EXPECT(is_mirror<Move>("command"));
     EXPECT(is_mirror<Stop>("command"));
     EXPECT(is_mirror<Order>("command"));
