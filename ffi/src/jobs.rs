@@ -89,11 +89,10 @@ pub unsafe extern "C" fn ss_client_set_jobs(
     user: Option<&ss_user>,
 ) -> ss_status {
     let jobs = engine_jobs(workers, run, User::new(user));
-    // SAFETY: C passes null or a client.
     guard(|| {
-        jobs.and_then(|jobs| {
-            unsafe { client::write(client) }.map(|mut held| held.client.set_jobs(jobs))
-        })
+        // SAFETY: C passes null or a client.
+        unsafe { client::write(client) }?.client.set_jobs(jobs?);
+        Ok(())
     })
 }
 
