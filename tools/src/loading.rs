@@ -137,7 +137,7 @@ pub(crate) fn read_pem(path: &Path) -> Result<String, Failure> {
 }
 
 /// Stops just past the limit, which is enough for the scenario to refuse the file.
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+pub(crate) fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(Scenario::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)

@@ -8,6 +8,7 @@ mod fingerprint;
 mod inspect;
 mod join;
 mod new;
+mod path;
 mod replay;
 mod run;
 
@@ -37,6 +38,8 @@ pub(crate) enum Command {
     /// The new process of `check`
     #[command(hide = true)]
     CheckProcess { folder: std::path::PathBuf },
+    /// Print the length of the shortest path for each row of a Moving AI .scen file
+    Path(path::Arguments),
     /// Verify or describe a replay
     #[command(subcommand)]
     Replay(replay::Command),
@@ -66,6 +69,7 @@ impl Command {
             Self::CheckProcess { folder } => {
                 crate::check::follow_in_this_process(folder, define).map(|()| Verdict::Fine)
             }
+            Self::Path(arguments) => path::run(arguments),
             Self::Replay(command) => replay::run(command, define),
             Self::Inspect(arguments) => inspect::run(arguments, define),
             Self::Diff(arguments) => diff::run(arguments, define),

@@ -9,6 +9,7 @@ mod files;
 mod fingerprint;
 mod lint;
 mod new;
+mod path;
 mod run;
 
 use std::fs;
