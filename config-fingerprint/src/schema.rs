@@ -150,7 +150,7 @@ impl Type {
     }
 
     /// The offset and type at a path such as `weapon.range` or `slots[2]`.
-    pub(crate) fn locate(&self, path: &str) -> Result<(usize, &Type), String> {
+    pub fn locate(&self, path: &str) -> Result<(usize, &Type), String> {
         let (mut offset, mut ty) = (0, self);
         for step in path.split(['.', '[']).filter(|step| !step.is_empty()) {
             let index = step.strip_suffix(']').and_then(|digits| digits.parse::<usize>().ok());

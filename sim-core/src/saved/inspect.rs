@@ -97,6 +97,14 @@ impl SavedSnapshot {
         }
     }
 
+    /// The bytes of the world's own singleton or list of one type; none if it has no such thing.
+    pub fn world_bytes(&self, kind: Kind, id: &str) -> &[u8] {
+        let section = self.sections.iter().find(|section| section.kind == kind && section.id == id);
+        let first = section.and_then(|section| section.holdings().next());
+        let first = first.filter(|&(holder, _)| self.subject(kind, holder) == Subject::World);
+        first.map_or(&[], |(_, bytes)| bytes)
+    }
+
     fn subject(&self, kind: Kind, holder: u64) -> Subject {
         match kind {
             Kind::Component => Subject::Entity(self.handle(holder as usize)),
