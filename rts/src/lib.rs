@@ -35,6 +35,7 @@ mod movement;
 mod orders;
 mod parallel;
 mod scenario;
+mod triggers;
 mod units;
 mod vision;
 
@@ -52,7 +53,12 @@ pub use crate::modifiers::{Modifier, Stat, add_modifier, remove_modifiers};
 pub use crate::modules::{Modules, install, install_only};
 pub use crate::movement::{Braced, Mover, destination};
 pub use crate::orders::{Arrived, Move, Order, OrderKind, Queueing, Stop, Task, give_order};
-pub use crate::scenario::{Plan, Scenario, ScenarioError};
+pub use crate::scenario::{Plan, Scenario, ScenarioError, set_triggers};
+pub use crate::triggers::{
+    Expectation, PrivateMessage, TriggerMessage, TriggerReport, TriggerStatus, Victory, When,
+    add_trigger_action, add_trigger_action_bytes, add_trigger_function, add_trigger_function_bytes,
+    install_triggers, trigger_messages,
+};
 pub use crate::units::{StartingUnits, Unit, UnitType, spawn_unit, spawn_units};
 pub use crate::vision::{
     Fog, FogGrid, FogTexture, FogWord, Landmark, LastSeen, Sight, has_explored, sees_entity,

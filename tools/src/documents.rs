@@ -96,6 +96,9 @@ pub(crate) fn definition_for(manifest: &Manifest, define: Define) -> Result<Defi
         if libraries.any(|entry| entry.id.starts_with("rts.") && !game.has_module(&entry.id)) {
             samestep_rts::install(&mut game);
         }
+        if manifest.entries().iter().any(|entry| entry.id == "rts.triggers") {
+            samestep_rts::install_triggers(&mut game);
+        }
         game
     };
     let mut game = declare();

@@ -4,9 +4,13 @@ mod armies;
 mod commands;
 pub(crate) mod encoding;
 mod error;
+mod expectations;
+mod json;
 mod node;
 mod plan;
+mod scripts;
 mod syntax;
+mod triggers;
 mod tuning;
 
 use samestep_core::config::ConfigError;
@@ -17,12 +21,31 @@ use self::error::Fault;
 pub use self::error::ScenarioError;
 use self::node::Node;
 pub use self::plan::Plan;
-use crate::{Map, UnitType};
+use self::triggers::TriggerFile;
+pub use self::triggers::set_triggers;
+use crate::triggers::Checker;
+use crate::{Expectation, Map, UnitType};
 
 const MAX_SCENARIO_BYTES: usize = 16 << 20;
-const KEYS: [&str; 12] = [
-    "map", "seed", "players", "ticks", "settings", "units", "content", "seat", "spawn", "order",
-    "command", "input",
+const KEYS: [&str; 18] = [
+    "map",
+    "seed",
+    "players",
+    "ticks",
+    "settings",
+    "units",
+    "content",
+    "seat",
+    "spawn",
+    "order",
+    "command",
+    "input",
+    "triggers",
+    "regions",
+    "variables",
+    "player_variables",
+    "trigger",
+    "expect",
 ];
 
 /// A scenario file. It opens no file itself: it [names](Self::needed_file) those that it needs.
@@ -53,11 +76,13 @@ pub struct Scenario {
     root: Node,
     header: Header,
     map: Option<Map>,
+    trigger_file: Option<TriggerFile>,
 }
 
 #[derive(Clone, Debug)]
 struct Header {
     map_path: Option<String>,
+    triggers_path: Option<String>,
     seed: u64,
     players: u8,
     ticks: Option<u32>,
@@ -76,11 +101,16 @@ impl Scenario {
             Ok((Header::read(&root, path, &text)?, root))
         };
         let (header, root) = read().map_err(|fault: Fault| fault.place(path, &text))?;
-        Ok(Self { path: path.to_owned(), text, root, header, map: None })
+        Ok(Self { path: path.to_owned(), text, root, header, map: None, trigger_file: None })
     }
 
     /// The path of the next file to [give](Self::give_file) it; `None` once it has them all.
     pub fn needed_file(&self) -> Option<&str> {
+        let triggers = self.header.triggers_path.as_deref().filter(|_| self.trigger_file.is_none());
+        self.needed_map().or(triggers)
+    }
+
+    fn needed_map(&self) -> Option<&str> {
         self.header.map_path.as_deref().filter(|_| self.map.is_none())
     }
 
@@ -89,6 +119,10 @@ impl Scenario {
         let Some(path) = self.needed_file() else {
             return Err(self.place(self.root.fault("it needs no more files")));
         };
+        if self.needed_map().is_none() {
+            self.trigger_file = Some(TriggerFile::parse(path, bytes, &self.text)?);
+            return Ok(());
+        }
         require_size(path, bytes, Self::MAX_FILE_BYTES)?;
         let picture = crate::map::picture::parse(bytes);
         let text = if picture.is_some() { String::new() } else { encoding::decode(bytes) };
@@ -102,7 +136,8 @@ impl Scenario {
     /// The error for a [needed file](Self::needed_file) that cannot be had, at the key that names it.
     pub fn file_error(&self, cause: &str) -> ScenarioError {
         let path = self.needed_file().unwrap_or_default();
-        let key = self.root.get("map").unwrap_or(&self.root);
+        let key = if self.needed_map().is_some() { "map" } else { "triggers" };
+        let key = self.root.get(key).unwrap_or(&self.root);
         self.place(key.fault(format!("cannot read {path}: {cause}")))
     }
 
@@ -111,18 +146,27 @@ impl Scenario {
         self.header.ticks
     }
 
+    /// Whether it has an `[[expect]]` entry. A [plan](Plan::expectations) has the entries.
+    pub fn has_expectations(&self) -> bool {
+        self.root.get("expect").is_some()
+    }
+
     /// Replaces the file's seed in later [plans](Self::plan).
     pub fn set_seed(&mut self, seed: u64) {
         self.header.seed = seed;
     }
 
     /// Gives a game, after its own declarations, the scenario's settings and content. If the scenario
-    /// has a map, spawns, orders or unit types, it [installs](crate::install) the modules for them.
+    /// has a map, spawns, orders or unit types, it [installs](crate::install) the modules for them,
+    /// and likewise [that for triggers](crate::install_triggers).
     pub fn configure(&self, game: &mut Builder) -> Result<(), ScenarioError> {
         let has = |key| self.root.get(key).is_some();
         let lacks_units = !game.registry().is_described("table", UnitType::ID);
         if has("map") || has("spawn") || has("order") || has("units") && lacks_units {
             crate::install(game);
+        }
+        if self.has_triggers() {
+            crate::install_triggers(game);
         }
         tuning::apply(&self.root, game.registry()).map_err(|fault| self.place(fault))
     }
@@ -160,11 +204,35 @@ impl Scenario {
         let mut steps = commands::inputs(root, players, game)?;
         steps.extend(root.each("order", |entry| field.order(entry, &spawns))?);
         steps.extend(root.each("command", |entry| commands::command(entry, &field, &spawns))?);
-        Ok(Plan::new(setup, steps, game.input_schema().key()).with_bots(bots))
+        let expectations = self.read_triggers(game, &mut setup)?;
+        let plan = Plan::new(setup, steps, game.input_schema().key());
+        Ok(plan.with_bots(bots).with_expectations(expectations))
+    }
+
+    fn has_triggers(&self) -> bool {
+        triggers::RUNNING_KEYS.iter().any(|key| self.root.get(key).is_some())
+    }
+
+    /// Adds the triggers to the set-up, and returns the expectations, which share their names.
+    fn read_triggers(
+        &self,
+        game: &Definition,
+        setup: &mut Setup,
+    ) -> Result<Vec<Expectation>, Fault> {
+        let program =
+            triggers::scenario_program(&self.root, &self.text, self.trigger_file.as_ref())?;
+        let expectations = expectations::read(self, &mut Checker::new(&program, game, setup)?)?;
+        if self.has_triggers() {
+            crate::triggers::add_to(setup, &program)?;
+        }
+        Ok(expectations)
     }
 
     fn place(&self, fault: Fault) -> ScenarioError {
-        fault.place(&self.path, &self.text)
+        match &self.trigger_file {
+            Some(file) if file.holds(&fault) => file.place(fault),
+            _ => fault.place(&self.path, &self.text),
+        }
     }
 }
 
@@ -175,8 +243,15 @@ impl Header {
         }
         root.allow_only(&KEYS)?;
         let whole = |key, range| root.get(key).map(|node| node.whole(range)).transpose();
+        let file = |key| root.get(key).map(|node| beside(path, node, text)).transpose();
+        if let Some(list @ Node { body: node::Body::List(_), .. }) = root.get("triggers") {
+            return Err(
+                list.key_fault("`triggers` names a JSON file; begin one with `[[trigger]]`")
+            );
+        }
         Ok(Self {
-            map_path: root.get("map").map(|map| beside(path, map, text)).transpose()?,
+            map_path: file("map")?,
+            triggers_path: file("triggers")?,
             seed: whole("seed", 0..=u64::MAX)?.unwrap_or(0),
             players: whole("players", 1..=MAX_PLAYERS as u64)?.unwrap_or(1) as u8,
             ticks: whole("ticks", 0..=u32::MAX.into())?.map(|ticks| ticks as u32),

@@ -6,7 +6,7 @@ use samestep_core::{
     View,
 };
 
-use crate::Unit;
+use crate::{Expectation, Unit};
 
 /// One thing that a player does.
 #[derive(Clone, Debug)]
@@ -57,12 +57,13 @@ pub struct Plan {
     steps: Vec<Step>,
     input: Key,
     bots: Vec<(Player, String)>,
+    expectations: Vec<Expectation>,
 }
 
 impl Plan {
     pub(super) fn new(setup: Setup, mut steps: Vec<Step>, input: Key) -> Self {
         steps.sort_by_key(|step| (step.tick, step.player));
-        Self { setup, steps, input, bots: Vec::new() }
+        Self { setup, steps, input, bots: Vec::new(), expectations: Vec::new() }
     }
 
     pub(super) fn with_bots(self, mut bots: Vec<(Player, String)>) -> Self {
@@ -75,7 +76,16 @@ impl Plan {
         &self.bots
     }
 
-    /// The seed, seats, map and starting units.
+    pub(super) fn with_expectations(self, expectations: Vec<Expectation>) -> Self {
+        Self { expectations, ..self }
+    }
+
+    /// The scenario's `[[expect]]` entries.
+    pub fn expectations(&self) -> &[Expectation] {
+        &self.expectations
+    }
+
+    /// The seed, seats, map, starting units and triggers.
     pub fn setup(&self) -> &Setup {
         &self.setup
     }

@@ -1,0 +1,97 @@
+//! When triggers fire, and what their actions do.
+
+use samestep_core::{Player, Presence};
+
+use crate::*;
+
+#[test]
+fn ticks_and_timers_fire_when_they_are_due() {
+    let triggers = [
+        trigger("a", "start", "start timer once after 0.1s; start timer again every 4"),
+        trigger("b", "tick 3", "message 'three, {time_left(again)} left'"),
+        trigger("c", "every 0.25s", "message 'fifth'"),
+        trigger("d", "timer once", "message 'once'"),
+        trigger(
+            "e",
+            "timer again",
+            "message 'again'\nif times_run(e) == 2 then stop timer again end",
+        ),
+    ];
+    let mut game = start(&triggers.concat());
+    assert_eq!(game.play_to(3).report().timers, [("again".into(), Some(4)), ("once".into(), None)]);
+    let expected = ["2 once", "3 three, 1 left", "4 again", "5 fifth", "8 again", "10 fifth"];
+    assert_eq!(game.play_to(14).log, expected);
+}
+
+#[test]
+fn triggers_switch_each_other_and_branches_choose() {
+    let branches = "if tick == 2\nenable late\nelse if tick == 4\ndisable late\nenable first\n\
+                    else\nlet unused = 1\nend";
+    let triggers = [
+        trigger("first", "tick", "message 'first'") + "once = true\n",
+        trigger("switch", "tick", branches),
+        trigger("late", "tick", "message 'late'") + "enabled = false\nif = ['true', 'tick < 9']\n",
+    ];
+    assert_eq!(
+        start(&triggers.concat()).play_to(8).log,
+        ["1 first", "2 late", "3 late", "5 first"]
+    );
+}
+
+#[test]
+fn a_unit_that_starts_inside_a_region_has_not_entered_it() {
+    let orders = "order units[1] move to (0, 6); order units[1] move to (0, 0) queued";
+    let triggers = [
+        trigger("go", "tick 5", orders),
+        trigger("born", "tick 2", "spawn 1 scout for 3 at hill"),
+        trigger("gone", "tick 3", "remove units[2]"),
+        trigger("a", "unit enters yard", "message 'in {unit} {player}'"),
+        trigger("b", "unit leaves yard", "message 'out {unit}'"),
+        trigger("c", "unit enters hill", "message 'wrong'"),
+        trigger("d", "unit leaves hill", "message 'wrong'"),
+    ];
+    let log = start(&triggers.concat()).play_to(60).log.clone();
+    let texts: Vec<_> = log.iter().map(|line| line.split_once(' ').unwrap().1).collect();
+    assert_eq!(texts, ["out unit 0v1", "in unit 0v1 Player 1"]);
+}
+
+#[test]
+fn a_death_names_the_unit_and_its_killer() {
+    let triggers = [
+        trigger("go", "start", "order units of tank attack units[1]; remove units[4]"),
+        trigger(
+            "a",
+            "unit dies",
+            "message '{unit.type} of {player} by {killer.type} of {killer_owner}'",
+        ),
+    ];
+    let log = start(&triggers.concat()).play_to(80).log.clone();
+    assert!(log[0].ends_with(" scout of Player 1 by tank of Player 2"), "{log:?}");
+}
+
+#[test]
+fn a_player_leaves_once_and_the_first_victory_stands() {
+    let triggers = [
+        trigger("a", "player leaves", "message player.name"),
+        trigger("b", "tick 6", "victory 3; victory 2; message '{winner} {player(3).won}'"),
+        trigger("c", "tick 7", "message 'too late'"),
+    ];
+    let mut game = start(&triggers.concat());
+    game.play_to(1).simulation.set_presence(Player(2), Presence::DROPPED).unwrap();
+    game.play_to(3).simulation.set_presence(Player(2), Presence::SURRENDERED).unwrap();
+    assert_eq!(game.play_to(9).log, ["2 Player 2", "6 Player 1 true"]);
+    let victory = game.report().victory;
+    assert_eq!((victory.tick, Vec::from_iter(victory.winners())), (6, vec![Player(1), Player(3)]));
+}
+
+#[test]
+fn expectations_change_no_hash_and_explain_themselves() {
+    let plain = start("");
+    let game = start("[[expect]]\ntick = 0\nthat = 'count(units of 1 in hill) >= 20 or tick > 3'");
+    assert_eq!(game.simulation.hash(), plain.simulation.hash());
+    assert_eq!(game.simulation.definition().manifest(), plain.simulation.definition().manifest());
+    let (expectation, view) = (&game.plan.expectations()[0], game.simulation.view());
+    assert!(!expectation.holds(&view));
+    let values = [("count(units of 1 in hill)".into(), "2".into()), ("tick".into(), "0".into())];
+    assert_eq!(expectation.actual_values(&view), values);
+}

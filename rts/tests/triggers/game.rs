@@ -1,0 +1,50 @@
+//! What a game adds to triggers.
+
+use samestep_core::math::{Fixed, Vector2};
+use samestep_core::{Entity, Player, enumeration, record};
+use samestep_rts::{Unit, add_trigger_action, add_trigger_function};
+
+use crate::*;
+
+enumeration! { struct Ore: u32 { TIN = 0, GOLD = 1 } }
+
+record! {
+    struct Cargo = "game.cargo" { ore: Ore, amount: u8, spare: [u8; 3] }
+    struct Purse = "game.purse" { coins: i64 = 1 << 40 }
+    struct Struck = "game.struck" { at: Vector2, finder: Entity }
+    struct Load = "game.load" { ore: Ore, amount: u8 = 7, spare: [u8; 3] }
+    struct Double = "game.double" { of_what: Fixed }
+}
+
+pub(crate) fn define(game: &mut Builder) {
+    game.component::<Cargo>();
+    game.player_singleton::<Purse>();
+    game.event::<Struck>(None);
+    game.system("game.dig", |tick| {
+        let finder = tick.iter::<&Unit>().last().map(|(unit, _)| unit).unwrap_or_default();
+        if tick.tick() == 2 {
+            tick.emit(Player(3), Struck { at: Vector2::X, finder });
+        }
+    });
+    add_trigger_action(game, |tick, &Load { ore, amount, spare }, units| {
+        units.iter().for_each(|&unit| _ = tick.add(unit, Cargo { ore, amount, spare }));
+    });
+    add_trigger_function(game, |_, double: &Double| double.of_what * 2);
+}
+
+#[test]
+fn triggers_hear_its_events_call_its_code_and_read_its_state() {
+    let actions = "
+        message '{player} {event.at} {event.at.x} {event.finder.type}'
+        call game.load(ore: 'gold') on event.finder
+        call game.load(amount: game.double(of_what: 400)) on units in hill
+        for each carrier in units where has(it, 'game.cargo')
+            message text(field(carrier, 'game.cargo.ore'), field(carrier, 'game.cargo.amount'))
+        end
+        message field(player, 'game.purse.coins') + field(tank, 'weapon.range') * -1";
+    let log = start(&trigger("a", "event game.struck", actions)).play_to(3).log.clone();
+    assert_eq!(
+        log,
+        ["2 Player 3 (1, 0) 1 tank", "2 tin255", "2 tin255", "2 gold7", "2 2147483642"]
+    );
+}
