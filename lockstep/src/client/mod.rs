@@ -88,7 +88,7 @@ pub struct Client {
     playout: Playout,
     /// The authority knows that no more input will come for this tick.
     announced_ready: u32,
-    open_tick: Option<u32>,
+    fixed_input_tick: Option<u32>,
     packets: VecDeque<Packet>,
     events: VecDeque<ClientEvent>,
 }
@@ -121,7 +121,7 @@ impl Client {
             coming_paces: VecDeque::new(),
             playout: Playout::default(),
             announced_ready: 0,
-            open_tick: None,
+            fixed_input_tick: None,
             packets: VecDeque::new(),
             events: VecDeque::new(),
         };
@@ -290,16 +290,16 @@ impl Client {
             self.round_trip() + 2 * self.jitter() + self.playout.margin(period, self.jitter());
         let delay = lead.as_nanos().div_ceil(period.as_nanos().max(1));
         let delay = delay.clamp(1, MAX_INPUT_DELAY_TICKS.into()) as u32;
-        let delay = self
-            .open_tick
-            .map_or(delay, |open| delay.min(open.saturating_sub(self.tick()).saturating_sub(1)));
+        let fixed = self.fixed_input_tick.map(|tick| tick.saturating_sub(self.tick()));
+        let delay = fixed.map_or(delay, |ahead| ahead.clamp(1, MAX_INPUT_DELAY_TICKS) - 1);
         self.announced_ready.max(self.tick().saturating_add(delay)).saturating_add(1)
     }
 
-    /// Stops [`input_tick`](Self::input_tick) from passing `tick`, so that scripted input can run
-    /// on exactly that one. A match that waits for everyone waits until this moves on, or is `None`.
-    pub fn keep_open(&mut self, tick: Option<u32>) {
-        self.open_tick = tick;
+    /// For scripted input: makes [`input_tick`](Self::input_tick) this tick, as far as it can be,
+    /// whatever the round trip. A match that waits for everyone runs up to that tick, and then waits
+    /// until this moves on or is `None`.
+    pub fn set_input_tick(&mut self, tick: Option<u32>) {
+        self.fixed_input_tick = tick;
     }
 
     pub(crate) fn tick(&self) -> u32 {

@@ -1,9 +1,11 @@
 //! Sends a scenario's orders, each as near to its tick as the match's pacing allows.
 
 use samestep_core::{Player, TickInput, View};
-use samestep_lockstep::limits::MAX_INPUT_DELAY_TICKS;
 use samestep_lockstep::{Client, Pacing, RequestError};
 use samestep_rts::Plan;
+
+/// How far an unpaced match may run on one round trip. Its states are all kept for a verdict.
+const LOOKAHEAD_TICKS: u32 = 20;
 
 pub(super) struct Script<'a> {
     plan: &'a Plan,
@@ -32,14 +34,18 @@ impl<'a> Script<'a> {
             return client.feed(|tick, player, view| self.input(tick, player, view));
         }
         if self.next <= tick + 1 {
-            client.keep_open(Some(tick + 1));
+            client.set_input_tick(Some(tick + 1));
             client.feed(|tick, player, view| self.input(tick, player, view))?;
             self.next = client.input_tick() + 1;
         }
-        while self.next <= tick + MAX_INPUT_DELAY_TICKS && !self.has_input(self.next, client) {
+        let has_bot =
+            self.plan.bots().iter().any(|(bot, _)| client.players().any(|own| own == *bot));
+        // A bot may act on any tick.
+        let horizon = tick + if has_bot { 0 } else { LOOKAHEAD_TICKS };
+        while self.next <= horizon && !self.has_input(self.next, client) {
             self.next += 1;
         }
-        client.keep_open(Some(self.next));
+        client.set_input_tick(Some(self.next));
         Ok(())
     }
 
