@@ -79,6 +79,8 @@ pub(super) struct Blockers {
     clear: BitGrid,
     /// King's moves to the nearest blocking cell, up to 254, with a blocking border.
     room: Vec<u8>,
+    /// A plane of the cells that can be seen from open ground: the open ones and those beside them.
+    pub(super) exposed: Vec<u32>,
 }
 
 impl Blockers {
@@ -87,6 +89,7 @@ impl Blockers {
         let (width, height) = (layout.width as i32, layout.height as i32);
         let (size, stride) = (layout.cell_size as i32, layout.width + 2);
         let mut clear = BitGrid::new(width, height);
+        let mut exposed = vec![0; layout.plane_len()];
         let mut room = vec![0; stride * (layout.height + 2)];
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let blocking = (y * size..(y + 1) * size).fold(0, |count, row| {
@@ -96,10 +99,15 @@ impl Blockers {
             if 2 * blocking < layout.cell_size.pow(2) {
                 clear.set(x, y, true);
                 room[(y as usize + 1) * stride + x as usize + 1] = 254;
+                for [x, y] in [[x, y], [x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]] {
+                    let cell = [x.clamp(0, width - 1) as usize, y.clamp(0, height - 1) as usize];
+                    let (word, bit) = layout.place(cell);
+                    exposed[word] |= 1 << bit;
+                }
             }
         }
         measure_room(&mut room, stride, [[0, 0], [width, height]]);
-        Self { width, height, clear, room }
+        Self { width, height, clear, room, exposed }
     }
 
     /// Whether anything may block within `radius` of a cell.

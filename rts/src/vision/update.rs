@@ -129,8 +129,8 @@ impl Workspace {
         view.iter::<(&Transform, &Sight)>().for_each(|(entity, (at, sight))| {
             let leader = leaders.get(usize::from(view.owner(entity).0).wrapping_sub(1));
             if let Some(&leader) = leader.filter(|_| sight.range > Fixed::ZERO) {
-                let eye = layout.cell(at.position.xy()).map(|part| part as u16);
-                teams[leader].stamps(layout.radius(sight.range)).eyes.push(eye);
+                let [x, y] = layout.cell(at.position.xy());
+                teams[leader].stamps(layout.radius(sight.range)).eyes.push([x as u16, y as u16]);
             }
         });
     }
@@ -152,7 +152,6 @@ impl Team {
             entry.take_if(|stamps| stamps.eyes.is_empty());
             if let Some(stamps) = entry {
                 stamps.draw(visible, layout, blockers, &mut self.beams);
-                stamps.eyes.clear();
             }
         }
     }

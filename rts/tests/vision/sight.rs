@@ -42,6 +42,31 @@ fn open_cells_are_seen_exactly_when_an_eye_has_a_clear_line_in_range() {
 }
 
 #[test]
+fn a_crowd_sees_just_what_its_members_see_alone() {
+    for seed in 0..4 {
+        let mut random = Random::new(seed, 3);
+        let blocks = rubble(26, 18, 15, &mut random);
+        let map =
+            draw(
+                130,
+                90,
+                |x, y| if blocks.terrain(x / 5, y / 5).blocks_sight() { '@' } else { '.' },
+            );
+        let range = [6, 17][seed as usize % 2];
+        let eyes = [(); 900].map(|()| centre(random.range(35, 80), random.range(25, 60)));
+        let crowd =
+            Match::new(Some(&map), move |tick| _ = eyes.map(|at| watcher(tick, ONE, at, range)));
+        let mut alone = Match::new(Some(&map), move |tick| _ = watcher(tick, ONE, eyes[0], range));
+        let [scout] = alone.entities();
+        eyes.into_iter().for_each(|at| alone.put(scout, at));
+        for at in (0..130 * 90).map(|cell| centre(cell % 130, cell / 130)) {
+            let expected = has_explored(&alone.0.view(), ONE, at);
+            assert_eq!(sees_point(&crowd.0.view(), ONE, at), expected, "seed {seed}, {at:?}");
+        }
+    }
+}
+
+#[test]
 fn a_wall_shows_its_whole_face_and_water_hides_nothing() {
     let map = draw(40, 40, |x, _| match x {
         21 | 22 => 'T',

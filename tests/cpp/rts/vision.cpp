@@ -15,9 +15,9 @@ constexpr ss::Entity scout{0, 1}, hidden{1, 1}, hut{2, 1};
 
 struct Report {
     ss::Fixed detour;
-    std::int64_t seen = 0;
+    std::int32_t seen = 0, clear = 0;
 };
-SAMESTEP_COMPONENT(Report, "test.report", detour, seen);
+SAMESTEP_COMPONENT(Report, "test.report", detour, seen, clear);
 
 ss::Vector2 centre(int x, int y) { return {ss::Fixed(2 * x + 1) / 2, ss::Fixed(2 * y + 1) / 2}; }
 
@@ -44,8 +44,8 @@ ss::Simulation start(const ss::System& spy) {
         report.detour = find_path(step, ss::Fixed(1) / 4, at.position.xy(), centre(6, 1)).length();
         for (const ss::Neighbor& other : step.find(ss::Box2{{0, 0}, {9, 5}})) {
             const bool is_seen = sees_entity(step, 1, other.entity);
-            EXPECT(is_seen == line_of_sight(step, at.position.xy(), other.position));
             report.seen += is_seen ? 1 : 0;
+            report.clear += line_of_sight(step, at.position.xy(), other.position) ? 1 : 0;
         }
     });
     ss::Setup setup(7, 2);
@@ -58,7 +58,7 @@ void views_and_frames_agree() {
     EXPECT(match.step());
     const ss::View view = match.view();
     const Report& report = *view.get<Report>(scout);
-    EXPECT(report.seen == 2 && report.detour > 8 && report.detour < 10);
+    EXPECT(report.seen == 2 && report.clear == 2 && report.detour > 8 && report.detour < 10);
     EXPECT(sees_point(view, 1, centre(3, 3)) && !has_explored(view, 1, centre(6, 1)));
     EXPECT(sees_entity(view, 2, hidden) && !sees_entity(view.seen_by(1), 2, scout));
     EXPECT(is_free(view, {0, 0, 3, 5}) && !is_free(view, {3, 0}) && !is_free(view, {4, 1}));
@@ -84,6 +84,7 @@ void an_undeclared_question_names_the_mend() {
         return !stepped && stepped.error().message.find("looks up `" + id) != std::string::npos;
     };
     EXPECT(fails_for(ss::System("test.spy").looks_up<FogWord>(), "rts.obstacle"));
+    EXPECT(fails_for(ss::System("test.spy").looks_up<Obstacle>(), "rts.fog"));
 }
 
 }  // namespace

@@ -1,0 +1,151 @@
+//! What the fog costs while four armies converge on a StarCraft map, and what a new building costs.
+
+use std::sync::{Arc, Mutex};
+
+use cpu_time::ThreadTime;
+use samestep_benches::{Target, report_goal};
+use samestep_core::math::{Fixed, Vector2};
+use samestep_core::{Builder, Player, Probe, Setup, Simulation, Stage, fx};
+use samestep_rts::{Map, Mover, Obstacle, Order, StartingUnits, UnitType, nearest_free};
+
+struct Scene {
+    map: &'static str,
+    units: u32,
+    starts: [[i32; 2]; 4],
+    goal: [i32; 2],
+    ticks: u32,
+}
+
+const SMALL: Scene = Scene {
+    map: "Aftershock.map",
+    units: 10_000,
+    starts: [[160, 260], [340, 240], [160, 370], [380, 350]],
+    goal: [250, 310],
+    ticks: 600,
+};
+const LARGE: Scene = Scene {
+    map: "TheFrozenSea.map",
+    units: 100_000,
+    starts: [[260, 380], [700, 460], [200, 780], [720, 800]],
+    goal: [500, 660],
+    ticks: 600,
+};
+
+/// Times one system on each tick, in milliseconds of its thread's clock.
+struct Stopwatch {
+    system: &'static str,
+    times: Mutex<Vec<f64>>,
+}
+
+impl Stopwatch {
+    fn new(system: &'static str) -> Arc<Self> {
+        Arc::new(Self { system, times: Mutex::default() })
+    }
+
+    fn note(&self, stage: &Stage<'_>) {
+        if stage.id() == self.system {
+            let now = ThreadTime::now().as_duration().as_secs_f64() * 1000.0;
+            self.times.lock().expect("no panic").push(now);
+        }
+    }
+
+    fn median_and_worst(&self) -> [f64; 2] {
+        let stamps = self.times.lock().expect("no panic");
+        let mut times: Vec<_> = stamps.chunks(2).map(|pair| pair[1] - pair[0]).collect();
+        times.sort_by(f64::total_cmp);
+        [times[times.len() / 2], times[times.len() - 1]]
+    }
+}
+
+impl Probe for Stopwatch {
+    fn enter(&self, stage: &mut Stage<'_>) {
+        self.note(stage);
+    }
+
+    fn leave(&self, stage: &mut Stage<'_>) {
+        self.note(stage);
+    }
+}
+
+fn point([x, y]: [i32; 2]) -> Vector2 {
+    Vector2::new(Fixed::from_int(x), Fixed::from_int(y))
+}
+
+/// One unit in 25 is a tank that sees 14 m, and the others see 12 m.
+fn start(scene: &Scene, map: &Map, has_fog: bool) -> Simulation {
+    let mut game = Builder::new();
+    samestep_rts::install(&mut game);
+    game.set("rts.vision.fog", &has_fog.to_string());
+    let unit = |radius, speed, sight| UnitType { radius, speed, sight, ..UnitType::default() };
+    let tank = game.row("tank", unit(fx!(1.1), fx!(3.2), fx!(14)));
+    let rifle = game.row("rifle", unit(fx!(0.4), fx!(4), fx!(12)));
+    let armies = scene.starts.into_iter().zip(1..).flat_map(|(at, player)| {
+        [(tank, scene.units / 100), (rifle, scene.units / 100 * 24)]
+            .map(|(unit, count)| StartingUnits { at: point(at), unit, count, player, group: 0 })
+    });
+    let mut setup = Setup::new(7, 4);
+    map.add_to(&mut setup);
+    setup.set_part(&armies.collect::<Vec<_>>());
+    Simulation::new(&game.freeze().expect("a valid game"), setup).expect("room for all")
+}
+
+fn measure_fog(scene: &Scene, map: &Map) -> f64 {
+    let [without, with] = [false, true].map(|has_fog| {
+        let mut kept = None;
+        allocation_counter::measure(|| kept = Some(start(scene, map, has_fog))).bytes_current
+    });
+    let (mut simulation, stopwatch) =
+        (start(scene, map, true), Stopwatch::new("rts.vision.update"));
+    simulation.set_probe(Some(stopwatch.clone()));
+    for player in (1..=4).map(Player) {
+        let view = simulation.view();
+        let units = view.iter::<&Mover>().map(|(unit, _)| unit);
+        let units: Vec<_> = units.filter(|&unit| view.owner(unit) == player).collect();
+        simulation.submit(player, Order::move_to(point(scene.goal)), &units).expect("a seat");
+    }
+    (0..scene.ticks).for_each(|_| simulation.step().expect("no failure"));
+    let ([median, worst], units) = (stopwatch.median_and_worst(), scene.units);
+    let bytes = (with - without) / i64::from(units);
+    println!("{units} units: median {median:.3} ms, worst {worst:.3} ms, {bytes} bytes a unit");
+    median
+}
+
+/// A building of 4 by 4 goes up on every tick, and the ground is mended for two sizes of unit.
+fn measure_building(name: &str, map: &Map) {
+    let mut game = Builder::new();
+    samestep_rts::install(&mut game);
+    game.system("game.build", |tick| {
+        let ([x, y], building) =
+            ([(); 2].map(|()| tick.random().range(0, 500)), tick.spawn(Player(1)));
+        tick.add(building, Obstacle { x, y, width: 4, height: 4 });
+        assert!(nearest_free(tick, fx!(1.1), Vector2::ZERO).is_some());
+    });
+    let mut setup = Setup::new(7, 1);
+    map.add_to(&mut setup);
+    let mut simulation =
+        Simulation::new(&game.freeze().expect("a valid game"), setup).expect("a map");
+    simulation.step().expect("no failure");
+    let stopwatch = Stopwatch::new("game.build");
+    simulation.set_probe(Some(stopwatch.clone()));
+    (0..300).for_each(|_| simulation.step().expect("no failure"));
+    let [median, worst] = stopwatch.median_and_worst();
+    println!("a new building on {name}: median {median:.3} ms, worst {worst:.3} ms");
+}
+
+fn main() {
+    let folder = std::env::var("SAMESTEP_MAPS").unwrap_or("../../shared/maps".to_owned());
+    let [Ok(small), Ok(large)] =
+        [SMALL, LARGE].map(|scene| std::fs::read(format!("{folder}/{}", scene.map)))
+    else {
+        return println!(
+            "skipped: set SAMESTEP_MAPS to a folder with {} and {}",
+            SMALL.map, LARGE.map
+        );
+    };
+    let [small, large] = [(SMALL, small), (LARGE, large)].map(|(scene, file)| {
+        let map = Map::parse(file).expect("a valid map");
+        measure_building(scene.map, &map);
+        measure_fog(&scene, &map)
+    });
+    report_goal("fog_100000_vs_10000", large / small, Target::AtMost(12.0));
+}
