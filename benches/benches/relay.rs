@@ -18,7 +18,8 @@ const FRAME: Duration = Duration::from_micros(16_667);
 /// Round trips in milliseconds, and losses in percent, as in the lockstep benchmark.
 const LINKS: [(u64, u64); 4] = [(20, 1), (50, 1), (80, 1), (400, 10)];
 const MATCHES: usize = 200;
-/// On a busy machine the goal should come out short, rather than the clients time out.
+const MATCHES_A_WAVE: usize = 20;
+/// So that a busy spell on the machine costs ticks their punctuality, not clients their seats.
 const PATIENCE: Duration = Duration::from_secs(300);
 const PUNCTUAL: Duration = Duration::from_millis(5);
 
@@ -164,11 +165,12 @@ fn traffic_goal(relay: SocketAddr, trust: &Trust) {
 fn load_goal() {
     let readings = with_relay(|relay, trust, is_measuring| {
         let mut players = Vec::new();
-        for seat in 0..4 * MATCHES {
-            players.push(Player::join(relay, &format!("match {}", seat / 4), trust));
-            if seat % 40 == 0 {
-                players.iter_mut().for_each(Player::frame);
-            }
+        for wave in 0..MATCHES / MATCHES_A_WAVE {
+            let seats = 0..4 * MATCHES_A_WAVE;
+            players.extend(
+                seats.map(|seat| Player::join(relay, &format!("{wave}.{}", seat / 4), trust)),
+            );
+            play(&mut players, 1, || {});
         }
         play(&mut players, 2 * TICKS_A_SECOND, || {});
         is_measuring.store(true, Ordering::Relaxed);

@@ -1,0 +1,60 @@
+//! A C++ game runs a relay, joins it from its command line, and joins it from its own loop.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Command, Stdio};
+
+use samestep_tests::{Compiler, Profile, Program, build_archive, repository, run_to_success};
+
+const SCENARIO: &str = "players = 2\nticks = 40\n\
+    [[command]]\ntick = 9\nplayer = 2\ntype = 'market.pay'\nfields = { coins = 7 }";
+
+struct Running(Child);
+
+impl Running {
+    fn start(command: &mut Command) -> Self {
+        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+fn first_line(pipe: &mut Option<impl Read>) -> String {
+    BufReader::new(pipe.as_mut().unwrap()).lines().next().unwrap().unwrap()
+}
+
+#[test]
+fn a_cpp_game_plays_over_its_own_relay() {
+    let archive = build_archive("samestep-tools-bridge", "samestep_tools", Profile::Dev);
+    let game = Program::new(Compiler::Gxx, "tests/cpp/quic/main.cpp").archive(archive).build();
+    let scenario = game.folder().join("market.toml");
+    fs::write(&scenario, SCENARIO).unwrap();
+    let mut relay = Running::start(game.command().args(["relay", "--listen", "127.0.0.1:0"]));
+    let announced = first_line(&mut relay.0.stdout);
+    let words: Vec<_> = announced.split_whitespace().collect();
+    let (address, certificate) = (words[1], words[3]);
+
+    let flags = "--match m --player 2 --pacing unpaced --json --certificate".split(' ');
+    let mut join = game.command();
+    let mut host =
+        Running::start(join.args(["join", address]).arg(scenario).args(flags).arg(certificate));
+    assert!(first_line(&mut host.0.stderr).starts_with("joined as player 2"));
+    let hash = game.run(&["play", address, certificate]);
+    assert!(first_line(&mut host.0.stdout).contains(&format!(r#""hash":"{hash}""#)));
+}
+
+#[test]
+fn only_the_quic_feature_brings_code_that_needs_a_c_compiler() {
+    let needs_compiler = |features: &str| {
+        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo.current_dir(repository()).args(["tree", "--package", "samestep-runtime"]);
+        let tree = run_to_success(cargo.args(["--prefix=none", "--features", features]));
+        tree.lines().any(|line| line.starts_with("ring "))
+    };
+    assert!(!needs_compiler("") && needs_compiler("quic"));
+}
