@@ -9,7 +9,7 @@ use super::program::{Action, Expression, Program, Sequence, Variable};
 use super::state::{self, PrivateMessage, TimerState, TriggerMessage, TriggerState, Victory};
 use super::value::{Group, Text, Typed, Value, count, in_entity_order, number};
 use super::{extensions, regions};
-use crate::{MapSize, Order, OrderKind, give_order, spawn_units};
+use crate::{MapSize, Order, OrderKind, give_order, spawn_unit, spawn_units};
 
 const MESSAGE_STEPS: usize = 500;
 const STEPS_PER_SPAWNED_UNIT: usize = 50;
@@ -135,9 +135,14 @@ impl Performer<'_, '_> {
         let (owner, at) = (self.get(owner)?, self.get(at)?);
         let per_unit = STEPS_PER_SPAWNED_UNIT + self.program.watched.len() / 4;
         self.machine.spend(wanted.saturating_mul(per_unit))?;
-        self.machine.spend(placing_steps(self.tick) + self.tick.entity_count())?;
+        let looked_at = if wanted > 1 { self.tick.entity_count() } else { 0 };
+        self.machine.spend(placing_steps(self.tick) + looked_at)?;
         let units = match wanted {
             0 => Vec::new(),
+            // Others make way for it, so that replacing each casualty is cheap in any battle.
+            1 => Vec::from_iter(
+                Some(spawn_unit(self.tick, owner, unit_type, at)).filter(|unit| !unit.is_null()),
+            ),
             _ => spawn_units(self.tick, owner, unit_type, at, wanted as u32),
         };
         units.iter().for_each(|&unit| _ = regions::track(self.tick, &self.program.watched, unit));

@@ -96,6 +96,15 @@ fn every_kind_of_heavy_work_is_counted() {
 }
 
 #[test]
+fn single_spawns_stay_cheap_in_a_large_world() {
+    let army = trigger("army", "start", "spawn 5000 scout for 1 at (500, 500)");
+    let each =
+        trigger("each", "start", "for each i in 1 to 999; spawn 1 scout for 3 at (i, 9); end");
+    let count = trigger("tell", "start", "message count(units)");
+    assert_eq!(start(&[army, each, count].concat()).log, ["0 6004"]);
+}
+
+#[test]
 fn many_runaways_do_not_get_a_small_trigger_blamed() {
     let wild = |number| trigger(&format!("wild{number}"), "tick", "for each i in 1 to 2e9; end");
     let triggers: String =
