@@ -2500,6 +2500,39 @@ ss_status ss_tick_random(struct ss_tick *tick, uint64_t stream, struct ss_random
 // Tells frames not to interpolate this tick's change to the entity's transform.
 ss_status ss_tick_teleport(struct ss_tick *tick, struct ss_entity entity);
 
+// Adds the module `rts.triggers`, after the other strategy modules, unless the game has it. A
+// scenario that has triggers does this itself.
+ss_status ss_builder_install_triggers(struct ss_builder *builder);
+
+// Makes the bytes of a JSON file the triggers of a match, checked against the game and against the
+// players and starting units that the set-up has. A mistake gives `SS_INVALID_CONFIG`, and a
+// message that begins `path:line:column:`.
+ss_status ss_setup_set_triggers(struct ss_setup *setup,
+                                const struct ss_definition *definition,
+                                const char *path,
+                                const void *bytes,
+                                size_t size);
+
+// Lets triggers say `call game.heal(points: 5) on units`, where the type has the ID `game.heal`.
+// `run` gets a value of that type, and the units: alive, distinct and in ascending order.
+ss_status ss_builder_trigger_action(struct ss_builder *builder,
+                                    const struct ss_type *type_,
+                                    void (*run)(void *user,
+                                                struct ss_tick *tick,
+                                                const void *fields,
+                                                const struct ss_entity *units,
+                                                size_t unit_count),
+                                    const struct ss_user *user);
+
+// Lets expressions say `game.threat(at: point)`, where the type has the ID `game.threat`. `run` gets
+// a value of that type, and returns a raw 32.32 number.
+ss_status ss_builder_trigger_function(struct ss_builder *builder,
+                                      const struct ss_type *type_,
+                                      int64_t (*run)(void *user,
+                                                     struct ss_view view,
+                                                     const void *fields),
+                                      const struct ss_user *user);
+
 // The key of a stable ID or of a row's name: its 64-bit FNV-1a hash. Zero for null.
 uint64_t ss_key(const char *id);
 

@@ -20,6 +20,7 @@
 #include "samestep/squared.hpp"
 #include "samestep/sync_check.hpp"
 #include "samestep/transform.hpp"
+#include "samestep/triggers.hpp"
 #include "samestep/vector.hpp"
 #include "samestep/vector2.hpp"
 #include "samestep/vision.hpp"

@@ -28,6 +28,7 @@ pub mod status;
 pub mod step;
 pub mod systems;
 pub mod tick;
+pub mod triggers;
 pub mod types;
 pub mod view;
 

@@ -14,6 +14,11 @@ fn systems_and_scenarios_spawn_and_order_units() {
 }
 
 #[test]
+fn a_game_gives_triggers_its_own_events_actions_and_functions() {
+    Program::new(Compiler::Gxx, "tests/cpp/rts/triggers.cpp").build().run(&[]);
+}
+
+#[test]
 fn the_example_has_one_hash_for_every_build_and_thread_count() {
     let scenario = samestep_tests::repository().join("examples/scenarios/forced-march.toml");
     let scenario = scenario.to_str().unwrap();

@@ -27,6 +27,7 @@ enum class Role : std::uint32_t {
     table = SS_ROLE_TABLE,
     command = 1000,
     message,
+    trigger_call,
     field,
 };
 

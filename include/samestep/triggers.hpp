@@ -1,0 +1,106 @@
+// Triggers: loading them, hearing from them, and giving them a game's own actions and functions.
+#pragma once
+
+#include <string_view>
+
+#include "builder.hpp"
+#include "simulation.hpp"
+
+/// The arguments of an action or a function that a game adds to triggers, which call it by its ID.
+#define SAMESTEP_TRIGGER_CALL(T, ...) SAMESTEP_DESCRIBE_(trigger_call, T, __VA_ARGS__)
+
+namespace ss::rts {
+
+/// Adds the module `rts.triggers`, after the other strategy modules, unless the game has it. A
+/// scenario that has triggers does this itself.
+inline void install_triggers(Builder& game) { ss_builder_install_triggers(game.handle()); }
+
+/// Makes the bytes of a JSON file the triggers of a match, checked against the game and against the
+/// players and starting units that the set-up has. `path` names it in errors.
+[[nodiscard]] inline Result<> set_triggers(Setup& setup, const Definition& game, const char* path,
+                                           std::string_view file) {
+    return ss::detail::result_of(
+        ss_setup_set_triggers(setup.handle(), game.handle(), path, file.data(), file.size()));
+}
+
+/// How the first `victory` action ended the match. Everyone is shown it.
+struct Victory {
+    std::uint32_t tick = 0;
+    /// A bit for each winner, the lowest for player 1. None is set after a draw.
+    std::uint16_t players = 0;
+    bool is_decided = false;
+    std::uint8_t reserved = 0;
+
+    bool has_won(Player player) const {
+        return player >= 1 && player <= 16 && (players & (1U << (player - 1U))) != 0;
+    }
+};
+SAMESTEP_SINGLETON(Victory, "rts.victory", tick, players, is_decided, reserved);
+
+/// The event for a trigger's `message`: UTF-8, and then zeroes.
+struct TriggerMessage {
+    std::array<std::uint8_t, 241> text{};
+
+    const char* c_str() const { return reinterpret_cast<const char*>(text.data()); }
+};
+SAMESTEP_EVENT(TriggerMessage, "rts.trigger_message", text);
+
+/// The event for a trigger's `message ... to`. Its subject is that player, who alone is shown it.
+struct PrivateMessage {
+    std::array<std::uint8_t, 241> text{};
+
+    const char* c_str() const { return reinterpret_cast<const char*>(text.data()); }
+};
+SAMESTEP_EVENT(PrivateMessage, "rts.private_message", text);
+
+namespace detail {
+
+// The described struct that an action or a function takes second.
+template <class Context, class Fields, class... Rest>
+ss::detail::Bare<Fields> call_fields(ss::detail::TypeList<Context, Fields, Rest...>);
+template <class Run>
+using CallFields = decltype(call_fields(ss::detail::ParametersOf<Run>{}));
+
+template <class Run, class Add, class Call>
+void add_trigger_call(Builder& game, Add add, Call call, Run run) {
+    static_cast<void>(ss::detail::type_as<CallFields<Run>, ss::detail::Role::trigger_call>());
+    const ss::detail::FullType type{ss::detail::Of<CallFields<Run>>{}};
+    const ss_user user = ss::detail::own_game_code(std::move(run));
+    add(game.handle(), type.get(), call, &user);
+}
+
+}  // namespace detail
+
+/// Lets triggers say `call game.heal(points: 5) on units`, with
+/// `run(ss::Tick&, const Heal&, ss::Span<const ss::Entity> units)`. Fields that the call leaves out
+/// keep their defaults. The units are alive and in order.
+template <class Run>
+void add_trigger_action(Builder& game, Run run) {
+    const auto call = [](void* data, ss_tick* raw, const void* fields, const ss_entity* units,
+                         std::size_t count) {
+        Tick tick(raw);
+        ss::detail::contain(tick.to_c(), [&] {
+            (*static_cast<Run*>(data))(
+                tick, *static_cast<const detail::CallFields<Run>*>(fields),
+                Span<const Entity>(reinterpret_cast<const Entity*>(units), count));
+        });
+    };
+    detail::add_trigger_call(game, ss_builder_trigger_action, call, std::move(run));
+}
+
+/// Lets expressions say `game.threat(at: point)`, with `ss::Fixed run(const ss::View&, const
+/// Threat&)`.
+template <class Run>
+void add_trigger_function(Builder& game, Run run) {
+    const auto call = [](void* data, ss_view view, const void* fields) {
+        Fixed result = 0;
+        ss::detail::contain(view, [&] {
+            result = (*static_cast<Run*>(data))(
+                View(view), *static_cast<const detail::CallFields<Run>*>(fields));
+        });
+        return result.raw();
+    };
+    detail::add_trigger_call(game, ss_builder_trigger_function, call, std::move(run));
+}
+
+}  // namespace ss::rts
