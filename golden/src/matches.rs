@@ -16,7 +16,7 @@ pub(crate) struct Match {
     pub(crate) snapshot: Option<&'static [u8]>,
 }
 
-pub(crate) const MATCHES: [Match; 4] = [
+pub(crate) const MATCHES: [Match; 5] = [
     Match { name: "list", define: games::list, scenario: "ticks = 1", map: None, snapshot: None },
     Match {
         name: "swarm",
@@ -38,6 +38,13 @@ pub(crate) const MATCHES: [Match; 4] = [
         scenario: include_str!("../scenarios/plain.toml"),
         map: None,
         snapshot: None,
+    },
+    Match {
+        name: "script",
+        define: samestep_rts::install_triggers,
+        scenario: include_str!("../scenarios/script.toml"),
+        map: None,
+        snapshot: Some(include_bytes!("../expected/script.snapshot")),
     },
 ];
 
