@@ -14,11 +14,13 @@ mod check;
 mod commands;
 mod documents;
 mod failure;
+mod junit;
 mod lint;
 mod loading;
 mod output;
 mod progress;
 mod relay;
+mod story;
 
 use std::ffi::OsString;
 

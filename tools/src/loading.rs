@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use samestep_core::config::ConfigError;
-use samestep_core::{Builder, Definition, MAX_THREADS, Probe, Simulation};
+use samestep_core::{Builder, Definition, MAX_THREADS, Probe, Setup, Simulation};
 use samestep_rts::{Plan, Scenario};
 
 use crate::Define;
@@ -107,9 +107,24 @@ impl Loaded {
 
     /// [`start`](Self::start), with a probe that sees the start systems too.
     pub(crate) fn start_with(&self, probe: Option<Arc<dyn Probe>>) -> Result<Simulation, Failure> {
-        Simulation::with_probe(&self.definition, self.plan.setup().clone(), probe).map_err(
-            |error| self.scenario.locate_start_error(&error).map_or(error.into(), Failure::from),
-        )
+        self.start_from(self.plan.setup().clone(), probe)
+    }
+
+    /// [`start`](Self::start), with another seed.
+    pub(crate) fn start_seeded(&self, seed: u64) -> Result<Simulation, Failure> {
+        let mut setup = self.plan.setup().clone();
+        setup.set_seed(seed);
+        self.start_from(setup, None)
+    }
+
+    fn start_from(
+        &self,
+        setup: Setup,
+        probe: Option<Arc<dyn Probe>>,
+    ) -> Result<Simulation, Failure> {
+        Simulation::with_probe(&self.definition, setup, probe).map_err(|error| {
+            self.scenario.locate_start_error(&error).map_or(error.into(), Failure::from)
+        })
     }
 
     /// Runs the next tick with what the scenario's players do on it.

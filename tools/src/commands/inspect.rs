@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use samestep_core::{Player, SavedSnapshot, Subject};
+use samestep_rts::TriggerReport;
 use serde_json::{Value, json};
 
 use super::{Outcome, Verdict, replay};
-use crate::Define;
 use crate::documents::{Contents, Document};
 use crate::failure::Failure;
 use crate::output::{Format, hex, print};
+use crate::{Define, story};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -80,7 +81,7 @@ fn describe(state: &SavedSnapshot) -> Value {
 
 fn print_sections(state: &SavedSnapshot, format: &Format) -> Result<(), Failure> {
     let mut result = describe(state);
-    let draws = state.compare(state, 0).draws;
+    let (draws, report) = (state.compare(state, 0).draws, TriggerReport::of_snapshot(state));
     if format.json {
         let sections = state.sections().map(|section| {
             let (kind, id) = (section.kind.name(), section.id);
@@ -88,9 +89,11 @@ fn print_sections(state: &SavedSnapshot, format: &Format) -> Result<(), Failure>
         });
         result["sections"] = sections.collect();
         result["draws"] = draws.into_iter().map(|drawn| (drawn.stream, drawn.a)).collect();
+        report.inspect(|report| story::add_report(report, &mut result));
         return print(result);
     }
     format.print_fields(&result)?;
+    story::print_paragraph(&report.as_ref().map(story::report_lines).unwrap_or_default())?;
     print(format_args!("\n{:>8}  {:>10}  type", "count", "bytes"))?;
     for section in state.sections() {
         let (kind, id) = (section.kind.name(), section.id);

@@ -11,6 +11,8 @@ mod new;
 mod path;
 mod replay;
 mod run;
+mod seeds;
+mod test;
 
 use crate::Define;
 use crate::failure::Failure;
@@ -35,6 +37,8 @@ pub(crate) enum Command {
     Fingerprint(fingerprint::Arguments),
     /// Play a scenario in every way that must give the same result, and name what does not
     Check(crate::check::Arguments),
+    /// Play scenarios, and report whether their expectations hold
+    Test(test::Arguments),
     /// The new process of `check`
     #[command(hide = true)]
     CheckProcess { folder: std::path::PathBuf },
@@ -66,6 +70,7 @@ impl Command {
             Self::Run(arguments) => run::run(arguments, define),
             Self::Fingerprint(arguments) => fingerprint::run(arguments, define),
             Self::Check(arguments) => check::run(arguments, define),
+            Self::Test(arguments) => test::run(arguments, define),
             Self::CheckProcess { folder } => {
                 crate::check::follow_in_this_process(folder, define).map(|()| Verdict::Fine)
             }

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use samestep_core::{LoadError, Recorder, ReplayError, ReplayHeader, Simulation};
+use samestep_rts::TriggerReport;
 use serde_json::{Value, json};
 
-use super::{Outcome, Verdict};
+use super::{Outcome, Verdict, seeds};
 use crate::failure::Failure;
 use crate::loading::{Loaded, ScenarioArguments};
 use crate::output::{Format, hex};
+use crate::story::{self, Messages};
 use crate::{Define, documents, progress};
 
 #[derive(clap::Args)]
@@ -33,12 +35,19 @@ pub(crate) struct Arguments {
     /// Ticks between the replay's checkpoints, 0 for none [default: 1200]
     #[arg(long, value_name = "N", requires = "record")]
     checkpoint_ticks: Option<u32>,
+    /// Play so many seeds, each until it is decided, and sum up the winners and survivors
+    #[arg(long, value_name = "N", conflicts_with_all = ["save", "load", "record"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    seeds: Option<u32>,
     #[command(flatten)]
     format: Format,
 }
 
 pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let (loaded, last_tick) = arguments.scenario.load(define)?;
+    if let Some(count) = arguments.seeds {
+        return seeds::run(&loaded, last_tick, count, &arguments.format).map(|()| Verdict::Fine);
+    }
     let mut simulation = match &arguments.load {
         None => loaded.start()?,
         Some(path) => match resume(path, &loaded, arguments, last_tick)? {
@@ -51,9 +60,12 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let mut recorder = recorder.transpose().map_err(in_replay)?;
     let ticks = last_tick - simulation.tick();
     let bar = progress::tick_bar(ticks);
+    let mut messages = Messages::default();
+    messages.listen(&simulation);
     let started = Instant::now();
     for _ in 0..ticks {
         loaded.step(&mut simulation)?;
+        messages.listen(&simulation);
         if let Some(recorder) = &mut recorder {
             recorder.record(&simulation, simulation.last_input()).map_err(in_replay)?;
         }
@@ -65,8 +77,25 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     if let Some(path) = &arguments.save {
         documents::write(path, &simulation.save()?.to_bytes())?;
     }
-    arguments.format.print_fields(&summary(&simulation, ticks, elapsed))?;
-    Ok(Verdict::Fine)
+    let (result, report) = (summary(&simulation, ticks, elapsed), TriggerReport::of(&simulation));
+    print_result(result, report, &messages, &arguments.format).map(|()| Verdict::Fine)
+}
+
+fn print_result(
+    mut result: Value,
+    report: Option<TriggerReport>,
+    messages: &Messages,
+    format: &Format,
+) -> Result<(), Failure> {
+    let Some(report) = report else { return format.print_fields(&result) };
+    if format.json {
+        story::add_report(&report, &mut result);
+        messages.add_to(&mut result);
+        return format.print_fields(&result);
+    }
+    format.print_fields(&result)?;
+    story::print_paragraph(&messages.lines())?;
+    story::print_paragraph(&story::report_lines(&report))
 }
 
 /// `None` if the snapshot is refused as being of another game, which it has then said.

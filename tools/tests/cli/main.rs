@@ -11,6 +11,7 @@ mod lint;
 mod new;
 mod path;
 mod run;
+mod triggers;
 
 use std::fs;
 use std::process::Command;

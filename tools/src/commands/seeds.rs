@@ -1,0 +1,157 @@
+//! `samestep run --seeds`: who wins, and with how much left.
+
+use samestep_core::{Player, Simulation, View};
+use samestep_rts::{TriggerReport, Unit, Victory};
+use serde_json::json;
+
+use crate::failure::Failure;
+use crate::loading::Loaded;
+use crate::output::{Format, print};
+use crate::{progress, story};
+
+/// How the match of one seed ended.
+struct Ending {
+    seed: u64,
+    tick: u32,
+    /// `None` if it was undecided, and empty after a draw.
+    winners: Option<Vec<u8>>,
+    /// Each player's units.
+    survivors: Vec<usize>,
+}
+
+pub(super) fn run(
+    loaded: &Loaded,
+    last_tick: u32,
+    count: u32,
+    format: &Format,
+) -> Result<(), Failure> {
+    let first = loaded.plan.setup().seed();
+    let bar = progress::tick_bar(last_tick);
+    let mut endings = Vec::new();
+    for offset in 0..count {
+        let seed = first.wrapping_add(offset.into());
+        bar.set_message(format!("(seed {} of {count})", offset + 1));
+        let mut simulation = loaded.start_seeded(seed)?;
+        let winners =
+            play(loaded, &mut simulation, last_tick, |tick| bar.set_position(tick.into()))?;
+        let (tick, survivors) = (simulation.tick(), survivors(&simulation.view()));
+        endings.push(Ending { seed, tick, winners, survivors });
+    }
+    drop(bar);
+    if format.json { print_json(&endings) } else { print_tables(&endings) }
+}
+
+/// Plays until the match is decided: by a trigger if any can, or else by who is left standing.
+/// Triggers may yet bring a side back, so with them that counts only on the last tick.
+fn play(
+    loaded: &Loaded,
+    simulation: &mut Simulation,
+    last_tick: u32,
+    show: impl Fn(u32),
+) -> Result<Option<Vec<u8>>, Failure> {
+    let report = TriggerReport::of(simulation);
+    let has_judge = report.as_ref().is_some_and(|report| report.can_end_in_victory);
+    let mut has_been_contested = false;
+    loop {
+        let (view, is_last) = (simulation.view(), simulation.tick() >= last_tick);
+        let standing = standing(&view);
+        let is_contested = standing.iter().any(|&other| !view.are_allies(standing[0], other));
+        has_been_contested |= is_contested;
+        if has_judge {
+            let victory = *view.singleton::<Victory>();
+            if victory.is_decided.get() {
+                return Ok(Some(story::winners(victory)));
+            }
+        } else if has_been_contested && !is_contested && (report.is_none() || is_last) {
+            let is_winner = |&player: &Player| standing.iter().any(|&a| view.are_allies(a, player));
+            return Ok(Some(view.players().filter(is_winner).map(|player| player.0).collect()));
+        }
+        if is_last {
+            return Ok(None);
+        }
+        loaded.step(simulation)?;
+        show(simulation.tick());
+    }
+}
+
+fn survivors(view: &View<'_>) -> Vec<usize> {
+    let mut counts = vec![0; view.players().len() + 1];
+    view.iter::<&Unit>().for_each(|(unit, _)| counts[usize::from(view.owner(unit).0)] += 1);
+    counts.split_off(1)
+}
+
+fn standing(view: &View<'_>) -> Vec<Player> {
+    let counts = view.players().zip(survivors(view));
+    counts.filter(|&(_, units)| units > 0).map(|(player, _)| player).collect()
+}
+
+/// One player's results over all seeds.
+struct Standing {
+    player: u8,
+    wins: usize,
+    fewest: usize,
+    mean: f64,
+    most: usize,
+}
+
+fn standings(endings: &[Ending]) -> Vec<Standing> {
+    let standing = |row: usize| {
+        let (player, counts) = (row as u8 + 1, endings.iter().map(|ending| ending.survivors[row]));
+        Standing {
+            player,
+            wins: endings
+                .iter()
+                .flat_map(|ending| &ending.winners)
+                .flatten()
+                .filter(|&&winner| winner == player)
+                .count(),
+            fewest: counts.clone().min().unwrap_or(0),
+            mean: counts.clone().sum::<usize>() as f64 / endings.len() as f64,
+            most: counts.max().unwrap_or(0),
+        }
+    };
+    (0..endings[0].survivors.len()).map(standing).collect()
+}
+
+/// How many were draws, and how many undecided.
+fn without_winner(endings: &[Ending]) -> [usize; 2] {
+    [Some(Vec::new()), None].map(|kind| endings.iter().filter(|one| one.winners == kind).count())
+}
+
+fn print_json(endings: &[Ending]) -> Result<(), Failure> {
+    let [draws, undecided] = without_winner(endings);
+    let players =
+        standings(endings).into_iter().map(|Standing { player, wins, fewest, mean, most }| {
+            let survivors = json!({ "min": fewest, "mean": mean, "max": most });
+            json!({ "player": player, "wins": wins, "survivors": survivors })
+        });
+    let matches = endings.iter().map(|Ending { seed, tick, winners, survivors }| {
+        json!({ "seed": seed, "tick": tick, "winners": winners, "survivors": survivors })
+    });
+    let (players, matches): (Vec<_>, Vec<_>) = (players.collect(), matches.collect());
+    print(json!({ "players": players, "draws": draws, "undecided": undecided, "matches": matches }))
+}
+
+fn print_tables(endings: &[Ending]) -> Result<(), Failure> {
+    for Ending { seed, tick, winners, survivors } in endings {
+        let result = match winners {
+            Some(winners) if winners.is_empty() => "a draw".to_owned(),
+            Some(winners) => format!("{} won", story::named(winners)),
+            None => "undecided".to_owned(),
+        };
+        print(format_args!("seed {seed}: {result} on tick {tick}; survivors {survivors:?}"))?;
+    }
+    print(format_args!(
+        "\n{:9}  {:>11}  survivors: {:>6} {:>8} {:>6}",
+        "", "wins", "fewest", "mean", "most"
+    ))?;
+    for Standing { player, wins, fewest, mean, most } in standings(endings) {
+        let share = 100.0 * wins as f64 / endings.len() as f64;
+        print(format_args!(
+            "Player {player:<2}  {wins:4} ({share:3.0}%)  {:10} {fewest:6} {mean:8.1} {most:6}",
+            ""
+        ))?;
+    }
+    let [draws, undecided] = without_winner(endings);
+    print(format_args!("{} seeds, {draws} drawn, {undecided} undecided", endings.len()))
+}

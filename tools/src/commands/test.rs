@@ -1,0 +1,171 @@
+//! `samestep test`
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use samestep_core::Simulation;
+use samestep_rts::{Expectation, TriggerReport, When};
+use serde_json::{Value, json};
+use walkdir::WalkDir;
+
+use super::{Outcome, Verdict};
+use crate::failure::Failure;
+use crate::junit::{self, Case, CaseResult, Suite};
+use crate::loading::{self, Loaded, Overrides};
+use crate::output::{Format, print};
+use crate::story::{self, Messages, printable};
+use crate::{Define, documents, progress};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Scenario files, and folders in which to look for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
+    let mut suites = Vec::new();
+    for path in scenarios(&arguments.paths)? {
+        let name = path.display().to_string();
+        let (cases, notes) = test(&path, &arguments.overrides, define).unwrap_or_else(|failure| {
+            let result = CaseResult::Error(failure.to_string());
+            (
+                vec![Case { name: "it loads and plays".to_owned(), seconds: 0.0, result }],
+                String::new(),
+            )
+        });
+        suites.push(Suite { name, cases, notes });
+        if !arguments.format.json {
+            suites.last().map(print_suite).transpose()?;
+        }
+    }
+    if let Some(path) = &arguments.junit {
+        documents::write(path, junit::render(&suites).as_bytes())?;
+    }
+    let results = || suites.iter().flat_map(|suite| &suite.cases).map(|case| &case.result);
+    let passed = results().filter(|result| matches!(result, CaseResult::Passed)).count();
+    let failed = results().filter(|result| matches!(result, CaseResult::Failed { .. })).count();
+    let errors: Vec<_> = results()
+        .filter_map(
+            |result| if let CaseResult::Error(cause) = result { Some(&**cause) } else { None },
+        )
+        .collect();
+    if results().count() == 0 {
+        return Err(Failure::new("no scenario there has an [[expect]] entry"));
+    } else if arguments.format.json {
+        let tests: Vec<_> = suites.iter().flat_map(suite_json).collect();
+        let ok = failed == 0 && errors.is_empty();
+        print(json!({ "ok": ok, "passed": passed, "failed": failed, "tests": tests }))?;
+    } else {
+        print(format_args!("\n{passed} passed, {failed} failed"))?;
+    }
+    match (&errors[..], failed) {
+        ([], 0) => Ok(Verdict::Fine),
+        ([], _) => Ok(Verdict::Differs),
+        _ => Err(Failure::new(errors.join("\nerror: "))),
+    }
+}
+
+/// The files that were named, and the `.toml` files under the folders, in order of name.
+fn scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+    let mut found = Vec::new();
+    for path in paths {
+        let is_wanted = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy().to_ascii_lowercase();
+            let is_other = name.starts_with('.') || ["target", "cargo.toml"].contains(&&*name);
+            entry.depth() == 0
+                || !is_other && (entry.file_type().is_dir() || name.ends_with(".toml"))
+        };
+        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+            let entry = entry.map_err(Failure::new)?;
+            found.extend((!entry.path().is_dir()).then(|| entry.into_path()));
+        }
+    }
+    Ok(found)
+}
+
+/// A scenario's cases, and the story of its match.
+fn test(
+    path: &Path,
+    overrides: &Overrides,
+    define: Define,
+) -> Result<(Vec<Case>, String), Failure> {
+    let scenario = loading::read_scenario(path)?;
+    if !scenario.has_expectations() {
+        return Ok(Default::default());
+    }
+    let (loaded, started) = (Loaded::new(scenario, overrides, define)?, Instant::now());
+    let expectations = loaded.plan.expectations();
+    let mut results: Vec<_> = expectations.iter().map(|_| None).collect();
+    let (mut simulation, mut messages) = (loaded.start()?, Messages::default());
+    let bar =
+        progress::tick_bar(expectations.iter().map(|one| one.when().tick()).max().unwrap_or(0));
+    loop {
+        messages.listen(&simulation);
+        for (result, expectation) in results.iter_mut().zip(expectations) {
+            *result = result.take().or_else(|| judge(expectation, &simulation));
+        }
+        if results.iter().all(Option::is_some) {
+            break;
+        }
+        loaded.step(&mut simulation).map_err(|failure| Failure::in_file(path, failure))?;
+        bar.inc(1);
+    }
+    let seconds = started.elapsed().as_secs_f64() / expectations.len() as f64;
+    let cases = expectations.iter().zip(results.into_iter().flatten());
+    let cases = cases.map(|(one, result)| Case { name: one.name().to_owned(), seconds, result });
+    let mut notes = messages.lines();
+    notes.extend(TriggerReport::of(&simulation).iter().flat_map(story::report_lines));
+    Ok((cases.collect(), notes.join("\n")))
+}
+
+/// `None` while it is too early to say.
+fn judge(expectation: &Expectation, simulation: &Simulation) -> Option<CaseResult> {
+    let (view, now) = (simulation.view(), simulation.tick());
+    let is_last = now == expectation.when().tick();
+    let headline = match expectation.when() {
+        When::At(_) if !is_last => return None,
+        When::By(_) if expectation.holds(&view) => return Some(CaseResult::Passed),
+        When::By(_) => is_last.then(|| format!("it had not held by tick {now}"))?,
+        _ if expectation.holds(&view) => return is_last.then_some(CaseResult::Passed),
+        _ => format!("it does not hold on tick {now}"),
+    };
+    let mut details = vec![format!("{}: {headline}", expectation.place())];
+    let values = expectation.actual_values(&view);
+    details.extend(values.iter().map(|(source, value)| format!("{source} is {value}")));
+    let triggers = TriggerReport::of(simulation).into_iter().flat_map(|report| report.triggers);
+    details.extend(triggers.filter(|one| one.faults > 0).map(|one| story::trigger_line(&one)));
+    Some(CaseResult::Failed { headline, details: details.join("\n") })
+}
+
+fn print_suite(Suite { name: file, cases, .. }: &Suite) -> Result<(), Failure> {
+    let note = if cases.is_empty() { ": no expectations" } else { "" };
+    print(format_args!("{}{note}", printable(file)))?;
+    for Case { name, result, .. } in cases {
+        let (mark, details) = match result {
+            CaseResult::Failed { details, .. } => ("FAILED", &**details),
+            CaseResult::Error(_) => ("ERROR", ""),
+            _ => ("ok", ""),
+        };
+        print(format_args!("  {mark:6}  {}", printable(name)))?;
+        details.lines().try_for_each(|line| print(format_args!("{:12}{}", "", printable(line))))?;
+    }
+    Ok(())
+}
+
+fn suite_json(suite: &Suite) -> impl Iterator<Item = Value> {
+    suite.cases.iter().map(|Case { name, result, .. }| {
+        let details = match result {
+            CaseResult::Failed { details, .. } | CaseResult::Error(details) => Some(details),
+            _ => None,
+        };
+        json!({ "scenario": suite.name, "name": name, "ok": details.is_none(), "details": details })
+    })
+}

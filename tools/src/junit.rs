@@ -1,0 +1,73 @@
+//! Reports in the XML that CI services read.
+
+/// The tests of one scenario.
+pub(crate) struct Suite {
+    pub(crate) name: String,
+    pub(crate) cases: Vec<Case>,
+    pub(crate) notes: String,
+}
+
+pub(crate) struct Case {
+    pub(crate) name: String,
+    pub(crate) seconds: f64,
+    pub(crate) result: CaseResult,
+}
+
+pub(crate) enum CaseResult {
+    Passed,
+    Skipped,
+    Failed {
+        headline: String,
+        details: String,
+    },
+    /// It could not be run.
+    Error(String),
+}
+
+pub(crate) fn render(suites: &[Suite]) -> String {
+    let suites: String = suites.iter().map(suite).collect();
+    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n{suites}</testsuites>\n")
+}
+
+fn suite(Suite { name, cases, notes }: &Suite) -> String {
+    let count = |is: fn(&CaseResult) -> bool| cases.iter().filter(|case| is(&case.result)).count();
+    let totals = format!(
+        r#"tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3}""#,
+        cases.len(),
+        count(|result| matches!(result, CaseResult::Failed { .. })),
+        count(|result| matches!(result, CaseResult::Error(_))),
+        count(|result| matches!(result, CaseResult::Skipped)),
+        cases.iter().fold(0.0, |sum, case| sum + case.seconds),
+    );
+    let (name, notes) = (escape(name), escape(notes));
+    let cases: String = cases.iter().map(|one| case(one, &name)).collect();
+    format!(
+        "  <testsuite name=\"{name}\" {totals}>\n{cases}    \
+         <system-out>{notes}</system-out>\n  </testsuite>\n"
+    )
+}
+
+fn case(Case { name, seconds, result }: &Case, suite: &str) -> String {
+    let outcome = match result {
+        CaseResult::Passed => String::new(),
+        CaseResult::Skipped => "<skipped/>".to_owned(),
+        CaseResult::Failed { headline, details } => {
+            format!("<failure message=\"{}\">{}</failure>", escape(headline), escape(details))
+        }
+        CaseResult::Error(cause) => format!("<error>{}</error>", escape(cause)),
+    };
+    format!(
+        "    <testcase classname=\"{suite}\" name=\"{}\" time=\"{seconds:.3}\">{outcome}</testcase>\n",
+        escape(name)
+    )
+}
+
+/// XML has no way to write most control characters, so they are replaced.
+fn escape(text: &str) -> String {
+    let escape = |letter: char| match letter {
+        '&' | '<' | '>' | '"' => format!("&#{};", u32::from(letter)),
+        '\n' | '\t' | ' '..='\u{fffd}' | '\u{10000}'.. => letter.to_string(),
+        _ => char::REPLACEMENT_CHARACTER.to_string(),
+    };
+    text.chars().map(escape).collect()
+}
