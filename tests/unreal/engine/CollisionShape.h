@@ -1,0 +1,9 @@
+#pragma once
+
+#include "CoreMinimal.h"
+
+struct FCollisionShape {
+    static FCollisionShape MakeBox(const FVector& HalfExtent) { return {HalfExtent}; }
+
+    FVector StandInHalfExtent;
+};

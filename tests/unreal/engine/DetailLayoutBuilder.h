@@ -1,0 +1,7 @@
+#pragma once
+
+struct FSlateFontInfo {};
+
+struct IDetailLayoutBuilder {
+    static FSlateFontInfo GetDetailFont() { return {}; }
+};

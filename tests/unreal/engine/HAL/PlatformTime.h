@@ -1,0 +1,7 @@
+#pragma once
+
+#include "CoreMinimal.h"
+
+struct ENGINE_API FPlatformTime {
+    static double Seconds();
+};

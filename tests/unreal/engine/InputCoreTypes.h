@@ -1,0 +1,7 @@
+#pragma once
+
+struct FKey {};
+
+struct EKeys {
+    static constexpr FKey LeftMouseButton{};
+};

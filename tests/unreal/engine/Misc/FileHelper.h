@@ -1,0 +1,7 @@
+#pragma once
+
+#include "CoreMinimal.h"
+
+struct ENGINE_API FFileHelper {
+    static bool SaveArrayToFile(TArrayView<const uint8> Array, const TCHAR* Filename);
+};

@@ -1,0 +1,3 @@
+#pragma once
+
+enum EPropertyPortFlags { PPF_None };

@@ -1,0 +1,28 @@
+#include "SkirmishGameMode.h"
+
+#include "Engine/World.h"
+#include "SamestepSubsystem.h"
+#include "SkirmishController.h"
+
+ASkirmishGameMode::ASkirmishGameMode() {
+    PlayerControllerClass = ASkirmishController::StaticClass();
+    Match.Players = 2;
+    for (const int32 Player : {1, 2}) {
+        FSamestepArmy Army;
+        Army.Player = Player;
+        Army.UnitType = TEXT("soldier");
+        Army.Count = 40;
+        Army.At = ss::Vector{16, Player == 1 ? 6 : 26, 0};
+        Match.Armies.Add(Army);
+    }
+}
+
+void ASkirmishGameMode::StartPlay() {
+    Super::StartPlay();
+    USamestepSubsystem* Samestep = GetWorld()->GetSubsystem<USamestepSubsystem>();
+    if (GetNetMode() == NM_Standalone) {
+        Samestep->StartMatch(Match);
+    } else {
+        Samestep->HostMatch(Match);
+    }
+}

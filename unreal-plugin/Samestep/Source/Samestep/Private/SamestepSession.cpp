@@ -1,0 +1,168 @@
+// Opens matches, and lends them the engine's clock, task system and profiler.
+#include "SamestepSession.h"
+
+#include "Async/ParallelFor.h"
+#include "Async/TaskGraphInterfaces.h"
+#include "Engine/World.h"
+#include "HAL/PlatformTime.h"
+#include "Portable/local_match.hpp"
+#include "Portable/text.hpp"
+#include "ProfilingDebugging/CpuProfilerTrace.h"
+#include "SamestepGathering.h"
+#include "SamestepSettings.h"
+#include "SamestepStrings.h"
+#include "SamestepSubsystem.h"
+
+namespace {
+
+void AddInsightsScopes([[maybe_unused]] ss::unreal::Services& Services) {
+#if CPUPROFILERTRACE_ENABLED
+    // Decided once a tick, so that scopes stay paired if tracing starts or stops meanwhile.
+    const auto bIsTracing = std::make_shared<bool>(false);
+    Services.enter = [bIsTracing](ss::StageKind Kind, const char* Id) {
+        const bool bIsTick = Kind == ss::StageKind::tick;
+        if (bIsTick) *bIsTracing = UE_TRACE_CHANNELEXPR_IS_ENABLED(CpuChannel);
+        if (*bIsTracing) FCpuProfilerTrace::OutputBeginDynamicEvent(bIsTick ? "Samestep tick" : Id);
+    };
+    Services.leave = [bIsTracing](ss::StageKind, const char*) {
+        if (*bIsTracing) FCpuProfilerTrace::OutputEndEvent();
+    };
+#endif
+}
+
+ss::Result<ss::Player> ToPlayerNumber(int32 Player) {
+    if (Player >= 0 && Player <= 16) return static_cast<ss::Player>(Player);
+    return ss::Error{SS_UNKNOWN_PLAYER, "there is no player " + std::to_string(Player)};
+}
+
+ss::Result<> HostOn(FSamestepSession& Session, const UWorld& World,
+                    const FSamestepMatchOptions& Options, const ss::Setup& Setup,
+                    const ss::SavedSnapshot* Saved) {
+    const std::string Password = SamestepStrings::ToUtf8(Options.Password);
+    ss_client_options Hosting = ss_client_options_default();
+    Hosting.password = Password.c_str();
+    Hosting.setup = Saved ? nullptr : Setup.handle();
+    Hosting.snapshot = Saved ? Saved->handle() : nullptr;
+    Hosting.starts_when_full = Options.bStartWhenFull;
+    Hosting.pacing = Options.bWaitForEveryone ? SS_PACING_WAIT_FOR_EVERYONE : SS_PACING_SCHEDULED;
+    // A dedicated server watches, so that its own game is the one that guests must match.
+    if (World.GetNetMode() == NM_DedicatedServer) Hosting.seat_count = 0;
+    return Session.Connect(Hosting);
+}
+
+}  // namespace
+
+FSamestepSession::FSamestepSession(ss::unreal::Game InGame, const ss::Definition& InDefinition)
+    : Game(std::move(InGame)), Definition(InDefinition), Catalogue(InDefinition) {}
+
+ss::Microseconds FSamestepSession::Now() {
+    return static_cast<ss::Microseconds>(FPlatformTime::Seconds() * 1e6);
+}
+
+FSamestepSession::FOpened FSamestepSession::Prepare() {
+    ss::Result<ss::unreal::Game> Gathered = SamestepGathering::GatherGame();
+    if (!Gathered) return Gathered.error();
+    const ss::Result<ss::Definition> Frozen = Gathered->freeze();
+    if (!Frozen) return Frozen.error();
+    return TSharedPtr<FSamestepSession>(
+        MakeShared<FSamestepSession>(std::move(*Gathered), *Frozen));
+}
+
+FSamestepSession::FOpened FSamestepSession::Start(const USamestepSubsystem& Owner,
+                                                  const FSamestepMatchOptions& Options,
+                                                  bool bAsHost) {
+    FOpened Opened = Prepare();
+    if (!Opened) return Opened;
+    FSamestepSession& Session = **Opened;
+    const ss::Result<ss::unreal::Lobby> Chosen = SamestepGathering::GatherLobby(Options);
+    if (!Chosen) return Chosen.error();
+    ss::Result<ss::Setup> Setup = Chosen->setup(Session.Definition);
+    if (!Setup) return Setup.error();
+    if (Owner.FinishSetup) Owner.FinishSetup(*Setup);
+
+    std::optional<ss::SavedSnapshot> File;
+    if (Options.SavedMatch.IsEmpty()) {
+        Session.Lobby = *Chosen;
+    } else {
+        const std::string Path =
+            SamestepStrings::ToUtf8(SamestepStrings::SavedPath(Options.SavedMatch));
+        ss::Result<ss::SavedSnapshot> Read = ss::SavedSnapshot::read_file(Path.c_str());
+        if (!Read) return Read.error();
+        File = std::move(*Read);
+    }
+    // A host runs it too, so that a bad set-up fails here and not when everyone has come.
+    const ss::SavedSnapshot* Saved = File ? &*File : nullptr;
+    ss::Result<ss::Simulation> First =
+        ss::unreal::start_simulation(Session.Definition, *Setup, Saved);
+    if (!First) return First.error();
+    if (bAsHost) {
+        const ss::Result<> Hosted = HostOn(Session, *Owner.GetWorld(), Options, *Setup, Saved);
+        return Hosted ? Opened : FOpened(Hosted.error());
+    }
+    auto Local = ss::unreal::LocalMatch::create(std::move(First), 1);
+    if (!Local) return Local.error();
+    Session.Match = std::move(*Local);
+    return Opened;
+}
+
+FSamestepSession::FOpened FSamestepSession::Join(const FSamestepJoinOptions& Options) {
+    const ss::Result<ss::Player> Seat = ToPlayerNumber(Options.Player);
+    if (!Seat) return Seat.error();
+    ss_seat_claim Claim = {*Seat, false, {}};
+    const std::string Token = SamestepStrings::ToUtf8(Options.RejoinToken);
+    if (!Token.empty() && !ss::unreal::from_text(Token, Claim)) {
+        return ss::Error{SS_INVALID_ARGUMENT,
+                         "the rejoin token is not one that GetRejoinToken gave"};
+    }
+    FOpened Opened = Prepare();
+    if (!Opened) return Opened;
+
+    const std::string Password = SamestepStrings::ToUtf8(Options.Password);
+    ss_client_options Joining = ss_client_options_default();
+    Joining.password = Password.c_str();
+    Joining.seats = &Claim;
+    Joining.seat_count = Options.bSpectate ? 0 : 1;
+    const ss::Result<> Connected = (*Opened)->Connect(Joining);
+    return Connected ? Opened : FOpened(Connected.error());
+}
+
+FSamestepSession::FOpened FSamestepSession::Watch(const FString& File, int32 Player) {
+    const ss::Result<ss::Player> Viewer = ToPlayerNumber(Player);
+    if (!Viewer) return Viewer.error();
+    const std::string Path = SamestepStrings::ToUtf8(SamestepStrings::SavedPath(File));
+    ss::Result<ss::Replay> Replay = ss::Replay::read_file(Path.c_str());
+    if (!Replay) return Replay.error();
+    FOpened Opened = Prepare();
+    if (!Opened) return Opened;
+
+    ss::Result<ss::Simulation> First = Replay->start((*Opened)->Definition);
+    auto Local = ss::unreal::LocalMatch::create(std::move(First), *Viewer, std::move(*Replay));
+    if (!Local) return Local.error();
+    (*Opened)->Match = std::move(*Local);
+    return Opened;
+}
+
+ss::Result<> FSamestepSession::Connect(ss_client_options Options) {
+    const USamestepSettings& Project = *GetDefault<USamestepSettings>();
+    Options.prediction_ticks = static_cast<uint32>(FMath::Max(Project.PredictionTicks, 0));
+    Options.timeout_us = static_cast<uint64>(FMath::Max(Project.TimeoutSeconds, 1)) * 1000000;
+    const auto Rate = static_cast<uint32>(FMath::Max(Project.BytesPerSecond, 0));
+    auto Created = ss::unreal::NetworkMatch::create(Now(), Definition, Options, Rate);
+    if (!Created) return Created.error();
+    Network = Created->get();
+    Match = std::move(*Created);
+    return std::monostate{};
+}
+
+void FSamestepSession::SetParallel(bool bParallel) {
+    ss::unreal::Services Services;
+    const int32 Helpers = bParallel ? FTaskGraphInterface::Get().GetNumWorkerThreads() : 0;
+    Services.workers = static_cast<size_t>(Helpers) + 1;
+    Services.run = [bParallel](size_t Count, ss::Job Job) {
+        ParallelFor(
+            static_cast<int32>(Count), [Job](int32 Number) { Job(static_cast<size_t>(Number)); },
+            bParallel ? EParallelForFlags::Unbalanced : EParallelForFlags::ForceSingleThread);
+    };
+    AddInsightsScopes(Services);
+    Match->use(Services);
+}

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+
+#include "CoreMinimal.h"
+#include "Portable/catalogue.hpp"
+#include "Portable/game.hpp"
+#include "Portable/lobby.hpp"
+#include "Portable/network_match.hpp"
+#include "UObject/WeakObjectPtrTemplates.h"
+
+class USamestepLinkComponent;
+class USamestepSubsystem;
+class UWorld;
+struct FSamestepJoinOptions;
+struct FSamestepMatchOptions;
+struct FSamestepRecord;
+
+/** One match in one world. The subsystem shares it, so that a handler may end the match. */
+struct FSamestepSession {
+    using FOpened = ss::Result<TSharedPtr<FSamestepSession>>;
+
+    // SamestepSession.cpp
+    static FOpened Start(const USamestepSubsystem& Owner, const FSamestepMatchOptions& Options,
+                         bool bAsHost);
+    static FOpened Join(const FSamestepJoinOptions& Options);
+    static FOpened Watch(const FString& File, int32 Player);
+    /** The game as it is now, without a match. */
+    static FOpened Prepare();
+    static ss::Microseconds Now();
+    FSamestepSession(ss::unreal::Game InGame, const ss::Definition& InDefinition);
+    ss::Result<> Connect(ss_client_options Options);
+    void SetParallel(bool bParallel);
+
+    // SamestepLinkComponent.cpp
+    /** Notices links that have come and gone. */
+    void UpdateLinks(UWorld& World);
+    void SendParcels();
+    /** Says goodbye, and as the host takes its links away. */
+    void CloseLinks();
+
+    // SamestepBroadcasts.cpp
+    void Broadcast(USamestepSubsystem& Owner, const ss::unreal::Progress& Progress);
+    void BroadcastMatchEvent(USamestepSubsystem& Owner, const ss::MatchEvent& Event);
+    void BroadcastFrame(USamestepSubsystem& Owner, const ss::Frame& Frame);
+    FSamestepRecord ToRecord(const ss::unreal::KnownType& Type, const void* Value) const;
+
+    ss::unreal::Game Game;
+    ss::Definition Definition;
+    ss::unreal::Catalogue Catalogue;
+    /** Known only where a new match was started or hosted. */
+    std::optional<ss::unreal::Lobby> Lobby;
+    std::unique_ptr<ss::unreal::Match> Match;
+    /** The same match, if it is networked. */
+    ss::unreal::NetworkMatch* Network = nullptr;
+    bool bIsOver = false;
+
+    std::map<ss::unreal::Link, TWeakObjectPtr<USamestepLinkComponent>> Links;
+    ss::unreal::Link LastLink = ss::unreal::host_link;
+
+    std::vector<ss::FloatTransform> Interpolated;
+    bool bIsInterpolatedStale = true;
+};

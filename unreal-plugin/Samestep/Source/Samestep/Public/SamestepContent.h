@@ -1,0 +1,116 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "Engine/DataAsset.h"
+#include "Portable/table.hpp"
+#include "SamestepFixed.h"
+#include "SamestepContent.generated.h"
+
+/**
+ * A row of a content table, once it is listed in the Samestep settings. Each property of a subclass
+ * fills the field of its name. A reference to another row becomes that row's name; references to
+ * other assets, such as meshes, stay out.
+ */
+UCLASS(Abstract, BlueprintType)
+class SAMESTEP_API USamestepRow : public UDataAsset {
+    GENERATED_BODY()
+
+public:
+    /** Override it with ss::unreal::table_of<YourRow>(). */
+    virtual ss::unreal::Table GetTable() const { return {}; }
+
+    /** The row's stable name, such as "rifle": ASCII letters, digits, _ and -. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Row")
+    FString RowName;
+};
+
+UENUM(BlueprintType)
+enum class ESamestepPreference : uint8 { Nearest = 0, Weakest, Strongest };
+
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepWeapon {
+    GENERATED_BODY()
+
+    /** In metres from its edge to the target's. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Range = ss::rts::Weapon().range;
+
+    /** Health points for each hit. With 0 there is no weapon. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Damage = ss::rts::Weapon().damage;
+
+    /** Seconds from one shot to the next. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Cooldown = ss::rts::Weapon().cooldown;
+
+    /** The chance that a shot is true. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Accuracy = ss::rts::Weapon().accuracy;
+
+    /** In metres a second. With 0 a shot lands at once. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint ProjectileSpeed = ss::rts::Weapon().projectile_speed;
+
+    /** Everything within so many metres of where a shot lands is hit. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Splash = ss::rts::Weapon().splash;
+
+    /** A true shot lands within so many metres of where the target stood. With 0 it follows it. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Scatter = ss::rts::Weapon().scatter;
+
+    /** How far its unit goes for enemies. With 0 its sight or its range decides. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Lookout = ss::rts::Weapon().lookout;
+
+    /** It hits only what has one of these classes. */
+    UPROPERTY(EditAnywhere, Category = "Unit")
+    uint32 TargetClasses = ss::rts::Weapon().target_classes;
+
+    /** Which of the enemies in range it picks. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    ESamestepPreference Prefers = ESamestepPreference::Nearest;
+};
+
+/** A row of the strategy modules' table "units". */
+UCLASS(BlueprintType)
+class SAMESTEP_API USamestepUnitType : public USamestepRow {
+    GENERATED_BODY()
+
+public:
+    ss::unreal::Table GetTable() const override {
+        return ss::unreal::table_of<ss::rts::UnitType>();
+    }
+
+    /** In metres. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Radius = ss::rts::UnitType().radius;
+
+    /** In metres a second. With 0 nothing moves it. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Speed = ss::rts::UnitType().speed;
+
+    /** In radians a second. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint TurnRate = ss::rts::UnitType().turn_rate;
+
+    /** In metres. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Sight = ss::rts::UnitType().sight;
+
+    /** With 0 it is neither targeted nor hurt. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Health = ss::rts::UnitType().health;
+
+    /** With no damage it has none. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FSamestepWeapon Weapon;
+
+    /** Bits whose meaning is the game's, such as ground and air. */
+    UPROPERTY(EditAnywhere, Category = "Unit")
+    uint32 Classes = ss::rts::UnitType().classes;
+
+    /** Enemies go for a higher one first. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    int32 Priority = ss::rts::UnitType().priority;
+};

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "Components/ActorComponent.h"
+#include "SamestepFixed.h"
+#include "SamestepEntityComponent.generated.h"
+
+/**
+ * Makes its actor follow an entity, between ticks too, and hides it while the entity is out of
+ * sight. Each machine spawns such actors for itself: they must not replicate.
+ */
+UCLASS(ClassGroup = "Samestep", meta = (BlueprintSpawnableComponent))
+class SAMESTEP_API USamestepEntityComponent : public UActorComponent {
+    GENERATED_BODY()
+
+public:
+    /** Follows this entity from now on. With a null one it leaves the actor alone. */
+    UFUNCTION(BlueprintCallable, Category = "Samestep")
+    void BindEntity(FSamestepEntity NewEntity);
+
+    UFUNCTION(BlueprintPure, Category = "Samestep")
+    FSamestepEntity GetEntity() const { return Entity; }
+
+    /** Whether the actor is destroyed when its entity is seen to go, or its match ends. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    bool bDestroyWithEntity = true;
+
+    /** The same when it goes out of sight. Turn it off to keep one actor for each entity. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    bool bDestroyWhenHidden = true;
+
+    void BeginPlay() override;
+    void EndPlay(const EEndPlayReason::Type EndPlayReason) override;
+
+private:
+    void Present();
+
+    FSamestepEntity Entity;
+    uint64 MatchNumber = 0;
+};

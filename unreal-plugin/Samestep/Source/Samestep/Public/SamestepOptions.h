@@ -1,0 +1,161 @@
+// What goes into a match, and what comes out of one.
+#pragma once
+
+#include "CoreMinimal.h"
+#include "SamestepFixed.h"
+#include "SamestepRecord.h"
+#include "SamestepWalkGrid.h"
+#include "UObject/SoftObjectPtr.h"
+#include "SamestepOptions.generated.h"
+
+/** Units that stand on the free ground nearest a point on tick 0. */
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepArmy {
+    GENERATED_BODY()
+
+    /** From 1; 0 is nobody. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    int32 Player = 1;
+
+    /** A unit type's row name. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FString UnitType;
+
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    int32 Count = 1;
+
+    /** In metres. Z does not count. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FFixedVector At;
+};
+
+/** What a lobby chooses. The host sends it to those who join. */
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepMatchOptions {
+    GENERATED_BODY()
+
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    int64 Seed = 0;
+
+    /** How many seats, up to 16. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    int32 Players = 1;
+
+    /** Each seat's team, player 1's first. 0 is no team. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    TArray<int32> Teams;
+
+    /** Without one, all ground is open. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    TSoftObjectPtr<USamestepWalkGrid> WalkGrid;
+
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    TArray<FSamestepArmy> Armies;
+
+    /** A file from SaveMatch, to go on with in place of all the above. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FString SavedMatch;
+
+    /** What those who join must give. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FString Password;
+
+    /** Whether a hosted match starts once every seat is taken, or only on StartNow. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    bool bStartWhenFull = true;
+
+    /** Whether a tick waits for everyone's input. Otherwise late input moves to a later tick. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    bool bWaitForEveryone = false;
+};
+
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepJoinOptions {
+    GENERATED_BODY()
+
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FString Password;
+
+    /** The seat to take; 0 is the lowest free one. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    int32 Player = 0;
+
+    /** From GetRejoinToken, to reclaim a seat in a running match. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FString RejoinToken;
+
+    /** Takes no seat, and sees everything. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    bool bSpectate = false;
+};
+
+UENUM(BlueprintType)
+enum class ESamestepCloseReason : uint8 {
+    /** The message says what. */
+    Other = 0,
+    /** The other side left, or the replay is over. */
+    Ended,
+    /** The games differ. */
+    Mismatch,
+    Password,
+    /** The match is full, or the seat is someone else's. */
+    NoSeat,
+    TimedOut,
+    /** The host dropped this player. */
+    Dropped,
+    Desync,
+    /** Game code failed, or a replay did not play as it was recorded. */
+    Simulation,
+};
+
+/** Why a match is over for a player, or why they were turned away. */
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepClosure {
+    GENERATED_BODY()
+
+    UPROPERTY(BlueprintReadOnly, Category = "Samestep")
+    ESamestepCloseReason Reason = ESamestepCloseReason::Other;
+
+    UPROPERTY(BlueprintReadOnly, Category = "Samestep")
+    FString Message;
+
+    /** For a mismatch, a line for each difference: "units.rifle.speed: host 4, you 4.5". */
+    UPROPERTY(BlueprintReadOnly, Category = "Samestep")
+    TArray<FString> Differences;
+};
+
+UENUM(BlueprintType)
+enum class ESamestepEventStatus : uint8 {
+    Confirmed = 0,
+    /** It will come again, confirmed or cancelled. */
+    Predicted,
+    /** The predicted event with this key did not happen after all. */
+    Cancelled,
+};
+
+/** Something that happened in the simulation, and that the local player may know of. */
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepEvent {
+    GENERATED_BODY()
+
+    UPROPERTY(BlueprintReadOnly, Category = "Samestep")
+    FSamestepRecord Record;
+
+    /** Null unless it is about an entity. */
+    UPROPERTY(BlueprintReadOnly, Category = "Samestep")
+    FSamestepEntity Entity;
+
+    /** The player that it is about, or that entity's owner. */
+    UPROPERTY(BlueprintReadOnly, Category = "Samestep")
+    int32 Player = 0;
+
+    UPROPERTY(BlueprintReadOnly, Category = "Samestep")
+    int64 Tick = 0;
+
+    /** Names this one event, the same on every machine. */
+    UPROPERTY(BlueprintReadOnly, Category = "Samestep")
+    int64 Key = 0;
+
+    UPROPERTY(BlueprintReadOnly, Category = "Samestep")
+    ESamestepEventStatus Status = ESamestepEventStatus::Confirmed;
+};

@@ -1,0 +1,57 @@
+using System;
+using System.IO;
+using System.Linq;
+using System.Text;
+using UnrealBuildTool;
+
+public class Samestep : ModuleRules
+{
+    static readonly string[] SourceExtensions = { ".h", ".hpp", ".inl", ".c", ".cc", ".cpp" };
+
+    public Samestep(ReadOnlyTargetRules Target) : base(Target)
+    {
+        PCHUsage = PCHUsageMode.UseExplicitOrSharedPCHs;
+        PublicDependencyModuleNames.AddRange(new[]
+        {
+            "Core", "CoreUObject", "Engine", "DeveloperSettings", "SamestepLibrary",
+        });
+    }
+
+    // Call it from the rules of a module that holds simulation code. It adds the dependencies, and
+    // the digest that SAMESTEP_REGISTER_MODULE puts in the fingerprint: that of the module's folder
+    // "Simulation", or of the whole module if it has none.
+    public static void AddTo(ModuleRules Module)
+    {
+        Module.PublicDependencyModuleNames.AddRange(new[] { "Samestep", "SamestepLibrary", "DeveloperSettings" });
+        string Simulation = Path.Combine(Module.ModuleDirectory, "Simulation");
+        string Digest = DigestSources(Module, Directory.Exists(Simulation) ? Simulation : Module.ModuleDirectory);
+        Module.PrivateDefinitions.Add("SAMESTEP_SOURCE_DIGEST=\"" + Digest + "\"");
+    }
+
+    // The same on every machine: paths are relative and sorted, and line ends do not count.
+    static string DigestSources(ModuleRules Module, string Folder)
+    {
+        var Names = Directory.GetFiles(Folder, "*", SearchOption.AllDirectories)
+            .Where(Source => SourceExtensions.Contains(Path.GetExtension(Source).ToLowerInvariant()))
+            .Where(Source => !Path.GetFileName(Source).StartsWith(".", StringComparison.Ordinal))
+            .Select(Source => Source.Substring(Folder.Length).Replace('\\', '/').TrimStart('/'))
+            .OrderBy(Name => Name, StringComparer.Ordinal);
+        var Listing = new StringBuilder();
+        foreach (string Name in Names)
+        {
+            string Source = Path.Combine(Folder, Name);
+            // Makes the build tool run these rules again when the file changes.
+            Module.ExternalDependencies.Add(Source);
+            string Text = File.ReadAllText(Source).Replace("\r\n", "\n").Replace('\r', '\n');
+            Listing.Append(Name).Append('\0').Append(Text).Append('\0');
+        }
+        // FNV-1a, since module rules are compiled against only part of .NET. It guards against
+        // accidents; a cheat could send any digest anyway.
+        ulong Hash = 0xcbf29ce484222325;
+        foreach (byte Next in Encoding.UTF8.GetBytes(Listing.ToString()))
+        {
+            Hash = unchecked((Hash ^ Next) * 0x100000001b3);
+        }
+        return Hash.ToString("x16");
+    }
+}
