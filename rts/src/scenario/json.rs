@@ -2,13 +2,14 @@
 
 use super::error::Fault;
 use super::node::{Body, Node};
+use super::syntax::MAX_KEY_BYTES;
 
 const MAX_DEPTH: usize = 16;
-const MAX_KEY_BYTES: usize = 256;
+const MAX_VALUES: usize = 250_000;
 
 /// Reads what follows byte `start` of `text`. Places count from the beginning of `text`.
 pub(super) fn parse(text: &str, start: usize) -> Result<Node, Fault> {
-    let mut reader = Reader { text, next: start };
+    let mut reader = Reader { text, next: start, values: 0 };
     let root = reader.node("the file", start, 0)?;
     if reader.peek().is_some() { reader.expected("the end of the file") } else { Ok(root) }
 }
@@ -16,6 +17,7 @@ pub(super) fn parse(text: &str, start: usize) -> Result<Node, Fault> {
 struct Reader<'a> {
     text: &'a str,
     next: usize,
+    values: usize,
 }
 
 impl Reader<'_> {
@@ -51,7 +53,11 @@ impl Reader<'_> {
 
     fn node(&mut self, key: &str, key_at: usize, depth: usize) -> Result<Node, Fault> {
         let (first, at) = (self.peek(), self.next);
+        self.values += 1;
         let body = match first {
+            _ if self.values > MAX_VALUES => {
+                return self.refuse(format!("the file is over the limit of {MAX_VALUES} values"));
+            }
             _ if depth == MAX_DEPTH => {
                 return self.refuse(format!("this nests deeper than the limit of {MAX_DEPTH}"));
             }

@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 use super::error::Fault;
 use super::node::{Body, Node};
 
-const MAX_KEY_BYTES: usize = 256;
+pub(super) const MAX_KEY_BYTES: usize = 256;
 pub(super) const BACKSLASH_MEND: &str = "between double quotes a backslash starts an escape; \
      write the path with `/`, or between single quotes";
 

@@ -51,7 +51,8 @@ impl Machine {
     /// Joins one more truth to those before it, with `and`. Only what cannot draw is skipped.
     pub(super) fn also(&mut self, view: &View<'_>, so_far: bool, next: &Expression) -> Work<bool> {
         self.spend(1)?;
-        Ok((so_far || next.draws) && self.get::<bool>(view, next)? && so_far)
+        let truth = self.value_if(view, so_far, next)?;
+        Ok(so_far && bool::of(&truth))
     }
 
     pub(super) fn value(&mut self, view: &View<'_>, expression: &Expression) -> Work<Value> {

@@ -75,8 +75,8 @@ fn text_is_ascii_and_players_have_fixed_names() {
 
 #[test]
 fn whatever_can_draw_always_draws() {
-    let draws = |expression: &str| {
-        let game = start(&trigger("draw", "start", &format!("let x = {expression}")));
+    let draws = |actions: &str, conditions: &str| {
+        let game = start(&format!("{}if = ['{conditions}']", trigger("draw", "start", actions)));
         let saved = game.simulation.save().unwrap();
         let mut streams = saved.compare(&saved, 0).draws.into_iter();
         streams.find(|drawn| drawn.stream == "rts.triggers.random").map_or(0, |drawn| drawn.a)
@@ -97,8 +97,9 @@ fn whatever_can_draw_always_draws() {
         ("1 + 1", 0),
     ];
     for (expression, expected) in cases {
-        assert_eq!(draws(expression), expected, "{expression}");
+        assert_eq!(draws(&format!("let x = {expression}"), "true"), expected, "{expression}");
     }
+    assert_eq!(draws("let x = chance(1)", "chance(0)', 'chance(1)"), 2);
 }
 
 #[test]

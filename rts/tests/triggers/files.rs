@@ -104,6 +104,8 @@ fn a_mistake_in_json_is_placed_in_its_own_file() {
     ] {
         assert_refused("rules/a.json", &JSON.replace(old, new), NAMING, message);
     }
+    let values = format!("[{}§1]", "1,".repeat(249_999));
+    assert_refused("rules/a.json", &values, NAMING, "limit of 250000 values");
     assert_refused("rules/a.json", "§", NAMING, "ends too early");
     assert_refused("a.toml", &format!("{NAMING}\nvariables.§gold = 1"), JSON, "already a variable");
 }
