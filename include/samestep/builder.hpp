@@ -168,9 +168,10 @@ public:
         return Ref<T>(name ? name : "");
     }
     /// Refuses any row of `T` whose `Fixed` or integer at `field` ("weapon.range") is out of range.
+    /// `T` may also be a component that unit types carry.
     template <class T, class Low, class High>
     void limit(const char* field, Low low, High high) {
-        ss_builder_limit(raw_, detail::type_as<T, Role::table>()->id, field,
+        ss_builder_limit(raw_, detail::type_as<T, Role::table, Role::component>()->id, field,
                          detail::decimal(low).c_str(), detail::decimal(high).c_str());
     }
 
