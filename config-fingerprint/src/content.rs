@@ -58,6 +58,7 @@ impl Draft {
         let positions = KeyMap::new(names.iter().map(|name| Key::of(name)));
         Ok(Table {
             schema: self.schema,
+            limits: self.limits,
             names,
             positions,
             words: bytemuck::pod_collect_to_vec(&bytes),
@@ -69,6 +70,7 @@ impl Draft {
 #[derive(Clone, Debug)]
 pub struct Table {
     schema: Schema,
+    limits: Vec<(String, RangeInclusive<i64>)>,
     names: Vec<String>,
     positions: KeyMap,
     /// Words rather than bytes, so that every row is aligned.
@@ -80,6 +82,11 @@ impl Table {
     #[inline]
     pub fn schema(&self) -> &Schema {
         &self.schema
+    }
+
+    /// The path and the range of each limited number; for a 32.32 number, of its raw bits.
+    pub fn limits(&self) -> &[(String, RangeInclusive<i64>)] {
+        &self.limits
     }
 
     /// The rows' names, ascending.

@@ -87,6 +87,11 @@ impl Setting {
         &self.value
     }
 
+    /// The limits of an integer, or of the raw bits of a 32.32 number.
+    pub fn range(&self) -> RangeInclusive<i64> {
+        self.range.clone()
+    }
+
     /// What it does.
     pub fn description(&self) -> &str {
         &self.description
