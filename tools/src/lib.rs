@@ -20,6 +20,7 @@ mod loading;
 mod output;
 mod progress;
 mod relay;
+mod schema;
 mod story;
 
 use std::ffi::OsString;

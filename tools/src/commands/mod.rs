@@ -59,6 +59,8 @@ pub(crate) enum Command {
     Lint(crate::lint::Arguments),
     /// Write a starter scenario or C++ game
     New(new::Arguments),
+    /// Print the JSON Schema of this game's scenario files, for editors
+    Schema(crate::schema::Arguments),
     /// Print a script that completes these commands in a shell
     Completions(completions::Arguments),
 }
@@ -82,6 +84,7 @@ impl Command {
             Self::Join(arguments) => join::run(arguments, define),
             Self::Lint(arguments) => crate::lint::run(arguments),
             Self::New(arguments) => new::run(arguments),
+            Self::Schema(arguments) => crate::schema::run(arguments, define),
             Self::Completions(arguments) => completions::run(arguments),
         }
     }

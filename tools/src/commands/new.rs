@@ -32,7 +32,7 @@ enum Starter {
 }
 
 impl Starter {
-    fn files(self) -> Vec<(&'static str, &'static str)> {
+    fn files<'a>(self) -> Vec<(&'a str, &'a str)> {
         match self {
             Self::Scenario => starter!("scenario": "scenario.toml", "field.map"),
             Self::Game => starter!("game": "CMakeLists.txt", "main.cpp", "tools.cpp",
@@ -52,7 +52,9 @@ impl Starter {
 }
 
 pub(super) fn run(Arguments { starter, folder }: &Arguments) -> Outcome {
-    let files = starter.files().into_iter().map(|(name, text)| (folder.join(name), text));
+    let schema = crate::schema::text(&samestep_rts::install, true)?;
+    let files = starter.files().into_iter().chain([("scenario.schema.json", &*schema)]);
+    let files = files.map(|(name, text)| (folder.join(name), text));
     let files: Vec<_> = files.collect();
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         let cause = "it exists, so nothing was written; choose another folder";

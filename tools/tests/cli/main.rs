@@ -11,6 +11,7 @@ mod lint;
 mod new;
 mod path;
 mod run;
+mod schema;
 mod triggers;
 
 use std::fs;
