@@ -10,6 +10,7 @@ install(FILES "${generated}/samestep-config.cmake" "${generated}/samestep-config
 
 install(DIRECTORY include/ DESTINATION include)
 install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION share/licenses/samestep)
+install(FILES docs/scenario.schema.json DESTINATION share/samestep)
 install(PROGRAMS "${built}/${samestep_command_file}" DESTINATION bin)
 foreach(file ${samestep_static_file} ${samestep_tools_file} ${samestep_import_file})
     install(FILES "${built}/${file}" DESTINATION lib)
@@ -28,10 +29,15 @@ endfunction()
 if(NOT MSVC)
     list(JOIN samestep_system_libraries " -l" flags)
     string(REPLACE LINKER: -Wl, flags "${samestep_drop_sections} -l${flags}")
-    # Archives go by path: -lsamestep would choose the shared library.
-    _samestep_install_pkg_config(samestep "The runtime" "\${libdir}/${samestep_static_file} ${flags}")
+    # -lsamestep would choose the shared library. Only Apple's linker needs a whole path, in which
+    # pkg-config does not escape spaces.
+    set(by_file "-L\${libdir} -l:")
+    if(APPLE)
+        set(by_file "\${libdir}/")
+    endif()
+    _samestep_install_pkg_config(samestep "The runtime" "${by_file}${samestep_static_file} ${flags}")
     _samestep_install_pkg_config(samestep-tools "The runtime and the command line"
-        "\${libdir}/${samestep_tools_file} ${flags}")
+        "${by_file}${samestep_tools_file} ${flags}")
     _samestep_install_pkg_config(samestep-shared "The runtime, as a shared library"
         "-L\${libdir} -lsamestep")
 endif()

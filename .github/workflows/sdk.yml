@@ -1,0 +1,77 @@
+# The SDK and the plugin folder for each platform. This workflow has not been run yet: only
+# actionlint has seen it.
+name: SDK
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  sdk:
+    name: ${{ matrix.platform }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest Linux on offer, since the SDK needs the glibc that built it.
+          - { runner: ubuntu-22.04, platform: Linux }
+          - { runner: windows-2022, platform: Win64 }
+          - { runner: macos-15, platform: Mac }
+    defaults:
+      run:
+        shell: bash
+    env:
+      RUSTUP_TOOLCHAIN: stable
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: Install Rust
+        run: rustup toolchain install stable --profile minimal --no-self-update
+      - name: Build the SDK and the plugin folder
+        run: python scripts/build_sdk.py
+      - name: Run the examples from the unpacked SDK
+        run: |
+          cp -R tests/sdk/consumer "$RUNNER_TEMP/consumer"
+          cp -R examples "$RUNNER_TEMP/consumer/examples"
+          find target/sdk -maxdepth 1 -type f -exec cp {} "$RUNNER_TEMP/sdk-archive" \;
+          cd "$RUNNER_TEMP"
+          cmake -E tar xf sdk-archive
+          mv samestep-* sdk
+          cmake -S consumer -B build -DCMAKE_PREFIX_PATH="$RUNNER_TEMP/sdk" -DCOMPONENTS=quic
+          cmake --build build --config Release
+          ctest --test-dir build --build-config Release --output-on-failure
+      - uses: actions/upload-artifact@v4
+        with:
+          name: sdk-${{ matrix.platform }}
+          path: |
+            target/sdk/*.tar.gz
+            target/sdk/*.zip
+          if-no-files-found: error
+      - name: Gather the plugin folder
+        run: mv target/sdk/*-unreal plugin
+      - uses: actions/upload-artifact@v4
+        with:
+          name: plugin-${{ matrix.platform }}
+          path: plugin
+          if-no-files-found: error
+
+  plugin:
+    name: One plugin for all platforms
+    needs: sdk
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/upload-artifact/merge@v4
+        with:
+          name: unreal-plugin
+          pattern: plugin-*
+          delete-merged: true
