@@ -105,6 +105,18 @@ impl SavedSnapshot {
         first.map_or(&[], |(_, bytes)| bytes)
     }
 
+    /// The field list that it has for a type in one role, and each holder with the bytes of its
+    /// value, or of its whole list. They may be unaligned. Timers count as the world's.
+    pub fn value_bytes<'a>(
+        &'a self,
+        kind: Kind,
+        id: &str,
+    ) -> Option<(&'a Type, impl Iterator<Item = (Subject, &'a [u8])> + use<'a>)> {
+        let section = self.sections.iter().find(|found| found.kind == kind && found.id == id)?;
+        let holdings = section.holdings();
+        Some((&section.ty, holdings.map(move |(holder, bytes)| (self.subject(kind, holder), bytes))))
+    }
+
     fn subject(&self, kind: Kind, holder: u64) -> Subject {
         match kind {
             Kind::Component => Subject::Entity(self.handle(holder as usize)),
