@@ -23,6 +23,12 @@ pub(crate) enum Contents {
 impl Document {
     /// Tells the kind from the file's first bytes, whatever its name.
     pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
+        Self::read_if_known(path)?
+            .ok_or_else(|| Failure::in_file(path, "not a Samestep snapshot or replay"))
+    }
+
+    /// `None` for a file of some other kind.
+    pub(crate) fn read_if_known(path: &Path) -> Result<Option<Self>, Failure> {
         let is_foreign = |error: &_| matches!(error, FileError::Format(FormatError::Foreign(_)));
         let contents = match files::read_snapshot(path) {
             Err(error) if is_foreign(&error) => {
@@ -30,11 +36,15 @@ impl Document {
             }
             snapshot => snapshot.map(Box::new).map(Contents::Snapshot),
         };
-        let contents = contents.map_err(|error| match is_foreign(&error) {
-            true => Failure::in_file(path, "not a Samestep snapshot or replay"),
-            false => Failure::in_file(path, error),
-        })?;
-        Ok(Self { path: path.to_owned(), contents })
+        match contents {
+            Ok(contents) => Ok(Some(Self { path: path.to_owned(), contents })),
+            Err(error) if is_foreign(&error) => Ok(None),
+            Err(error) => Err(Failure::in_file(path, error)),
+        }
+    }
+
+    pub(crate) fn is_replay(&self) -> bool {
+        matches!(self.contents, Contents::Replay(_))
     }
 
     pub(crate) fn manifest(&self) -> &Manifest {
@@ -81,6 +91,23 @@ pub(crate) fn read_replay(path: &Path) -> Result<Replay, Failure> {
         let replay = replay.map_err(|error| Failure::in_file(path, error))?;
         replay.ok_or_else(|| Failure::in_file(path, lacking))
     })
+}
+
+/// Refuses, before any long work, to write where it cannot or over one of `inputs`.
+pub(crate) fn check_destination(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+    let is_path = |input: &PathBuf| {
+        input.canonicalize().is_ok_and(|input| path.canonicalize().is_ok_and(|path| path == input))
+    };
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    if path.is_dir() {
+        Err(Failure::in_file(path, "it is a folder; name a file to write"))
+    } else if folder.is_some_and(|folder| !folder.is_dir()) {
+        Err(Failure::in_file(path, "its folder does not exist"))
+    } else if inputs.iter().any(is_path) {
+        Err(Failure::in_file(path, "it is an input, which writing would destroy"))
+    } else {
+        Ok(())
+    }
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {

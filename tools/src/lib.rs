@@ -22,6 +22,7 @@ mod progress;
 mod relay;
 mod schema;
 mod story;
+mod viewer;
 
 use std::ffi::OsString;
 

@@ -114,7 +114,10 @@ impl SavedSnapshot {
     ) -> Option<(&'a Type, impl Iterator<Item = (Subject, &'a [u8])> + use<'a>)> {
         let section = self.sections.iter().find(|found| found.kind == kind && found.id == id)?;
         let holdings = section.holdings();
-        Some((&section.ty, holdings.map(move |(holder, bytes)| (self.subject(kind, holder), bytes))))
+        Some((
+            &section.ty,
+            holdings.map(move |(holder, bytes)| (self.subject(kind, holder), bytes)),
+        ))
     }
 
     fn subject(&self, kind: Kind, holder: u64) -> Subject {

@@ -1,19 +1,31 @@
 //! `samestep demo`
 
-use samestep_core::Simulation;
-use samestep_rts::Scenario;
+use std::path::{Path, PathBuf};
+
+use samestep_core::config::Table;
+use samestep_core::{Ref, Simulation};
+use samestep_rts::{Scenario, Unit, UnitType};
 
 use super::{Outcome, Verdict};
 use crate::failure::Failure;
 use crate::loading::{Loaded, Overrides};
 use crate::output::{hex, print};
-use crate::progress;
+use crate::viewer::{Page, Reel, is_demo_page};
+use crate::{documents, progress};
 
-const SCENARIO: &[u8] = include_bytes!("../../../examples/scenarios/three-fords.toml");
+const SCENARIO: &[u8] = include_bytes!("../../../examples/scenarios/battle.toml");
 const MAP: &[u8] = include_bytes!("../../../examples/scenarios/three-fords.map");
 const THREADS: u64 = 4;
 const SHOWN_HASHES: u32 = 5;
-const CHANGED_SETTING: (&str, &str) = ("units.scout.speed", "4.6");
+const CHANGED_SETTING: (&str, &str) = ("units.rifle.speed", "4.1");
+const PAGE_BYTES: usize = 8_000_000;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The page to write [default: samestep-demo.html, or the next such name that is free]
+    #[arg(short, long, value_name = "FILE.html")]
+    output: Option<PathBuf>,
+}
 
 /// One machine in the match: its own definition, world and caches.
 struct Peer {
@@ -34,8 +46,9 @@ impl Peer {
     }
 }
 
-pub(super) fn run() -> Outcome {
-    let mut scenario = Scenario::parse("three-fords.toml", SCENARIO)?;
+pub(super) fn run(arguments: &Arguments) -> Outcome {
+    let path = destination(arguments)?;
+    let mut scenario = Scenario::parse("battle.toml", SCENARIO)?;
     scenario.give_file(MAP)?;
     let mut serial = Peer::new(&scenario, Overrides::default())?;
     let threaded = Overrides { threads: Some(THREADS), ..Overrides::default() };
@@ -43,14 +56,18 @@ pub(super) fn run() -> Outcome {
     let host = serial.loaded.definition.manifest().clone();
     host.admit(parallel.loaded.definition.manifest()).map_err(Failure::new)?;
     print(format_args!(
-        "Two armies, {} units in all, change sides of a river by its three fords.\n\
+        "Two armies, {} units in all, fight for the three fords of a river.\n\
          Peer 1 runs on one thread and peer 2 on {THREADS}. Both have the fingerprint\n{}\n",
         serial.simulation.view().entity_count(),
         host.fingerprint()
     ))?;
-    if play(&mut serial, &mut parallel, scenario.ticks().unwrap_or(0))? == Verdict::Differs {
+    let ticks = scenario.ticks().unwrap_or(0);
+    let mut reel = Reel::new(&mut serial.simulation, ticks, PAGE_BYTES)?;
+    if play(&mut serial, &mut parallel, ticks, &mut reel)? == Verdict::Differs {
         return Ok(Verdict::Differs);
     }
+
+    report_survivors(&serial.simulation)?;
 
     let (id, value) = CHANGED_SETTING;
     let settings = vec![(id.to_owned(), value.to_owned())];
@@ -59,15 +76,56 @@ pub(super) fn run() -> Outcome {
         return Err(Failure::new("peer 3 changed a setting, and was not refused"));
     };
     print(format_args!("\nPeer 3 has changed one setting, and is refused:\n  {refusal}"))?;
+
+    let title = "The battle of the three fords".to_owned();
+    let page = Page { title, is_demo: true, reel, desync: None, warnings: Vec::new() };
+    documents::write(&path, page.to_html(PAGE_BYTES, &samestep_rts::install).0.as_bytes())?;
+    let path = std::path::absolute(&path).unwrap_or(path);
+    print(format_args!("\nTo watch it, open {}", path.display()))?;
     Ok(Verdict::Fine)
 }
 
+fn report_survivors(simulation: &Simulation) -> Result<(), Failure> {
+    let view = simulation.view();
+    let names = simulation.definition().table::<UnitType>().map(Table::names).unwrap_or_default();
+    let mut standing = Vec::new();
+    for player in view.players() {
+        let army = || view.iter::<&Unit>().filter(|&(unit, _)| view.owner(unit) == player);
+        let count = |name| army().filter(|(_, unit)| unit.unit_type == Ref::new(name)).count();
+        let types: Vec<_> = names.iter().map(|name| format!("{name} {}", count(name))).collect();
+        let total = army().count();
+        print(format_args!("Player {} has {total} units left: {}.", player.0, types.join(", ")))?;
+        standing.extend((total > 0).then_some(player));
+    }
+    match standing[..] {
+        [winner] => print(format_args!("Player {} wins.", winner.0)),
+        _ => Ok(()),
+    }
+}
+
+/// Only an earlier demo's page, or an empty file that was named, is ever replaced.
+fn destination(arguments: &Arguments) -> Result<PathBuf, Failure> {
+    let is_free = |path: &Path| path.symlink_metadata().is_err() || is_demo_page(path);
+    if let Some(path) = &arguments.output {
+        documents::check_destination(path, &[])?;
+        let is_empty = path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+        let taken = || Failure::in_file(path, "it exists, and `demo` did not write it");
+        return (is_empty || is_free(path)).then(|| path.clone()).ok_or_else(taken);
+    }
+    let can_write_here = tempfile::tempfile_in(".").is_ok();
+    let folder = if can_write_here { PathBuf::new() } else { std::env::temp_dir() };
+    let endings = [String::new()].into_iter().chain((2_u32..).map(|number| format!("-{number}")));
+    let mut paths = endings.map(|ending| folder.join(format!("samestep-demo{ending}.html")));
+    Ok(paths.find(|path| is_free(path)).expect("the names never run out"))
+}
+
 /// Steps both peers and compares their hashes on every tick.
-fn play(serial: &mut Peer, parallel: &mut Peer, ticks: u32) -> Outcome {
+fn play(serial: &mut Peer, parallel: &mut Peer, ticks: u32, reel: &mut Reel) -> Outcome {
     print(format_args!("{:>6}  {:16}  peer 2", "tick", "peer 1"))?;
     let bar = progress::tick_bar(ticks);
     for tick in 1..=ticks {
         let (a, b) = (serial.step()?, parallel.step()?);
+        reel.observe(&mut serial.simulation)?;
         bar.inc(1);
         if a != b || tick.is_multiple_of(ticks / SHOWN_HASHES) {
             bar.suspend(|| print(format_args!("{tick:6}  {}  {}", hex(a), hex(b))))?;

@@ -12,7 +12,9 @@ mod path;
 mod replay;
 mod run;
 mod seeds;
+mod shot;
 mod test;
+mod view;
 
 use crate::Define;
 use crate::failure::Failure;
@@ -29,8 +31,8 @@ pub(crate) type Outcome = Result<Verdict, Failure>;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Play a built-in match on two peers, and show a third refused
-    Demo,
+    /// Fight a built-in battle on two peers, show a third refused, and write a page to watch
+    Demo(demo::Arguments),
     /// Play a scenario and print the hash that it ends on
     Run(run::Arguments),
     /// Print a scenario's manifest, or how two scenarios differ in manifest or set-up
@@ -55,6 +57,10 @@ pub(crate) enum Command {
     Relay(crate::relay::Arguments),
     /// Play a scenario's orders for one player, in a match on a relay
     Join(join::Arguments),
+    /// Write a web page that plays a replay or a scenario, or shows where peers' files differ
+    View(view::Arguments),
+    /// Write a PNG of one tick of a scenario, a replay or a snapshot
+    Shot(shot::Arguments),
     /// Find what can desync in C, C++ and Rust simulation code
     Lint(crate::lint::Arguments),
     /// Write a starter scenario or C++ game
@@ -68,7 +74,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(&self, define: Define) -> Outcome {
         match self {
-            Self::Demo => demo::run(),
+            Self::Demo(arguments) => demo::run(arguments),
             Self::Run(arguments) => run::run(arguments, define),
             Self::Fingerprint(arguments) => fingerprint::run(arguments, define),
             Self::Check(arguments) => check::run(arguments, define),
@@ -82,6 +88,8 @@ impl Command {
             Self::Diff(arguments) => diff::run(arguments, define),
             Self::Relay(arguments) => crate::relay::run(arguments),
             Self::Join(arguments) => join::run(arguments, define),
+            Self::View(arguments) => view::run(arguments, define),
+            Self::Shot(arguments) => shot::run(arguments, define),
             Self::Lint(arguments) => crate::lint::run(arguments),
             Self::New(arguments) => new::run(arguments),
             Self::Schema(arguments) => crate::schema::run(arguments, define),

@@ -13,6 +13,7 @@ mod path;
 mod run;
 mod schema;
 mod triggers;
+mod viewer;
 
 use std::fs;
 use std::process::Command;
@@ -21,7 +22,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 const MAP: &str = include_str!("../../../examples/scenarios/three-fords.map");
-/// The demo's scenario, which is quick for some tens of ticks.
+/// A scenario that is quick for some tens of ticks.
 const SCENARIO: &str = include_str!("../../../examples/scenarios/three-fords.toml");
 
 /// A working directory with `levels/a.toml` and its map.

@@ -1,0 +1,148 @@
+//! One tick as several peers have it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use samestep_core::{DesyncNotes, Replay, SavedSnapshot, StateDifference};
+use serde_json::{Value, json};
+
+use super::Reel;
+use super::archive::Archive;
+use crate::Define;
+use crate::documents::{Contents, Document};
+use crate::failure::Failure;
+use crate::output::hex;
+
+/// Entities beyond these are still marked, and still show all their values.
+const MAX_LISTED: usize = 2_000;
+
+#[derive(Default)]
+pub(crate) struct Desync {
+    /// The first tick on which the hashes differ, if that is known.
+    pub(crate) diverged_at: Option<u32>,
+    /// Each side's name and state. Empty if no tick can be had from all.
+    pub(crate) sides: Vec<(String, SavedSnapshot)>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Desync {
+    /// Compares at the snapshots' tick, or else as soon as can be after replays' hashes differ.
+    pub(crate) fn between(documents: &[&Document], define: Define) -> Result<Self, Failure> {
+        let (mut replays, mut snapshot_tick) = (Vec::new(), None);
+        for document in documents {
+            match &document.contents {
+                Contents::Replay(replay) => replays.push(&**replay),
+                Contents::Snapshot(state) => _ = snapshot_tick.get_or_insert(state.tick()),
+            }
+        }
+        let sides_at = |tick| {
+            let side = |document: &&Document| {
+                Ok((document.path.display().to_string(), document.state(Some(tick), define)?))
+            };
+            documents.iter().map(side).collect::<Result<Vec<_>, Failure>>()
+        };
+        let mut desync = Self { diverged_at: first_difference(&replays), ..Self::default() };
+        if let Some(tick) = snapshot_tick {
+            desync.sides = sides_at(tick).map_err(|failure| {
+                Failure::new(format!("{failure}\nThe files must all hold tick {tick}."))
+            })?;
+            let is_bundle = desync.sides.iter().any(|(_, state)| state.desync_notes().is_some());
+            desync.diverged_at = desync.diverged_at.or(is_bundle.then_some(tick));
+        } else if let Some(first) = desync.diverged_at {
+            // A replay that desynced cannot be played again here, but its checkpoints remain.
+            let next = |replay: &&Replay| replay.checkpoint_ticks().find(|&tick| tick >= first);
+            let later: BTreeSet<_> = replays.iter().filter_map(next).collect();
+            let sides = sides_at(first).or_else(|failure| {
+                later.into_iter().find_map(|tick| sides_at(tick).ok()).ok_or(failure)
+            });
+            match sides {
+                Ok(sides) => desync.sides = sides,
+                Err(failure) => desync.notes.push(format!("No values can be shown: {failure}")),
+            }
+        } else {
+            desync.notes.push("The replays differ on no tick that they share.".to_owned());
+        }
+        Ok(desync)
+    }
+
+    /// The tick whose states are compared.
+    pub(crate) fn tick(&self) -> Option<u32> {
+        self.sides.first().map(|(_, state)| state.tick())
+    }
+
+    /// Describes it, and adds each side's whole state to `archive`.
+    pub(super) fn pack(&self, archive: &mut Archive, define: Define) -> Value {
+        let rows = self.differences();
+        let entities = rows.iter().filter_map(|row| row.holder.strip_prefix("entity "));
+        let indices = entities.filter_map(|handle| handle.split_once('v')?.0.parse::<u32>().ok());
+        let sides = self.sides.iter().map(|(name, state)| {
+            let reel = Reel::still(state, define).pack(archive, 0);
+            json!({ "name": name, "hash": hex(state.hash()), "verdict": state.desync_notes().map(verdict), "reel": reel })
+        });
+        json!({
+            "tick": self.tick(),
+            "divergedAt": self.diverged_at,
+            "sides": sides.collect::<Value>(),
+            "notes": self.notes.iter().cloned().chain(self.manifest_notes()).collect::<Value>(),
+            "marked": indices.collect::<BTreeSet<_>>(),
+            "total": rows.len(),
+            "differences": rows[..rows.len().min(MAX_LISTED)],
+        })
+    }
+
+    fn manifest_notes(&self) -> Vec<String> {
+        let Some(((name, first), others)) = self.sides.split_first() else { return Vec::new() };
+        let lines = others.iter().flat_map(|(other_name, other)| {
+            let differences = first.manifest().compare(other.manifest());
+            differences.into_iter().map(move |found| found.describe(name, other_name))
+        });
+        lines.take(MAX_LISTED).map(|line| format!("The games differ: {line}")).collect()
+    }
+
+    /// Each value on which some side differs from the first, with the world's and players' first.
+    fn differences(&self) -> Vec<Row> {
+        let (mut rows, mut places) = (Vec::new(), BTreeMap::new());
+        for (side, (_, state)) in self.sides.iter().enumerate().skip(1) {
+            for difference in self.sides[0].1.compare(state, usize::MAX).differences {
+                let StateDifference { holder, id, field, a, b, .. } = difference;
+                let place = [holder.clone(), id.clone(), field.clone()];
+                let row = *places.entry(place).or_insert_with(|| {
+                    rows.push(Row { holder, id, field, values: vec![a; self.sides.len()] });
+                    rows.len() - 1
+                });
+                rows[row].values[side] = b;
+            }
+        }
+        rows.sort_by_cached_key(|row| {
+            row.holder.strip_prefix("entity ").map(|handle| (handle.len(), handle.to_owned()))
+        });
+        rows
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Row {
+    holder: String,
+    id: String,
+    field: String,
+    /// One for each side; `None` where it is absent.
+    values: Vec<Option<String>>,
+}
+
+/// Whose bundle it is, and how the vote went for them.
+fn verdict(notes: &DesyncNotes) -> String {
+    let seats: Vec<_> = notes.seats.iter().map(|seat| format!("player {}", seat.0)).collect();
+    let tie = if notes.was_tie { " after a tie" } else { "" };
+    match notes.seats.first() {
+        None => "a spectator".to_owned(),
+        Some(seat) if notes.minority.contains(seat) => {
+            format!("{}, outvoted{tie}", seats.join(" and "))
+        }
+        Some(_) => format!("{}, upheld{tie}", seats.join(" and ")),
+    }
+}
+
+fn first_difference(replays: &[&Replay]) -> Option<u32> {
+    let first = replays.iter().map(|replay| replay.first_tick()).max()?;
+    let last = replays.iter().map(|replay| replay.last_tick()).min()?;
+    (first..=last).find(|&tick| replays.iter().any(|it| it.hash(tick) != replays[0].hash(tick)))
+}

@@ -1,0 +1,87 @@
+//! Whole states, exactly, with the field lists by which `page/values.js` reads them.
+
+use std::collections::BTreeMap;
+
+use samestep_core::SavedSnapshot;
+use samestep_core::config::{Key, Manifest, Type};
+use serde_json::{Value, json};
+
+use super::archive::{Block, holder_number};
+
+/// Content fields beyond these are left out of a page; the rows keep their names.
+const MAX_CONTENT_FIELDS: usize = 20_000;
+
+/// Every live entity, then each section in the order of [`describe_sections`].
+pub(super) fn pack(state: &SavedSnapshot) -> Block {
+    let mut block = Block::default();
+    block.number(state.entity_count() as u32);
+    let mut earlier = 0;
+    for (entity, owner) in state.entities() {
+        block.number(entity.index() - std::mem::replace(&mut earlier, entity.index()));
+        block.number(entity.generation());
+        block.number(owner.0.into());
+    }
+    for section in state.sections() {
+        let Some((ty, values)) = state.value_bytes(section.kind, section.id) else { continue };
+        let (mut rows, mut earlier) = (Vec::with_capacity(section.bytes), 0);
+        block.number(section.count as u32);
+        for (subject, value) in values {
+            let holder = holder_number(subject);
+            block.number(holder - std::mem::replace(&mut earlier, holder));
+            block.number(value.len() as u32);
+            rows.extend_from_slice(value);
+        }
+        block.planes(&rows, ty.size());
+    }
+    block
+}
+
+pub(super) fn describe_sections(state: &SavedSnapshot) -> Value {
+    let sections = state.sections().filter_map(|section| {
+        let (ty, _) = state.value_bytes(section.kind, section.id)?;
+        Some(json!({ "kind": section.kind.name(), "id": section.id, "type": describe(ty) }))
+    });
+    sections.collect()
+}
+
+pub(super) fn describe(ty: &Type) -> Value {
+    let mut described = match ty {
+        Type::Struct(fields) => {
+            let fields = fields.iter().map(
+                |field| json!({ "name": field.name, "offset": field.offset, "type": describe(&field.ty) }),
+            );
+            json!({ "is": "struct", "fields": fields.collect::<Value>() })
+        }
+        Type::Array(element, count) => {
+            json!({ "is": "array", "element": describe(element), "count": count })
+        }
+        Type::Enum(integer, variants) => {
+            let variants = variants.iter().map(|(name, value)| json!([value.to_string(), name]));
+            json!({ "is": "enum", "signed": integer.signed, "variants": variants.collect::<Value>() })
+        }
+        Type::Integer(integer) => json!({ "is": "integer", "signed": integer.signed }),
+        Type::Content(table) => json!({ "is": "content", "table": table }),
+        Type::Fixed => json!({ "is": "fixed", "signed": true }),
+        other => json!({ "is": other.to_string() }),
+    };
+    described["size"] = ty.size().into();
+    described
+}
+
+/// Each row of content, with its key as a decimal number.
+pub(super) fn describe_content(manifest: &Manifest) -> Value {
+    let mut rows: BTreeMap<&str, Vec<[&str; 2]>> = BTreeMap::new();
+    let entries = manifest.entries().iter().filter(|entry| entry.kind == "content");
+    for (number, entry) in entries.enumerate() {
+        let fields = rows.entry(&entry.id).or_default();
+        if !entry.field.is_empty() && number < MAX_CONTENT_FIELDS {
+            fields.push([&entry.field, &entry.value]);
+        }
+    }
+    let rows = rows.into_iter().filter_map(|(id, fields)| {
+        let (table, name) = id.rsplit_once('.')?;
+        let key = Key::of(name).0.to_string();
+        Some(json!({ "table": table, "key": key, "name": name, "fields": fields }))
+    });
+    rows.collect()
+}

@@ -1,0 +1,28 @@
+//! Matches as pictures, and as web pages that play them.
+//!
+//! Everything is read from saved states by stable ID and field name, so a snapshot is shown without
+//! its game, and a game's own types need no code here.
+
+mod archive;
+mod canvas;
+mod desync;
+mod feeds;
+mod fields;
+mod fog;
+mod numbers;
+mod page;
+mod picture;
+mod reel;
+mod scene;
+mod series;
+mod shots;
+mod source;
+mod terrain;
+mod tracks;
+
+pub(crate) use self::desync::Desync;
+pub(crate) use self::page::{Page, is_demo_page};
+pub(crate) use self::picture::{MAX_PICTURE_SIDE, Picture};
+pub(crate) use self::reel::Reel;
+pub(crate) use self::scene::Bounds;
+pub(crate) use self::source::{Playback, Source};

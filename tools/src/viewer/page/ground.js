@@ -1,0 +1,76 @@
+// The layer under the figures: the map or a grid, and a player's fog.
+
+const IN_SIGHT = 2;
+
+class Ground {
+  /** The fog that is drawn, once it has been unpacked. */
+  fog = null;
+
+  constructor(viewer, map) {
+    Object.assign(this, { viewer, map });
+    this.paintIfChanged = onChange(() => this.paint());
+    this.fetchFog = onChange(async (reel, sample, player) => {
+      const request = (this.request = {});
+      const fog = player && sample >= 0 ? (await reel.fog(sample))[player - 1] : null;
+      if (request !== this.request) return;
+      this.fog = fog && { ...fog, area: reel.fogArea, picture: fogPicture(fog) };
+      viewer.redraw();
+    });
+  }
+
+  draw() {
+    const { camera, reel, time, fogPlayer } = this.viewer;
+    this.fetchFog(reel, fogPlayer ? lastAtMost(reel.fogs.ticks, time) : -1, fogPlayer);
+    const { x, y, scale, width, height } = camera;
+    this.paintIfChanged(x, y, scale, width, height, devicePixelRatio, this.fog);
+  }
+
+  isInSight(x, y) {
+    if (!this.fog) return true;
+    const { width, height, levels, area } = this.fog;
+    const cell = (at, axis, cells) => {
+      const part = (at - area.low[axis]) / (area.high[axis] - area.low[axis]);
+      return clamp(Math.floor(part * cells), 0, cells - 1);
+    };
+    return levels[cell(y, 1, height) * width + cell(x, 0, width)] === IN_SIGHT;
+  }
+
+  paint() {
+    const { camera } = this.viewer;
+    const context = clearedContext(byId("ground"), camera.width, camera.height);
+    const stretch = (picture, { low, high }) => {
+      const [[left, top], [right, bottom]] = [camera.toScreen(...low), camera.toScreen(...high)];
+      context.drawImage(picture, left, top, right - left, bottom - top);
+    };
+    if (this.map) {
+      context.imageSmoothingEnabled = camera.scale * match.map.size[0] < 2 * this.map.width;
+      stretch(this.map, { low: [0, 0], high: match.map.size });
+      if (camera.scale > 24) this.paintGrid(context, 1, "#00000022");
+    } else {
+      context.fillStyle = "#1a2028";
+      context.fillRect(0, 0, camera.width, camera.height);
+      this.paintGrid(context, 10 ** Math.ceil(Math.log10(24 / camera.scale)), "#2a323c");
+    }
+    context.imageSmoothingEnabled = true;
+    if (this.fog) stretch(this.fog.picture, this.fog.area);
+  }
+
+  paintGrid(context, spacing, colour) {
+    const { camera } = this.viewer;
+    const corner = camera.toWorld(0, 0).map((at) => Math.floor(at / spacing) * spacing);
+    const [[left, top], step] = [camera.toScreen(...corner), spacing * camera.scale];
+    context.fillStyle = colour;
+    for (let x = left; x < camera.width; x += step) context.fillRect(Math.round(x), 0, 1, camera.height);
+    for (let y = top; y < camera.height; y += step) context.fillRect(0, Math.round(y), camera.width, 1);
+  }
+}
+
+function fogPicture({ width, height, levels }) {
+  const image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  const shades = match.fogShades.map((opacity) => (opacity << 24) | 0x16110e);
+  for (let at = 0; at < pixels.length; at++) pixels[at] = shades[levels[at]];
+  const picture = element("canvas", { width, height });
+  picture.getContext("2d").putImageData(image, 0, 0);
+  return picture;
+}

@@ -1,0 +1,168 @@
+//! One tick as a PNG.
+
+use std::f64::consts::TAU;
+
+use samestep_core::{Frame, Player, SavedSnapshot};
+use samestep_rts::Map;
+
+use super::Playback;
+use super::canvas::{Canvas, Colour, colour, mix};
+use super::fog::{self, Fog};
+use super::scene::{
+    Bounds, FULL_HEALTH, Figure, HEADINGS, Look, Looks, PLAYER_COLOURS, Scene, Shape, tracer_colour,
+};
+use super::shots::{self, AFTERGLOW_TICKS, Shot};
+use super::source::resume;
+use super::terrain::{self, BACKDROP};
+use crate::Define;
+use crate::failure::Failure;
+
+pub(crate) const MAX_PICTURE_SIDE: u32 = 8192;
+const FLASH: Colour = colour(0xffe2a0);
+const MARKER_PIXELS: f64 = 4.0;
+const MIN_RADIUS_PIXELS: f64 = 1.1;
+/// From this radius on, a unit shows its heading and health.
+const DETAIL_PIXELS: f64 = 3.5;
+
+pub(crate) struct Picture {
+    state: SavedSnapshot,
+    /// That of the player whose view it is, if the game hides anything.
+    frames: Vec<Frame>,
+    shots: Vec<Shot>,
+}
+
+impl Picture {
+    /// How many ticks to play before the one that is shown, to find the shots that still glow.
+    pub(crate) const LEAD_TICKS: u32 = AFTERGLOW_TICKS;
+
+    pub(crate) fn by_playing(
+        mut playback: Playback<'_>,
+        tick: u32,
+        player: Option<Player>,
+    ) -> Result<Self, Failure> {
+        let mut shots = Vec::new();
+        while playback.simulation.tick() < tick {
+            playback.step()?;
+            shots.extend(shots::fired(&playback.simulation));
+        }
+        if let Some((_, cause)) = playback.first_departure {
+            return Err(Failure::new(cause));
+        }
+        let frames = fog::frames(&mut playback.simulation, player.into_iter());
+        Ok(Self { state: playback.simulation.save()?, frames, shots })
+    }
+
+    pub(crate) fn of_state(
+        state: SavedSnapshot,
+        player: Option<Player>,
+        define: Define,
+    ) -> Result<Self, Failure> {
+        let mut frames = Vec::new();
+        if let Some(player) = player {
+            let foreign = "--fog needs the program of the game that saved this file";
+            let mut simulation = resume(&state, define).ok_or_else(|| Failure::new(foreign))?;
+            frames = fog::frames(&mut simulation, [player].into_iter());
+        }
+        Ok(Self { state, frames, shots: Vec::new() })
+    }
+
+    /// Shows `area`, by default the map or else every entity, with `side` pixels on its longer side.
+    pub(crate) fn to_png(&self, area: Option<Bounds>, side: u32) -> (Vec<u8>, [u32; 2]) {
+        let mut looks = Looks::default();
+        let scene = Scene::new(&self.state, &self.frames, &mut looks);
+        let map = Map::from_setup(self.state.setup());
+        let whole = map.as_ref().map(|map| Bounds { low: [0.0; 2], high: terrain::size(map) });
+        let area = area.or(whole).unwrap_or_else(|| Bounds::around([&scene].into_iter()));
+        let [width, height] = area.size();
+        let scale = f64::from(side) / width.max(height);
+        let size = [width, height].map(|metres| ((metres * scale).round() as u32).max(1));
+
+        let fog = self.frames.first().and_then(Fog::of).zip(fog::area(&self.state));
+        let sight =
+            |point| fog.as_ref().map_or(fog::IN_SIGHT, |(fog, area)| fog.level(*area, point));
+        let canvas = Canvas::new(size, |[x, y]| {
+            let point = [area.low[0] + x / scale, area.low[1] + y / scale];
+            let ground =
+                map.as_ref().map_or_else(|| grid(point, scale), |map| terrain::paint(map, point));
+            mix(ground, BACKDROP, f32::from(fog::SHADES[usize::from(sight(point))]) / 255.0)
+        });
+        let mut painter = Painter { canvas, origin: area.low, scale };
+        let seen = || scene.present().filter(|figure| figure.hidden_from == 0);
+        seen().for_each(|figure| painter.body(figure, &looks.all[figure.look as usize]));
+        for shot in &self.shots {
+            if sight(shot.from) == fog::IN_SIGHT {
+                painter.shot(shot, self.state.tick() - shot.tick);
+            }
+        }
+        seen().for_each(|figure| painter.health(figure, &looks.all[figure.look as usize]));
+        (painter.canvas.to_png(), size)
+    }
+}
+
+/// Open ground, with a line at each multiple of a power of ten.
+fn grid(point: [f64; 2], scale: f64) -> Colour {
+    let spacing = 10_f64.powf((24.0 / scale).log10().ceil());
+    let is_line = point.iter().any(|at| at.rem_euclid(spacing) * scale < 1.0);
+    colour(if is_line { 0x2a323c } else { 0x1a2028 })
+}
+
+struct Painter {
+    canvas: Canvas,
+    origin: [f64; 2],
+    /// Pixels a metre.
+    scale: f64,
+}
+
+impl Painter {
+    fn place(&self, point: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (point[axis] - self.origin[axis]) * self.scale)
+    }
+
+    fn radius(&self, look: &Look) -> f64 {
+        match look.shape {
+            Shape::Marker => MARKER_PIXELS,
+            _ => (look.half_size()[0] * self.scale).max(MIN_RADIUS_PIXELS),
+        }
+    }
+
+    fn body(&mut self, figure: &Figure, look: &Look) {
+        let (at, radius) = (self.place(figure.position), self.radius(look));
+        let ink = colour(PLAYER_COLOURS[usize::from(look.owner)]);
+        if look.shape == Shape::Projectile {
+            return self.canvas.stroke([at; 2], radius, (FLASH, 1.0));
+        } else if look.shape == Shape::Block {
+            let half = look.half_size().map(|metres| metres * self.scale);
+            return self.canvas.rectangle(at, half, (mix(ink, BACKDROP, 0.35), 1.0));
+        }
+        self.canvas.stroke([at; 2], radius + 0.8, (BACKDROP, 0.6));
+        self.canvas.stroke([at; 2], radius, (ink, 1.0));
+        if radius >= DETAIL_PIXELS {
+            let (sine, cosine) = (f64::from(figure.heading) / f64::from(HEADINGS) * TAU).sin_cos();
+            let nose = [at[0] + cosine * radius * 0.8, at[1] + sine * radius * 0.8];
+            self.canvas.stroke([at, nose], radius / 6.0, (BACKDROP, 0.7));
+        }
+    }
+
+    fn health(&mut self, figure: &Figure, look: &Look) {
+        let ([x, y], radius) = (self.place(figure.position), self.radius(look));
+        if radius >= DETAIL_PIXELS && (1..FULL_HEALTH).contains(&figure.health) {
+            let (left, y) = (f64::from(figure.health) / f64::from(FULL_HEALTH), y - radius - 2.5);
+            let ink = mix(colour(0xff4040), colour(0x7dff8a), left as f32);
+            self.canvas.rectangle([x, y], [radius + 0.5, 1.5], (BACKDROP, 0.8));
+            self.canvas.rectangle([x - radius * (1.0 - left), y], [radius * left, 1.0], (ink, 1.0));
+        }
+    }
+
+    fn shot(&mut self, shot: &Shot, age_ticks: u32) {
+        let (from, to) = (self.place(shot.from), self.place(shot.to));
+        let age = f64::from(age_ticks) / f64::from(AFTERGLOW_TICKS);
+        let glow = 0.8 * (1.0 - age) as f32;
+        if shot.is_blast {
+            self.canvas.stroke([from; 2], (to[0] - from[0]).max(1.5), (FLASH, glow));
+        } else {
+            let tail = [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * age);
+            let ink = tracer_colour(PLAYER_COLOURS[usize::from(shot.owner.0)]);
+            self.canvas.stroke([tail, to], 0.5, (colour(ink), glow));
+        }
+    }
+}

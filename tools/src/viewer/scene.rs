@@ -1,0 +1,213 @@
+//! What there is to draw on one tick.
+
+use std::collections::BTreeMap;
+use std::f64::consts::TAU;
+
+use samestep_core::math::Transform;
+use samestep_core::{Frame, Kind, Record, SavedSnapshot, Subject};
+use samestep_rts::{Health, Mover, Obstacle, Projectile, Unit};
+
+use super::numbers::Number;
+
+pub(super) const HEADINGS: u8 = 64;
+pub(super) const FULL_HEALTH: u8 = 16;
+const PROJECTILE_METRES: f64 = 0.2;
+const SIZE_STEPS_A_METRE: f64 = 64.0;
+
+/// By owner, with nobody first.
+pub(super) const PLAYER_COLOURS: [u32; 17] = [
+    0xc3c9d1, 0x55aaff, 0xff6e4f, 0xffd54d, 0xc490ff, 0x5fe39a, 0x4fe3e8, 0xff8fc0, 0xc6f05a,
+    0xffa63d, 0x8c93ff, 0xf3e9d2, 0x2fb7a3, 0xd9455f, 0xb98a5e, 0xa9d6ff, 0x9aa83a,
+];
+
+/// A paler form of a player's colour.
+pub(super) const fn tracer_colour(colour: u32) -> u32 {
+    (colour >> 1 & 0x7f7f7f) + 0x808080
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Shape {
+    /// An entity of unknown size, drawn alike at any scale.
+    #[default]
+    Marker,
+    Disc,
+    Block,
+    Projectile,
+}
+
+/// What many figures have in common.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Look {
+    pub(super) owner: u8,
+    /// The key of its row in the table `units`, or zero.
+    pub(super) unit_type: u64,
+    pub(super) shape: Shape,
+    half_size: [u32; 2],
+}
+
+impl Look {
+    /// In metres.
+    pub(super) fn half_size(&self) -> [f64; 2] {
+        self.half_size.map(|steps| f64::from(steps) / SIZE_STEPS_A_METRE)
+    }
+
+    fn set_shape(&mut self, shape: Shape, metres: [f64; 2]) {
+        self.shape = shape;
+        self.half_size = metres.map(|metres| (metres * SIZE_STEPS_A_METRE).round() as u32);
+    }
+}
+
+/// Every look met so far, numbered in that order.
+#[derive(Default)]
+pub(super) struct Looks {
+    pub(super) all: Vec<Look>,
+    numbers: BTreeMap<Look, u32>,
+}
+
+impl Looks {
+    fn number(&mut self, look: Look) -> u32 {
+        *self.numbers.entry(look).or_insert_with(|| {
+            self.all.push(look);
+            self.all.len() as u32 - 1
+        })
+    }
+}
+
+/// An entity that has a place.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Figure {
+    pub(super) position: [f64; 2],
+    /// Zero where there is none.
+    pub(super) generation: u32,
+    pub(super) look: u32,
+    /// A bit for each player who does not see it, from the lowest for player 1.
+    pub(super) hidden_from: u16,
+    pub(super) heading: u8,
+    /// Rounded up, to at most [`FULL_HEALTH`]. Zero if it has none.
+    pub(super) health: u8,
+}
+
+pub(super) struct Scene {
+    /// By entity index.
+    pub(super) figures: Vec<Figure>,
+}
+
+impl Scene {
+    /// `frames` has one for each player whose sight is limited.
+    pub(super) fn new(state: &SavedSnapshot, frames: &[Frame], looks: &mut Looks) -> Self {
+        let slots = state.entities().last().map_or(0, |(entity, _)| entity.index() as usize + 1);
+        let mut drafts = vec![Draft::default(); slots];
+        add_places(state, &mut drafts);
+        add_unit_facts(state, &mut drafts);
+        let mut figures = vec![Figure::default(); slots];
+        let watchers = frames.iter().fold(0, |all, frame| all | bit(frame));
+        for (entity, owner) in state.entities() {
+            let Draft { figure, look, has_transform } = drafts[entity.index() as usize];
+            if has_transform || look.shape == Shape::Block {
+                figures[entity.index() as usize] = Figure {
+                    generation: entity.generation(),
+                    look: looks.number(Look { owner: owner.0, ..look }),
+                    hidden_from: if has_transform { watchers } else { 0 },
+                    ..figure
+                };
+            }
+        }
+        for frame in frames {
+            for pose in frame.poses() {
+                figures[pose.entity.index() as usize].hidden_from &= !bit(frame);
+            }
+        }
+        Self { figures }
+    }
+
+    pub(super) fn present(&self) -> impl Iterator<Item = &Figure> {
+        self.figures.iter().filter(|figure| figure.generation != 0)
+    }
+}
+
+fn bit(frame: &Frame) -> u16 {
+    1 << (frame.player().0 - 1)
+}
+
+#[derive(Clone, Default)]
+struct Draft {
+    figure: Figure,
+    look: Look,
+    has_transform: bool,
+}
+
+/// Calls `visit` for each entity that has the component `id`, if that has all these fields.
+fn each<const N: usize>(
+    state: &SavedSnapshot,
+    (id, paths): (&str, [&str; N]),
+    drafts: &mut [Draft],
+    visit: impl Fn(&mut Draft, &[Number; N], &[u8]),
+) {
+    let Some((ty, values)) = state.value_bytes(Kind::Component, id) else { return };
+    let Some(numbers) = Number::find(ty, paths) else { return };
+    for (subject, value) in values {
+        if let Subject::Entity(entity) = subject {
+            visit(&mut drafts[entity.index() as usize], &numbers, value);
+        }
+    }
+}
+
+fn add_places(state: &SavedSnapshot, drafts: &mut [Draft]) {
+    let pose = ["position.x", "position.y", "rotation.x", "rotation.y", "rotation.z", "rotation.w"];
+    each(state, (Transform::ID, pose), drafts, |draft, numbers, value| {
+        let [east, south, x, y, z, w] = Number::read_all(numbers, value);
+        let yaw = (2.0 * (w * z + x * y)).atan2(1.0 - 2.0 * (y * y + z * z));
+        let headings = f64::from(HEADINGS);
+        draft.figure.heading = (yaw / TAU * headings).round().rem_euclid(headings) as u8;
+        draft.figure.position = [east, south];
+        draft.has_transform = true;
+    });
+    each(state, (Mover::ID, ["radius"]), drafts, |draft, [radius], value| {
+        draft.look.set_shape(Shape::Disc, [radius.read(value); 2]);
+    });
+    each(state, (Projectile::ID, []), drafts, |draft, [], _| {
+        draft.look.set_shape(Shape::Projectile, [PROJECTILE_METRES; 2]);
+    });
+    each(state, (Obstacle::ID, ["x", "y", "width", "height"]), drafts, |draft, numbers, value| {
+        let [x, y, width, height] = Number::read_all(numbers, value);
+        draft.figure.position = [x + width / 2.0, y + height / 2.0];
+        draft.look.set_shape(Shape::Block, [width / 2.0, height / 2.0]);
+    });
+}
+
+fn add_unit_facts(state: &SavedSnapshot, drafts: &mut [Draft]) {
+    each(state, (Unit::ID, ["unit_type"]), drafts, |draft, [unit_type], value| {
+        draft.look.unit_type = unit_type.bits(value);
+    });
+    each(state, (Health::ID, ["points", "maximum"]), drafts, |draft, numbers, value| {
+        let [points, maximum] = Number::read_all(numbers, value);
+        let steps = (points / maximum * f64::from(FULL_HEALTH)).ceil() as u8;
+        draft.figure.health = if maximum > 0.0 { steps.clamp(1, FULL_HEALTH) } else { 0 };
+    });
+}
+
+/// A rectangle of the world, in metres.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub(crate) struct Bounds {
+    pub(crate) low: [f64; 2],
+    pub(crate) high: [f64; 2],
+}
+
+impl Bounds {
+    /// Round every figure, with a margin.
+    pub(super) fn around<'a>(scenes: impl Iterator<Item = &'a Scene>) -> Self {
+        let mut points = scenes.flat_map(Scene::present).map(|figure| figure.position);
+        let first = points.next().unwrap_or_default();
+        let tight = points.fold(Self { low: first, high: first }, |Self { low, high }, [x, y]| {
+            Self { low: [low[0].min(x), low[1].min(y)], high: [high[0].max(x), high[1].max(y)] }
+        });
+        let [width, height] = tight.size();
+        let margin = (width.max(height) / 10.0).max(2.0);
+        Self { low: tight.low.map(|at| at - margin), high: tight.high.map(|at| at + margin) }
+    }
+
+    pub(super) fn size(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.high[axis] - self.low[axis])
+    }
+}

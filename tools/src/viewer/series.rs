@@ -1,0 +1,62 @@
+//! Evenly spaced samples that thin themselves to stay within a budget.
+
+pub(super) struct Sample<T> {
+    /// Its distance from the first, in ticks or in events.
+    pub(super) at: u64,
+    pub(super) value: T,
+    cost: usize,
+}
+
+pub(super) struct Series<T> {
+    /// A power of two, so that thinning keeps every other sample.
+    pub(super) step: u64,
+    pub(super) samples: Vec<Sample<T>>,
+    /// The place of the last sample, which is always kept, if that is known beforehand.
+    end: Option<u64>,
+    budget: usize,
+    spent: usize,
+}
+
+impl<T> Series<T> {
+    pub(super) fn new(budget: usize, end: Option<u64>) -> Self {
+        Self { step: 1, samples: Vec::new(), end, budget, spent: 0 }
+    }
+
+    pub(super) fn wants(&self, at: u64) -> bool {
+        at.is_multiple_of(self.step) || Some(at) == self.end
+    }
+
+    pub(super) fn push(&mut self, at: u64, cost: usize, value: T) {
+        if let (0, Some(end)) = (at, self.end) {
+            // Starting near the final step saves taking samples only to drop them.
+            let affordable = (self.budget / cost.max(1)).max(1) as u64;
+            self.step = self.step.max(end.div_ceil(affordable).next_power_of_two());
+        }
+        self.spent += cost;
+        self.samples.push(Sample { at, value, cost });
+        while self.spent > self.budget && self.thin() {}
+    }
+
+    /// Doubles the step. Returns `false` if only the ends were left.
+    pub(super) fn thin(&mut self) -> bool {
+        let end = self.end;
+        if self.samples.iter().all(|sample| sample.at == 0 || Some(sample.at) == end) {
+            return false;
+        }
+        self.step *= 2;
+        let mut samples = std::mem::take(&mut self.samples);
+        samples.retain(|sample| self.wants(sample.at));
+        self.spent = samples.iter().map(|sample| sample.cost).sum();
+        self.samples = samples;
+        true
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = &T> + Clone {
+        self.samples.iter().map(|sample| &sample.value)
+    }
+
+    /// The tick of each sample, if the first is of tick `first`.
+    pub(super) fn ticks(&self, first: u32) -> Vec<u64> {
+        self.samples.iter().map(|sample| u64::from(first) + sample.at).collect()
+    }
+}

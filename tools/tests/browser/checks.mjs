@@ -1,0 +1,214 @@
+// Uses the pages that cli/viewer/pages.rs wrote into a folder, as a reader would.
+// With SAMESTEP_SCREENSHOTS set to a folder, it leaves there how each looked at the end.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { withTab } from "./chromium.mjs";
+
+const folder = process.argv[2];
+const readJson = (name) => JSON.parse(readFileSync(join(folder, name), "utf8"));
+const [HOSTILE, HOSTILE_FILE] = readJson("hostile.json");
+const [PLAYER_1, PLAYER_2] = ["#55aaff", "#ff6e4f"];
+/** Magenta, as its smoothed edge may round it. */
+const ALARM = /^#f.[56].[cd].$/;
+
+const tickOf = async (tab) => Number((await tab.text("#tick")).replace("tick ", ""));
+const figureAt = async (tab, x, y, above = 2) => (await tab.colourAt("figures", x, y, above)).hex;
+const isRinged = async (tab, x, y) => {
+  const colours = await Promise.all([6, 7].map((above) => figureAt(tab, x, y, above)));
+  return colours.some((hex) => ALARM.test(hex));
+};
+
+/** The cells of each row that matches. */
+function rowsOf(tab, selector) {
+  const read = (selector) =>
+    [...document.querySelectorAll(selector)].map((row) => [...row.cells].map((cell) => cell.textContent));
+  return tab.call(read, selector);
+}
+
+async function playingAndScrubbing(tab) {
+  assert.equal(await tickOf(tab), 0);
+  assert.equal(await figureAt(tab, -20, 10), PLAYER_2);
+  await tab.press(" ");
+  await tab.until(() => viewer.time > 2);
+  await tab.clickOn("#play");
+  const paused = await tickOf(tab);
+  assert.equal(await figureAt(tab, paused - 20, 0), PLAYER_1);
+  assert.equal(await tickOf(tab), paused);
+
+  await tab.drag(await tab.pointIn("#timeline", { across: 0.1 }), await tab.pointIn("#timeline"));
+  assert.equal(await tickOf(tab), 30);
+  await tab.press("ArrowRight", "ArrowRight", "ArrowLeft");
+  assert.equal(await tickOf(tab), 31);
+  await tab.press("]", "]", " ");
+  await tab.untilText("#tick", "tick 60");
+  assert.equal(await tab.call(() => document.getElementById("speed").value), "4");
+  assert.equal(await tab.text("#legend"), "Player 13Player 22");
+}
+
+async function exactFields(tab) {
+  await tab.clickOn("#timeline");
+  await tab.untilText("#values", "shaken7");
+  await tab.untilText("#values", "[1].message.peal12");
+  const { values } = readJson("values.json");
+  for (let row = 0; row < 6; row++) {
+    await tab.click(await tab.pointAt(10, 10 * row));
+    await tab.untilText("#values h2", `Entity ${row}v1`);
+    const shown = Object.fromEntries(await rowsOf(tab, "#values tr"));
+    const sorts = [0, 1, 2, 3].map((at) => shown[`sorts[${at}]`]).join(", ");
+    const fields = ["ripeness", "serial", "neighbour", "seeds"].map((name) => `${name}: ${shown[name]}`);
+    const inspected = values.find((it) => it.holder === `entity ${row}v1` && it.id === "orchard.fruit");
+    assert.equal(`{${fields.join(", ")}, sorts: [${sorts}]}`, inspected.value);
+    assert.deepEqual([shown.position, shown["[0].depth"]], [`10, ${10 * row}, 0`, "0.1"]);
+  }
+  await tab.press("End");
+  await tab.untilText("#values", "not alive");
+  await tab.press("Home");
+  await tab.untilText("#values", "after tick 0");
+  await tab.clickOn("#values td button", { text: "4v1" });
+  await tab.untilText("#values h2", "Entity 4v1");
+}
+
+async function marksAndHostileText(tab) {
+  await tab.press("r", "Home");
+  await tab.clickOn("#timeline", { across: 0.337, down: 0.1 });
+  assert.equal(await tickOf(tab), 20);
+  await tab.clickOn("#tabs button", { text: "Log" });
+  await tab.untilText("#entries", "orchard.shake Player 2strength 7");
+  await tab.untilText("#entries", HOSTILE);
+  assert.equal(await tab.text("#banners"), HOSTILE);
+  await tab.clickOn("#filters button", { text: "orchard.cry" });
+  assert.doesNotMatch(await tab.text("#entries"), /orchard.cry/);
+  await tab.press("End", ",");
+  assert.equal(await tickOf(tab), 20);
+}
+
+async function panAndZoom(tab) {
+  const near = (a, b) => assert.ok(Math.hypot(a[0] - b[0], a[1] - b[1]) < 3, `${a} is not ${b}`);
+  const [from, other] = [await tab.pointAt(0, 20), await tab.pointAt(0, 30)];
+  const to = [from[0] + 90, from[1] - 40];
+  await tab.drag(from, to);
+  near(await tab.pointAt(0, 20), to);
+  await tab.mouse("mouseWheel", to, { deltaX: 0, deltaY: -300 });
+  await tab.until((gap) => viewer.camera.scale * 10 > 1.5 * gap, other[1] - from[1]);
+  near(await tab.pointAt(0, 20), to);
+  assert.equal(await figureAt(tab, 0, 20), PLAYER_1);
+  await tab.press("r");
+  near(await tab.pointAt(0, 20), from);
+}
+
+async function fog(tab) {
+  const ground = async (x, y) => (await tab.colourAt("ground", x, y)).brightness;
+  await tab.press("r");
+  const [near, far] = [await ground(6.5, 8.5), await ground(30.5, 8.5)];
+  assert.equal(await figureAt(tab, 32, 8, 10), PLAYER_2);
+  await tab.clickOn("#fogs button", { text: "1" });
+  await tab.until(() => viewer.ground.fog);
+  assert.equal((await tab.colourAt("figures", 32, 8, 10)).opacity, 0);
+  assert.equal(await ground(6.5, 8.5), near);
+  assert.ok((await ground(30.5, 8.5)) < far / 2);
+  await tab.press("2");
+  await tab.until(() => viewer.ground.isInSight(30.5, 8.5));
+  assert.equal((await tab.colourAt("figures", 4, 8, 6)).opacity, 0);
+  assert.equal(await ground(30.5, 8.5), far);
+}
+
+async function shots(tab) {
+  await tab.press("1");
+  await tab.clickOn("#tabs button", { text: "Log" });
+  await tab.untilText("#entries", "rts.fired");
+  const tick = await tab.call(() => viewer.history.feeds.find((feed) => feed.id === "rts.fired").ticks[3]);
+  const lineOfFire = async () => {
+    const colours = await Promise.all([-1, 0, 1].map((above) => tab.colourAt("figures", 30, 8, above)));
+    return Math.max(...colours.map((colour) => colour.opacity));
+  };
+  await tab.call((tick) => viewer.seek(tick), tick);
+  await tab.until(() => viewer.ground.isInSight(26, 8));
+  await tab.press("ArrowLeft");
+  assert.equal(await lineOfFire(), 0);
+  await tab.press("ArrowRight");
+  assert.ok((await lineOfFire()) > 50);
+  await tab.click(await tab.pointAt(32, 8));
+  await tab.untilText("#values", "unit_typepost");
+}
+
+async function sampling(tab) {
+  assert.match(await tab.text("#sampling"), /positions every \d+ ticks to 1\/\d+ m, fields every \d+ ticks/);
+  const placesAround = () => {
+    const [from, to] = viewer.history.scenes.ticks.slice(-3);
+    return [from, (from + to) / 2, to].map((time) => {
+      viewer.seek(time);
+      viewer.draw();
+      const list = viewer.stage.placed.find((list) => list?.length);
+      return list[1];
+    });
+  };
+  const [before, between, after] = await tab.call(placesAround);
+  assert.notEqual(before, after);
+  assert.ok(Math.abs(between - (before + after) / 2) < 1e-6);
+  await tab.call(() => viewer.seek(viewer.history.states.step + 1));
+  await tab.clickOn("#find");
+  await tab.send("Input.insertText", { text: "40" });
+  await tab.clickOn("#title");
+  await tab.untilText("#values", "Entity 40v1");
+  await tab.clickOn("#values p button", { text: "tick" });
+  await tab.untilText("#values", "Exact values");
+}
+
+async function bundles(tab) {
+  assert.equal(await tickOf(tab), 30);
+  assert.deepEqual(await rowsOf(tab, "#desync .differs"), [
+    ["orchard.fruit seeds", "-3", "1", "-8"],
+    ["sim.transform position.y", "30", "34", "25"],
+  ]);
+  await tab.untilText("#desync", HOSTILE_FILE);
+  await tab.untilText("#desync", "player 2, outvoted");
+  assert.deepEqual([await isRinged(tab, 10, 30), await isRinged(tab, 10, 10)], [true, false]);
+  await tab.clickOn("#sides button", { text: "B " });
+  assert.deepEqual([await figureAt(tab, 10, 34, -2), await isRinged(tab, 10, 34)], [PLAYER_2, true]);
+  await tab.click(await tab.pointAt(10, 34));
+  await tab.untilText("#values", "Entity 3v1");
+  const rows = await rowsOf(tab, "#values tr.differs");
+  assert.deepEqual(rows, [["position.y", "30", "34", "25"], ["seeds", "-3", "1", "-8"]]);
+}
+
+async function divergingReplays(tab) {
+  assert.equal(await tickOf(tab), 35);
+  await tab.untilText("#desync", "first differ on tick 30. After tick 35, 2 values differ, in 1 entity");
+  assert.deepEqual((await rowsOf(tab, "#desync .differs"))[1], ["sim.transform position.y", "30", "34"]);
+  await tab.press("Home");
+  assert.equal(await isRinged(tab, -20, 30), false);
+  await tab.press("]", "]", "]", " ");
+  await tab.until(() => !viewer.isPlaying);
+  assert.deepEqual([await tickOf(tab), await isRinged(tab, 15, 30)], [35, true]);
+}
+
+const departure = (tab) => tab.untilText("#banners", "From tick 30 on this is not the recorded match");
+
+const PAGES = {
+  orchard: [playingAndScrubbing, exactFields, marksAndHostileText, panAndZoom],
+  duel: [fog, shots],
+  crowd: [sampling],
+  bundles: [bundles],
+  replays: [divergingReplays],
+  departure: [departure, divergingReplays],
+};
+
+await withTab(async (tab) => {
+  for (const [name, checks] of Object.entries(PAGES)) {
+    await tab.open(join(folder, `${name}.html`));
+    try {
+      for (const check of checks) {
+        console.log(name, check.name);
+        await check(tab);
+      }
+    } finally {
+      const screenshots = process.env.SAMESTEP_SCREENSHOTS;
+      if (screenshots) await tab.screenshot(join(screenshots, `${name}.png`));
+    }
+    assert.equal(await tab.call(() => document.querySelectorAll("img").length), 0);
+    assert.deepEqual(tab.faults, []);
+  }
+});

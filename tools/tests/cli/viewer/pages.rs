@@ -1,0 +1,66 @@
+use std::fs;
+use std::process::Command;
+
+use samestep_core::{DesyncNotes, Player, SavedSnapshot};
+use samestep_tests::tool_is_installed;
+
+use super::orchard::HOSTILE;
+use crate::Folder;
+
+#[test]
+fn a_page_is_thinned_to_its_size_and_a_short_span_is_not() {
+    let folder = Folder::new();
+    let small = folder.json("view levels/a.toml --to 150 --megabytes 1 -o a.html", 0);
+    assert_eq!(small["bytes"], folder.bytes("a.html").len());
+    assert!(small["bytes"].as_u64() <= Some(1_000_000), "{small}");
+    assert!(small["position_step"].as_u64() > Some(1), "{small}");
+    assert!(small["field_step"].as_u64() > small["position_step"].as_u64(), "{small}");
+
+    let short = folder.json("view levels/a.toml --from 20 --to 24 -o a.html", 0);
+    let facts = ["first_tick", "last_tick", "position_step", "field_step"].map(|key| &short[key]);
+    assert_eq!(facts, [20, 24, 1, 1]);
+}
+
+/// Three peers of the orchard, of which two slip differently. The second's name is hostile.
+fn write_orchard_pages(folder: &Folder) {
+    let hostile = format!("{}.save", if cfg!(windows) { "b" } else { HOSTILE });
+    fs::create_dir_all(folder.0.path().join(&hostile).parent().unwrap()).unwrap();
+    let orchard = |slip, words: &[&str]| assert_eq!(folder.orchard(slip, words), 0, "{words:?}");
+    for (slip, save) in [(0, "a.save"), (4, &hostile), (-5, "c.save")] {
+        orchard(slip, &["run", "orchard.toml", "--ticks", "30", "--save", save]);
+    }
+    orchard(0, &["run", "orchard.toml", "--record", "a.replay"]);
+    orchard(4, &["run", "orchard.toml", "--record", "b.replay", "--checkpoint-ticks", "35"]);
+    orchard(0, &["view", "a.replay", "-o", "orchard.html"]);
+    orchard(0, &["view", "a.replay", "b.replay", "-o", "replays.html"]);
+    orchard(0, &["view", "b.replay", "-o", "departure.html"]);
+
+    let mut bundle = SavedSnapshot::from_bytes(&folder.bytes("c.save")).unwrap();
+    let mut notes = DesyncNotes::default();
+    (notes.seats, notes.minority) = (vec![Player(2)], vec![Player(2)]);
+    bundle.set_desync_notes(notes);
+    folder.write("c.save", bundle.to_bytes());
+
+    // Snapshots need no game, so the plain program shows these.
+    let mut bundles = folder.command("view -o bundles.html a.save");
+    assert!(bundles.args([&hostile, "c.save"]).output().unwrap().status.success());
+    folder.write("values.json", folder.json("inspect a.save --all", 0).to_string());
+    folder.write("hostile.json", serde_json::json!([HOSTILE, hostile]).to_string());
+}
+
+#[test]
+fn the_pages_work_in_a_browser() {
+    let folder = Folder::with_duel();
+    write_orchard_pages(&folder);
+    folder.json("run duel.toml --record duel.replay", 0);
+    folder.json("view duel.replay -o duel.html", 0);
+    folder.json("view levels/a.toml --to 150 --megabytes 1 -o crowd.html", 0);
+    if !tool_is_installed("node") || !tool_is_installed("chromium") {
+        return;
+    }
+    let checks = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/checks.mjs");
+    let finished = Command::new("node").arg(checks).arg(folder.0.path()).output().unwrap();
+    let [output, errors] =
+        [&finished.stdout, &finished.stderr].map(|it| String::from_utf8_lossy(it));
+    assert!(finished.status.success(), "{output}{errors}");
+}
