@@ -2,13 +2,13 @@
 
 use samestep_core::config::{Key, Manifest};
 use samestep_core::{
-    Kind, MAX_PLAYERS, Player, Record, SavedSnapshot, Setup, Simulation, Subject, View,
+    Area, Kind, MAX_PLAYERS, Player, Record, SavedSnapshot, Setup, Simulation, Subject, View,
 };
 
-use super::check::{Outline, declared_name};
+use super::check::{Outline, declared_name, declared_region};
 use super::state::{self, PrivateMessage, TimerState, TriggerMessage, TriggerState, Victory, Word};
 use super::syntax::Tree;
-use super::value::Value;
+use super::value::{Region, Value};
 
 /// How the triggers of a match stand.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct TriggerReport {
     pub victory: Victory,
     /// Whether any trigger has a `victory` action.
     pub can_end_in_victory: bool,
+    /// Each named region.
+    pub regions: Vec<(String, Area)>,
     /// Each variable with its value as text. A player's is named as in `score[2]`.
     pub variables: Vec<(String, String)>,
     /// Each timer with the tick on which it fires, if it is running.
@@ -121,12 +123,20 @@ impl State {
             let due_tick = self.timers.get(index).map(|timer| timer.due_tick);
             (name.to_owned(), due_tick.filter(|&tick| tick != 0))
         });
+        let regions = outline.regions.iter().filter_map(|declaration| {
+            let area = match declared_region(declaration).ok()?.1 {
+                Region::Circle(circle) => Area::Circle(circle.center, circle.radius),
+                Region::Box(area) => Area::Box(area.low, area.high),
+            };
+            Some((name(declaration), area))
+        });
         let triggers = outline.triggers.iter().zip(&self.triggers);
         let mut can_end_in_victory = false;
         program.walk(&mut |tree| can_end_in_victory |= tree.form().0 == "victory");
         Some(TriggerReport {
             victory: self.victory,
             can_end_in_victory,
+            regions: regions.collect(),
             variables,
             timers: timers.collect(),
             triggers: triggers.map(|(trigger, state)| status(name(trigger), state)).collect(),

@@ -28,7 +28,7 @@ const SPECIAL_NAMES: [&str; 7] =
 
 /// What a program declares, which can be read without its game.
 pub(super) struct Outline<'a> {
-    regions: &'a [Tree],
+    pub(super) regions: &'a [Tree],
     pub(super) variables: &'a [Tree],
     pub(super) triggers: &'a [Tree],
     /// Those that some action starts, by name.
@@ -62,6 +62,23 @@ impl<'a> Outline<'a> {
 /// The name with which a declaration begins.
 pub(super) fn declared_name(declaration: &Tree) -> Checked<&str> {
     declaration.children.first().map_or_else(|| declaration.malformed(), Tree::name)
+}
+
+/// Its name and its shape.
+pub(super) fn declared_region(declaration: &Tree) -> Checked<(&Tree, Region)> {
+    let Some((name, parts)) = declaration.children.split_first() else {
+        return declaration.malformed();
+    };
+    let number = |part: &Tree| match part.label {
+        Label::Number(number) => Ok(number),
+        _ => part.malformed(),
+    };
+    let region = match parts.iter().map(number).collect::<Checked<Vec<_>>>()?[..] {
+        [x, y, radius] => Region::Circle(Circle::new(Vector2::new(x, y), radius)),
+        [a, b, c, d] => Region::Box(Box2::new(Vector2::new(a, b), Vector2::new(c, d))),
+        _ => return declaration.malformed(),
+    };
+    Ok((name, region))
 }
 
 pub(crate) struct Checker<'a> {
@@ -126,19 +143,7 @@ impl<'a> Checker<'a> {
     }
 
     fn region(&mut self, declaration: &'a Tree) -> Checked<()> {
-        let Some((name, parts)) = declaration.children.split_first() else {
-            return declaration.malformed();
-        };
-        let number = |part: &Tree| match part.label {
-            Label::Number(number) => Ok(number),
-            _ => part.malformed(),
-        };
-        let numbers = parts.iter().map(number).collect::<Checked<Vec<_>>>()?;
-        let region = match numbers[..] {
-            [x, y, radius] => Region::Circle(Circle::new(Vector2::new(x, y), radius)),
-            [a, b, c, d] => Region::Box(Box2::new(Vector2::new(a, b), Vector2::new(c, d))),
-            _ => return declaration.malformed(),
-        };
+        let (name, region) = declared_region(declaration)?;
         self.regions.insert(self.fresh(name)?, region);
         Ok(())
     }
