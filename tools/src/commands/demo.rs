@@ -79,7 +79,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 
     let title = "The battle of the three fords".to_owned();
     let page = Page { title, is_demo: true, reel, desync: None, warnings: Vec::new() };
-    documents::write(&path, page.to_html(PAGE_BYTES, &samestep_rts::install).0.as_bytes())?;
+    documents::write(&path, page.into_html(PAGE_BYTES, &samestep_rts::install).0.as_bytes())?;
     let path = std::path::absolute(&path).unwrap_or(path);
     print(format_args!("\nTo watch it, open {}", path.display()))?;
     Ok(Verdict::Fine)

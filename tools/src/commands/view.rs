@@ -52,7 +52,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
         _ => comparison(&sources, arguments, define)?,
     };
     page.warnings.iter().for_each(|warning| progress::tell(format_args!("warning: {warning}")));
-    let (html, description) = page.to_html(arguments.page_bytes(), define);
+    let (html, description) = page.into_html(arguments.page_bytes(), define);
     documents::write(output, html.as_bytes())?;
     let (reel, desync) = (&description["reel"], &description["desync"]);
     format.print_fields(&json!({

@@ -41,6 +41,22 @@ impl Canvas {
         });
     }
 
+    /// The edge of a circle or a rectangle.
+    pub(super) fn outline(
+        &mut self,
+        middle: [f64; 2],
+        half: [f64; 2],
+        is_round: bool,
+        ink: (Colour, f32),
+    ) {
+        self.fill(middle, half, ink, |[x, y]| {
+            let [x, y] = [(x - middle[0]).abs(), (y - middle[1]).abs()];
+            let outside =
+                if is_round { x.hypot(y) - half[0] } else { (x - half[0]).max(y - half[1]) };
+            outside.abs() - 0.6
+        });
+    }
+
     /// Inks the pixels within `half` of `middle` where `distance` from the shape is negative.
     fn fill(
         &mut self,

@@ -7,11 +7,13 @@ use samestep_core::config::{Key, Manifest, Type};
 use serde_json::{Value, json};
 
 use super::archive::{Block, holder_number};
+use super::triggers;
 
 /// Content fields beyond these are left out of a page; the rows keep their names.
 const MAX_CONTENT_FIELDS: usize = 20_000;
 
-/// Every live entity, then each section in the order of [`describe_sections`].
+/// Every live entity, then each section in the order of [`describe_sections`], then how the
+/// triggers stand, in JSON.
 pub(super) fn pack(state: &SavedSnapshot) -> Block {
     let mut block = Block::default();
     block.number(state.entity_count() as u32);
@@ -33,6 +35,7 @@ pub(super) fn pack(state: &SavedSnapshot) -> Block {
         }
         block.planes(&rows, ty.size());
     }
+    block.bytes.extend(triggers::describe(state).to_string().into_bytes());
     block
 }
 

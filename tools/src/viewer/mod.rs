@@ -19,6 +19,7 @@ mod shots;
 mod source;
 mod terrain;
 mod tracks;
+mod triggers;
 
 pub(crate) use self::desync::Desync;
 pub(crate) use self::page::{Page, is_demo_page};

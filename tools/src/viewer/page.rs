@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::archive::Archive;
 use super::scene::{FULL_HEALTH, HEADINGS, PLAYER_COLOURS, tracer_colour};
-use super::{Desync, Reel, fields, fog, terrain};
+use super::{Desync, Reel, fields, fog, terrain, triggers};
 use crate::Define;
 
 const TEMPLATE: &str = include_str!("page/index.html");
@@ -45,7 +45,7 @@ pub(crate) struct Page {
 impl Page {
     /// The page, in at most `limit` bytes unless what cannot be thinned takes more; and its
     /// description.
-    pub(crate) fn to_html(self, limit: usize, define: Define) -> (String, Value) {
+    pub(crate) fn into_html(self, limit: usize, define: Define) -> (String, Value) {
         let mut archive = Archive::default();
         let (setup, manifest) = (self.reel.opening.setup(), self.reel.opening.manifest());
         let map = Map::from_setup(setup).map(
@@ -65,6 +65,7 @@ impl Page {
             "fullHealth": FULL_HEALTH,
             "content": fields::describe_content(manifest),
             "map": map,
+        "regions": triggers::regions(&self.reel.opening),
             "desync": self.desync.map(|desync| desync.pack(&mut archive, define)),
         });
         // A twentieth is left for the rest of the reel's description.

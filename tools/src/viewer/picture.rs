@@ -14,6 +14,7 @@ use super::scene::{
 use super::shots::{self, AFTERGLOW_TICKS, Shot};
 use super::source::resume;
 use super::terrain::{self, BACKDROP};
+use super::triggers::{self, Region};
 use crate::Define;
 use crate::failure::Failure;
 
@@ -87,6 +88,10 @@ impl Picture {
             mix(ground, BACKDROP, f32::from(fog::SHADES[usize::from(sight(point))]) / 255.0)
         });
         let mut painter = Painter { canvas, origin: area.low, scale };
+        for Region { middle, half_size, is_round, .. } in triggers::regions(&self.state) {
+            let (middle, half) = (painter.place(middle), half_size.map(|metres| metres * scale));
+            painter.canvas.outline(middle, half, is_round, (FLASH, 0.5));
+        }
         let seen = || scene.present().filter(|figure| figure.hidden_from == 0);
         seen().for_each(|figure| painter.body(figure, &looks.all[figure.look as usize]));
         for shot in &self.shots {

@@ -5,12 +5,11 @@ use serde_json::{Value, json};
 
 use super::archive::{Archive, Block};
 use super::feeds::Feeds;
-use super::numbers::Number;
 use super::scene::{Bounds, Looks, Scene};
 use super::series::Series;
 use super::shots::{self, Shot};
 use super::source::resume;
-use super::{fields, fog, tracks};
+use super::{fields, fog, tracks, triggers};
 use crate::Define;
 use crate::failure::Failure;
 
@@ -28,8 +27,7 @@ pub(crate) struct Reel {
     pub(super) opening: SavedSnapshot,
     /// Whether it is of a game that this program does not have.
     is_foreign: bool,
-    /// The tick on which a trigger decided the match, and a bit for each winner.
-    victory: Option<[u64; 2]>,
+    victory: Value,
     /// Whether some player does not see everything.
     has_sight: bool,
     fog_area: Option<Bounds>,
@@ -83,7 +81,7 @@ impl Reel {
             last_tick: opening.tick(),
             opening,
             is_foreign: false,
-            victory: None,
+            victory: Value::Null,
             has_sight: false,
             fog_area: None,
             looks: Looks::default(),
@@ -114,13 +112,14 @@ impl Reel {
 
     fn sample(&mut self, state: &SavedSnapshot, frames: &[Frame]) {
         let at = u64::from(state.tick() - self.first_tick);
-        self.victory = victory(state);
+
         if self.scenes.wants(at) {
             let scene = Scene::new(state, frames, &mut self.looks);
             self.has_sight |= scene.present().any(|figure| figure.hidden_from != 0);
             self.scenes.push(at, scene.figures.len() + SAMPLE_COST, scene);
         }
         if self.states.wants(at) {
+            self.victory = triggers::victory(state);
             keep(&mut self.states, at, &fields::pack(state), 24);
         }
         if let Some(block) = self.fogs.wants(at).then(|| fog::pack(frames)).flatten() {
@@ -140,7 +139,7 @@ impl Reel {
             "lastTick": self.last_tick,
             "hasSight": self.has_sight,
         "isForeign": self.is_foreign,
-        "victory": self.victory.map(|[tick, winners]| json!({ "tick": tick, "winners": winners })),
+        "victory": self.victory,
             "sections": fields::describe_sections(&self.opening),
             "states": blocks(&self.states),
             "fogs": blocks(&self.fogs),
@@ -153,12 +152,6 @@ impl Reel {
             tracks::pack(&mut self.scenes, &self.looks, self.first_tick, budget, archive);
         reel
     }
-}
-
-fn victory(state: &SavedSnapshot) -> Option<[u64; 2]> {
-    let paths = ["is_decided", "tick", "players"];
-    let [is_decided, tick, winners] = Number::read_singleton(state, "rts.victory", paths)?;
-    (is_decided != 0.0).then_some([tick as u64, winners as u64])
 }
 
 fn all_frames(simulation: &mut Simulation) -> Vec<Frame> {

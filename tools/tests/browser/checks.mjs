@@ -24,7 +24,9 @@ const isRinged = async (tab, x, y) => {
 /** The cells of each row that matches. */
 function rowsOf(tab, selector) {
   const read = (selector) =>
-    [...document.querySelectorAll(selector)].map((row) => [...row.cells].map((cell) => cell.textContent));
+    [...document.querySelectorAll(selector)].map((row) =>
+      [...row.cells].map((cell) => cell.textContent),
+    );
   return tab.call(read, selector);
 }
 
@@ -58,8 +60,12 @@ async function exactFields(tab) {
     await tab.untilText("#values h2", `Entity ${row}v1`);
     const shown = Object.fromEntries(await rowsOf(tab, "#values tr"));
     const sorts = [0, 1, 2, 3].map((at) => shown[`sorts[${at}]`]).join(", ");
-    const fields = ["ripeness", "serial", "neighbour", "seeds"].map((name) => `${name}: ${shown[name]}`);
-    const inspected = values.find((it) => it.holder === `entity ${row}v1` && it.id === "orchard.fruit");
+    const fields = ["ripeness", "serial", "neighbour", "seeds"].map(
+      (name) => `${name}: ${shown[name]}`,
+    );
+    const inspected = values.find(
+      (it) => it.holder === `entity ${row}v1` && it.id === "orchard.fruit",
+    );
     assert.equal(`{${fields.join(", ")}, sorts: [${sorts}]}`, inspected.value);
     assert.deepEqual([shown.position, shown["[0].depth"]], [`10, ${10 * row}, 0`, "0.1"]);
   }
@@ -119,9 +125,13 @@ async function shots(tab) {
   await tab.press("1");
   await tab.clickOn("#tabs button", { text: "Log" });
   await tab.untilText("#entries", "rts.fired");
-  const tick = await tab.call(() => viewer.history.feeds.find((feed) => feed.id === "rts.fired").ticks[3]);
+  const tick = await tab.call(
+    () => viewer.history.feeds.find((feed) => feed.id === "rts.fired").ticks[3],
+  );
   const lineOfFire = async () => {
-    const colours = await Promise.all([-1, 0, 1].map((above) => tab.colourAt("figures", 30, 8, above)));
+    const colours = await Promise.all(
+      [-1, 0, 1].map((above) => tab.colourAt("figures", 30, 8, above)),
+    );
     return Math.max(...colours.map((colour) => colour.opacity));
   };
   await tab.call((tick) => viewer.seek(tick), tick);
@@ -134,8 +144,22 @@ async function shots(tab) {
   await tab.untilText("#values", "unit_typepost");
 }
 
+async function triggers(tab) {
+  await tab.press("0", "Escape", "Home");
+  await tab.untilText("#values", "falls0");
+  assert.equal(await tab.text("#banners"), "");
+  const [edge, inside] = [await tab.colourAt("ground", 28, 6), await tab.colourAt("ground", 29, 6)];
+  assert.ok(edge.brightness > 1.3 * inside.brightness);
+  await tab.press("End");
+  await tab.untilText("#values", "falls1");
+  assert.equal(await tab.text("#banners"), "Player 1 wins<b>Tombé</b>");
+}
+
 async function sampling(tab) {
-  assert.match(await tab.text("#sampling"), /positions every \d+ ticks to 1\/\d+ m, fields every \d+ ticks/);
+  assert.match(
+    await tab.text("#sampling"),
+    /positions every \d+ ticks to 1\/\d+ m, fields every \d+ ticks/,
+  );
   const placesAround = () => {
     const [from, to] = viewer.history.scenes.ticks.slice(-3);
     return [from, (from + to) / 2, to].map((time) => {
@@ -167,17 +191,30 @@ async function bundles(tab) {
   await tab.untilText("#desync", "player 2, outvoted");
   assert.deepEqual([await isRinged(tab, 10, 30), await isRinged(tab, 10, 10)], [true, false]);
   await tab.clickOn("#sides button", { text: "B " });
-  assert.deepEqual([await figureAt(tab, 10, 34, -2), await isRinged(tab, 10, 34)], [PLAYER_2, true]);
+  assert.deepEqual(
+    [await figureAt(tab, 10, 34, -2), await isRinged(tab, 10, 34)],
+    [PLAYER_2, true],
+  );
   await tab.click(await tab.pointAt(10, 34));
   await tab.untilText("#values", "Entity 3v1");
   const rows = await rowsOf(tab, "#values tr.differs");
-  assert.deepEqual(rows, [["position.y", "30", "34", "25"], ["seeds", "-3", "1", "-8"]]);
+  assert.deepEqual(rows, [
+    ["position.y", "30", "34", "25"],
+    ["seeds", "-3", "1", "-8"],
+  ]);
 }
 
 async function divergingReplays(tab) {
   assert.equal(await tickOf(tab), 35);
-  await tab.untilText("#desync", "first differ on tick 30. After tick 35, 2 values differ, in 1 entity");
-  assert.deepEqual((await rowsOf(tab, "#desync .differs"))[1], ["sim.transform position.y", "30", "34"]);
+  await tab.untilText(
+    "#desync",
+    "first differ on tick 30. After tick 35, 2 values differ, in 1 entity",
+  );
+  assert.deepEqual((await rowsOf(tab, "#desync .differs"))[1], [
+    "sim.transform position.y",
+    "30",
+    "34",
+  ]);
   await tab.press("Home");
   assert.equal(await isRinged(tab, -20, 30), false);
   await tab.press("]", "]", "]", " ");
@@ -185,11 +222,12 @@ async function divergingReplays(tab) {
   assert.deepEqual([await tickOf(tab), await isRinged(tab, 15, 30)], [35, true]);
 }
 
-const departure = (tab) => tab.untilText("#banners", "From tick 30 on this is not the recorded match");
+const departure = (tab) =>
+  tab.untilText("#banners", "From tick 30 on this is not the recorded match");
 
 const PAGES = {
   orchard: [playingAndScrubbing, exactFields, marksAndHostileText, panAndZoom],
-  duel: [fog, shots],
+  duel: [fog, shots, triggers],
   crowd: [sampling],
   bundles: [bundles],
   replays: [divergingReplays],

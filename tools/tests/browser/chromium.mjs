@@ -1,7 +1,8 @@
 // Drives headless Chromium with real input events, through its DevTools pipe.
 
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -23,16 +24,20 @@ export async function withTab(use) {
   const profile = mkdtempSync(join(tmpdir(), "samestep-chromium-"));
   const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
   const flags = [...FLAGS, ...asRoot, `--user-data-dir=${profile}`, "about:blank"];
-  const browser = spawn("chromium", flags, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
+  const browser = spawn("chromium", flags, {
+    stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+  });
   const ended = new Promise((resolve) => browser.on("exit", resolve));
+  const tab = new Tab(browser);
   try {
-    const tab = new Tab(browser);
     await tab.attach();
     await use(tab);
   } finally {
-    browser.kill();
+    // A browser that is killed leaves helpers behind, which go on writing to its profile.
+    tab.sessionId = undefined;
+    tab.send("Browser.close").catch(() => browser.kill());
     await ended;
-    rmSync(profile, { recursive: true, force: true, maxRetries: 10 });
+    await rm(profile, { recursive: true, force: true, maxRetries: 20 });
   }
 }
 
@@ -75,7 +80,10 @@ class Tab {
 
   async attach() {
     const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
-    ({ sessionId: this.sessionId } = await this.send("Target.attachToTarget", { targetId, flatten: true }));
+    ({ sessionId: this.sessionId } = await this.send("Target.attachToTarget", {
+      targetId,
+      flatten: true,
+    }));
     for (const domain of ["Page", "Runtime", "Log", "Network"]) await this.send(`${domain}.enable`);
     const screen = { width: 1440, height: 900, deviceScaleFactor: 1, mobile: false };
     await this.send("Emulation.setDeviceMetricsOverride", screen);
@@ -93,7 +101,11 @@ class Tab {
   async call(inPage, ...values) {
     const frame = "new Promise(requestAnimationFrame)";
     const expression = `${frame}.then(() => (${inPage})(...${JSON.stringify(values)}))`;
-    const reply = await this.send("Runtime.evaluate", { expression, awaitPromise: true, returnByValue: true });
+    const reply = await this.send("Runtime.evaluate", {
+      expression,
+      awaitPromise: true,
+      returnByValue: true,
+    });
     if (reply.exceptionDetails) throw new Error(reply.exceptionDetails.exception.description);
     return reply.result.value;
   }
@@ -119,7 +131,9 @@ class Tab {
   /** The pixel so far across and down the first element that matches, and holds `text`. */
   pointIn(selector, { text = "", across = 0.5, down = 0.5 } = {}) {
     const locate = (selector, text, across, down) => {
-      const found = [...document.querySelectorAll(selector)].find((it) => it.textContent.includes(text));
+      const found = [...document.querySelectorAll(selector)].find((it) =>
+        it.textContent.includes(text),
+      );
       const box = found.getBoundingClientRect();
       return [box.left + box.width * across, box.top + box.height * down];
     };

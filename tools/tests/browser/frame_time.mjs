@@ -8,10 +8,18 @@ import { withTab } from "./chromium.mjs";
 
 const FRAMES = 300;
 const [page, tick] = [resolve(process.argv[2]), Number(process.argv[3])];
-const VIEWS = { whole: [], whole_with_fog: ["1"], close: [..."+++"], closer: [..."+++++"], detailed: [..."++++++"] };
+const VIEWS = {
+  whole: [],
+  whole_with_fog: ["1"],
+  close: [..."+++"],
+  closer: [..."+++++"],
+  detailed: [..."++++++"],
+};
 
 function goal(name, measured, target) {
-  console.log(`goal ${name} ${measured.toFixed(1)} ${target} ${measured <= target ? "met" : "short"}`);
+  console.log(
+    `goal ${name} ${measured.toFixed(1)} ${target} ${measured <= target ? "met" : "short"}`,
+  );
 }
 
 /** As at 60 frames and 20 ticks a second, however slow the frames are. */

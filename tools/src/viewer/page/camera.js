@@ -14,11 +14,17 @@ class Camera {
   }
 
   toScreen(x, y) {
-    return [(x - this.x) * this.scale + this.width / 2, (y - this.y) * this.scale + this.height / 2];
+    return [
+      (x - this.x) * this.scale + this.width / 2,
+      (y - this.y) * this.scale + this.height / 2,
+    ];
   }
 
   toWorld(x, y) {
-    return [(x - this.width / 2) / this.scale + this.x, (y - this.height / 2) / this.scale + this.y];
+    return [
+      (x - this.width / 2) / this.scale + this.x,
+      (y - this.height / 2) / this.scale + this.y,
+    ];
   }
 
   scaleFor({ low, high }) {

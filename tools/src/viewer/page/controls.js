@@ -14,16 +14,22 @@ function wireButtons(viewer) {
   onClick("fit", () => camera.fit(camera.world));
   onClick("sampling", () => viewer.openPanel("about"));
   byId("play").disabled = byId("speed").disabled = history.firstTick === history.lastTick;
-  byId("speed").append(...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)));
+  byId("speed").append(
+    ...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)),
+  );
   byId("speed").onchange = () => byId("speed").blur();
   for (const tab of byId("tabs").children) tab.onclick = () => viewer.openPanel(tab.dataset.panel);
   byId("find").onchange = ({ target }) => {
     const entity = parseEntity(target.value);
-    target.setCustomValidity(entity || !target.value ? "" : "Write an index, or a handle such as 12v1.");
+    target.setCustomValidity(
+      entity || !target.value ? "" : "Write an index, or a handle such as 12v1.",
+    );
     if (entity) viewer.show(entity);
   };
   const offer = (id, label, choices, choose) => {
-    const buttons = choices.map((parts, at) => element("button", { onclick: () => choose(at) }, ...parts));
+    const buttons = choices.map((parts, at) =>
+      element("button", { onclick: () => choose(at) }, ...parts),
+    );
     byId(id).append(element("span", {}, label), ...buttons);
     byId(id).hidden = false;
   };
@@ -70,7 +76,12 @@ function wirePointer(viewer) {
 
 function describePoint(viewer, x, y) {
   const digits = viewer.camera.scale > 100 ? 3 : 1;
-  const parts = [viewer.camera.toWorld(x, y).map((metres) => metres.toFixed(digits)).join(", ")];
+  const parts = [
+    viewer.camera
+      .toWorld(x, y)
+      .map((metres) => metres.toFixed(digits))
+      .join(", "),
+  ];
   const entity = viewer.stage.pick(x, y);
   const look = entity && viewer.reel.locate(entity, viewer.time)?.look;
   if (look) {
@@ -94,29 +105,31 @@ function keyActions(viewer) {
   const marks = timeline.marks.map((mark) => mark.tick);
   const leap = (seconds) => viewer.seek(Math.round(viewer.time) + seconds * TICK_RATE);
   const sights = Array.from({ length: 10 }, (_, player) => [player, () => viewer.seeAs(player)]);
-  return new Map(Object.entries({
-    ...Object.fromEntries(sights),
-    " ": () => viewer.togglePlaying(),
-    arrowleft: ({ shiftKey }) => (shiftKey ? leap(-5) : earlier(history.scenes.ticks)),
-    arrowright: ({ shiftKey }) => (shiftKey ? leap(5) : later(history.scenes.ticks)),
-    ",": () => earlier(marks),
-    ".": () => later(marks),
-    home: () => viewer.seek(history.firstTick),
-    end: () => viewer.seek(history.lastTick),
-    "[": changeSpeed(-1),
-    "]": changeSpeed(1),
-    w: pan(0, 1),
-    a: pan(1, 0),
-    s: pan(0, -1),
-    d: pan(-1, 0),
-    "+": () => camera.zoom(ZOOM_STEP),
-    "=": () => camera.zoom(ZOOM_STEP),
-    "-": () => camera.zoom(1 / ZOOM_STEP),
-    r: () => camera.fit(camera.world),
-    f: () => viewer.toggleFollowing(),
-    b: () => viewer.showSide((viewer.side + viewer.isAtBadTick) % viewer.sides.length),
-    escape: () => viewer.choose(null),
-  }));
+  return new Map(
+    Object.entries({
+      ...Object.fromEntries(sights),
+      " ": () => viewer.togglePlaying(),
+      arrowleft: ({ shiftKey }) => (shiftKey ? leap(-5) : earlier(history.scenes.ticks)),
+      arrowright: ({ shiftKey }) => (shiftKey ? leap(5) : later(history.scenes.ticks)),
+      ",": () => earlier(marks),
+      ".": () => later(marks),
+      home: () => viewer.seek(history.firstTick),
+      end: () => viewer.seek(history.lastTick),
+      "[": changeSpeed(-1),
+      "]": changeSpeed(1),
+      w: pan(0, 1),
+      a: pan(1, 0),
+      s: pan(0, -1),
+      d: pan(-1, 0),
+      "+": () => camera.zoom(ZOOM_STEP),
+      "=": () => camera.zoom(ZOOM_STEP),
+      "-": () => camera.zoom(1 / ZOOM_STEP),
+      r: () => camera.fit(camera.world),
+      f: () => viewer.toggleFollowing(),
+      b: () => viewer.showSide((viewer.side + viewer.isAtBadTick) % viewer.sides.length),
+      escape: () => viewer.choose(null),
+    }),
+  );
 }
 
 function wireKeys(viewer) {
@@ -125,7 +138,8 @@ function wireKeys(viewer) {
     const action = actions.get(event.key.toLowerCase());
     const isTyping = event.target.matches("input, select");
     const isPressing = event.key === " " && event.target.matches("button, summary");
-    if (!action || isTyping || isPressing || event.metaKey || event.ctrlKey !== event.altKey) return;
+    if (!action || isTyping || isPressing || event.metaKey || event.ctrlKey !== event.altKey)
+      return;
     event.preventDefault();
     action(event);
     viewer.redraw();

@@ -1,4 +1,4 @@
-// The layer under the figures: the map or a grid, and a player's fog.
+// The layer under the figures: the map or a grid, regions, and a player's fog.
 
 const IN_SIGHT = 2;
 
@@ -53,6 +53,27 @@ class Ground {
     }
     context.imageSmoothingEnabled = true;
     if (this.fog) stretch(this.fog.picture, this.fog.area);
+    match.regions.forEach((region) => this.paintRegion(context, region));
+  }
+
+  paintRegion(context, { name, middle, halfSize, isRound }) {
+    const { camera } = this.viewer;
+    const [[x, y], [across, down]] = [
+      camera.toScreen(...middle),
+      halfSize.map((it) => it * camera.scale),
+    ];
+    const ink = "#ffe2a0a0";
+    Object.assign(context, {
+      strokeStyle: ink,
+      fillStyle: ink,
+      font: "12px system-ui",
+      textAlign: "center",
+    });
+    context.beginPath();
+    if (isRound) context.arc(x, y, across, 0, 2 * Math.PI);
+    else context.rect(x - across, y - down, 2 * across, 2 * down);
+    context.stroke();
+    if (across > 12) context.fillText(name, x, y - down - 5);
   }
 
   paintGrid(context, spacing, colour) {
@@ -60,8 +81,10 @@ class Ground {
     const corner = camera.toWorld(0, 0).map((at) => Math.floor(at / spacing) * spacing);
     const [[left, top], step] = [camera.toScreen(...corner), spacing * camera.scale];
     context.fillStyle = colour;
-    for (let x = left; x < camera.width; x += step) context.fillRect(Math.round(x), 0, 1, camera.height);
-    for (let y = top; y < camera.height; y += step) context.fillRect(0, Math.round(y), camera.width, 1);
+    for (let x = left; x < camera.width; x += step)
+      context.fillRect(Math.round(x), 0, 1, camera.height);
+    for (let y = top; y < camera.height; y += step)
+      context.fillRect(0, Math.round(y), camera.width, 1);
   }
 }
 

@@ -22,7 +22,8 @@ class Inspector {
 
   async refresh() {
     const { reel, sides, isAtBadTick, time, chosen } = this.viewer;
-    const load = (sample) => Promise.all((isAtBadTick ? sides : [reel]).map((it) => it.state(sample)));
+    const load = (sample) =>
+      Promise.all((isAtBadTick ? sides : [reel]).map((it) => it.state(sample)));
     const findIn = (states) => states.map((state) => state.find(chosen)).find(Boolean);
     this.isUnpacking = true;
     let sample = lastAtMost(reel.states.ticks, time);
@@ -33,7 +34,9 @@ class Inspector {
       if (findIn(later)) [states, sample] = [later, sample + 1];
     }
     const tick = reel.states.ticks[sample];
-    const parts = chosen ? this.entity(states, findIn(states) ?? chosen, tick) : this.world(states, tick);
+    const parts = chosen
+      ? this.entity(states, findIn(states) ?? chosen, tick)
+      : this.world(states, tick);
     byId("values").replaceChildren(...parts);
     this.isUnpacking = false;
     this.viewer.redraw();
@@ -41,7 +44,10 @@ class Inspector {
 
   whenNote(tick) {
     if (this.viewer.time === tick) return paragraph(quiet(`Exact values after tick ${tick}.`));
-    return paragraph(quiet("Sampled after "), link(`tick ${tick}`, () => this.viewer.seek(tick)));
+    return paragraph(
+      quiet("Sampled after "),
+      link(`tick ${tick}`, () => this.viewer.seek(tick)),
+    );
   }
 
   entity(states, entity, tick) {
@@ -63,9 +69,19 @@ class Inspector {
     const holders = [0, ...match.teams.map((_, at) => at + 1)];
     const parts = holders.flatMap((holder) => [
       holder ? element("h2", {}, dot(holder), playerName(holder)) : element("h2", {}, "World"),
-      ...this.types(states.map((state) => [...state.holdings(holder)]), false),
+      ...this.types(
+        states.map((state) => [...state.holdings(holder)]),
+        false,
+      ),
     ]);
-    return [paragraph("Click a unit for its fields."), this.whenNote(tick), ...parts];
+    const triggers = Object.entries(states[0].triggers)
+      .filter(([, rows]) => rows.length)
+      .map(([heading]) => {
+        const column = (state) =>
+          new Map(state.triggers[heading]?.map(([name, text]) => [name, { text }]));
+        return this.folder(heading, "", true, states.map(column));
+      });
+    return [paragraph("Click a unit for its fields."), this.whenNote(tick), ...triggers, ...parts];
   }
 
   /** `sides` has each side's holdings. The library's own types are folded, but for an entity's. */
@@ -76,7 +92,9 @@ class Inspector {
     const parts = [...all.values()]
       .sort((a, b) => rank(a) - rank(b))
       .map((type) => {
-        const held = sides.map((side) => side.find((it) => it.id === type.id && it.kind === type.kind));
+        const held = sides.map((side) =>
+          side.find((it) => it.id === type.id && it.kind === type.kind),
+        );
         const columns = held.map((it) => heldRows(it, sides.length > 1));
         columns.forEach((rows) => rows.forEach(({ content }) => content && contents.add(content)));
         const kind = { list: "list", message: "timers", stream: "random numbers" }[type.kind];
@@ -92,11 +110,21 @@ class Inspector {
   folder(id, note, opensByDefault, columns) {
     const paths = new Set(columns.flatMap((rows) => [...rows.keys()]));
     const rows = [...paths].map((path) => {
-      return valueRow(path, columns.map((column) => column.get(path)), this.viewer);
+      return valueRow(
+        path,
+        columns.map((column) => column.get(path)),
+        this.viewer,
+      );
     });
     const differs = rows.some((row) => row.className === "differs");
     const head = columns.length > 1 ? [sidesRow()] : [];
-    const summary = element("summary", { className: differs ? "differs" : "" }, id, " ", quiet(note ?? ""));
+    const summary = element(
+      "summary",
+      { className: differs ? "differs" : "" },
+      id,
+      " ",
+      quiet(note ?? ""),
+    );
     const open = differs || (this.unfolded.get(id) ?? (opensByDefault && columns.length === 1));
     const table = element("table", { className: "values" }, ...head, ...rows);
     const folder = element("details", { open }, summary, table);
@@ -124,7 +152,11 @@ function heldRows(held, isCompared) {
 const entityLink = (entity, viewer) => link(entityText(entity), () => viewer.show(entity));
 
 function sidesRow() {
-  return element("tr", {}, ...cells("th", ["", ...match.desync.sides.map((_, at) => sideName(at))]));
+  return element(
+    "tr",
+    {},
+    ...cells("th", ["", ...match.desync.sides.map((_, at) => sideName(at))]),
+  );
 }
 
 /** `values` has one for each side, or nothing where a side lacks it. */
@@ -133,5 +165,9 @@ function valueRow(path, values, viewer) {
   const contents = values.map((value) =>
     value?.entity ? entityLink(value.entity, viewer) : (value?.text ?? quiet("absent")),
   );
-  return element("tr", { className: differs ? "differs" : "" }, ...cells("td", [path, ...contents]));
+  return element(
+    "tr",
+    { className: differs ? "differs" : "" },
+    ...cells("td", [path, ...contents]),
+  );
 }

@@ -28,7 +28,9 @@ class Log {
   }
 
   draw() {
-    const passed = [...this.shown].map((feed) => `${feed.id} ${lastAtMost(feed.ticks, this.viewer.time)}`);
+    const passed = [...this.shown].map(
+      (feed) => `${feed.id} ${lastAtMost(feed.ticks, this.viewer.time)}`,
+    );
     this.refreshIfChanged(passed.join());
   }
 
@@ -51,21 +53,34 @@ class Log {
     if (actors) head.append(quiet(`, ${counted(actors, "entity", "entities")}`));
     const payload = element("span", { className: "payload" });
     rows.slice(0, MAX_ELEMENTS).forEach((row, at) => {
-      payload.append(at ? " · " : "", `${row.path} `, row.entity ? entityLink(row.entity, viewer) : row.text);
+      payload.append(
+        at ? " · " : "",
+        `${row.path} `,
+        row.entity ? entityLink(row.entity, viewer) : row.text,
+      );
     });
     const className = tick > viewer.time ? "entry later" : "entry";
-    return element("div", { className }, link(String(tick), () => viewer.seek(tick)), head, payload);
+    return element(
+      "div",
+      { className },
+      link(String(tick), () => viewer.seek(tick)),
+      head,
+      payload,
+    );
   }
 }
 
 function victoryText({ winners }) {
-  const names = match.teams.flatMap((_, at) => ((winners >> at) & 1 ? playerName(at + 1) : []));
+  const names = winners.map(playerName);
   return names.length ? `${names.join(" and ")} ${names.length > 1 ? "win" : "wins"}` : "A draw";
 }
 
 function desyncHeadline() {
   const { tick, divergedAt, total, marked } = match.desync;
-  const first = divergedAt === null || divergedAt === tick ? "" : `The hashes first differ on tick ${divergedAt}. `;
+  const first =
+    divergedAt === null || divergedAt === tick
+      ? ""
+      : `The hashes first differ on tick ${divergedAt}. `;
   if (tick === null) return first || "No difference was found.";
   if (!total) return `${first}The states are equal after tick ${tick}.`;
   const where = marked.length ? `, in ${counted(marked.length, "entity", "entities")}` : "";
@@ -79,14 +94,28 @@ function fillDesyncPanel(viewer) {
     if (holder !== differences[at - 1]?.holder) {
       const entity = parseEntity(holder.replace(/^entity /, ""));
       const show = () => (viewer.seek(tick), viewer.show(entity));
-      const cell = element("td", { colSpan: sides.length + 1 }, entity ? link(holder, show) : holder);
+      const cell = element(
+        "td",
+        { colSpan: sides.length + 1 },
+        entity ? link(holder, show) : holder,
+      );
       table.append(element("tr", { className: "holder" }, cell));
     }
     const path = [id, field].filter(Boolean).join(" ");
-    table.append(valueRow(path, values.map((text) => (text === null ? null : { text })), viewer));
+    table.append(
+      valueRow(
+        path,
+        values.map((text) => (text === null ? null : { text })),
+        viewer,
+      ),
+    );
   });
   const describe = ({ name, hash, verdict }, at) =>
-    paragraph(element("b", {}, sideName(at)), ` ${name} `, quiet(`hash ${hash}${verdict ? `, ${verdict}` : ""}`));
+    paragraph(
+      element("b", {}, sideName(at)),
+      ` ${name} `,
+      quiet(`hash ${hash}${verdict ? `, ${verdict}` : ""}`),
+    );
   const unlisted = total - differences.length;
   byId("desync").append(
     element("h2", {}, desyncHeadline()),
@@ -125,7 +154,9 @@ function fillAboutPanel({ history: reel, sides }) {
     notes.push(`The log has one ${id} in ${step}.`);
   }
   if ([reel, ...sides].some((it) => it.isForeign)) {
-    notes.push("The program that wrote this page does not have this game, so it could not ask what players see.");
+    notes.push(
+      "The program that wrote this page does not have this game, so it could not ask what players see.",
+    );
   }
   const facts = [
     ["ticks", `${reel.firstTick} to ${reel.lastTick}`],

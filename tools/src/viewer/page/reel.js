@@ -108,7 +108,11 @@ class Feed {
   entry(at) {
     const row = this.planes.row(at);
     const [tick, holder, detail] = [0, 4, 8].map((offset) => row.getUint32(offset, true));
-    const entry = { feed: this, tick, rows: [...rowsOf(this.type, row, FEED_HEAD_BYTES, "", true)] };
+    const entry = {
+      feed: this,
+      tick,
+      rows: [...rowsOf(this.type, row, FEED_HEAD_BYTES, "", true)],
+    };
     if (holder >= FIRST_ENTITY) entry.entity = { index: holder - FIRST_ENTITY, generation: detail };
     else entry.player = holder;
     if (this.isCommand) entry.actors = detail;

@@ -30,7 +30,8 @@ class Stage {
     const moment = reel.around(time);
     this.place(moment);
     this.drawLosses(moment.sample);
-    const eachLook = (draw) => this.placed.forEach((list, at) => draw.call(this, reel.looks[at], list, moment));
+    const eachLook = (draw) =>
+      this.placed.forEach((list, at) => draw.call(this, reel.looks[at], list, moment));
     eachLook(this.drawBodies);
     eachLook(this.drawHeadings);
     this.drawShots();
@@ -89,7 +90,9 @@ class Stage {
       for (let next = 0; next < list.length; next += 3) {
         const [dx, dy] = [Math.abs(list[next + 1] - x), Math.abs(list[next + 2] - y)];
         const outside =
-          look.shape === "block" ? Math.max(dx - across, dy - down, 0) : Math.hypot(dx, dy) - radius;
+          look.shape === "block"
+            ? Math.max(dx - across, dy - down, 0)
+            : Math.hypot(dx, dy) - radius;
         if (outside < reach) [best, reach] = [list[next], outside];
       }
     });
@@ -202,7 +205,9 @@ class Stage {
     const { reel, time, fogPlayer } = this.viewer;
     for (const feed of reel.feeds.filter((feed) => feed.isCommand)) {
       for (const { tick, player, rows } of feed.recent(time, FADE_TICKS, 16)) {
-        const point = rows.find((row) => row.point?.some(Boolean) && PLACE_FIELD.test(row.path))?.point;
+        const point = rows.find(
+          (row) => row.point?.some(Boolean) && PLACE_FIELD.test(row.path),
+        )?.point;
         if (!point || (fogPlayer && fogPlayer !== player)) continue;
         const left = 1 - (time - tick) / FADE_TICKS;
         this.context.globalAlpha = left;
@@ -227,7 +232,8 @@ class Stage {
         if (!there || gap * camera.scale < 2 || !isOnStage(there)) continue;
         this.context.setLineDash([3, 3]);
         this.ring(there, 3, ALARM, 1);
-        if (here) this.line(...camera.toScreen(here.x, here.y), ...camera.toScreen(there.x, there.y));
+        if (here)
+          this.line(...camera.toScreen(here.x, here.y), ...camera.toScreen(there.x, there.y));
         this.context.setLineDash([]);
       }
     }

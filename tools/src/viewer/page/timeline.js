@@ -14,7 +14,9 @@ class Timeline {
     const { feeds, victory, firstTick, lastTick } = viewer.history;
     this.marks = feeds
       .filter((feed) => feed.isCommand || feed.total <= RARE_EVENTS)
-      .flatMap(({ ticks, id, issuers }) => ticks.map((tick, at) => ({ tick, id, player: issuers[at] })));
+      .flatMap(({ ticks, id, issuers }) =>
+        ticks.map((tick, at) => ({ tick, id, player: issuers[at] })),
+      );
     if (victory) this.marks.push({ tick: victory.tick, id: victoryText(victory) });
     for (const tick of new Set([match.desync?.divergedAt, match.desync?.tick])) {
       if (Number.isInteger(tick)) this.marks.push({ tick, id: "desync", isDesync: true });

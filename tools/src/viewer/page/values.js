@@ -109,12 +109,14 @@ class State {
       const planes = new Planes(reader.take(total), section.type.size);
       return { ...section, holders, starts, lengths, planes };
     });
+    this.triggers = JSON.parse(new TextDecoder().decode(bytes.subarray(reader.at)));
   }
 
   /** The entity with its generation and owner, if it is alive. */
   find({ index, generation }) {
     const at = lastAtMost(this.indices, index);
-    if (this.indices[at] !== index || (generation && generation !== this.generations[at])) return null;
+    if (this.indices[at] !== index || (generation && generation !== this.generations[at]))
+      return null;
     return { index, generation: this.generations[at], owner: this.owners[at] };
   }
 

@@ -14,9 +14,15 @@ class Viewer {
   follows = false;
 
   constructor(history, sides, map) {
-    Object.assign(this, { history, sides, time: match.desync?.tick ?? match.desync?.divergedAt ?? history.firstTick });
+    Object.assign(this, {
+      history,
+      sides,
+      time: match.desync?.tick ?? match.desync?.divergedAt ?? history.firstTick,
+    });
     const census = [history, ...sides].flatMap((reel) => reel.scenes.census);
-    this.owners = [...match.colours.keys()].filter((owner) => census.some((counts) => counts[owner]));
+    this.owners = [...match.colours.keys()].filter((owner) =>
+      census.some((counts) => counts[owner]),
+    );
     const action = (history.scenes.ticks.length ? history : sides[0]).scenes.bounds;
     this.camera = new Camera(map ? { low: [0, 0], high: match.map.size } : action);
     this.ground = new Ground(this, map);
@@ -25,13 +31,16 @@ class Viewer {
     this.panels = { fields: new Inspector(this), log: new Log(this) };
     this.showCensus = onChange((counts) => this.fillLegend(counts));
     this.showBanners = onChange((banners) => {
-      const shown = JSON.parse(banners).map(([className, text]) => element("p", { className }, text));
+      const shown = JSON.parse(banners).map(([className, text]) =>
+        element("p", { className }, text),
+      );
       byId("banners").replaceChildren(...shown);
     });
     this.fillPage();
     this.measure();
     this.camera.fit(this.camera.world);
-    if (this.owners.length && this.camera.scaleFor(action) > 1.3 * this.camera.scale) this.camera.fit(action);
+    if (this.owners.length && this.camera.scaleFor(action) > 1.3 * this.camera.scale)
+      this.camera.fit(action);
     new ResizeObserver(() => (this.measure(), this.draw())).observe(byId("stage"));
   }
 

@@ -12,7 +12,7 @@ use crate::Folder;
 const DUEL: &str = r#"
 map = "duel.map"
 players = 2
-ticks = 200
+ticks = 240
 
 [units.archer]
 radius = 0.5
@@ -40,6 +40,17 @@ at = [32, 8]
 tick = 10
 player = 1
 attack_move = [30, 8]
+
+[regions]
+post = { from = [28, 4], to = [36, 12] }
+
+[variables]
+falls = 0
+
+[[trigger]]
+name = "fall"
+on = "unit dies"
+do = ['set falls += 1', 'message "<b>Tombé</b>"', 'victory killer_owner']
 "#;
 
 impl Folder {

@@ -43,6 +43,7 @@ fn a_shot_shows_the_map_the_units_and_one_players_fog() {
     assert_eq!([all.at(80, 155), all.at(640, 150)], [PLAYER_1, PLAYER_2]);
     let ([_, pond_green, pond_blue], [_, green, blue]) = (all.at(40, 30), all.at(400, 30));
     assert!(pond_blue > pond_green && green > blue);
+    assert!(all.brightness(560, 120) > all.brightness(580, 120) * 13 / 10, "the region's edge");
 
     let fogged = Image::of_duel(&folder, "duel.toml --tick 0 --fog 1");
     assert_eq!([fogged.at(80, 155), fogged.at(120, 160)], [PLAYER_1, all.at(120, 160)]);
