@@ -120,6 +120,35 @@ void ActorsAndInstancesMoveBetweenTicks() {
     EXPECT(!Alone->IsPlaying() && Crowd->GetInstanceCount() == 0);
 }
 
+void FogHidesActorsAndInstances() {
+    FStage Stage;
+    const FMachine& Alone = Stage.Add(NM_Standalone);
+    auto* Crowd = SpawnWith<USamestepCrowdComponent>(Alone);
+    int32 Hidden = 0;
+    Alone->OnEntityHidden.StandInListen([&](FSamestepEntity) { ++Hidden; });
+    EXPECT(Alone->StartMatch(TwoArmies(1, TEXT("scout"))));
+    const auto WalkTo = [&](int32 Y) {
+        Alone->SubmitCommand(MarchTo(16, Y), Alone->GetEntities(1));
+        Stage.Play(3);
+    };
+    Stage.Play(0.1);
+    EXPECT(Crowd->GetInstanceCount() == 1 && Alone->GetView()->entity_count() == 1);
+    WalkTo(23);
+    const FSamestepEntity Enemy = Alone->GetEntities(2)[0];
+    auto* Kept = SpawnWith<USamestepEntityComponent>(Alone);
+    auto* Dropped = SpawnWith<USamestepEntityComponent>(Alone);
+    Kept->bDestroyWhenHidden = false;
+    for (auto* Component : {Kept, Dropped}) Component->BindEntity(Enemy);
+
+    WalkTo(6);
+    FSamestepRecord Read;
+    EXPECT(Hidden == 1 && Crowd->GetInstanceCount() == 1 &&
+           !Alone->ReadComponent(Enemy, TEXT("rts.unit"), Read));
+    EXPECT(Kept->GetOwner()->bStandInIsHidden && Dropped->GetOwner()->bStandInIsDestroyed);
+    WalkTo(23);
+    EXPECT(!Kept->GetOwner()->bStandInIsHidden && Crowd->GetInstanceCount() == 2);
+}
+
 void MatchesAreSavedAndReplayed() {
     FStage Stage;
     const FMachine &First = Stage.Add(NM_Standalone), &Second = Stage.Add(NM_Standalone);
@@ -179,12 +208,18 @@ void TasksChangeNoResultAndSystemsAreTraced() {
 
 void CheckLocalMatches() {
     SAMESTEP_REGISTER_MODULE(TEXT("check"), [](ss::Builder& Game) {
+        ss::rts::install(Game);
+        ss::rts::UnitType Scout;
+        Scout.speed = 10;
+        Scout.sight = 6;
+        Game.row("scout", Scout);
         Game.on_command([](ss::Tick& Tick, ss::Command<FCheckRemove> Remove) {
             for (const ss::Entity Entity : Remove.entities()) Tick.destroy(Entity);
         });
     });
     BlueprintSubmitsAndReads();
     ActorsAndInstancesMoveBetweenTicks();
+    FogHidesActorsAndInstances();
     MatchesAreSavedAndReplayed();
     TasksChangeNoResultAndSystemsAreTraced();
     FSamestepGame::Unregister(TEXT("check"));

@@ -84,7 +84,7 @@ def split_list(text: str) -> list[str]:
 
 def read_specifiers(text: str) -> dict[str, str]:
     """Metadata is merged in with the specifiers."""
-    found = {}
+    found: dict[str, str] = {}
     for item in split_list(text):
         key, _, value = (part.strip() for part in item.partition("="))
         found |= read_specifiers(value[1:-1]) if key == "meta" else {key: value.strip('"')}

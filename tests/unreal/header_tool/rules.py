@@ -71,7 +71,8 @@ class Rules:
                 yield owner.line, f"{key} names no static function"
         for member in owner.properties:
             yield from ((member.line, message) for message in self.of_property(owner, member))
-        names = [member.name.lower() for member in [*owner.properties, *owner.functions]]
+        names = [member.name.lower() for member in owner.properties]
+        names += [function.name.lower() for function in owner.functions]
         for function in owner.functions:
             if names.count(function.name.lower()) > 1:
                 yield function.line, "a reflected name cannot be overloaded"
