@@ -15,7 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 QUIC_PREFIX = "ss_relay_"
-# Only the SDK itself is built for release. All else is built as quickly as it can be.
+# What is not measured is built as quickly as it can be.
 QUICK_PROFILE = """[profile.dev]
 opt-level = 0
 incremental = false
@@ -111,7 +111,7 @@ def cross_build_for_msvc(trial: Trial) -> None:
     trial.build_sdk("crossed", "--profile=dev", "--no-quic", "--msvc")
     (library,) = trial.folder.glob("crossed/*/Samestep/**/lib/Win64/samestep.lib")
     archive = library.read_bytes()
-    expect(b"\0ss_sim_step\0" in archive and b"ntdll.dll" in archive, "it is not for Windows")
+    expect(b"\0ss_sim_step\0" in archive and b".drectve" in archive, "it is not for Windows")
 
 
 def build_and_move_sdk(trial: Trial) -> None:
@@ -162,6 +162,11 @@ def find_package(trial: Trial) -> None:
 def sizes(trial: Trial) -> None:
     """What the runtime adds to a stripped program, in megabytes, for several uses of it."""
     archive = trial.sdk / "lib/libsamestep.a"
+    everything = set(exports(archive))
+    if trial.profile != "release":
+        runtime = ["--manifest-path=origin/Cargo.toml", "-p", "samestep-runtime", "--features=quic"]
+        trial.run("cargo", "build", "--locked", "--release", *runtime, "--target-dir", trial.builds)
+        archive = trial.builds / "release/libsamestep.a"
     (trial.folder / "empty.c").write_text("int main(void) { return 0; }\n")
 
     def size(names: set[str]) -> int:
@@ -173,7 +178,6 @@ def sizes(trial: Trial) -> None:
         (compiled,) = trial.folder.glob(f"found/**/{example}.o")
         return set(trial.run("nm", "--undefined-only", compiled).split()) & everything
 
-    everything = set(exports(archive))
     quic = {name for name in everything if name.startswith(QUIC_PREFIX)}
     hello, empty = called_by("hello.cpp"), size(set())
     for name, names, limit, is_required in [
@@ -185,9 +189,7 @@ def sizes(trial: Trial) -> None:
     ]:
         added = (size(names) - empty) / 1e6
         print(f"goal {name} {added:.2f} {limit} {'met' if added < limit else 'short'}")
-        expect(
-            added < limit or not is_required or trial.profile == "dev", "the runtime is too large"
-        )
+        expect(added < limit or not is_required, "the runtime is too large")
 
 
 def pkg_config(trial: Trial) -> None:
@@ -328,8 +330,8 @@ def main() -> None:
     parser.add_argument(
         "--profile",
         choices=["release", "dev"],
-        default="release",
-        help="the SDK's Cargo profile; with dev, sizes are not judged",
+        default="dev",
+        help="the SDK's Cargo profile",
     )
     # Not the checkout's own: Cargo could take a clone's build for one of the working tree.
     builds = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"), "sdk-check")
