@@ -111,7 +111,7 @@ def cross_build_for_msvc(trial: Trial) -> None:
     trial.build_sdk("crossed", "--profile=dev", "--no-quic", "--msvc")
     (library,) = trial.folder.glob("crossed/*/Samestep/**/lib/Win64/samestep.lib")
     archive = library.read_bytes()
-    expect(b"\0ss_sim_step\0" in archive and b".drectve" in archive, "it is not for Windows")
+    expect(b"\0ss_sim_step\0" in archive and b"__CxxFrame" in archive, "it is not for Windows")
 
 
 def build_and_move_sdk(trial: Trial) -> None:
