@@ -113,7 +113,9 @@ impl Desync {
             }
         }
         rows.sort_by_cached_key(|row| {
-            row.holder.strip_prefix("entity ").map(|handle| (handle.len(), handle.to_owned()))
+            let handle = row.holder.strip_prefix("entity ");
+            // Fog follows from everything else, and would crowd out the cause.
+            (row.id == "rts.fog", handle.map(|handle| (handle.len(), handle.to_owned())))
         });
         rows
     }

@@ -66,6 +66,10 @@ class Tab {
       (url && url !== this.url && !/^(data|blob):/.test(url));
     if (isFault) this.faults.push(JSON.stringify(params));
     if (method === "Page.loadEventFired") this.onLoad?.();
+    // An open dialog would stop the page, and whoever waits for it.
+    if (method === "Page.javascriptDialogOpening") {
+      this.send("Page.handleJavaScriptDialog", { accept: false });
+    }
   }
 
   send(method, params = {}) {
@@ -91,7 +95,10 @@ class Tab {
 
   async open(path) {
     this.url = pathToFileURL(path).href;
-    const loaded = new Promise((resolve) => (this.onLoad = resolve));
+    const loaded = new Promise((resolve) => {
+      this.onLoad = resolve;
+      setTimeout(resolve, PATIENCE_MS).unref();
+    });
     await this.send("Page.navigate", { url: this.url });
     await loaded;
     await this.until(() => window.viewer && document.getElementById("tick").textContent);
