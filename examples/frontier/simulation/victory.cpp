@@ -10,7 +10,7 @@ bool is_standing(const ss::View& view, ss::Player player) {
     bool has_depot = false;
     view.each(
         [&](ss::Entity depot, const Depot&) { has_depot |= is_working(view, player, depot); });
-    return has_depot && view.presence(player) != ss::Presence::surrendered;
+    return has_depot && view.presence(player) == ss::Presence::present;
 }
 
 void keep_score(ss::Tick& tick) {

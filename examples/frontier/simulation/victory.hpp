@@ -5,7 +5,7 @@
 
 namespace frontier {
 
-/// It is set once, when all who still have a depot and have not surrendered are allies.
+/// It is set once, when all who still have a depot and have not left are allies.
 struct Outcome {
     /// 0 while the match is on.
     std::uint32_t tick = 0;

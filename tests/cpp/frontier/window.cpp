@@ -191,13 +191,16 @@ void plays_against_the_bot() {
 
 void two_play_through_a_relay(const char* address, const char* certificate) {
     const auto arguments = {duel, "--relay", address, "--certificate", certificate};
-    Person first(arguments), second(arguments);
+    Person first(arguments);
+    auto leaver = std::make_unique<Person>(arguments);
+    Person& second = *leaver;
+    std::vector<Person*> people{&first, &second};
     const auto start = std::chrono::steady_clock::now();
     const auto play_until = [&](auto holds) {
         while (!holds()) {
             const auto passed = std::chrono::steady_clock::now() - start;
             EXPECT(passed < std::chrono::seconds(120));
-            for (Person* person : {&first, &second}) {
+            for (Person* person : people) {
                 person->live_to(ss::Microseconds(passed / std::chrono::microseconds(1)));
             }
             SDL_Delay(10);
@@ -206,7 +209,7 @@ void two_play_through_a_relay(const char* address, const char* certificate) {
     play_until([&] { return first.app().scene() && second.app().scene(); });
     EXPECT(first.scene().player + second.scene().player == 3);
 
-    for (Person* person : {&first, &second}) {
+    for (Person* person : people) {
         person->select_all();
         person->key('w');
         person->click(
@@ -221,6 +224,11 @@ void two_play_through_a_relay(const char* address, const char* certificate) {
     });
     EXPECT(first.match().hash() == second.match().hash());
     EXPECT(first.all(second.scene().player, bot::barracks).empty());
+
+    people.pop_back();
+    leaver.reset();
+    play_until([&] { return first.scene().frame.singleton<Outcome>()->is_over(); });
+    EXPECT(first.scene().frame.singleton<Outcome>()->winner == first.scene().player);
 }
 
 }  // namespace
