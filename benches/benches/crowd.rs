@@ -1,38 +1,15 @@
-//! The block swap: two square blocks of agents trade places, beside `dodgy_2d` (float ORCA).
+//! The speed and quality of crowd avoidance in the block swap, beside `dodgy_2d`.
 
-use std::borrow::Cow;
+#[path = "workloads/block_swap.rs"]
+mod block_swap;
 
 use cpu_time::ThreadTime;
-use dodgy_2d::{AvoidanceOptions, Vec2};
-use samestep_benches::{Target, report_goal};
-use samestep_core::math::{Fixed, Random, Vector2};
+use dodgy_2d::Vec2;
+use samestep_benches::{Target, is_chosen, report_goal};
+use samestep_core::math::{Fixed, Vector2};
 use samestep_rts::{Agent, Crowd};
 
-const RADIUS: f32 = 0.5;
-const TOP_SPEED: f32 = 4.0;
-const TICK_RATE: u32 = 20;
-/// Agents want this many metres a second for each metre left, up to their top speed.
-const GOAL_GAIN: Fixed = Fixed::from_ratio(68, 10);
-const TIMED_STEPS: usize = 400;
-const NEIGHBOUR_DISTANCE: f32 = 3.0;
-const NEIGHBOURS: usize = 10;
-
-/// Each agent's start and goal.
-fn block_swap(count: usize, seed: u64) -> Vec<[Vec2; 2]> {
-    let half = count / 2;
-    let side = (half as f32).sqrt().ceil() as usize;
-    let width = 1.5 * (side - 1) as f32;
-    let mut random = Random::new(seed, 0);
-    let mut jitter = || random.range(-500, 500) as f32 / 10_000.0;
-    let ends = |index: usize| {
-        let (column, row) = ((index % half % side) as f32, (index % half / side) as f32);
-        let left = Vec2::new(1.5 * column - 5.0 - width, 1.5 * row - width / 2.0);
-        let right = left + Vec2::new(width + 10.0, 0.0);
-        let [start, goal] = if index < half { [left, right] } else { [right, left] };
-        [start + Vec2::new(jitter(), jitter()), goal]
-    };
-    (0..count).map(ends).collect()
-}
+use crate::block_swap::{Cells, Dodgy, GOAL_GAIN, RADIUS, TICK_RATE, TIMED_STEPS, TOP_SPEED, block_swap};
 
 fn to_fixed(value: f32) -> Fixed {
     Fixed::from_raw((f64::from(value) * 2_f64.powi(32)) as i64)
@@ -40,101 +17,6 @@ fn to_fixed(value: f32) -> Fixed {
 
 fn to_floats(vector: Vector2) -> Vec2 {
     Vec2::new(vector.x.raw() as f32, vector.y.raw() as f32) / 2_f32.powi(32)
-}
-
-/// Points sorted into square cells as wide as the neighbour distance.
-#[derive(Default)]
-struct Cells {
-    origin: Vec2,
-    columns: usize,
-    starts: Vec<usize>,
-    points: Vec<(Vec2, usize)>,
-}
-
-impl Cells {
-    fn cell(&self, point: Vec2) -> usize {
-        let at = (point - self.origin) / NEIGHBOUR_DISTANCE;
-        at.y as usize * self.columns + at.x as usize
-    }
-
-    fn rebuild(&mut self, points: impl Iterator<Item = Vec2> + Clone) {
-        let margin = 1.5 * NEIGHBOUR_DISTANCE;
-        self.origin = points.clone().fold(Vec2::MAX, Vec2::min) - margin;
-        let far = points.clone().fold(Vec2::MIN, Vec2::max) + margin;
-        self.columns = ((far.x - self.origin.x) / NEIGHBOUR_DISTANCE) as usize + 1;
-        let mut starts = vec![0; self.cell(far) + 2];
-        points.clone().for_each(|point| starts[self.cell(point)] += 1);
-        (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
-        self.points.resize(starts[starts.len() - 1], (Vec2::ZERO, 0));
-        for (index, point) in points.enumerate() {
-            let start = &mut starts[self.cell(point)];
-            *start -= 1;
-            self.points[*start] = (point, index);
-        }
-        self.starts = starts;
-    }
-
-    /// Calls `visit` with the squared distance and the index of each neighbour of point `own`.
-    fn visit_neighbours(&self, own: usize, point: Vec2, mut visit: impl FnMut(f32, usize)) {
-        let cell = self.cell(point);
-        for middle in [cell - self.columns, cell, cell + self.columns] {
-            for &(other, index) in &self.points[self.starts[middle - 1]..self.starts[middle + 2]] {
-                let squared = other.distance_squared(point);
-                if squared < NEIGHBOUR_DISTANCE * NEIGHBOUR_DISTANCE && index != own {
-                    visit(squared, index);
-                }
-            }
-        }
-    }
-}
-
-struct Dodgy {
-    agents: Vec<dodgy_2d::Agent>,
-    goals: Vec<Vec2>,
-    cells: Cells,
-}
-
-impl Dodgy {
-    fn new(count: usize, seed: u64) -> Self {
-        let agent = |position| dodgy_2d::Agent {
-            position,
-            velocity: Vec2::ZERO,
-            radius: RADIUS,
-            avoidance_responsibility: 1.0,
-        };
-        let ends = block_swap(count, seed).into_iter();
-        let (agents, goals) = ends.map(|[start, goal]| (agent(start), goal)).unzip();
-        Self { agents, goals, cells: Cells::default() }
-    }
-
-    fn step(&mut self) {
-        let options = AvoidanceOptions {
-            obstacle_margin: 0.0,
-            time_horizon: 1.0,
-            obstacle_time_horizon: 1.0,
-        };
-        let (dt, gain) = (1.0 / TICK_RATE as f32, GOAL_GAIN.raw() as f32 / 2_f32.powi(32));
-        self.cells.rebuild(self.agents.iter().map(|agent| agent.position));
-        let (mut near, mut neighbours) = (Vec::new(), Vec::new());
-        let avoid = |(own, (agent, &goal)): (usize, (&dodgy_2d::Agent, &Vec2))| {
-            near.clear();
-            self.cells.visit_neighbours(own, agent.position, |squared, index| {
-                near.push(u64::from(squared.to_bits()) << 32 | index as u64);
-            });
-            near.sort_unstable();
-            neighbours.clear();
-            let nearest = near.iter().take(NEIGHBOURS);
-            neighbours.extend(nearest.map(|&key| Cow::Borrowed(&self.agents[key as u32 as usize])));
-            let wanted = ((goal - agent.position) * gain).clamp_length_max(TOP_SPEED);
-            agent.compute_avoiding_velocity(&neighbours, &[], wanted, TOP_SPEED, dt, &options)
-        };
-        let velocities: Vec<_> =
-            self.agents.iter().zip(&self.goals).enumerate().map(avoid).collect();
-        for (agent, velocity) in self.agents.iter_mut().zip(velocities) {
-            agent.velocity = velocity;
-            agent.position += velocity * dt;
-        }
-    }
 }
 
 struct Samestep {
@@ -236,24 +118,22 @@ fn measure_speed(count: usize, rounds: usize) -> [f64; 3] {
 }
 
 fn main() {
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let chosen = |name: &str| filter.as_ref().is_none_or(|filter| name.contains(filter));
-    if chosen("crowd_speed_small") {
+    if is_chosen("crowd_speed_small") {
         let [dodgy, simd, portable] = measure_speed(10_000, 3);
         report_goal("crowd_10000_vs_dodgy", dodgy / simd, Target::AtLeast(8.0));
         report_goal("crowd_10000_portable_vs_dodgy", dodgy / portable, Target::AtLeast(2.5));
     }
-    if chosen("crowd_speed_large") {
+    if is_chosen("crowd_speed_large") {
         let [dodgy, simd, _] = measure_speed(100_000, 1);
         report_goal("crowd_100000_vs_dodgy", dodgy / simd, Target::AtLeast(5.0));
     }
-    if chosen("crowd_quality_small") {
+    if is_chosen("crowd_quality_small") {
         let worst = measure_quality(1000);
         report_goal("crowd_1000_steps", worst.steps, Target::AtMost(1400.0));
         report_goal("crowd_1000_overlap_m", worst.overlap, Target::AtMost(0.15));
         report_goal("crowd_1000_degrees_a_step", worst.degrees_a_step, Target::AtMost(4.0));
     }
-    if chosen("crowd_quality_large") {
+    if is_chosen("crowd_quality_large") {
         let worst = measure_quality(10_000);
         report_goal("crowd_10000_steps", worst.steps, Target::AtMost(5000.0));
         report_goal("crowd_10000_overlap_m", worst.overlap, Target::AtMost(0.35));

@@ -20,6 +20,12 @@ pub fn report_goal(name: &str, measured: f64, target: Target) {
     println!("goal {name} {measured:.3} {bound} {}", if met { "met" } else { "short" });
 }
 
+/// Whether the command line has no filter, or one that `name` contains.
+pub fn is_chosen(name: &str) -> bool {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    filter.is_none_or(|filter| name.contains(&filter))
+}
+
 /// How long one call of `work` takes, in seconds.
 pub fn seconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();

@@ -1,0 +1,150 @@
+//! Whole ticks of large battles, with fog and hashing.
+
+#[path = "workloads/battle.rs"]
+mod battle;
+#[path = "workloads/block_swap.rs"]
+mod block_swap;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use cpu_time::ThreadTime;
+use samestep_benches::{Target, is_chosen, report_goal, seconds};
+use samestep_core::{Probe, Stage, StageKind};
+
+use crate::battle::Battle;
+use crate::block_swap::{Dodgy, TIMED_STEPS};
+
+/// The ticks after the first death whose median counts.
+const WINDOW: usize = 100;
+/// Runs repeat exactly, so each tick or step counts with its fastest of so many.
+const ROUNDS: usize = 3;
+
+/// By the thread's own clock, which a busy machine does not advance.
+fn milliseconds(work: &mut dyn FnMut()) -> f64 {
+    let start = ThreadTime::now();
+    work();
+    start.elapsed().as_secs_f64() * 1000.0
+}
+
+fn median(times: &[f64]) -> f64 {
+    let mut times = times.to_vec();
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+fn keep_fastest(fastest: &mut Vec<f64>, times: impl Iterator<Item = f64>) {
+    for (index, time) in times.enumerate() {
+        fastest.resize(fastest.len().max(index + 1), f64::INFINITY);
+        fastest[index] = fastest[index].min(time);
+    }
+}
+
+/// Plays the whole match beside `dodgy_2d`, and returns the median tick.
+fn measure_ten_thousand() -> Option<f64> {
+    let (mut ticks, mut steps, mut first_death, mut live) = (Vec::new(), Vec::new(), None, 0);
+    for _ in 0..ROUNDS {
+        let (mut battle, mut dodgy) = (Battle::load("battle-10k")?, Dodgy::new(10_000, 1));
+        let times = (0..battle.last_tick as usize).map(|index| {
+            let time = battle.tick(milliseconds);
+            first_death = first_death.or(battle.has_deaths().then_some(index));
+            if first_death.is_some_and(|first| index == first + WINDOW) {
+                live = battle.live_units();
+            }
+            time
+        });
+        keep_fastest(&mut ticks, times);
+        keep_fastest(&mut steps, (0..TIMED_STEPS).map(|_| milliseconds(&mut || dodgy.step())));
+    }
+    let first_death = first_death.expect("somebody dies") + 1;
+    let tick = median(&ticks[first_death..][..WINDOW]);
+    let dodgy = steps.iter().sum::<f64>() / TIMED_STEPS as f64;
+    let (slowest, when) = ticks.iter().zip(1..).max_by(|a, b| a.0.total_cmp(b.0))?;
+    println!(
+        "battle-10k: first death on tick {first_death}, {live} alive {WINDOW} later; ms: median \
+         {tick:.3}, slowest {slowest:.3} (tick {when}), dodgy_2d {dodgy:.3}"
+    );
+    report_goal("battle_10k_tick_vs_dodgy", tick / dodgy, Target::AtMost(0.5));
+    report_goal("battle_10k_slowest_vs_median", slowest / tick, Target::AtMost(4.0));
+    Some(tick)
+}
+
+fn play_to_first_death(name: &str) -> Option<Battle> {
+    let mut battle = Battle::load(name)?;
+    while !battle.has_deaths() {
+        battle.tick(|run| run());
+    }
+    Some(battle)
+}
+
+/// Plays the window on one thread and on two, by the wall clock.
+fn measure_hundred_thousand(ten_thousand: Option<f64>) -> Option<()> {
+    let mut battle = play_to_first_death("battle-100k")?;
+    let (first_death, start) = (battle.simulation.tick(), battle.simulation.snapshot().unwrap());
+    let mut fastest = [const { Vec::new() }; 2];
+    let mut hashes = Vec::new();
+    for _ in 0..ROUNDS {
+        for (threads, fastest) in (1..).zip(&mut fastest) {
+            battle.simulation.restore(&start).unwrap();
+            battle.simulation.set_threads(threads);
+            keep_fastest(fastest, (0..WINDOW).map(|_| battle.tick(|run| seconds(run) * 1000.0)));
+            hashes.push(battle.simulation.hash());
+        }
+    }
+    assert!(hashes.iter().all(|&hash| hash == hashes[0]), "the runs disagree");
+    let ([one, two], live) = (fastest.map(|times| median(&times)), battle.live_units());
+    println!(
+        "battle-100k: first death on tick {first_death}, {live} alive {WINDOW} later; ms: median \
+         {one:.3}, on two threads {two:.3}"
+    );
+    if let Some(ten_thousand) = ten_thousand {
+        report_goal("battle_100k_vs_10k", one / ten_thousand, Target::AtMost(12.0));
+    }
+    report_goal("battle_100k_two_threads", one / two, Target::AtLeast(1.5));
+    Some(())
+}
+
+/// Sums the milliseconds of each stage.
+#[derive(Default)]
+struct Profile(Mutex<(Option<ThreadTime>, BTreeMap<String, f64>)>);
+
+impl Probe for Profile {
+    fn enter(&self, _: &mut Stage<'_>) {
+        self.0.lock().unwrap().0 = Some(ThreadTime::now());
+    }
+
+    fn leave(&self, stage: &mut Stage<'_>) {
+        let (start, totals) = &mut *self.0.lock().unwrap();
+        if let Some(start) = start.filter(|_| stage.kind() != StageKind::Tick) {
+            let effects = if stage.kind() == StageKind::Effects { ", effects" } else { "" };
+            let time = start.elapsed().as_secs_f64() * 1000.0;
+            *totals.entry(format!("{}{effects}", stage.id())).or_default() += time;
+        }
+    }
+}
+
+fn print_profile(name: &str) -> Option<()> {
+    let (mut battle, profile) = (play_to_first_death(name)?, Arc::new(Profile::default()));
+    battle.simulation.set_probe(Some(profile.clone()));
+    let mut rest: f64 = (0..WINDOW).map(|_| battle.tick(milliseconds)).sum();
+    println!("{name}, mean ms a tick: {:.3}", rest / WINDOW as f64);
+    for (id, total) in &profile.0.lock().unwrap().1 {
+        println!("{:8.3} {id}", total / WINDOW as f64);
+        rest -= total;
+    }
+    println!("{:8.3} the hash and the rest", rest / WINDOW as f64);
+    Some(())
+}
+
+fn main() {
+    let ten_thousand = is_chosen("battle_speed_small").then(measure_ten_thousand).flatten();
+    if is_chosen("battle_speed_large") {
+        measure_hundred_thousand(ten_thousand);
+    }
+    if is_chosen("battle_profile_small") {
+        print_profile("battle-10k");
+    }
+    if is_chosen("battle_profile_large") {
+        print_profile("battle-100k");
+    }
+}
