@@ -7,6 +7,7 @@ mod block_swap;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use samestep_benches::{Target, is_chosen, report_goal, seconds};
@@ -106,18 +107,18 @@ fn measure_hundred_thousand(ten_thousand: Option<f64>) -> Option<()> {
 
 /// Sums the milliseconds of each stage.
 #[derive(Default)]
-struct Profile(Mutex<(Option<ThreadTime>, BTreeMap<String, f64>)>);
+struct Profile(Mutex<(Duration, BTreeMap<String, f64>)>);
 
 impl Probe for Profile {
     fn enter(&self, _: &mut Stage<'_>) {
-        self.0.lock().unwrap().0 = Some(ThreadTime::now());
+        self.0.lock().unwrap().0 = ThreadTime::now().as_duration();
     }
 
     fn leave(&self, stage: &mut Stage<'_>) {
         let (start, totals) = &mut *self.0.lock().unwrap();
-        if let Some(start) = start.filter(|_| stage.kind() != StageKind::Tick) {
+        if stage.kind() != StageKind::Tick {
             let effects = if stage.kind() == StageKind::Effects { ", effects" } else { "" };
-            let time = start.elapsed().as_secs_f64() * 1000.0;
+            let time = (ThreadTime::now().as_duration() - *start).as_secs_f64() * 1000.0;
             *totals.entry(format!("{}{effects}", stage.id())).or_default() += time;
         }
     }
