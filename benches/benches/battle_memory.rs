@@ -31,9 +31,12 @@ impl Heap {
 
 fn main() {
     let (mut heap, mut battle) = (Heap::default(), None);
-    heap.watch(|| battle = is_chosen("battle_memory").then(|| Battle::load("battle-100k")).flatten());
+    heap.watch(|| {
+        battle = is_chosen("battle_memory").then(|| Battle::load("battle-100k")).flatten()
+    });
     let Some(mut battle) = battle else { return };
-    let (units, mut first_death, mut steady, mut allocating) = (battle.live_units(), None, 0, Vec::new());
+    let (units, mut first_death, mut steady, mut allocating) =
+        (battle.live_units(), None, 0, Vec::new());
     for tick in 1..=battle.last_tick {
         let allocations = heap.watch(|| battle.tick(|run| run()));
         first_death = first_death.or(battle.has_deaths().then_some(tick));

@@ -9,7 +9,9 @@ use samestep_benches::{Target, is_chosen, report_goal};
 use samestep_core::math::{Fixed, Vector2};
 use samestep_rts::{Agent, Crowd};
 
-use crate::block_swap::{Cells, Dodgy, GOAL_GAIN, RADIUS, TICK_RATE, TIMED_STEPS, TOP_SPEED, block_swap};
+use crate::block_swap::{
+    Cells, Dodgy, GOAL_GAIN, RADIUS, TICK_RATE, TIMED_STEPS, TOP_SPEED, block_swap,
+};
 
 fn to_fixed(value: f32) -> Fixed {
     Fixed::from_raw((f64::from(value) * 2_f64.powi(32)) as i64)

@@ -6,7 +6,7 @@ use samestep_benches::{Target, report_goal, seconds};
 use samestep_core::math::Vector2;
 use samestep_core::{Builder, Definition, Player, Setup, Simulation, fx};
 use samestep_lockstep::{ClientOptions, Conditions, MatchOptions, Origin, SimulatedNetwork};
-use samestep_rts::{Map, Move, StartingUnits, Unit, UnitType};
+use samestep_rts::{Map, Order, StartingUnits, Unit, UnitType};
 
 const MATCH_SECONDS: u64 = 1000;
 /// Round trips in milliseconds, and losses in percent. The last is the slow one.
@@ -57,7 +57,7 @@ fn restore_goal() {
         world.set_threads(1);
         let units: Vec<_> = world.view().iter::<&Unit>().map(|(unit, _)| unit).collect();
         let target = Vector2::new(fx!(400), fx!(100));
-        world.submit(Player(1), Move { target }, &units).unwrap();
+        world.submit(Player(1), Order::move_to(target), &units).unwrap();
         (0..40).for_each(|_| world.step().unwrap());
         world
     });

@@ -10,7 +10,7 @@ use samestep_core::math::{Fixed, Transform, Vector, Vector2};
 use samestep_core::{
     Builder, Entity, Player, Recorder, ReplayHeader, SavedSnapshot, Setup, Simulation, fx, record,
 };
-use samestep_rts::{Move, StartingUnits, UnitType};
+use samestep_rts::{Order, StartingUnits, UnitType};
 
 record! {
     struct Velocity = "bench.velocity" { value: Vector }
@@ -88,7 +88,7 @@ const MARCH: Workload = Workload {
         simulation
     },
     order: |simulation, units| {
-        simulation.submit(ONE, Move { target: Vector2::new(fx!(1500), fx!(600)) }, units).unwrap();
+        simulation.submit(ONE, Order::move_to(Vector2::new(fx!(1500), fx!(600))), units).unwrap();
     },
 };
 

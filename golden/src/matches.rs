@@ -33,6 +33,13 @@ pub(crate) const MATCHES: [Match; 5] = [
         snapshot: Some(include_bytes!("../expected/ford.snapshot")),
     },
     Match {
+        name: "clash",
+        define: samestep_rts::install,
+        scenario: include_str!("../scenarios/clash.toml"),
+        map: Some(include_str!("../scenarios/ford.map")),
+        snapshot: Some(include_bytes!("../expected/clash.snapshot")),
+    },
+    Match {
         name: "plain",
         define: samestep_rts::install,
         scenario: include_str!("../scenarios/plain.toml"),

@@ -52,7 +52,7 @@ pub use crate::map::{
 pub use crate::modifiers::{Modifier, Stat, add_modifier, remove_modifiers};
 pub use crate::modules::{Modules, install, install_only};
 pub use crate::movement::{Braced, Mover, destination};
-pub use crate::orders::{Arrived, Move, Order, OrderKind, Queueing, Stop, Task, give_order};
+pub use crate::orders::{Arrived, Order, OrderKind, Queueing, Task, give_order};
 pub use crate::scenario::{Plan, Scenario, ScenarioError, set_triggers};
 pub use crate::triggers::{
     Expectation, PrivateMessage, TriggerMessage, TriggerReport, TriggerStatus, Victory, When,

@@ -60,9 +60,12 @@ record! {
 
     /// What a unit's numbers were worked out for.
     struct Modified = "rts.modified" {
-        owner: u32,
-        /// None of its own modifiers ends earlier.
-        next_end_tick: u32 = u32::MAX,
+        owner: u8,
+    }
+
+    /// No unit's own modifier ends earlier.
+    struct NextEnd = "rts.modifiers.next_end" {
+        tick: u32 = u32::MAX,
     }
 }
 
@@ -81,6 +84,7 @@ pub(crate) fn install(game: &mut Builder) {
     game.list::<Modifier>();
     game.present::<Modifier>(Audience::Allies);
     game.component::<Modified>();
+    game.singleton::<NextEnd>();
     game.system(System::new("rts.modifiers.update").phase(Phase::Early), update);
 }
 
@@ -88,7 +92,7 @@ pub(crate) fn install(game: &mut Builder) {
 pub(crate) fn equip(tick: &mut Tick<'_>, unit: Entity) {
     if is_component::<Modified>(tick) {
         let owner = tick.owner(unit);
-        tick.add(unit, Modified { owner: owner.0.into(), ..Modified::default() });
+        tick.add(unit, Modified { owner: owner.0 });
         rework(tick, unit, stats_of(tick.list(owner)));
     }
 }
@@ -104,10 +108,9 @@ pub fn add_modifier(tick: &mut Tick<'_>, subject: impl Into<Subject>, modifier: 
     let is_renewal =
         place.is_ok_and(|at| Modifier { end_tick: modifier.end_tick, ..list[at] } == modifier);
     list.splice(place.map_or_else(|at| at..at, |at| at..at + 1), &[modifier]);
-    if let Subject::Entity(unit) = subject
-        && let Some(modified) = tick.get_mut::<Modified>(unit)
-    {
-        modified.next_end_tick = modified.next_end_tick.min(modifier.end());
+    if let Subject::Entity(_) = subject {
+        let next = tick.singleton_mut::<NextEnd>();
+        next.tick = next.tick.min(modifier.end());
     }
     if !is_renewal {
         rework_all(tick, subject, stats_of(&[modifier]));
@@ -134,25 +137,32 @@ fn update(tick: &mut Tick<'_>) {
     for player in tick.players() {
         remove(tick, player.into(), |modifier| modifier.end() <= now);
     }
-    let is_stale = |(unit, modified): &(Entity, &Modified)| {
-        modified.next_end_tick <= now || modified.owner != u32::from(tick.owner(*unit).0)
-    };
-    if !tick.iter::<&Modified>().any(|entry| is_stale(&entry)) {
+    if tick.singleton::<NextEnd>().tick <= now {
+        let mut next = NextEnd::default();
+        tick.visit::<&Modified>(|tick, unit| {
+            remove(tick, unit.into(), |modifier| modifier.end() <= now);
+            next.tick = tick.list(unit).iter().map(Modifier::end).fold(next.tick, u32::min);
+        });
+        *tick.singleton_mut() = next;
+    }
+    if tick.players().any(|player| !tick.list::<Modifier>(player).is_empty()) {
+        follow_owners(tick, 0);
+    }
+}
+
+/// Reworks the units that have changed hands: their owners' numbers, and those in `more_stats`.
+fn follow_owners(tick: &mut Tick<'_>, more_stats: u32) {
+    let is_stale = |unit, modified: &Modified| modified.owner != tick.owner(unit).0;
+    if !tick.iter::<&Modified>().any(|(unit, modified)| is_stale(unit, modified)) {
         return;
     }
     tick.visit::<&Modified>(|tick, unit| {
-        let (mut modified, owner) = (tick.get(unit).copied().unwrap_or_default(), tick.owner(unit));
-        let Modified { owner: former, next_end_tick } = modified;
-        if next_end_tick <= now {
-            remove(tick, unit.into(), |modifier| modifier.end() <= now);
-            let ends = tick.list(unit).iter().map(Modifier::end);
-            modified.next_end_tick = ends.min().unwrap_or(u32::MAX);
-            tick.add(unit, modified);
-        }
-        if former != u32::from(owner.0) {
-            tick.add(unit, Modified { owner: owner.0.into(), ..modified });
-            let stats = stats_of(tick.list(Player(former as u8))) | stats_of(tick.list(owner));
-            rework(tick, unit, stats);
+        let owner = tick.owner(unit);
+        let former = tick.get::<Modified>(unit).map_or(owner, |modified| Player(modified.owner));
+        if former != owner {
+            tick.add(unit, Modified { owner: owner.0 });
+            let stats = stats_of(tick.list(former)) | stats_of(tick.list(owner));
+            rework(tick, unit, stats | more_stats);
         }
     });
 }
@@ -169,13 +179,14 @@ fn bit(stat: Stat) -> u32 {
 fn rework_all(tick: &mut Tick<'_>, subject: Subject, stats: u32) {
     match subject {
         Subject::Entity(unit) => rework(tick, unit, stats),
-        // A unit that has just changed hands still has its former owner's numbers.
-        Subject::Player(player) => tick.visit::<&Modified>(|tick, unit| {
-            let former = tick.get::<Modified>(unit).map(|modified| modified.owner);
-            if tick.owner(unit) == player || former == Some(player.0.into()) {
-                rework(tick, unit, stats);
-            }
-        }),
+        Subject::Player(player) => {
+            follow_owners(tick, stats);
+            tick.visit::<&Modified>(|tick, unit| {
+                if tick.owner(unit) == player {
+                    rework(tick, unit, stats);
+                }
+            });
+        }
         _ => {}
     }
 }

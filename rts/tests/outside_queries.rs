@@ -2,7 +2,7 @@
 
 use samestep_core::math::{Fixed, Random, Vector2};
 use samestep_core::{Area, Builder, Player, Setup, Simulation, fx};
-use samestep_rts::{Map, Move, Pathfinder, StartingUnits, UnitType, destination, find_path};
+use samestep_rts::{Map, Order, Pathfinder, StartingUnits, UnitType, destination, find_path};
 
 const SIDE: i32 = 24;
 
@@ -23,7 +23,7 @@ fn marching_army() -> Simulation {
     setup.set_part(&[StartingUnits { at: point(4, 4), unit, count: 30, player: 1, group: 0 }]);
     let mut simulation = Simulation::new(&game.freeze().unwrap(), setup).unwrap();
     let units: Vec<_> = simulation.view().iter::<()>().map(|(unit, ())| unit).collect();
-    simulation.submit(Player(1), Move { target: point(20, 4) }, &units).unwrap();
+    simulation.submit(Player(1), Order::move_to(point(20, 4)), &units).unwrap();
     simulation
 }
 

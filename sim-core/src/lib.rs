@@ -61,7 +61,8 @@ pub use bytemuck as __bytemuck;
 pub use samestep_config as config;
 
 pub use access::{
-    Area, Batch, ListMut, Query, RawType, ReadOnly, Run, Spawn, Step, Stream, Term, Tick, View,
+    Area, Batch, Chunk, ListMut, Query, RawType, ReadOnly, Run, Spawn, Step, Stream, Term, Tick,
+    View,
 };
 pub use bot::{Bot, BotTurn};
 pub use definition::{

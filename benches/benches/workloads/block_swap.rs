@@ -64,7 +64,12 @@ impl Cells {
     }
 
     /// Calls `visit` with the squared distance and the index of each neighbour of point `own`.
-    pub(crate) fn visit_neighbours(&self, own: usize, point: Vec2, mut visit: impl FnMut(f32, usize)) {
+    pub(crate) fn visit_neighbours(
+        &self,
+        own: usize,
+        point: Vec2,
+        mut visit: impl FnMut(f32, usize),
+    ) {
         let cell = self.cell(point);
         for middle in [cell - self.columns, cell, cell + self.columns] {
             for &(other, index) in &self.points[self.starts[middle - 1]..self.starts[middle + 2]] {

@@ -39,16 +39,6 @@ struct Order {
 };
 SAMESTEP_COMMAND(Order, "rts.order", point, target, kind, queueing);
 
-/// The command for `Order::move_to`.
-struct Move {
-    Vector2 target;
-};
-SAMESTEP_COMMAND(Move, "rts.move", target);
-
-/// The command for `Order::stop`.
-struct Stop {};
-SAMESTEP_COMMAND(Stop, "rts.stop");
-
 /// The share of an order that a unit works on; an idle unit has none. Change it only with
 /// `give_order`.
 struct Task {

@@ -79,8 +79,10 @@ fn fire(batch: &mut Batch<'_, '_>, friendly_fire: Setting<bool>) {
         let radius = targets.get(entity).map_or(0, |own| own.radius);
         let (at, range) = (narrow_point(at.position.xy()), radius + narrow(weapon.range));
         let hunter = Hunter { at, owner: step.owner(entity), weapon, range };
-        let glances = tick.wrapping_add(entity.index()).is_multiple_of(glance_ticks);
-        aim.choose(targets, &hunter, glances, step);
+        if !aim.target.is_null() || !targets.is_quiet(hunter.owner, at, hunter.lookout()) {
+            let glances = tick.wrapping_add(entity.index()).is_multiple_of(glance_ticks);
+            aim.choose(targets, &hunter, glances, step);
+        }
         let Some(mark) = targets.get(aim.target) else {
             return (aim.offset, aim.shortfall) = (Vector2::ZERO, Fixed::ZERO);
         };
@@ -100,7 +102,6 @@ fn cooldown_ticks(weapon: &Weapon, tick_rate: u32) -> Fixed {
 }
 
 impl Aim {
-    #[inline]
     fn choose(&mut self, targets: &Targets, hunter: &Hunter<'_>, glances: bool, step: &Step<'_>) {
         let is_ordered = self.duty == Duty::FOCUS;
         let kept = targets.get(self.target).filter(|mark| mark.is_open_to(hunter, is_ordered));
@@ -118,8 +119,7 @@ impl Aim {
         }
         let seeks = self.duty == Duty::FREE && self.stance == Stance::AGGRESSIVE;
         if seeks && (glances || had_target && kept.is_none()) {
-            let lookout = hunter.range.max(narrow(hunter.weapon.lookout));
-            self.target = targets.choose(hunter, lookout, step);
+            self.target = targets.choose(hunter, hunter.lookout(), step);
         } else if self.reload <= Fixed::ZERO || had_target && !seeks {
             // One that could shoot looks on every tick. If it waited for its turn to glance, its
             // entity's number would decide who shoots first.

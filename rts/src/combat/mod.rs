@@ -85,7 +85,7 @@ pub(crate) fn install(game: &mut Builder) {
     game.present::<Weapon>(Audience::Allies);
     let mut survey = System::new(targets::SYSTEM);
     if game.has_module(movement::MODULE) {
-        survey = survey.after(movement::LAST_SYSTEM);
+        survey = survey.after(movement::CROWD_SYSTEM);
     }
     if game.has_module(vision::MODULE) {
         survey = survey.after(vision::UPDATE_SYSTEM);

@@ -8,6 +8,7 @@ use samestep_core::{
 use super::{Health, Preference, Weapon};
 use crate::Obstacle;
 use crate::limits::{MAX_RADIUS, MAX_RANGE, within_world};
+use crate::parallel::for_each_part;
 use crate::vision::Vision;
 
 pub(super) const SYSTEM: &str = "rts.combat.survey";
@@ -15,6 +16,9 @@ pub(super) const SYSTEM: &str = "rts.combat.survey";
 const CELL_BITS: u32 = 18;
 /// The grid wraps round after this many cells, so it needs no bounds. No search spans as many.
 const SIDE: usize = 256;
+/// Districts are 16 m wide, and wrap round like the cells.
+const DISTRICT_BITS: u32 = 20;
+const DISTRICTS: usize = SIDE >> (DISTRICT_BITS - CELL_BITS);
 const END: u32 = u32::MAX;
 
 record! {
@@ -85,6 +89,15 @@ pub(super) struct Hunter<'a> {
     pub(super) range: i32,
 }
 
+impl Hunter<'_> {
+    /// From its centre to the edge of the furthest enemy that it would go for.
+    #[inline]
+    pub(super) fn lookout(&self) -> i32 {
+        self.range.max(narrow(self.weapon.lookout))
+    }
+}
+
+#[inline]
 pub(super) fn narrow(length: Fixed) -> i32 {
     (length.clamp(Fixed::ZERO, MAX_RANGE).raw() >> 16) as i32
 }
@@ -109,6 +122,12 @@ fn wrap(cell: i32) -> usize {
     cell as usize % SIDE
 }
 
+#[inline]
+fn district(point: [i32; 2]) -> usize {
+    let [x, y] = point.map(|part| (part >> DISTRICT_BITS) as usize % DISTRICTS);
+    y * DISTRICTS + x
+}
+
 /// A bit for each cell in a row of the grid.
 type Row = [u64; SIDE / 64];
 
@@ -122,6 +141,8 @@ pub(super) struct Targets {
     used_cells: Vec<u16>,
     /// For each player, the cells that hold prey.
     hunting_grounds: Vec<[Row; SIDE]>,
+    /// For each district, the players who have prey in it or next to it.
+    alerts: Vec<u16>,
     largest_radius: i32,
     top_priority: i32,
 }
@@ -135,8 +156,9 @@ impl Cache for Targets {
             marks: Vec::new(),
             firsts: vec![END; SIDE * SIDE],
             prey_of: vec![0; SIDE * SIDE],
-            used_cells: Vec::new(),
+            used_cells: Vec::with_capacity(SIDE * SIDE),
             hunting_grounds: Vec::new(),
+            alerts: vec![0; DISTRICTS * DISTRICTS],
             largest_radius: 0,
             top_priority: 0,
         }
@@ -161,53 +183,78 @@ fn enemies(view: &View<'_>) -> [u16; MAX_PLAYERS + 1] {
 
 impl Targets {
     fn survey(&mut self, tick: &mut Tick<'_>) {
+        self.mark_all(tick);
         for cell in self.used_cells.drain(..).map(usize::from) {
             (self.firsts[cell], self.prey_of[cell]) = (END, 0);
         }
-        self.marks.clear();
+        self.alerts.fill(0);
         self.hunting_grounds.clear();
         self.hunting_grounds.resize(tick.players().len(), [Row::default(); SIDE]);
         (self.largest_radius, self.top_priority) = (0, i32::MIN);
-        let (enemies, vision) = (enemies(tick), Vision::new(tick));
-        let mut buildings = tick.iter::<(&Obstacle, &Transform, &Hitbox, &Health)>().peekable();
-        for (entity, (at, hitbox, _)) in tick.iter::<(&Transform, &Hitbox, &Health)>() {
-            let mut seen_by = vision.seers(at.position.xy());
-            if let Some((_, (footprint, ..))) = buildings.next_if(|next| next.0 == entity) {
-                seen_by |= vision.seers_of_footprint(footprint);
+        for index in 0..self.marks.len() {
+            if self.marks[index].generation != 0 {
+                self.link(index);
             }
-            let mark = Mark {
-                at: narrow_point(at.position.xy()),
-                radius: narrow(hitbox.radius.min(MAX_RADIUS)),
-                generation: entity.generation(),
-                next: END,
-                classes: hitbox.classes,
-                priority: hitbox.priority,
-                seen_by,
-                prey_of: seen_by & enemies[usize::from(tick.owner(entity).0)],
-            };
-            self.insert(entity.index(), mark);
         }
     }
 
+    fn mark_all(&mut self, tick: &Tick<'_>) {
+        let chunks = || tick.chunks::<(&Transform, &Hitbox, &Health)>();
+        let (enemies, vision) = (enemies(tick), Vision::new(tick));
+        let enemies_of = |entity| enemies[usize::from(tick.owner(entity).0)];
+        self.marks.resize(chunks().last().map_or(0, |chunk| chunk.indices().end), Mark::default());
+        let mut rest = &mut self.marks[..];
+        let parts = chunks()
+            .map(|chunk| (rest.split_off_mut(..chunk.indices().len()).unwrap_or_default(), chunk));
+        for_each_part(tick.jobs(), parts, |(marks, chunk)| {
+            marks.fill(Mark::default());
+            let first = chunk.indices().start;
+            chunk.for_each(|entity, (at, hitbox, _)| {
+                let seen_by = vision.seers(at.position.xy());
+                marks[entity.index() as usize - first] = Mark {
+                    at: narrow_point(at.position.xy()),
+                    radius: narrow(hitbox.radius.min(MAX_RADIUS)),
+                    generation: entity.generation(),
+                    next: END,
+                    classes: hitbox.classes,
+                    priority: hitbox.priority,
+                    seen_by,
+                    prey_of: seen_by & enemies_of(entity),
+                };
+            });
+        });
+        tick.iter::<(&Obstacle, &Hitbox)>().for_each(|(building, (footprint, _))| {
+            let mark = &mut self.marks[building.index() as usize];
+            mark.seen_by |= vision.seers_of_footprint(footprint);
+            mark.prey_of = mark.seen_by & enemies_of(building);
+        });
+    }
+
     #[inline]
-    fn insert(&mut self, index: u32, mut mark: Mark) {
+    fn link(&mut self, index: usize) {
+        let mark = &mut self.marks[index];
         let [x, y] = mark.at.map(|part| wrap(part >> CELL_BITS));
         let cell = y * SIDE + x;
-        mark.next = std::mem::replace(&mut self.firsts[cell], index);
+        mark.next = std::mem::replace(&mut self.firsts[cell], index as u32);
         if mark.next == END {
             self.used_cells.push(cell as u16);
         }
-        let mut newly_hunted_by = mark.prey_of & !self.prey_of[cell];
-        self.prey_of[cell] |= mark.prey_of;
-        while newly_hunted_by != 0 {
-            self.hunting_grounds[newly_hunted_by.trailing_zeros() as usize][y][x / 64] |=
-                1 << (x % 64);
-            newly_hunted_by &= newly_hunted_by - 1;
-        }
         self.largest_radius = self.largest_radius.max(mark.radius);
         self.top_priority = self.top_priority.max(mark.priority);
-        self.marks.resize(index as usize, Mark::default());
-        self.marks.push(mark);
+        let (hunters, at) = (mark.prey_of & !self.prey_of[cell], mark.at);
+        if hunters != 0 {
+            self.prey_of[cell] |= hunters;
+            let grounds = self.hunting_grounds.iter_mut().zip(0..);
+            for (ground, _) in grounds.filter(|(_, player)| hunters >> player & 1 != 0) {
+                ground[y][x / 64] |= 1 << (x % 64);
+            }
+            for offset in 0..9 {
+                let steps = [offset % 3 - 1, offset / 3 - 1];
+                self.alerts
+                    [district([0, 1].map(|axis| at[axis] + (steps[axis] << DISTRICT_BITS)))] |=
+                    hunters;
+            }
+        }
     }
 
     #[inline]
@@ -248,8 +295,14 @@ impl Targets {
             .filter(move |(_, mark)| mark.is_within(point, gap))
     }
 
-    /// The best prey whose edge is within `gap`, or null. Ties go to the lower entity.
+    /// Whether `player` surely has no prey whose edge is within `gap` of `point`.
     #[inline]
+    pub(super) fn is_quiet(&self, player: Player, point: [i32; 2], gap: i32) -> bool {
+        gap + self.largest_radius < 1 << DISTRICT_BITS
+            && self.alerts[district(point)] & bit(player) == 0
+    }
+
+    /// The best prey whose edge is within `gap`, or null. Ties go to the lower entity.
     pub(super) fn choose(&self, hunter: &Hunter<'_>, gap: i32, view: &View<'_>) -> Entity {
         let player = usize::from(hunter.owner.0).wrapping_sub(1);
         let Some(ground) = self.hunting_grounds.get(player) else { return Entity::NULL };

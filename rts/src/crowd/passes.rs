@@ -19,6 +19,10 @@ const YIELDING: i32 = 6;
 const MAX_YIELD: i32 = 61440;
 /// Among idle agents its drive grows instead, by up to this many 65536ths, so that it gets through.
 const MAX_LEAN: i32 = 3 << 16;
+/// How fast its turning aside fades as it is overlapped, and by how many 65536ths at most. In a
+/// press it would otherwise whirl the crowd round and pack it tighter.
+const SIDESTEP_FADING: i32 = 3;
+const MAX_FADE: i32 = 1 << 15;
 
 type Pairs = [[i32; 2]; BLOCK];
 
@@ -165,8 +169,10 @@ impl<'a, L: Lanes> Members<'a, L> {
             let ([x, y], [wanted_x, wanted_y]) = (demands.excess[row], bodies.wanted[row]);
             let share = (YIELDING * demands.crowding[row]).clamp(-MAX_LEAN, MAX_YIELD);
             let yielding = ((share >> 2) * gains.drive) >> 14;
+            let fade = (SIDESTEP_FADING * demands.crowding[row]).clamp(0, MAX_FADE);
+            let sidestep = gains.sidestep - scale(gains.sidestep, fade);
             // Idle agents that turned aside from each other would circle for ever.
-            let sidestep = if wanted_x | wanted_y == 0 { 0 } else { gains.sidestep };
+            let sidestep = if wanted_x | wanted_y == 0 { 0 } else { sidestep };
             let [vx, vy] = &mut bodies.velocity[row];
             *vx -= scale(x, gains.brake) + scale(y, sidestep) + scale(wanted_x, yielding);
             *vy -= scale(y, gains.brake) - scale(x, sidestep) + scale(wanted_y, yielding);

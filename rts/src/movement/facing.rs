@@ -2,6 +2,7 @@
 
 use samestep_core::math::{Fixed, Quaternion, Transform, Vector2};
 
+use super::Mover;
 use super::journey::narrow;
 use crate::length::with_length;
 
@@ -12,11 +13,14 @@ fn mul(a: i64, b: i64) -> i64 {
     (a * b) >> 30
 }
 
-/// Where to face: mostly the way it goes, but a unit that is held up does not spin.
+/// Turns a unit mostly the way it goes, but so that one that is held up does not spin.
 #[inline]
-pub(super) fn way(velocity: Vector2, wanted: Vector2) -> [i32; 2] {
-    let (velocity, wanted) = (narrow(velocity), narrow(wanted));
-    [0, 1].map(|axis| velocity[axis] + wanted[axis] / 4)
+pub(super) fn follow(at: &mut Transform, mover: &Mover, dt: Fixed) {
+    if mover.wanted_velocity != Vector2::ZERO && mover.turn_rate > Fixed::ZERO {
+        let (velocity, wanted) = (narrow(mover.velocity), narrow(mover.wanted_velocity));
+        let way = [0, 1].map(|axis| velocity[axis] + wanted[axis] / 4);
+        at.rotation = turn_toward(at.rotation, way, mover.turn_rate * dt);
+    }
 }
 
 /// Turns a unit that stands still toward `way`, by at most `max_turn` radians.
@@ -28,7 +32,7 @@ pub(crate) fn turn(at: &mut Transform, way: Vector2, max_turn: Fixed) {
 
 /// `rotation`, turned about the vertical toward `way` by at most `max_turn` radians.
 #[inline]
-pub(super) fn turn_toward(rotation: Quaternion, way: [i32; 2], max_turn: Fixed) -> Quaternion {
+fn turn_toward(rotation: Quaternion, way: [i32; 2], max_turn: Fixed) -> Quaternion {
     let [dx, dy] = with_length(way, ONE as i32).map(i64::from);
     let [mut w, mut z] = [rotation.w, rotation.z].map(|part| (part.raw() >> 2).clamp(-ONE, ONE));
     if mul(w, w) + mul(z, z) < ONE / 2 {

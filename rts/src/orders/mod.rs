@@ -63,15 +63,6 @@ record! {
         /// When.
         pub queueing: Queueing,
     }
-
-    /// The command for [`Order::move_to`].
-    pub struct Move = "rts.move" {
-        /// Where they are to gather.
-        pub target: Vector2,
-    }
-
-    /// The command for [`Order::stop`].
-    pub struct Stop = "rts.stop" {}
 }
 
 impl Order {
@@ -117,10 +108,6 @@ pub(crate) fn install(game: &mut Builder) {
     game.list::<Task>();
     game.present::<Task>(Audience::Allies);
     game.on_command::<Order>(obey);
-    game.on_command::<Move>(|tick, order| {
-        give_order(tick, order.entities(), Order::move_to(order.target));
-    });
-    game.on_command::<Stop>(|tick, order| give_order(tick, order.entities(), Order::stop()));
     tasks::install(game);
     if game.has_module(combat::MODULE) {
         engagement::install(game);

@@ -1,7 +1,7 @@
 //! One hash, whatever the threads, the instructions and the warmth of the caches.
 
 use samestep_core::Player;
-use samestep_rts::{Move, Obstacle};
+use samestep_rts::{Obstacle, Order};
 
 use crate::orders::{build, rubble};
 use crate::{Match, SCOUT, TANK, army, benchmark_map, point};
@@ -28,7 +28,7 @@ fn next_hash(game: &mut Match) -> u64 {
             .for_each(|(player, to)| game.order(player, to)),
         tick @ (30 | 90) => {
             let (few, target) = (&game.units(2)[..20], point(tick as i32 / 2, 5));
-            game.simulation.submit(Player(2), Move { target }, few).unwrap();
+            game.simulation.submit(Player(2), Order::move_to(target), few).unwrap();
         }
         _ => {}
     }

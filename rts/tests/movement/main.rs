@@ -7,7 +7,7 @@ mod spawning;
 
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{Builder, Entity, Player, Ref, Setup, SimError, Simulation, fx};
-use samestep_rts::{Map, Move, Mover, StartingUnits, UnitType, destination};
+use samestep_rts::{Map, Mover, Order, StartingUnits, UnitType, destination};
 
 const SCOUT: Ref<UnitType> = Ref::new("scout");
 const TANK: Ref<UnitType> = Ref::new("tank");
@@ -71,7 +71,7 @@ impl Match {
 
     fn order(&mut self, player: u8, target: Vector2) {
         let units = self.units(player);
-        self.simulation.submit(Player(player), Move { target }, &units).unwrap();
+        self.simulation.submit(Player(player), Order::move_to(target), &units).unwrap();
     }
 
     fn position(&self, unit: Entity) -> Vector2 {

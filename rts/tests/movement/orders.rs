@@ -2,7 +2,7 @@
 
 use samestep_core::math::{Fixed, Random, Transform, Vector, Vector2};
 use samestep_core::{Builder, Player, Subject, fx};
-use samestep_rts::{Arrived, Map, Mover, Obstacle, Order, Stop, destination, give_order};
+use samestep_rts::{Arrived, Map, Mover, Obstacle, Order, destination, give_order};
 
 use crate::{Match, SCOUT, TANK, army, draw, gap, point};
 
@@ -189,7 +189,7 @@ fn stop_ends_an_order() {
     game.order(1, point(100, 0));
     (0..40).for_each(|_| game.step());
     assert_eq!(destination(&game.simulation.view(), units[0]), Some(point(100, 0)));
-    game.simulation.submit(Player(1), Stop {}, &units).unwrap();
+    game.simulation.submit(Player(1), Order::stop(), &units).unwrap();
     game.play_until(2, Match::is_at_rest);
     assert!(game.position(units[0]).x < fx!(10));
 }

@@ -1,6 +1,7 @@
 //! The ways into a world: a [`View`] reads, a [`Tick`] also writes, and a [`Step`] writes one entity.
 
 mod batch;
+mod chunk;
 mod effects;
 mod find;
 mod list;
@@ -15,6 +16,7 @@ use samestep_config::Key;
 
 pub use batch::{Batch, Run};
 pub(crate) use batch::{Lane, apply_effects, run_parallel};
+pub use chunk::Chunk;
 pub(crate) use effects::deliver;
 pub use find::Area;
 pub use list::ListMut;

@@ -194,7 +194,7 @@ impl View<'_> {
     }
 
     /// `None` if some component is not registered, so that no entity can have it.
-    fn select<Q: Query>(&self) -> Option<Selection> {
+    pub(super) fn select<Q: Query>(&self) -> Option<Selection> {
         let (mut selection, mut known) = (Selection::default(), true);
         Q::terms(&mut |id, term| match self.select_term(&mut selection, term) {
             Ok(()) => {}
@@ -275,25 +275,6 @@ fn row_pointers(selection: &Selection, state: &State, index: usize) -> PageStart
 }
 
 impl Tick<'_> {
-    /// Calls `visit` with every live entity that has all the components in `Q`, in ascending order.
-    #[inline]
-    pub fn for_each<Q: Query>(&mut self, mut visit: impl FnMut(Entity, Q::Item<'_>)) {
-        let Some(selection) = self.select::<Q>() else { return };
-        let state = self.state();
-        let generations = state.entities.generations();
-        for word in 0..self.word_count() {
-            let starts = selection.page_starts(state, word * 64 / PAGE_ROWS);
-            for_each_run(word, selection.word(state, word), |run| {
-                for (index, &generation) in run.clone().zip(&generations[run]) {
-                    // SAFETY: the row is present in each of `Q`'s distinct columns, and the tick,
-                    // which holds the world exclusively, is borrowed until `visit` returns.
-                    let item = unsafe { Q::item(&starts, index % PAGE_ROWS) };
-                    visit(Entity::new(index as u32, generation), item);
-                }
-            });
-        }
-    }
-
     /// Like [`for_each`](Self::for_each), but `visit` gets the tick and may change anything.
     ///
     /// The loop skips entities that came to match after it began, and those that no longer do.

@@ -148,7 +148,8 @@ impl Simulation {
 
     /// The hash of all state. Peers that are in step have the same one on every tick.
     pub fn hash(&self) -> u64 {
-        *self.hash.get_or_init(|| self.world.state.hash(self.definition().rules()))
+        let jobs = &*self.environment.jobs;
+        *self.hash.get_or_init(|| self.world.state.hash_on(self.definition().rules(), jobs))
     }
 
     /// Reads the world. Reading changes nothing.

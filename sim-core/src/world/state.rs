@@ -1,12 +1,17 @@
 //! Everything that is hashed and saved.
 
+use std::sync::OnceLock;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::timers::Timers;
 use crate::definition::{Kind, Rules};
 use crate::math::{Random, Transform};
 use crate::storage::{Bytes, Column, Entities, Lists, chain};
-use crate::{Entity, Player, Presence, Setup, record};
+use crate::{Entity, Jobs, Player, Presence, Setup, record};
+
+/// Fewer entities are hashed sooner than another thread wakes.
+const MIN_SHARED_ENTITIES: usize = 8192;
 
 record! {
     /// The library's own record of a player.
@@ -129,6 +134,16 @@ impl State {
 
     /// Calls `visit` with the kind, ID and hash of each section, in canonical order.
     pub(crate) fn hash_sections(&self, rules: &Rules, visit: &mut dyn FnMut(&str, &str, u64)) {
+        self.hash_other_sections(rules, &[], visit);
+    }
+
+    /// `known` has the hashes of some columns, by slot.
+    fn hash_other_sections(
+        &self,
+        rules: &Rules,
+        known: &[OnceLock<u64>],
+        visit: &mut dyn FnMut(&str, &str, u64),
+    ) {
         visit("core", "header", chain(0, bytemuck::bytes_of(&self.header)));
         visit("core", "entities", self.entities.hash(0));
         visit("core", "timers", self.timers.next_id());
@@ -137,7 +152,10 @@ impl State {
                 visit(kind.name(), schema.id(), hash(slot, schema.key().0));
             }
         };
-        sections(Kind::Component, &|slot, seed| self.columns[slot].hash(seed));
+        sections(Kind::Component, &|slot, seed| {
+            let known = known.get(slot).and_then(OnceLock::get);
+            known.copied().unwrap_or_else(|| self.columns[slot].hash(seed))
+        });
         sections(Kind::List, &|slot, seed| self.lists[slot].hash(seed));
         sections(Kind::Singleton, &|slot, seed| chain(seed, &self.singletons[slot]));
         sections(Kind::PlayerSingleton, &|slot, seed| chain(seed, &self.player_singletons[slot]));
@@ -146,8 +164,29 @@ impl State {
     }
 
     pub(crate) fn hash(&self, rules: &Rules) -> u64 {
+        self.chain_sections(rules, &[])
+    }
+
+    /// The same hash. A large state's columns are shared out among the workers.
+    pub(crate) fn hash_on(&self, rules: &Rules, jobs: &dyn Jobs) -> u64 {
+        if jobs.workers() < 2 || self.entities.count() < MIN_SHARED_ENTITIES {
+            return self.hash(rules);
+        }
+        let known = vec![OnceLock::new(); self.columns.len()];
+        // Backwards, since `sim.transform` is both among the last and among the largest.
+        jobs.run(known.len(), &|job| {
+            let Some(slot) = known.len().checked_sub(job + 1) else { return };
+            let seed = rules.catalogue(Kind::Component).schema(slot).key().0;
+            known[slot].get_or_init(|| self.columns[slot].hash(seed));
+        });
+        self.chain_sections(rules, &known)
+    }
+
+    fn chain_sections(&self, rules: &Rules, known: &[OnceLock<u64>]) -> u64 {
         let mut hash = 0;
-        self.hash_sections(rules, &mut |_, _, section| hash = chain(hash, &section.to_le_bytes()));
+        self.hash_other_sections(rules, known, &mut |_, _, section| {
+            hash = chain(hash, &section.to_le_bytes())
+        });
         hash
     }
 

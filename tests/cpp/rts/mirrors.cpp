@@ -7,10 +7,10 @@
 
 namespace {
 
-struct ShortMove {
+struct ShortOrder {
     ss::Fixed target;
 };
-SAMESTEP_COMMAND(ShortMove, "rts.move", target);
+SAMESTEP_COMMAND(ShortOrder, "rts.order", target);
 
 struct WideObstacle {
     std::int32_t x = 0, y = 0, width = 2, height = 1;
@@ -45,8 +45,6 @@ int main() {
     EXPECT(is_mirror<Landmark>("component"));
     EXPECT(is_mirror<LastSeen>("list"));
     EXPECT(is_mirror<FogWord>("list"));
-    EXPECT(is_mirror<Move>("command"));
-    EXPECT(is_mirror<Stop>("command"));
     EXPECT(is_mirror<Order>("command"));
     EXPECT(is_mirror<Braced>("component"));
     EXPECT(is_mirror<Task>("component"));
@@ -65,7 +63,7 @@ int main() {
     EXPECT(is_mirror<Damaged>("event"));
     EXPECT(is_mirror<Died>("event"));
 
-    EXPECT(!is_mirror<ShortMove>("command"));
+    EXPECT(!is_mirror<ShortOrder>("command"));
     EXPECT(!is_mirror<WideObstacle>("component"));
-    EXPECT(!is_mirror<Move>("event"));
+    EXPECT(!is_mirror<Order>("event"));
 }

@@ -48,7 +48,7 @@ void systems_spawn_and_give_orders() {
     EXPECT(says(set_map(setup, "type hex").error(), "line 1, column 6"));
     EXPECT(set_map(setup, map));
     auto match = *ss::Simulation::create(*game.freeze(), setup);
-    EXPECT(match.submit(1, Move{{7, 2}}, {ss::Entity{3, 1}}));
+    EXPECT(match.submit(1, Order::move_to({7, 2}), {ss::Entity{3, 1}}));
     while (match.tick() < 200) EXPECT(match.step());
 
     const ss::View view = match.view();

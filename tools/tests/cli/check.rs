@@ -28,11 +28,8 @@ fn the_modules_pass_every_check_and_the_report_says_what_never_ran() {
         checks(&report),
         names.split(' ').map(|name| format!("{name} 0")).collect::<Vec<_>>()
     );
-    let unused = report["commands_never_run"].as_array().unwrap();
-    assert!(
-        unused.contains(&json!("rts.stop")) && !unused.contains(&json!("rts.move")),
-        "{unused:?}"
-    );
+    assert_eq!(report["commands_never_run"], json!([]));
+    assert!(report["messages_never_run"].as_array().unwrap().contains(&json!("rts.damage")));
 
     let xml = std::fs::read_to_string(folder.0.path().join("out.xml")).unwrap();
     let totals = r#"name="levels/a&#38;b.toml" tests="15" failures="0" errors="0" skipped="0""#;

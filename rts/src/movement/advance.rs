@@ -1,0 +1,125 @@
+//! Moves and turns every unit: the crowd's step, between copying units in and out.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use samestep_core::math::{Fixed, Transform};
+use samestep_core::{Cache, Chunk, Definition, Entity, LocalSetting, Query, Tick};
+
+use super::{Braced, Mover, SIMD, facing};
+use crate::ground::{Ground, size_for};
+use crate::map::Navigation;
+use crate::parallel::for_each_part;
+use crate::{Agent, Crowd};
+
+type Units<'a> = (&'a Transform, &'a Mover);
+
+/// Working memory.
+pub(super) struct Workspace {
+    crowd: Crowd,
+    /// One for each unit, in order.
+    agents: Vec<Agent>,
+    displaced: Vec<Entity>,
+    braced: Vec<Entity>,
+}
+
+impl Cache for Workspace {
+    const ID: &'static str = "rts.movement.workspace";
+    const SURVIVES_RESTORE: bool = true;
+
+    fn new(definition: &Definition) -> Self {
+        let mut crowd = Crowd::new();
+        crowd.allow_simd(definition.local_setting(LocalSetting::new(SIMD)));
+        Self { crowd, agents: Vec::new(), displaced: Vec::new(), braced: Vec::new() }
+    }
+}
+
+pub(super) fn run(tick: &mut Tick<'_>) {
+    let (mut navigation, mut workspace) =
+        (Navigation::current(tick), tick.cache_mut::<Workspace>());
+    let all_fit = workspace.gather(tick, navigation.ground.as_ref());
+    if let Some(ground) = navigation.ground.as_mut().filter(|_| !all_fit) {
+        workspace.free_from_walls(tick, ground);
+    }
+    let (Workspace { crowd, agents, .. }, ground) = (&mut *workspace, navigation.ground.as_ref());
+    crowd.step_within(agents, [tick.tick(), tick.tick_rate()], tick.jobs(), |agent, movement| {
+        ground.map_or(movement, |ground| ground.slide(agent.position, agent.radius, movement))
+    });
+    workspace.scatter(tick);
+}
+
+/// Pairs each chunk with its entities' agents.
+fn with_agents<'a, 'c, Q: Query>(
+    chunks: impl ExactSizeIterator<Item = Chunk<'c, Q>> + Send,
+    mut agents: &'a mut [Agent],
+) -> impl ExactSizeIterator<Item = (Chunk<'c, Q>, &'a mut [Agent])> + Send {
+    chunks.map(move |chunk| {
+        let own = agents.split_off_mut(..chunk.count()).unwrap_or_default();
+        (chunk, own)
+    })
+}
+
+impl Workspace {
+    /// Returns whether every unit that can move is clear of walls.
+    fn gather(&mut self, tick: &mut Tick<'_>, ground: Option<&Ground>) -> bool {
+        let Self { agents, braced, .. } = self;
+        agents.resize(tick.chunks::<Units>().map(|chunk| chunk.count()).sum(), Agent::default());
+        braced.clear();
+        braced.reserve(agents.len());
+        tick.for_each::<(&Transform, &Mover, &Braced)>(|unit, _| braced.push(unit));
+        let all_fit = AtomicBool::new(true);
+        for_each_part(
+            tick.jobs(),
+            with_agents(tick.chunks::<Units>(), agents),
+            |(chunk, agents)| {
+                let first =
+                    braced.partition_point(|unit| (unit.index() as usize) < chunk.indices().start);
+                let (mut agents, mut braced) =
+                    (agents.iter_mut(), braced[first..].iter().peekable());
+                chunk.for_each(|unit, (at, mover)| {
+                    let Some(agent) = agents.next() else { return };
+                    *agent = mover.agent(at);
+                    if ground.is_some_and(|ground| is_stuck(agent, mover, ground)) {
+                        all_fit.store(false, Relaxed);
+                    }
+                    if braced.next_if_eq(&&unit).is_some() {
+                        agent.top_speed = Fixed::ZERO;
+                    }
+                });
+            },
+        );
+        all_fit.into_inner()
+    }
+
+    /// A building has gone up on a unit, or the game has put it in a wall.
+    fn free_from_walls(&mut self, tick: &Tick<'_>, ground: &mut Ground) {
+        for ((unit, (_, mover)), agent) in tick.iter::<Units>().zip(&mut self.agents) {
+            if is_stuck(agent, mover, ground) {
+                ground.prepare(size_for(agent.radius));
+                if let Some(free) = ground.nearest_fit(agent.position, agent.radius, None) {
+                    agent.position = free;
+                    self.displaced.push(unit);
+                }
+            }
+        }
+    }
+
+    fn scatter(&mut self, tick: &mut Tick<'_>) {
+        let (jobs, dt) = (tick.jobs(), tick.dt());
+        let chunks = tick.chunks_mut::<(&mut Transform, &mut Mover)>();
+        for_each_part(jobs, with_agents(chunks, &mut self.agents), |(chunk, agents)| {
+            let mut agents = agents.iter();
+            chunk.for_each(|_, (at, mover)| {
+                let Some(agent) = agents.next() else { return };
+                at.position = agent.position.with_z(at.position.z);
+                mover.velocity = agent.velocity;
+                facing::follow(at, mover, dt);
+            });
+        });
+        self.displaced.drain(..).for_each(|unit| tick.teleport(unit));
+    }
+}
+
+#[inline]
+fn is_stuck(agent: &Agent, mover: &Mover, ground: &Ground) -> bool {
+    mover.speed > Fixed::ZERO && !ground.fits(agent.position, agent.radius)
+}
