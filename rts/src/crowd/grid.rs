@@ -227,22 +227,44 @@ impl Grid {
         [self.run(level, level + 5), self.run(near, near + 5), self.run(far, far + 5)]
     }
 
-    /// The members of `class` that may be within `reach` of `at`.
+    /// The members of `class` that may be within `reach` of `at`, row by row.
     #[inline(always)]
-    pub(super) fn runs_around(
-        &self,
-        class: &Class,
-        [x, y]: [i32; 2],
-        reach: i32,
-    ) -> impl Iterator<Item = Run> {
+    pub(super) fn runs_around(&self, class: &Class, [x, y]: [i32; 2], reach: i32) -> Runs<'_> {
         let [left, top] = class.column_and_row([x - reach, y - reach]);
         let [right, bottom] = class.column_and_row([x + reach, y + reach]);
         let [left, right] = [left, right + 1].map(|x| x.clamp(0, class.columns as i32) as u32);
         let end = if left < right { (bottom + 1).min(class.rows as i32) } else { 0 };
-        (top.max(0)..end).map(move |row| {
-            let first = class.first_cell + row as u32 * class.columns;
-            self.run(first + left, first + right)
-        })
+        let columns = [left, right].map(|column| class.first_cell + column);
+        Runs { grid: self, rows: top.max(0)..end, columns, stride: class.columns }
+    }
+}
+
+/// It skips empty runs. A type of its own can be inlined for sure, and so be compiled for AVX2.
+pub(super) struct Runs<'a> {
+    grid: &'a Grid,
+    rows: Range<i32>,
+    /// The first cell and the one past the last, in row 0.
+    columns: [u32; 2],
+    stride: u32,
+}
+
+impl Iterator for Runs<'_> {
+    type Item = Run;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Run> {
+        loop {
+            let row = self.rows.next()? as u32 * self.stride;
+            let (first, end) = (row + self.columns[0], row + self.columns[1]);
+            // Most rows are empty, and most lie within one word, where that shows at once.
+            let from_first = self.grid.words[first as usize / 64].occupied >> (first % 64);
+            if first / 64 != end / 64 || from_first.trailing_zeros() < end - first {
+                let run = self.grid.run(first, end);
+                if run.start < run.end {
+                    return Some(run);
+                }
+            }
+        }
     }
 }
 

@@ -211,10 +211,8 @@ impl<'a, L: Lanes> Members<'a, L> {
             for row in self.rows() {
                 let mut tally = self.tally::<false>(pairing, row);
                 for run in self.scene.grid.runs_around(other, bodies.at[row], pairing.reach) {
-                    if run.start < run.end {
-                        bodies.classes_near[row] |= bit;
-                        tally.steer(run, demands.lane_velocity[row]);
-                    }
+                    bodies.classes_near[row] |= bit;
+                    tally.steer(run, demands.lane_velocity[row]);
                 }
                 if bodies.classes_near[row] & bit != 0 {
                     add_converted(&mut demands.excess[row], &tally.force(), pairing.steering);

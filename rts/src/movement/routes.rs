@@ -24,7 +24,8 @@ record! {
         slots: [Route; SLOTS],
         /// The entity index from which the next tick's searches go on.
         pub(super) next_search: u32,
-        spare: u32,
+        /// The slot from which the next tick's fields go on, so that none waits for ever.
+        next_field: u32,
     }
 }
 
@@ -52,8 +53,13 @@ impl Routes {
                 *route = Route::default();
             }
         }
-        let waiting = self.slots.iter_mut().filter(|route| route.size != 0 && route.ready == 0);
-        waiting.take(budget).for_each(|route| route.ready = 1);
+        let (slots, first) = (self.slots, self.next_field as usize % SLOTS);
+        let turns = (first..SLOTS).chain(0..first);
+        for slot in
+            turns.filter(|&slot| slots[slot].size != 0 && slots[slot].ready == 0).take(budget)
+        {
+            (self.slots[slot].ready, self.next_field) = (1, slot as u32 + 1);
+        }
     }
 }
 
