@@ -16,7 +16,7 @@ pub(crate) struct Match {
     pub(crate) snapshot: Option<&'static [u8]>,
 }
 
-pub(crate) const MATCHES: [Match; 5] = [
+pub(crate) const MATCHES: [Match; 6] = [
     Match { name: "list", define: games::list, scenario: "ticks = 1", map: None, snapshot: None },
     Match {
         name: "swarm",
