@@ -235,7 +235,10 @@ impl Crowd {
                 if agent.wanted_velocity == Vector2::ZERO {
                     let faint =
                         (i64::from(rate.top_speed(agent.top_speed)) * i64::from(gains.drive)) >> 8;
-                    if movement.x.raw().abs() + movement.y.raw().abs() < faint {
+                    // Less still turns it round, or it could rattle between its neighbours for ever.
+                    let least =
+                        if movement.dot(agent.velocity) < Fixed::ZERO { 4 * faint } else { faint };
+                    if movement.x.raw().abs() + movement.y.raw().abs() < least {
                         movement = Vector2::ZERO;
                     }
                 }

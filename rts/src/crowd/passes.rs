@@ -171,9 +171,11 @@ impl<'a, L: Lanes> Members<'a, L> {
             let yielding = ((share >> 2) * gains.drive) >> 14;
             let fade = (SIDESTEP_FADING * demands.crowding[row]).clamp(0, MAX_FADE);
             let sidestep = gains.sidestep - scale(gains.sidestep, fade);
-            // Idle agents that turned aside from each other would circle for ever.
-            let sidestep = if wanted_x | wanted_y == 0 { 0 } else { sidestep };
             let [vx, vy] = &mut bodies.velocity[row];
+            // Idle agents that turned aside from each other would circle for ever. One that is being
+            // shoved must, or it could be driven along a wall for as far as that goes.
+            let is_shoved = 8 * (vx.abs() + vy.abs()) > bodies.top_speed[row];
+            let sidestep = if (wanted_x | wanted_y != 0) | is_shoved { sidestep } else { 0 };
             *vx -= scale(x, gains.brake) + scale(y, sidestep) + scale(wanted_x, yielding);
             *vy -= scale(y, gains.brake) - scale(x, sidestep) + scale(wanted_y, yielding);
         }

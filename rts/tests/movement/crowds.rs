@@ -23,10 +23,12 @@ fn cross(map: &Map, ways: &[[Vector2; 2]], tick_rate: u32, seconds: u32) {
         game.is_at_rest()
     });
     // Two crowds that meet at full speed between walls squash a few units for a moment.
-    assert!(overlap < fx!(0.6), "units overlapped by {overlap} m at {rate} Hz");
+    assert!(overlap < fx!(0.5), "units overlapped by {overlap} m at {rate} Hz");
     assert!(game.worst_overlap() < fx!(0.02), "they rest overlapping at {rate} Hz");
     for (player, way) in (1..).zip(ways) {
-        assert_eq!(game.percent_within(player, way[1], 22), 100, "at {rate} Hz");
+        let ends = game.units(player).into_iter().map(|unit| game.position(unit));
+        let furthest = ends.max_by_key(|end| end.distance_squared(way[1])).unwrap();
+        assert!(furthest.is_within(way[1], fx!(22)), "one stopped at {furthest:?} at {rate} Hz");
     }
 }
 
