@@ -149,7 +149,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_swarm_replaces_its_dead_and_the_crowds_move() {
+    fn the_dead_are_replaced_and_the_crowds_move() {
         for game in &MATCHES[1..] {
             let (mut simulation, plan, ticks) = game.start().unwrap();
             let places = |simulation: &Simulation| -> Vec<_> {
@@ -160,7 +160,8 @@ mod tests {
             let after = places(&simulation);
             let moved = after.iter().filter(|place| !before.contains(place)).count();
             assert!(moved > before.len() / 2, "{}: {moved} moved", game.name);
-            assert_eq!(after.iter().any(|(id, _)| id.generation() > 1), game.name == "swarm");
+            let has_reused = after.iter().any(|(id, _)| id.generation() > 1);
+            assert_eq!(has_reused, ["swarm", "clash"].contains(&game.name), "{}", game.name);
         }
     }
 }
