@@ -117,8 +117,10 @@ fn a_packaged_game_runs_it_as_a_unity_build_and_exports_its_match() {
     let exported = build.folder.join("Samestep");
     let main = repository().join(PLUGIN).join("Extras/SkirmishTools/main.cpp");
     let archive = build_archive("samestep-tools-bridge", "samestep_tools", Profile::Dev);
+    let rules = repository().join(PLUGIN).join("Extras/Skirmish");
     let tools =
-        Program::new(Compiler::Gxx, main).flag("-I").flag(&exported).archive(archive).build();
+        Program::new(Compiler::Gxx, main).flag("-I").flag(&exported).flag("-I").flag(&rules);
+    let tools = tools.archive(archive).build();
     let [scenario, replay] =
         ["exported.toml", "exported.replay"].map(|name| exported.join(name).display().to_string());
     let played = tools.run(&["run", &scenario, "--ticks", tick, "--json"]);

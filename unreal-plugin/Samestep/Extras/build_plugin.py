@@ -2,6 +2,7 @@
 """Compiles the plugin with an installed Unreal Engine, as the store would: without unity builds."""
 
 import argparse
+import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -26,11 +27,14 @@ def main() -> int:
         parser.error(f"{output} is not empty, and Unreal would wipe it")
     if PLUGIN in output.parents:
         parser.error(f"{output} is inside the plugin")
-    for platform in arguments.platforms:
-        libraries = PLUGIN / "Source" / "ThirdParty" / "SamestepLibrary" / "lib" / platform
+    for target in arguments.platforms:
+        libraries = PLUGIN / "Source" / "ThirdParty" / "SamestepLibrary" / "lib" / target
         if not libraries.is_dir():
-            parser.error(f"{libraries} is missing; use a plugin that was packaged on {platform}")
+            parser.error(f"{libraries} is missing; use a plugin that was packaged on {target}")
 
+    # The libraries are for one processor, and Unreal might otherwise build for both.
+    processor = "arm64" if platform.machine() == "arm64" else "x64"
+    architecture = [f"-Architecture_Mac={processor}"] if HOST == "Mac" else []
     return subprocess.call(
         [
             str(tool),
@@ -40,6 +44,7 @@ def main() -> int:
             f"-TargetPlatforms={'+'.join(arguments.platforms)}",
             "-Rocket",
             "-StrictIncludes",
+            *architecture,
         ]
     )
 

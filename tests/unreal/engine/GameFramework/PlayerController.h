@@ -6,6 +6,7 @@
 class ENGINE_API APlayerController : public AActor {
     STAND_IN_CLASS(APlayerController, AActor)
     virtual void PlayerTick(float /*DeltaTime*/) {}
+    void SetControlRotation(const FRotator& /*NewRotation*/) {}
     bool IsLocalController() const { return !StandInWire || GetNetMode() == NM_Client; }
     bool WasInputKeyJustPressed(FKey) const { return StandInClick.has_value(); }
     /** From a camera that looks down at a slant. */

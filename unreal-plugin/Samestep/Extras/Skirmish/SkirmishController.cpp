@@ -7,6 +7,14 @@
 #include "SamestepCrowdComponent.h"
 #include "SamestepSubsystem.h"
 #include "Simulation/skirmish.hpp"
+#include "UObject/ConstructorHelpers.h"
+
+// The cooker packages only what a constructor has loaded.
+ASkirmishController::ASkirmishController() {
+    static ConstructorHelpers::FObjectFinder<UStaticMesh> Cone(
+        TEXT("/Engine/BasicShapes/Cone.Cone"));
+    SoldierMesh = Cone.Object;
+}
 
 // Only a local player's controller gets PlayerTick.
 void ASkirmishController::PlayerTick(float DeltaTime) {
@@ -27,12 +35,13 @@ void ASkirmishController::PlayerTick(float DeltaTime) {
 void ASkirmishController::EnterMatch() {
     bHasEntered = true;
     bShowMouseCursor = true;
+    // A Player Start's pitch does not reach clients.
+    SetControlRotation(FRotator(-45, 0, 0));
 
     // A controller is hidden, so the soldiers need an actor of their own.
     AActor* Stage = GetWorld()->SpawnActor<AActor>();
     USamestepCrowdComponent* Soldiers = NewObject<USamestepCrowdComponent>(Stage);
-    Soldiers->SetStaticMesh(
-        LoadObject<UStaticMesh>(nullptr, TEXT("/Engine/BasicShapes/Cone.Cone")));
+    Soldiers->SetStaticMesh(SoldierMesh);
     Soldiers->MeshTransform = FTransform(FQuat::Identity, FVector(0, 0, 50), FVector(0.8, 0.8, 1));
     Stage->SetRootComponent(Soldiers);
     Soldiers->RegisterComponent();

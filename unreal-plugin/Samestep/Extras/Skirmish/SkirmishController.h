@@ -5,12 +5,15 @@
 #include "SamestepOptions.h"
 #include "SkirmishController.generated.h"
 
+class UStaticMesh;
+
 /** Joins the match, draws it, and sends its player's soldiers to wherever is clicked. */
 UCLASS()
 class SKIRMISH_API ASkirmishController : public APlayerController {
     GENERATED_BODY()
 
 public:
+    ASkirmishController();
     void PlayerTick(float DeltaTime) override;
 
 private:
@@ -19,6 +22,9 @@ private:
 
     UFUNCTION()
     void ShowClosure(const FSamestepClosure& Closure);
+
+    UPROPERTY()
+    TObjectPtr<UStaticMesh> SoldierMesh;
 
     bool bHasEntered = false;
 };

@@ -2,7 +2,7 @@
 // from the console command Samestep.Export.
 #include <samestep/tools.hpp>
 
-#include "../Skirmish/Simulation/skirmish.hpp"
+#include "Simulation/skirmish.hpp"
 #include "exported.hpp"
 
 int main(int argc, char** argv) {

@@ -6,7 +6,10 @@ using UnrealBuildTool;
 
 public class Samestep : ModuleRules
 {
-    static readonly string[] SourceExtensions = { ".h", ".hpp", ".inl", ".c", ".cc", ".cpp" };
+    static readonly string[] SourceExtensions =
+    {
+        ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".c", ".cc", ".cpp", ".cxx",
+    };
 
     public Samestep(ReadOnlyTargetRules Target) : base(Target)
     {

@@ -7,6 +7,7 @@
 #include "Portable/game.hpp"
 #include "Portable/lobby.hpp"
 #include "Portable/network_match.hpp"
+#include "UObject/WeakObjectPtr.h"
 #include "UObject/WeakObjectPtrTemplates.h"
 
 class USamestepLinkComponent;
