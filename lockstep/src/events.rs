@@ -37,7 +37,7 @@ pub enum Reason {
     #[error("the match is full")]
     Full,
     /// That seat does not exist, or is someone else's.
-    #[error("seat {0} is taken or does not exist")]
+    #[error("seat {0} does not exist, or is taken; a returning player needs its token")]
     Seat(u8),
     /// The token is not that seat's.
     #[error("the token is not that of seat {0}")]

@@ -14,6 +14,8 @@ use crate::units::is_component;
 use crate::{Health, Mover, Sight, Unit, UnitType, Weapon};
 
 const REVISION: u32 = 1;
+/// Enough bits are left in it to keep the share of the points.
+const LEAST_HEALTH: Fixed = Fixed::from_ratio(1, 1024);
 
 enumeration! {
     /// A number that modifiers can change.
@@ -204,7 +206,7 @@ fn rework(tick: &mut Tick<'_>, unit: Entity, stats: u32) {
             _ => row.health,
         };
         let value = combine(tick, unit, (unit_type, stat), base);
-        write(tick, unit, stat, value);
+        write(tick, (unit, row), stat, value);
     }
 }
 
@@ -219,16 +221,27 @@ fn combine(view: &View<'_>, unit: Entity, number: (Ref<UnitType>, Stat), base: F
     all.fold(value, |value, modifier| value * modifier.multiply.max(Fixed::ZERO))
 }
 
-fn write(tick: &mut Tick<'_>, unit: Entity, stat: Stat, value: Fixed) -> Option<()> {
+fn write(
+    tick: &mut Tick<'_>,
+    (unit, row): (Entity, &UnitType),
+    stat: Stat,
+    value: Fixed,
+) -> Option<()> {
     match stat {
         Stat::SPEED => tick.get_mut::<Mover>(unit)?.speed = value.min(MAX_SPEED),
-        Stat::SIGHT => tick.get_mut::<Sight>(unit)?.range = value.min(MAX_RANGE),
+        Stat::SIGHT => {
+            let range = value.min(MAX_RANGE);
+            if is_component::<Sight>(tick) {
+                tick.add(unit, Sight { range });
+            }
+            tick.get_mut::<Weapon>(unit)?.lookout = row.weapon.lookout_with(range);
+        }
         Stat::RANGE => tick.get_mut::<Weapon>(unit)?.range = value.min(MAX_RANGE),
         Stat::COOLDOWN => tick.get_mut::<Weapon>(unit)?.cooldown = value,
         Stat::DAMAGE => tick.get_mut::<Weapon>(unit)?.damage = value,
         _ => {
             let health = tick.get_mut::<Health>(unit)?;
-            let maximum = value.max(Fixed::EPSILON);
+            let maximum = value.max(LEAST_HEALTH);
             if health.points > Fixed::ZERO {
                 let scaled = i128::from(health.points.raw()) * i128::from(maximum.raw())
                     / i128::from(health.maximum.raw().max(1));

@@ -136,9 +136,21 @@ impl Loaded {
 
 /// Reads a scenario and the files that it names.
 pub(crate) fn read_scenario(path: &Path) -> Result<Scenario, Failure> {
+    read_scenario_noting(path, &mut Vec::new())
+}
+
+/// The files that `path` names, as far as it can be read as a scenario.
+pub(crate) fn named_files(path: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    read_scenario_noting(path, &mut files).ok();
+    files
+}
+
+fn read_scenario_noting(path: &Path, files: &mut Vec<PathBuf>) -> Result<Scenario, Failure> {
     let bytes = read_bounded(path).map_err(|cause| Failure::in_file(path, cause))?;
     let mut scenario = Scenario::parse(&path.to_string_lossy(), &bytes)?;
     while let Some(needed) = scenario.needed_file() {
+        files.push(needed.into());
         let bytes = read_bounded(needed.as_ref());
         scenario.give_file(&bytes.map_err(|cause| scenario.file_error(&cause.to_string()))?)?;
     }

@@ -15,7 +15,7 @@ enum class Queueing : std::uint32_t { replace, append };
 SAMESTEP_ENUM(Queueing, replace, append);
 
 /// The command that calls `give_order` for its acting entities. An attack on something that the
-/// player cannot see, or that cannot be hit, is rejected with code 1.
+/// player cannot see, or that none of them can hit, is rejected with code 1.
 struct Order {
     Vector2 point;
     Entity target;

@@ -113,6 +113,8 @@ impl Authority {
         request: Request,
     ) -> Result<(), Reason> {
         let is_host = self.host == Some(from);
+        let is_playing =
+            self.seats.iter().any(|seat| seat.holder == Some(from) && !seat.has_surrendered);
         let has_begun = self.phase != Phase::Lobby;
         match request {
             Request::Choose(player, choice) if !has_begun && !self.terms.is_snapshot => {
@@ -123,7 +125,7 @@ impl Authority {
                 }
             }
             Request::Start if is_host => self.start(now),
-            Request::Pause(is_paused) if is_host || self.held_by(from).next().is_some() => {
+            Request::Pause(is_paused) if is_host || is_playing => {
                 self.set_pace(now, Pace { is_paused, ..self.pace });
             }
             Request::Speed(speed_percent) if is_host => {
@@ -136,10 +138,11 @@ impl Authority {
                 }
             }
             Request::Drop(player) if is_host => {
-                let Some(seat) = self.seat(player).filter(|seat| seat.holder != Some(from)) else {
-                    return Ok(());
-                };
-                if let Some(holder) = seat.holder {
+                let is_others = |seat: &&mut SeatState| seat.holder != Some(from) || seat.is_lent;
+                let Some(seat) = self.seat(player).filter(is_others) else { return Ok(()) };
+                // Even if its owner is away, or leaving first would be a way back in.
+                seat.token = None;
+                if let Some(holder) = seat.holder.filter(|_| !seat.is_lent) {
                     let held = self.seats.iter_mut().filter(|seat| seat.holder == Some(holder));
                     held.filter(|seat| !seat.is_lent).for_each(|seat| seat.token = None);
                     self.close(holder, Reason::Dropped);

@@ -197,14 +197,28 @@ impl Client {
         Ok(())
     }
 
-    /// As the host, disconnects whoever else holds a seat, and voids their tokens.
+    /// As the host, disconnects whoever else holds a seat, and voids their tokens even if they are away.
     pub fn drop_player(&mut self, player: Player) -> Result<(), RequestError> {
+        self.is_taken(player)?;
         self.request_as_host(Request::Drop(player.0))
     }
 
     /// As the host, holds a vacant seat, usually for a bot, until its owner returns.
     pub fn take_over(&mut self, player: Player) -> Result<(), RequestError> {
+        if self.is_taken(player)? {
+            return Err(RequestError::Untimely("that seat is not vacant"));
+        }
         self.request_as_host(Request::TakeOver(player.0))
+    }
+
+    /// For the host's requests about a seat.
+    fn is_taken(&self, player: Player) -> Result<bool, RequestError> {
+        let seat = self.seats().get(usize::from(player.0).wrapping_sub(1));
+        match seat {
+            _ if !self.is_host => Err(RequestError::NotHost),
+            Some(&(_, is_taken)) => Ok(is_taken),
+            None => Err(AccessError::UnknownPlayer.into()),
+        }
     }
 
     fn require_seat(&self, player: Player) -> Result<(), RequestError> {

@@ -30,6 +30,40 @@ fn seats_choose_teams_and_the_host_starts_and_drops() {
     }
 }
 
+fn pair() -> SimulatedNetwork {
+    let (game, mut network) = (game(None), SimulatedNetwork::new(1));
+    for seat in 1..=2 {
+        network.join(&game, options(2, Pacing::Scheduled, seat), Conditions::new(20, 0));
+        wait(&mut network, 1);
+    }
+    network
+}
+
+#[test]
+fn leaving_first_is_no_way_round_being_dropped() {
+    let mut network = pair();
+    assert!(network.client(0).take_over(Player(2)).is_err());
+    assert!(network.client(0).drop_player(Player(9)).is_err());
+    network.client(1).disconnect();
+    wait(&mut network, 1);
+    network.client(0).drop_player(Player(2)).unwrap();
+    wait(&mut network, 1);
+    network.reconnect(1);
+    wait(&mut network, 1);
+    let last = events(&mut network, 1).pop();
+    assert!(matches!(last, Some(ClientEvent::Closed(Reason::Token(2)))), "{last:?}");
+}
+
+#[test]
+fn a_player_who_has_surrendered_cannot_pause() {
+    let mut network = pair();
+    network.client(1).surrender(Player(2)).unwrap();
+    network.client(1).set_paused(true).unwrap();
+    let before = network.client(0).simulation().unwrap().tick();
+    wait(&mut network, 3);
+    assert!(network.client(0).simulation().unwrap().tick() > before + 50);
+}
+
 #[test]
 fn a_match_starts_from_a_snapshot() {
     let (game, mut network) = (game(None), SimulatedNetwork::new(1));

@@ -7,7 +7,7 @@ use samestep_core::{
 
 use super::shots::{self, Battlefield};
 use super::targets::{Hunter, Targets, narrow, narrow_point, widen};
-use super::{Health, Weapon};
+use super::{Health, Hitbox, Weapon};
 use crate::Unit;
 
 pub(super) const SYSTEM: &str = "rts.combat.fire";
@@ -64,7 +64,11 @@ type Shooters<'a> = (&'a Transform, &'a Weapon, &'a mut Aim);
 pub(super) fn install(game: &mut Builder, friendly_fire: Setting<bool>) {
     game.component::<Aim>();
     game.present::<Aim>(Audience::Allies);
-    let system = System::new(SYSTEM).after(shots::SYSTEM).looks_up::<Health>().looks_up::<Unit>();
+    let system = System::new(SYSTEM)
+        .after(shots::SYSTEM)
+        .looks_up::<Health>()
+        .looks_up::<Unit>()
+        .looks_up::<Hitbox>();
     game.batch_system::<Shooters>(system, move |batch| fire(batch, friendly_fire));
 }
 
@@ -76,8 +80,11 @@ fn fire(batch: &mut Batch<'_, '_>, friendly_fire: Setting<bool>) {
         // What is left of a tick carries over, so that the rate of fire is exact.
         aim.reload = if aim.reload > Fixed::ZERO { aim.reload - Fixed::ONE } else { Fixed::ZERO };
         let entity = step.entity();
-        let radius = targets.get(entity).map_or(0, |own| own.radius);
-        let (at, range) = (narrow_point(at.position.xy()), radius + narrow(weapon.range));
+        let unmarked = || step.get::<Hitbox>(entity).map_or(0, |hitbox| narrow(hitbox.radius));
+        let radius = targets.get(entity).map_or_else(unmarked, |own| own.radius);
+        // Units keep a little apart, so a weapon without range reaches across that.
+        let reach = |other: i32| radius + narrow(weapon.range).max((radius + other) / 3);
+        let (at, range) = (narrow_point(at.position.xy()), reach(radius));
         let hunter = Hunter { at, owner: step.owner(entity), weapon, range };
         if !aim.target.is_null() || !targets.is_quiet(hunter.owner, at, hunter.lookout()) {
             let glances = tick.wrapping_add(entity.index()).is_multiple_of(glance_ticks);
@@ -87,7 +94,8 @@ fn fire(batch: &mut Batch<'_, '_>, friendly_fire: Setting<bool>) {
             return (aim.offset, aim.shortfall) = (Vector2::ZERO, Fixed::ZERO);
         };
         let from = Vector2::new(widen(at[0]), widen(at[1]));
-        (aim.offset, aim.shortfall) = (mark.position() - from, widen(mark.gap(at) - range));
+        (aim.offset, aim.shortfall) =
+            (mark.position() - from, widen(mark.gap(at) - reach(mark.radius.max(radius))));
         if aim.shortfall <= Fixed::ZERO && aim.reload <= Fixed::ZERO {
             aim.reload += cooldown_ticks(weapon, step.tick_rate());
             field.shoot(step, from, weapon, (aim.target, mark));

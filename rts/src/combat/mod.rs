@@ -66,6 +66,15 @@ record! {
 }
 
 impl Weapon {
+    /// The lookout of a unit that has this as its type's weapon.
+    pub(crate) fn lookout_with(&self, sight: Fixed) -> Fixed {
+        if self.lookout == Fixed::ZERO {
+            sight.max(self.range + LEAST_LOOKOUT)
+        } else {
+            self.lookout
+        }
+    }
+
     /// The highest value of each number in a unit type.
     pub(crate) const LIMITS: [(&str, Fixed); 8] = [
         ("weapon.range", MAX_RANGE),
@@ -104,12 +113,12 @@ pub(crate) fn equip(tick: &mut Tick<'_>, unit: Entity, row: &UnitType) {
     }
     if health > Fixed::ZERO {
         tick.add(unit, Health { points: health, maximum: health });
+    }
+    if health > Fixed::ZERO || weapon.damage > Fixed::ZERO {
         tick.add(unit, Hitbox { radius, classes, priority });
     }
     if weapon.damage > Fixed::ZERO {
-        if weapon.lookout == Fixed::ZERO {
-            weapon.lookout = sight.max(weapon.range + LEAST_LOOKOUT);
-        }
+        weapon.lookout = weapon.lookout_with(sight);
         tick.add(unit, weapon);
         tick.add(unit, Aim::default());
     }

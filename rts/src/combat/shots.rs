@@ -67,7 +67,10 @@ fn fly(batch: &mut Batch<'_, '_>, friendly_fire: Setting<bool>) {
     let targets = &*batch.cache::<Targets>();
     let field = Battlefield { targets, friendly_fire: batch.setting(friendly_fire) };
     batch.for_each::<Projectiles>(|step, (at, flight)| {
-        if let Some(mark) = targets.get(flight.damage.target).filter(|_| flight.follows != 0) {
+        // Its owner sees it fly, so following a hidden target would give that away.
+        let follows =
+            |mark: &&Mark| flight.follows != 0 && mark.is_seen_by(step.owner(step.entity()));
+        if let Some(mark) = targets.get(flight.damage.target).filter(follows) {
             flight.to = mark.position();
         }
         let position = at.position.xy().move_towards(flight.to, flight.speed * step.dt());

@@ -55,6 +55,10 @@ impl Mark {
         Vector2::new(widen(self.at[0]), widen(self.at[1]))
     }
 
+    pub(super) fn is_seen_by(&self, player: Player) -> bool {
+        self.seen_by & bit(player) != 0
+    }
+
     /// Whether `hunter` may go on shooting at it. One that was `ordered` to may shoot at anyone.
     pub(super) fn is_open_to(&self, hunter: &Hunter<'_>, ordered: bool) -> bool {
         let players = if ordered { self.seen_by } else { self.prey_of };
@@ -225,6 +229,8 @@ impl Targets {
         });
         tick.iter::<(&Obstacle, &Hitbox)>().for_each(|(building, (footprint, _))| {
             let mark = &mut self.marks[building.index() as usize];
+            let half_side = Fixed::from_ratio(footprint.width.max(footprint.height).into(), 2);
+            mark.radius = mark.radius.max(narrow(half_side.min(MAX_RADIUS)));
             mark.seen_by |= vision.seers_of_footprint(footprint);
             mark.prey_of = mark.seen_by & enemies_of(building);
         });

@@ -107,6 +107,10 @@ impl Journey {
     /// Sets the agent's wanted velocity. Returns whether the unit arrived.
     #[inline]
     pub(super) fn steer(&mut self, agent: &mut Agent, around: &Surroundings) -> bool {
+        if agent.top_speed == Fixed::ZERO {
+            (self.heading, agent.wanted_velocity) = (0, Vector2::ZERO);
+            return false;
+        }
         let glances = around.phase().is_multiple_of(GLANCE_TICKS);
         if glances {
             self.look_around(agent, around);

@@ -21,7 +21,7 @@ use self::journey::{Journey, Surroundings};
 use self::plan::Planner;
 pub(crate) use self::plan::SYSTEM as PLAN_SYSTEM;
 pub use self::travel::destination;
-pub(crate) use self::travel::{arrange, halt, set_out};
+pub(crate) use self::travel::{arrange, halt, is_mobile, set_out};
 use crate::Agent;
 use crate::ground::Disc;
 use crate::limits::{MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};

@@ -7,6 +7,7 @@ use super::Mover;
 use super::formation::{self, Place};
 use super::journey::{Journey, Leg};
 use super::routes::Routes;
+use crate::Unit;
 use crate::ground::{Disc, size_for};
 use crate::limits::within_world;
 use crate::map::Navigation;
@@ -20,10 +21,17 @@ pub(crate) fn arrange(view: &View<'_>, units: &[Disc], goal: Vector2) -> Vec<Opt
     formation::plan(units, within_world(goal), navigation.ground.as_ref())
 }
 
+/// Whether a unit can move, or could if a stun wore off.
+pub(crate) fn is_mobile(view: &View<'_>, unit: Entity) -> bool {
+    let usual = || view.content(view.get::<Unit>(unit)?.unit_type).map(|row| row.speed);
+    view.get::<Mover>(unit)
+        .is_some_and(|mover| mover.speed > Fixed::ZERO || usual() > Some(Fixed::ZERO))
+}
+
 /// Sends a unit on its way, unless it cannot move. The caller has brought [`Navigation`] up to
 /// date, which costs too much to do for each unit.
 pub(crate) fn set_out(tick: &mut Tick<'_>, unit: Entity, to: Place) {
-    let mover = tick.get::<Mover>(unit).filter(|mover| mover.speed > Fixed::ZERO);
+    let mover = tick.get::<Mover>(unit).filter(|_| is_mobile(tick, unit));
     let Some((mover, at)) = mover.zip(tick.get::<Transform>(unit)) else { return };
     let Disc { centre, radius } = mover.disc(at);
     let (place, goal, size) = (within_world(to.place), within_world(to.goal), size_for(radius));

@@ -14,7 +14,7 @@ pub use self::tasks::{Arrived, Task};
 use crate::ground::Disc;
 use crate::map::Navigation;
 use crate::movement::{self, Place};
-use crate::{Aim, Hitbox, Mover, combat};
+use crate::{Aim, Health, Hitbox, Mover, Weapon, combat};
 
 const REVISION: u32 = 1;
 /// The most orders that wait behind a unit's current one.
@@ -52,7 +52,7 @@ enumeration! {
 
 record! {
     /// The command that calls [`give_order`] for its acting entities. An attack on something that
-    /// the player cannot see, or that cannot be hit, is rejected with code 1.
+    /// the player cannot see, or that none of them can hit, is rejected with code 1.
     pub struct Order = "rts.order" {
         /// Where to.
         pub point: Vector2,
@@ -116,7 +116,8 @@ pub(crate) fn install(game: &mut Builder) {
 
 fn obey(tick: &mut Tick<'_>, order: Command<'_, Order>) {
     let is_seen = tick.seen_by(order.player()).is_some_and(|view| view.is_alive(order.target));
-    if order.kind == OrderKind::ATTACK && !(is_seen && tick.has::<Hitbox>(order.target)) {
+    let is_possible = || order.entities().iter().any(|&unit| can_attack(tick, unit, order.target));
+    if order.kind == OrderKind::ATTACK && !(is_seen && is_possible()) {
         return order.reject(1);
     }
     give_order(tick, order.entities(), *order);
@@ -156,6 +157,13 @@ pub fn give_order(tick: &mut Tick<'_>, units: &[Entity], order: Order) {
         for place in [place].into_iter().chain(way_back) {
             tasks::append(tick, unit, Task::new(order.kind, place, order.target));
         }
+        // A further point of a round comes before the way back.
+        if order.kind == OrderKind::PATROL
+            && !opens_round
+            && let Some([.., back, new]) = tick.list_mut::<Task>(unit).as_deref_mut()
+        {
+            std::mem::swap(back, new);
+        }
     }
 }
 
@@ -164,10 +172,18 @@ fn can_obey(view: &View<'_>, unit: Entity, order: &Order) -> bool {
         order.queueing == Queueing::REPLACE || view.list::<Task>(unit).len() < MAX_QUEUED;
     let is_able = match order.kind {
         OrderKind::STOP | OrderKind::HOLD => view.has::<Mover>(unit) || view.has::<Aim>(unit),
-        OrderKind::ATTACK => view.has::<Aim>(unit) && unit != order.target,
-        _ => view.get::<Mover>(unit).is_some_and(|mover| mover.speed > Fixed::ZERO),
+        OrderKind::ATTACK => can_attack(view, unit, order.target),
+        _ => movement::is_mobile(view, unit),
     };
     has_room && is_able && view.is_alive(unit) && view.has::<Transform>(unit)
+}
+
+fn can_attack(view: &View<'_>, unit: Entity, target: Entity) -> bool {
+    let ends = view.get::<Weapon>(unit).zip(view.get::<Hitbox>(target));
+    ends.is_some_and(|(weapon, hitbox)| weapon.target_classes & hitbox.classes != 0)
+        && view.has::<Aim>(unit)
+        && view.has::<Health>(target)
+        && unit != target
 }
 
 fn last_task<'a>(view: &'a View<'_>, unit: Entity) -> Option<&'a Task> {
@@ -178,7 +194,11 @@ fn last_task<'a>(view: &'a View<'_>, unit: Entity) -> Option<&'a Task> {
 fn last_stop(view: &View<'_>, unit: Entity) -> Disc {
     let mover = view.get::<Mover>(unit).copied().unwrap_or_default();
     let disc = mover.disc(&view.get(unit).copied().unwrap_or_default());
-    last_task(view, unit).map_or(disc, |task| Disc { centre: task.place, ..disc })
+    // An attack need not get to its target, which may stand on other ground.
+    let mut tasks = view.get::<Task>(unit).into_iter().chain(view.list(unit));
+    tasks
+        .rfind(|task| task.kind != OrderKind::ATTACK)
+        .map_or(disc, |task| Disc { centre: task.place, ..disc })
 }
 
 /// Places around the unit that stands nearest the middle of the group.

@@ -8,11 +8,14 @@ use samestep_core::{
 use super::{OrderKind, engagement};
 use crate::map::Navigation;
 use crate::movement::{self, Braced, JourneyEnded, Place};
-use crate::{Aim, Duty, destination};
+use crate::{Aim, Duty, destination, sees_entity};
 
 const SYSTEM: &str = "rts.orders.advance";
 /// How far a target may stray from where a large group is heading before it gets a new flow field.
 const FIELD_SLACK: Fixed = fx!(8);
+
+/// How far from its target, and from being in range, an attacker must end up to give up.
+const REACH_SLACK: Fixed = fx!(2);
 
 record! {
     /// One unit's share of an order. The component is the one that it works on, and its list holds
@@ -141,13 +144,19 @@ fn start_next(tick: &mut Tick<'_>, unit: Entity) {
 fn finish_journeys(tick: &mut Tick<'_>) {
     for nth in 0.. {
         let Some((Subject::Entity(unit), JourneyEnded { goal })) = tick.event(nth) else { break };
-        // An attacker stays on its target, and is sent on when that moves.
-        let task = tick.get::<Task>(unit).filter(|task| task.kind != OrderKind::ATTACK);
-        let Some(&task) = task else { continue };
-        if task.kind != OrderKind::GUARD {
+        let Some(&task) = tick.get::<Task>(unit) else { continue };
+        if task.kind == OrderKind::ATTACK {
+            // An attacker stays on its target, unless the ground keeps it out of range.
+            let is_short = tick.get::<Aim>(unit).is_some_and(|aim| aim.shortfall > REACH_SLACK);
+            if !is_short || goal.is_within(task.goal, REACH_SLACK) {
+                continue;
+            }
+        } else if task.kind != OrderKind::GUARD {
             tick.emit(unit, Arrived { goal });
         }
-        if task.kind == OrderKind::PATROL
+        let is_patrol = |task: &Task| task.kind == OrderKind::PATROL;
+        if is_patrol(&task)
+            && tick.list(unit).iter().all(is_patrol)
             && let Some(mut queue) = tick.list_mut(unit)
         {
             queue.push(task);
@@ -181,7 +190,14 @@ fn pursue(tick: &mut Tick<'_>, unit: Entity, task: Task) {
     let position = |entity| tick.get::<Transform>(entity).map(|at| at.position.xy());
     let ends = position(unit).zip(position(task.target)).filter(|_| tick.is_alive(task.target));
     let Some((own, goal)) = ends else { return start_next(tick, unit) };
-    if tick.get::<Aim>(unit).is_none_or(|aim| aim.target != task.target) {
+    let aim = tick.get::<Aim>(unit).filter(|aim| aim.target == task.target);
+    if !movement::is_mobile(tick, unit) && aim.is_some_and(|aim| aim.shortfall > Fixed::ZERO) {
+        return start_next(tick, unit);
+    }
+    // One that has just begun has not yet aimed, and must not learn where a hidden target is.
+    let is_seen =
+        |aim: &Aim| aim.offset != Vector2::ZERO || sees_entity(tick, tick.owner(unit), task.target);
+    if !aim.is_some_and(is_seen) {
         end(tick, unit);
         let search = Task { kind: OrderKind::ATTACK_MOVE, target: Entity::NULL, ..task };
         start(tick, unit, search);

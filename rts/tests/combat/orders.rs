@@ -2,7 +2,9 @@
 
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{Player, Rejected, fx};
-use samestep_rts::{Aim, Arrived, Died, Fired, Order, OrderKind, Stance, Task};
+use samestep_rts::{
+    Aim, Arrived, Died, Fired, Modifier, Order, OrderKind, Stance, Task, add_modifier,
+};
 
 use crate::{Battle, army, point};
 
@@ -54,8 +56,11 @@ fn a_patrol_goes_round_its_points_for_ever() {
     let mut battle = Battle::new(&[&army(1, "runner", 1, [0, 0])]);
     battle.order(1, Order::patrol(point(9, 0)));
     battle.order(1, Order::patrol(point(0, 9)).queued());
-    let round = [point(9, 0), point(0, 0), point(0, 9)];
+    let round = [point(9, 0), point(0, 9), point(0, 0)];
     assert_eq!(goals(&mut battle, 50)[..9], round.repeat(3));
+    battle.order(1, Order::hold().queued());
+    battle.play(15);
+    assert_eq!(battle.get::<Task>(battle.units(1)[0]).unwrap().kind, OrderKind::HOLD);
 }
 
 #[test]
@@ -185,4 +190,56 @@ fn a_scenario_gives_every_kind_of_order() {
         battle.step();
         assert_eq!(battle.get::<Task>(battle.units(1)[0]).map(|task| task.kind), kind, "{what}");
     }
+}
+
+#[test]
+fn a_stunned_unit_keeps_its_orders_and_takes_new_ones() {
+    let mut battle = Battle::with(&[&army(1, "runner", 1, [0, 0])], None, |game| {
+        game.system("test.stun", |tick| {
+            if tick.tick() == 10 {
+                let stun = Modifier { multiply: Fixed::ZERO, end_tick: 400, ..Modifier::default() };
+                add_modifier(tick, Player(1), stun);
+            }
+        });
+    });
+    battle.order(1, Order::move_to(point(5, 0)));
+    assert!(goals(&mut battle, 15).is_empty());
+    battle.order(1, Order::move_to(point(5, 5)));
+    assert_eq!(goals(&mut battle, 15), [point(5, 5)]);
+}
+
+#[test]
+fn a_queued_attack_does_not_learn_where_a_hidden_target_went() {
+    let hare = "[units.hare]\nspeed = 20\nhealth = 100";
+    for wait in 0..10 {
+        let armies = army(1, "rifle", 1, [0, 0]) + &army(2, "hare", 1, [11, 0]);
+        let mut battle = Battle::new(&[hare, &armies]);
+        (0..wait).for_each(|_| battle.step());
+        battle.order(1, Order::move_to(point(-9, 0)));
+        battle.order(1, Order::attack(battle.units(2)[0]).queued());
+        battle.order(2, Order::move_to(point(200, 0)));
+        for _ in 0..100 {
+            battle.step();
+            assert!(battle.get::<Task>(battle.units(1)[0]).unwrap().goal.x < fx!(12), "{wait}");
+        }
+    }
+}
+
+#[test]
+fn an_attack_ends_if_its_target_is_out_of_reach() {
+    let island = divided_by('W').replace(&".".repeat(60), &format!("{0}WW{0}", ".".repeat(29)));
+    let armies = army(1, "rifle", 1, [15, 8]) + &army(2, "dummy", 1, [50, 8]);
+    let mut battle = Battle::with(&[NO_FOG, &armies], Some(&island), |_| {});
+    battle.order(1, Order::attack(battle.units(2)[0]));
+    battle.order(1, Order::move_to(point(5, 5)).queued());
+    assert_eq!(goals(&mut battle, 20), [point(5, 5)]);
+}
+
+#[test]
+fn an_attack_that_no_unit_can_make_is_rejected() {
+    let flak = "[units.flak]\nspeed = 3\nsight = 9\nweapon = { damage = 1, target_classes = 2 }";
+    let mut battle =
+        Battle::new(&[flak, &army(1, "flak", 1, [0, 0]), &army(2, "dummy", 1, [5, 0])]);
+    battle.order(1, Order::attack(battle.units(2)[0]));
+    assert_eq!(battle.watch::<Rejected>(1)[0].2.code, 1);
 }

@@ -220,3 +220,24 @@ fn each_set_of_modules_plays_and_leaves_out_the_others() {
         assert_eq!(order.is_ok(), has(Modules::ORDERS));
     }
 }
+
+#[test]
+fn a_weapon_without_range_hits_what_it_touches() {
+    for (health, radius) in [(10, "0.5"), (0, "0.5"), (10, "3")] {
+        let types = format!(
+            "[units.sword]\nspeed = 4\nsight = 12\nhealth = {health}\nweapon = {{ damage = 5 }}\n\
+             [units.post]\nhealth = 10\nradius = {radius}"
+        );
+        let armies = army(1, "sword", 1, [0, 0]) + &army(2, "post", 1, [9, 0]);
+        assert_eq!(Battle::new(&[&types, &armies]).watch::<Died>(9).len(), 1, "{health} {radius}");
+    }
+}
+
+#[test]
+fn a_projectile_does_not_follow_its_target_out_of_sight() {
+    let gun = gun("range = 29, damage = 10, cooldown = 60, projectile_speed = 5");
+    let mut battle =
+        Battle::new(&[&gun, &army(1, "gun", 1, [0, 0]), &army(2, "runner", 1, [28, 0])]);
+    battle.order(2, Order::move_to(point(40, 0)));
+    assert!(battle.watch::<Landed>(12)[0].2.at.x < fx!(32));
+}

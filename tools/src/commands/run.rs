@@ -45,6 +45,11 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let (loaded, last_tick) = arguments.scenario.load(define)?;
+    for path in
+        [&arguments.save, &arguments.record].into_iter().flatten().filter(|path| path.is_file())
+    {
+        documents::check_destination(path, std::slice::from_ref(&arguments.scenario.scenario))?;
+    }
     if let Some(count) = arguments.seeds {
         return seeds::run(&loaded, last_tick, count, &arguments.format).map(|()| Verdict::Fine);
     }

@@ -17,6 +17,8 @@ struct Ending {
     winners: Option<Vec<u8>>,
     /// Each player's units.
     survivors: Vec<usize>,
+    /// The triggers that were disabled, so that these figures are not of the rules as written.
+    runaways: Vec<String>,
 }
 
 pub(super) fn run(
@@ -35,7 +37,13 @@ pub(super) fn run(
         let winners =
             play(loaded, &mut simulation, last_tick, |tick| bar.set_position(tick.into()))?;
         let (tick, survivors) = (simulation.tick(), survivors(&simulation.view()));
-        endings.push(Ending { seed, tick, winners, survivors });
+        endings.push(Ending {
+            seed,
+            tick,
+            winners,
+            survivors,
+            runaways: story::runaways(&simulation),
+        });
     }
     drop(bar);
     if format.json { print_json(&endings) } else { print_tables(&endings) }
@@ -125,21 +133,22 @@ fn print_json(endings: &[Ending]) -> Result<(), Failure> {
             let survivors = json!({ "min": fewest, "mean": mean, "max": most });
             json!({ "player": player, "wins": wins, "survivors": survivors })
         });
-    let matches = endings.iter().map(|Ending { seed, tick, winners, survivors }| {
-        json!({ "seed": seed, "tick": tick, "winners": winners, "survivors": survivors })
+    let matches = endings.iter().map(|Ending { seed, tick, winners, survivors, runaways }| {
+        json!({ "seed": seed, "tick": tick, "winners": winners, "survivors": survivors, "runaways": runaways })
     });
     let (players, matches): (Vec<_>, Vec<_>) = (players.collect(), matches.collect());
     print(json!({ "players": players, "draws": draws, "undecided": undecided, "matches": matches }))
 }
 
 fn print_tables(endings: &[Ending]) -> Result<(), Failure> {
-    for Ending { seed, tick, winners, survivors } in endings {
+    for Ending { seed, tick, winners, survivors, runaways } in endings {
         let result = match winners {
             Some(winners) if winners.is_empty() => "a draw".to_owned(),
             Some(winners) => format!("{} won", story::named(winners)),
             None => "undecided".to_owned(),
         };
         print(format_args!("seed {seed}: {result} on tick {tick}; survivors {survivors:?}"))?;
+        runaways.iter().try_for_each(|line| print(format_args!("  {}", story::printable(line))))?;
     }
     print(format_args!(
         "\n{:9}  {:>11}  survivors: {:>6} {:>8} {:>6}",

@@ -121,6 +121,12 @@ fn test(
     let seconds = started.elapsed().as_secs_f64() / expectations.len() as f64;
     let cases = expectations.iter().zip(results.into_iter().flatten());
     let cases = cases.map(|(one, result)| Case { name: one.name().to_owned(), seconds, result });
+    let runaways = story::runaways(&simulation).into_iter().map(|details| Case {
+        name: "no trigger runs away".to_owned(),
+        seconds: 0.0,
+        result: CaseResult::Failed { headline: details.clone(), details },
+    });
+    let cases = cases.chain(runaways);
     let mut notes = messages.lines();
     notes.extend(TriggerReport::of(&simulation).iter().flat_map(story::report_lines));
     Ok((cases.collect(), notes.join("\n")))

@@ -9,7 +9,17 @@ fn the_starter_scenario_passes_check() {
     let folder = Folder::new();
     assert_eq!(folder.samestep("new scenario maps/first").status, 0);
     assert_eq!(folder.json("run maps/first/scenario.toml --ticks 1", 0)["entities"], 40);
+    assert_eq!(folder.json("test maps", 0)["passed"], 1);
     assert_eq!(folder.json("check maps/first/scenario.toml", 0)["ok"], true);
+}
+
+#[test]
+fn no_command_writes_over_the_map_of_its_scenario() {
+    let folder = Folder::new();
+    assert_eq!(folder.samestep("new scenario .").status, 0);
+    for command in ["shot scenario.toml -o", "view scenario.toml -o", "run scenario.toml --save"] {
+        assert!(folder.refusal(&format!("{command} field.map")).contains("it is an input"));
+    }
 }
 
 #[test]

@@ -123,3 +123,14 @@ fn run_and_inspect_name_variables_timers_and_faults() {
         assert!(output.contains("variable gold = 1.5") && !output.contains('\u{1b}'), "{output}");
     }
 }
+
+#[test]
+fn a_runaway_trigger_fails_a_test_and_marks_balance_figures() {
+    let folder = Folder::new();
+    let wild = "ticks = 9\nvariables = { turns = 0 }\nexpect = [{ that = 'true' }]\n[[trigger]]\n\
+        name = 'wild'\non = 'tick'\ndo = 'for each i in 1 to 2e9; set turns += 1; end'";
+    folder.write("wild.toml", wild);
+    assert_eq!(folder.json("test wild.toml", 1)["tests"][1]["name"], "no trigger runs away");
+    let runaways = &folder.json("run wild.toml --seeds 1", 0)["matches"][0]["runaways"];
+    assert!(runaways[0].as_str().unwrap().contains("trigger wild: disabled"), "{runaways}");
+}

@@ -125,7 +125,18 @@ impl<'a> Play<'a> {
     fn take_events(&mut self) -> Result<Option<Reason>, Failure> {
         while let Some(event) = self.client.poll_event() {
             match event {
-                ClientEvent::Seated(player, Some(token)) => self.tokens.keep(player, token)?,
+                ClientEvent::Seated(player, Some(token)) => {
+                    if self.tokens.of(player).is_some_and(|kept| kept != token) {
+                        self.tell("this is a new match: the token on file was of another");
+                    }
+                    self.tokens.keep(player, token)?;
+                }
+                ClientEvent::Loaded(tick) if tick > self.last_tick && self.stepped.0 == 0 => {
+                    let last = self.last_tick;
+                    return Err(Failure::new(format!(
+                        "the match is on tick {tick}, past tick {last}"
+                    )));
+                }
                 ClientEvent::SeatsChanged => self.on_seats(),
                 ClientEvent::Loaded(tick) => self.on_loaded(tick),
                 ClientEvent::Waiting(players) if !players.is_empty() => {

@@ -1,7 +1,6 @@
 #include "SkirmishController.h"
 
 #include "Engine/Engine.h"
-#include "Engine/StaticMesh.h"
 #include "Engine/World.h"
 #include "InputCoreTypes.h"
 #include "SamestepCrowdComponent.h"

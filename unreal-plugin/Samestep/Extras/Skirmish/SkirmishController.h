@@ -1,11 +1,10 @@
 #pragma once
 
 #include "CoreMinimal.h"
+#include "Engine/StaticMesh.h"
 #include "GameFramework/PlayerController.h"
 #include "SamestepOptions.h"
 #include "SkirmishController.generated.h"
-
-class UStaticMesh;
 
 /** Joins the match, draws it, and sends its player's soldiers to wherever is clicked. */
 UCLASS()
