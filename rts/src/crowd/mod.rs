@@ -11,6 +11,7 @@ mod pairs;
 mod passes;
 mod scale;
 
+use std::hint::black_box;
 use std::sync::{Mutex, PoisonError};
 
 use samestep_core::Jobs;
@@ -31,6 +32,8 @@ const BATCH: usize = 4 * BLOCK;
 /// One member of a [`Crowd`]. Lengths are in metres and speeds in metres a second.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+// A step reads agents in an order of its own, so each fills exactly one cache line.
+#[repr(align(64))]
 pub struct Agent {
     /// Its centre, which a step keeps within 8,192 m of the origin on each axis.
     pub position: Vector2,
@@ -180,14 +183,14 @@ impl Crowd {
     }
 
     fn copy_in(&mut self, agents: &[Agent], rate: StepRate, shifts: Shifts, jobs: &dyn Jobs) {
-        let Self { portable, discs, grid, bodies, radii, idle, velocities: [vx, vy], positions } =
+        let Self { portable, grid, bodies, radii, idle, velocities: [vx, vy], positions, .. } =
             self;
         let [[x, y], [next_x, next_y]] = positions;
         bodies.resize_with(agents.len().div_ceil(BLOCK), bytemuck::Zeroable::zeroed);
         for column in [&mut *radii, idle, vx, vy, x, y, next_x, next_y] {
             column.resize(agents.len() + WIDTH, 0);
         }
-        let source = Source { agents, discs, rate, shifts };
+        let source = Source { agents, rate, shifts };
         let mut columns = [radii, idle, x, y, vx, vy].map(|column| column.chunks_mut(BLOCK));
         let blocks =
             bodies.iter_mut().zip(grid.agents.chunks(BLOCK)).map(move |(bodies, order)| {
@@ -227,8 +230,12 @@ impl Crowd {
     ) {
         let batches = agents.chunks_mut(BATCH).zip(self.grid.slots.chunks(BATCH));
         for_each_part(jobs, batches, |(agents, slots)| {
-            for (agent, &slot) in agents.iter_mut().zip(slots) {
-                let velocity = self.bodies[slot as usize / BLOCK].velocity[slot as usize % BLOCK];
+            // These lie anywhere in memory. A loop of their own lets the waits overlap.
+            let mut velocities = [[0; 2]; BATCH];
+            for (velocity, &slot) in velocities.iter_mut().zip(slots) {
+                *velocity = self.bodies[slot as usize / BLOCK].velocity[slot as usize % BLOCK];
+            }
+            for (agent, velocity) in agents.iter_mut().zip(&velocities) {
                 let [x, y] = velocity.map(|part| Fixed::from_raw(i64::from(part) << 12));
                 let mut movement = walls(agent, Vector2::new(x, y));
                 // One that wants to stand ignores faint pushes, or a crowd would never come to rest.
@@ -254,7 +261,6 @@ impl Crowd {
 #[derive(Clone, Copy)]
 struct Source<'a> {
     agents: &'a [Agent],
-    discs: &'a [Disc],
     rate: StepRate,
     shifts: Shifts,
 }
@@ -265,8 +271,13 @@ impl Source<'_> {
     fn copy(self, order: &[u32], bodies: &mut Bodies, lanes: [&mut [i16]; 6]) {
         let (count, shifts) = (order.len().min(BLOCK), self.shifts);
         let [radii, idle, x, y, vx, vy] = lanes.map(|column| &mut column[..count]);
+        // A large crowd is not in the cache. Touching each agent first lets the waits overlap.
+        black_box(
+            order.iter().fold(0, |all, &index| all ^ self.agents[index as usize].radius.raw()),
+        );
         for (row, &index) in order[..count].iter().enumerate() {
-            let (agent, disc) = (&self.agents[index as usize], self.discs[index as usize]);
+            let agent = &self.agents[index as usize];
+            let disc = agent.disc();
             (bodies.at[row], radii[row]) = (disc.at, (disc.radius >> shifts.position) as i16);
             bodies.top_speed[row] = self.rate.top_speed(agent.top_speed);
             [bodies.velocity[row], bodies.wanted[row]] =
