@@ -46,7 +46,11 @@ fn main() {
     }
     let (first_death, live) = (first_death.expect("somebody dies"), battle.live_units());
     println!("battle-100k: first death on tick {first_death}, {live} alive at the end");
-    println!("ticks on which a buffer grew or an order came: {allocating:?}");
+    println!(
+        "{} ticks had an order or grew a buffer; the last was {:?}",
+        allocating.len(),
+        allocating.last()
+    );
     let per_unit = heap.peak as f64 / units as f64;
     report_goal("battle_100k_heap_bytes_a_unit", per_unit, Target::AtMost(1000.0));
     report_goal("battle_100k_steady_allocations", steady as f64, Target::AtMost(0.0));

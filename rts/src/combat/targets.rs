@@ -5,7 +5,7 @@ use samestep_core::{
     Builder, Cache, Definition, Entity, MAX_PLAYERS, Player, System, Tick, View, fx, record,
 };
 
-use super::{Health, Preference, Weapon};
+use super::{Health, Preference, Weapon, shots};
 use crate::Obstacle;
 use crate::limits::{MAX_RADIUS, MAX_RANGE, within_world};
 use crate::parallel::for_each_part;
@@ -172,7 +172,10 @@ impl Cache for Targets {
 pub(super) fn install(game: &mut Builder, survey: System) {
     game.component::<Hitbox>();
     game.cache::<Targets>();
-    game.system(survey, |tick| tick.cache_mut::<Targets>().survey(tick));
+    game.system(survey, |tick| {
+        shots::reserve(tick);
+        tick.cache_mut::<Targets>().survey(tick);
+    });
 }
 
 /// For nobody and then each player, a bit for each enemy. What nobody owns has none.
@@ -206,7 +209,12 @@ impl Targets {
         let chunks = || tick.chunks::<(&Transform, &Hitbox, &Health)>();
         let (enemies, vision) = (enemies(tick), Vision::new(tick));
         let enemies_of = |entity| enemies[usize::from(tick.owner(entity).0)];
-        self.marks.resize(chunks().last().map_or(0, |chunk| chunk.indices().end), Mark::default());
+        let count = chunks().last().map_or(0, |chunk| chunk.indices().end);
+        if self.marks.capacity() < count {
+            // Doubling would waste megabytes as soon as the first projectile flies.
+            self.marks.reserve_exact(count + count / 16 - self.marks.len());
+        }
+        self.marks.resize(count, Mark::default());
         let mut rest = &mut self.marks[..];
         let parts = chunks()
             .map(|chunk| (rest.split_off_mut(..chunk.indices().len()).unwrap_or_default(), chunk));

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use samestep_core::math::{Fixed, Transform};
 use samestep_core::{Cache, Chunk, Definition, Entity, LocalSetting, Query, Tick};
 
-use super::{Braced, Mover, SIMD, facing};
+use super::{Braced, Diverted, Mover, SIMD, facing};
 use crate::ground::{Ground, size_for};
 use crate::map::Navigation;
 use crate::parallel::for_each_part;
@@ -36,6 +36,8 @@ impl Cache for Workspace {
 pub(super) fn run(tick: &mut Tick<'_>) {
     let (mut navigation, mut workspace) =
         (Navigation::current(tick), tick.cache_mut::<Workspace>());
+    tick.reserve::<Braced>();
+    tick.reserve::<Diverted>();
     let all_fit = workspace.gather(tick, navigation.ground.as_ref());
     if let Some(ground) = navigation.ground.as_mut().filter(|_| !all_fit) {
         workspace.free_from_walls(tick, ground);

@@ -82,6 +82,16 @@ impl<'w> Tick<'w> {
         if_present::<T, _>(added).map(bytemuck::from_bytes_mut)
     }
 
+    /// Makes room for the component `T` on every entity index in use, so that adding it later
+    /// allocates nothing. It changes no result.
+    pub fn reserve<T: Record>(&mut self) {
+        let slot = self.readable_slot(Kind::Component, RawType::of::<T>());
+        if let Some(slot) = if_known::<T, _>(slot) {
+            let state = self.state_mut();
+            state.columns[slot].reserve(state.entities.generations().len());
+        }
+    }
+
     /// Removes a component. Returns whether there was one.
     pub fn remove<T: Record>(&mut self, entity: Entity) -> bool {
         if_known::<T, _>(self.remove_key(T::KEY, entity)).is_some()
