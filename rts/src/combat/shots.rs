@@ -1,9 +1,7 @@
 //! What happens between a weapon and the damage that it does.
 
 use samestep_core::math::{Circle, Fixed, Transform, Vector2};
-use samestep_core::{
-    Audience, Batch, Builder, Entity, Ref, Setting, Step, System, Tick, fx, record,
-};
+use samestep_core::{Audience, Batch, Builder, Entity, Ref, Setting, Step, System, fx, record};
 
 use super::targets::{self, Mark, Targets, narrow, narrow_point, widen};
 use super::{Damage, Weapon};
@@ -63,14 +61,6 @@ pub(super) fn install(game: &mut Builder) -> Setting<bool> {
     let system = System::new(SYSTEM).after(targets::SYSTEM);
     game.batch_system::<Projectiles>(system, move |batch| fly(batch, friendly_fire));
     friendly_fire
-}
-
-/// Projectiles take the places of the dead, which are everywhere.
-pub(super) fn reserve(tick: &mut Tick<'_>) {
-    if tick.chunks::<&Flight>().any(|chunk| chunk.count() > 0) {
-        tick.reserve::<Flight>();
-        tick.reserve::<Projectile>();
-    }
 }
 
 fn fly(batch: &mut Batch<'_, '_>, friendly_fire: Setting<bool>) {

@@ -5,7 +5,7 @@ use samestep_core::{
     Builder, Cache, Definition, Entity, MAX_PLAYERS, Player, System, Tick, View, fx, record,
 };
 
-use super::{Health, Preference, Weapon, shots};
+use super::{Health, Preference, Weapon};
 use crate::Obstacle;
 use crate::limits::{MAX_RADIUS, MAX_RANGE, within_world};
 use crate::parallel::for_each_part;
@@ -172,10 +172,7 @@ impl Cache for Targets {
 pub(super) fn install(game: &mut Builder, survey: System) {
     game.component::<Hitbox>();
     game.cache::<Targets>();
-    game.system(survey, |tick| {
-        shots::reserve(tick);
-        tick.cache_mut::<Targets>().survey(tick);
-    });
+    game.system(survey, |tick| tick.cache_mut::<Targets>().survey(tick));
 }
 
 /// For nobody and then each player, a bit for each enemy. What nobody owns has none.
