@@ -97,11 +97,8 @@ impl Field<'_> {
     }
 
     fn point(&self, node: &Node) -> Result<Vector2, Fault> {
-        let mut point = Vector2::ZERO;
-        match &node.body {
-            Body::List(numbers) if numbers.len() == 2 => {
-                node.write(&Vector2::ty(), bytemuck::bytes_of_mut(&mut point))?;
-            }
+        let point = match &node.body {
+            Body::List(numbers) if numbers.len() == 2 => read(node)?,
             Body::List(numbers) if numbers.len() > 2 => {
                 let mend = "write the decimal mark as a point";
                 return Err(
@@ -109,7 +106,7 @@ impl Field<'_> {
                 );
             }
             _ => return Err(node.fault("expected a point, as [x, y]")),
-        }
+        };
         let Vector2 { x, y } = point;
         let within =
             |value, side: u32| (Fixed::ZERO..=Fixed::from_int(side as i32)).contains(&value);
@@ -127,7 +124,7 @@ impl Field<'_> {
     }
 }
 
-fn read<T: Reflect>(node: &Node) -> Result<T, Fault> {
+pub(super) fn read<T: Reflect>(node: &Node) -> Result<T, Fault> {
     let mut value = T::initial();
     node.write(&T::ty(), bytemuck::bytes_of_mut(&mut value)).map(|()| value)
 }

@@ -3,9 +3,10 @@
 use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{View, record};
 
-use super::{CELL_SIZE, EXTENT, MAX_SIGHT};
+use super::{CELL_SIZE, EXTENT};
 use crate::MapSize;
 use crate::limits::MAX_MAP_SIDE;
+use crate::limits::MAX_RANGE;
 
 /// The cells in one word.
 pub(super) const STRIP: usize = 32;
@@ -106,7 +107,7 @@ impl Layout {
     /// A range of sight in cells, to the nearest.
     #[inline]
     pub(super) fn radius(&self, range: Fixed) -> usize {
-        let metres = (range.min(MAX_SIGHT).raw() + ((self.cell_size as i64) << 31)) >> 32;
+        let metres = (range.min(MAX_RANGE).raw() + ((self.cell_size as i64) << 31)) >> 32;
         ((metres as u64 * self.reciprocal) >> 24) as usize
     }
 }

@@ -24,8 +24,6 @@ use crate::movement;
 pub(crate) const MODULE: &str = "rts.vision";
 const REVISION: u32 = 1;
 pub(crate) const UPDATE_SYSTEM: &str = "rts.vision.update";
-/// The longest sight, in metres.
-pub(crate) const MAX_SIGHT: Fixed = Fixed::from_raw(256 << 32);
 
 const HAS_FOG: Setting<bool> = Setting::new("rts.vision.fog");
 const CELL_SIZE: Setting<i64> = Setting::new("rts.vision.cell_size");
