@@ -31,8 +31,9 @@ struct Draws {
 struct Finding {
     std::uint32_t tick = 0;
     /// What had just run: "system", "effects", "message", "command", "timer", or "outside" those.
+    /// Where only whole ticks were compared it is "network", between clients, or else "unknown".
     std::string stage;
-    /// The stable ID of that system, command or message; empty for "outside".
+    /// The stable ID of that system, command or message; otherwise empty.
     std::string system;
     std::string cause;
     /// The parts of the state at fault, such as "component game.health".

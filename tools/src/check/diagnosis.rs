@@ -8,7 +8,7 @@ use samestep_core::{Comparison, Kind, SavedSnapshot};
 use super::Finding;
 use super::follower::{Follower, Retired};
 use super::reference::{Reference, wait_for_a_second_after};
-use super::trace::{Actor, Deviation, Place, Tracer};
+use super::trace::{Actor, Detail, Deviation, Place, Tracer};
 
 const LISTED_DIFFERENCES: usize = 20;
 /// How often a match is played again for values that were not kept.
@@ -70,7 +70,7 @@ fn state_at(
     if let Some(kept) = reference.states.get(&place) {
         return Some((kept.clone(), true));
     }
-    let tracer = Tracer::following(&reference.trace, Some(place));
+    let tracer = Tracer::following(&reference.trace, Detail::EveryStage, Some(place));
     let mut follower =
         Follower::start(&reference.definition, &reference.setup, tracer.clone()).ok()?;
     let outcome =
@@ -92,6 +92,7 @@ fn describe(reference: &Reference, deviation: &Deviation, found: Comparison) -> 
     let what = if deviation.sections.iter().all(is_event) { "events" } else { "states" };
     let (stage, system) = match &deviation.actor {
         Actor::Outside => ("outside", None),
+        Actor::Unknown => ("unknown", None),
         Actor::Command(id) => ("command", Some(id)),
         Actor::Timer(id) => ("timer", Some(id)),
         Actor::Message(id) => ("message", Some(id)),

@@ -83,7 +83,8 @@ impl Follower {
     /// Resets, and is held to the first run from its start again.
     pub(super) fn reset(&mut self, reference: &Reference) -> Run {
         self.judge(Ok(()))?;
-        self.tracer = Tracer::following(&reference.trace, None);
+        let detail = self.tracer.watch().detail;
+        self.tracer = Tracer::following(&reference.trace, detail, None);
         self.world.set_probe(Some(self.tracer.clone()));
         let outcome = self.world.reset();
         self.judge(outcome.map_err(Into::into))

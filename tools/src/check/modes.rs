@@ -10,7 +10,7 @@ use samestep_core::{Definition, Replay, Simulation, TickInput};
 use super::disturbance::{Onlookers, Reordered};
 use super::follower::{Follower, Retired, Run};
 use super::reference::Reference;
-use super::trace::{Actor, Deviation, Tracer};
+use super::trace::{Actor, Detail, Deviation, Tracer};
 use super::{Arguments, CheckResult, Finding, diagnosis, network, process, report};
 use crate::documents::definition_for;
 use crate::failure::Failure;
@@ -96,7 +96,7 @@ impl Bench<'_> {
                 return Ok(network::play(reference, ticks, mode == Mode::Prediction, room));
             }
             (Mode::Process, Some(program)) => process::follow(reference, program)?,
-            _ => self.follow(mode, threads, name).err(),
+            _ => reference.trace.follow(|detail| self.follow(mode, threads, name, detail)).err(),
         };
         Ok(deviation.map(|found| diagnosis::of(&found, reference, self.retired)))
     }
@@ -107,13 +107,14 @@ impl Bench<'_> {
             .map_err(|failure| Deviation::event(0, Actor::Outside, failure.to_string()).into())
     }
 
-    fn follow(&mut self, mode: Mode, threads: usize, name: &str) -> Run {
+    fn follow(&mut self, mode: Mode, threads: usize, name: &str, detail: Detail) -> Run {
         let Reference { definition, setup, trace, .. } = self.reference;
         if mode == Mode::Twice {
             self.reference.wait_for_a_later_second();
         }
         let definition = if mode == Mode::Replay { &self.new_definition()? } else { definition };
-        let mut follower = Follower::start(definition, setup, Tracer::following(trace, None))?;
+        let tracer = Tracer::following(trace, detail, None);
+        let mut follower = Follower::start(definition, setup, tracer)?;
         let outcome = self.play(&mut follower, mode, threads, name);
         let outcome = follower.judge(outcome);
         self.retired.keep(follower.world);

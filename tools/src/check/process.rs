@@ -9,7 +9,7 @@ use samestep_core::SavedSnapshot;
 
 use super::follower::Follower;
 use super::reference::Reference;
-use super::trace::{Actor, Deviation, Tracer};
+use super::trace::{Actor, Deviation, Trace, Tracer};
 use crate::Define;
 use crate::documents::{definition_for, read_replay};
 use crate::failure::Failure;
@@ -50,7 +50,7 @@ pub(super) fn follow(
 pub(crate) fn follow_in_this_process(folder: &Path, define: Define) -> Result<(), Failure> {
     let replay = read_replay(&folder.join(REPLAY))?;
     let trace = fs::read(folder.join(TRACE)).map_err(|error| Failure::in_file(folder, error))?;
-    let trace = Arc::new(serde_json::from_slice(&trace).map_err(Failure::new)?);
+    let trace: Arc<Trace> = Arc::new(serde_json::from_slice(&trace).map_err(Failure::new)?);
     let header = replay.header();
     let definition = definition_for(header.manifest(), define)?;
     let differences = header.manifest().compare(definition.manifest());
@@ -59,8 +59,10 @@ pub(crate) fn follow_in_this_process(folder: &Path, define: Define) -> Result<()
             let cause = format!("its game differs: {}", found.describe("this one", "the new one"));
             Err(Box::new(Deviation::event(0, Actor::Outside, cause)))
         }
-        None => Follower::start(&definition, header.setup(), Tracer::following(&trace, None))
-            .and_then(|mut follower| follower.play_replay(&replay)),
+        None => trace.follow(|detail| {
+            let tracer = Tracer::following(&trace, detail, None);
+            Follower::start(&definition, header.setup(), tracer)?.play_replay(&replay)
+        }),
     };
     let deviation = outcome.err();
     if let Some(state) = deviation.as_ref().and_then(|found| found.state.as_ref()) {

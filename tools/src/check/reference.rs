@@ -9,10 +9,13 @@ use samestep_core::{
 };
 use samestep_rts::Plan;
 
-use super::trace::{Actor, Coverage, Deviation, Place, Trace, Tracer};
+use super::trace::{Actor, Coverage, Detail, Deviation, Place, Trace, Tracer};
 use crate::failure::Failure;
 use crate::loading::Loaded;
 use crate::progress;
+
+/// From so many entities, the other runs are compared only at the end of each tick at first.
+const LARGE_WORLD: usize = 5_000;
 
 pub(super) struct Reference {
     pub(super) definition: Definition,
@@ -54,7 +57,10 @@ impl Reference {
             most_entities = most_entities.max(world.view().entity_count());
             bar.inc(1);
         }
-        let watch = std::mem::take(&mut *tracer.watch());
+        let mut watch = std::mem::take(&mut *tracer.watch());
+        if most_entities >= LARGE_WORLD {
+            watch.recording.trace.detail = Detail::TickEnds;
+        }
         Ok(Self {
             definition: loaded.definition.clone(),
             setup: loaded.plan.setup().clone(),

@@ -56,7 +56,7 @@ pub struct Finding {
     pub tick: u32,
     /// What had just run: `system`, `effects` (a parallel system's messages, spawns and removals),
     /// `message` (the handler of one of those), `command`, `timer`, or `outside` any of them.
-    /// It is `network` where only whole ticks were compared, between clients.
+    /// Where only whole ticks were compared it is `network`, between clients, or else `unknown`.
     pub stage: &'static str,
     /// The stable ID of that system, command or message.
     pub system: Option<String>,
@@ -177,6 +177,7 @@ impl Finding {
     pub(super) fn headline(&self) -> String {
         let place = match (self.stage, &self.system) {
             ("network", _) => "between clients".to_owned(),
+            ("unknown", _) => "at its end".to_owned(),
             (_, None) => "outside any system".to_owned(),
             ("effects", Some(id)) => format!("the messages, spawns and removals of system {id}"),
             (stage, Some(id)) => format!("{stage} {id}"),

@@ -12,6 +12,8 @@ use super::blame::{self, OTHER_REQUESTS, REQUEST};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Actor {
     Outside,
+    /// Anything in a whole tick.
+    Unknown,
     /// A run of commands of one type; hashing after each would cost too much.
     Command(String),
     /// Likewise for timers.
@@ -26,9 +28,21 @@ pub(super) enum Actor {
 /// effects, what was asked for follows, as if in further sections.
 type Changes = Vec<(u32, u64)>;
 
-/// For each tick from 0, what each look at the state found.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Trace(Vec<Vec<Changes>>);
+pub(super) struct Trace {
+    /// For each tick from 0, what each look at the state found.
+    ticks: Vec<Vec<Changes>>,
+    /// How often a run that follows it hashes its state, until something differs.
+    pub(super) detail: Detail,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Detail {
+    #[default]
+    EveryStage,
+    /// For a world so large that hashing after each stage would take most of the time.
+    TickEnds,
+}
 
 /// A tick, and which of its looks.
 pub(super) type Place = (u32, usize);
@@ -47,6 +61,11 @@ pub(super) struct Deviation {
 }
 
 impl Deviation {
+    /// Whether any stage of its tick may be at fault, for all that this run can tell.
+    fn is_vague(&self, detail: Detail) -> bool {
+        detail == Detail::TickEnds && self.actor == Actor::Outside && self.state.is_some()
+    }
+
     /// One that was not found by a look.
     pub(super) fn event(tick: u32, actor: Actor, cause: String) -> Self {
         Self { place: (tick, 0), actor, sections: Vec::new(), cause: Some(cause), state: None }
@@ -76,6 +95,7 @@ pub(super) struct Recording {
 pub(super) struct Watch {
     /// Without a trace to follow, it records one, and deviates only on an undeclared write.
     expected: Option<Arc<Trace>>,
+    pub(super) detail: Detail,
     pub(super) recording: Recording,
     pub(super) deviation: Option<Deviation>,
     /// Where to save the state whether it deviates or not.
@@ -103,9 +123,13 @@ impl Tracer {
         Arc::new(Self(Mutex::new(Watch { recording, ..Watch::default() })))
     }
 
-    pub(super) fn following(trace: &Arc<Trace>, wanted: Option<Place>) -> Arc<Self> {
+    pub(super) fn following(
+        trace: &Arc<Trace>,
+        detail: Detail,
+        wanted: Option<Place>,
+    ) -> Arc<Self> {
         let expected = Some(trace.clone());
-        Arc::new(Self(Mutex::new(Watch { expected, wanted, ..Watch::default() })))
+        Arc::new(Self(Mutex::new(Watch { expected, detail, wanted, ..Watch::default() })))
     }
 
     pub(super) fn watch(&self) -> MutexGuard<'_, Watch> {
@@ -120,7 +144,7 @@ impl Probe for Tracer {
         let actor = match stage.kind() {
             StageKind::Tick => {
                 watch.place = (stage.tick(), 0);
-                watch.look(stage, Actor::Outside, true);
+                watch.look_within_tick(stage, Actor::Outside, true);
                 watch.pending = Some(Actor::Outside);
                 return;
             }
@@ -183,11 +207,26 @@ impl Watch {
     /// Absent effects get a look too, so that runs with and without them stay aligned.
     fn catch_up(&mut self, stage: &mut Stage<'_>) {
         if let Some(system) = self.awaited_effects.take() {
-            self.look(stage, Actor::Effects(system), false);
+            self.look_within_tick(stage, Actor::Effects(system), false);
         }
         if let Some(actor) = self.pending.take() {
-            self.look(stage, actor, true);
+            self.look_within_tick(stage, actor, true);
         }
+    }
+
+    /// A run that is compared only at ticks' ends takes the trace's word for what changed.
+    fn look_within_tick(&mut self, stage: &mut Stage<'_>, actor: Actor, has_run: bool) {
+        let has_bearings = !self.hashes.is_empty() && !self.has_jumped;
+        let may_skip = self.detail == Detail::TickEnds && has_bearings;
+        let Some(trace) = self.expected.as_ref().filter(|_| may_skip) else {
+            return self.look(stage, actor, has_run);
+        };
+        for &(position, hash) in trace.at(self.place) {
+            self.hashes.get_mut(position as usize).into_iter().for_each(|kept| *kept = hash);
+        }
+        self.requests.clear();
+        self.sent.clear();
+        self.place.1 += 1;
     }
 
     fn look(&mut self, stage: &mut Stage<'_>, actor: Actor, has_run: bool) {
@@ -225,15 +264,33 @@ impl Watch {
 }
 
 impl Trace {
+    fn at(&self, (tick, look): Place) -> &[(u32, u64)] {
+        self.ticks.get(tick as usize).and_then(|looks| looks.get(look)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Calls `play` to follow this trace, and once more if the stage at fault is still to be found.
+    pub(super) fn follow(
+        &self,
+        mut play: impl FnMut(Detail) -> Result<(), Box<Deviation>>,
+    ) -> Result<(), Box<Deviation>> {
+        let mut vague = match play(self.detail) {
+            Err(found) if found.is_vague(self.detail) => found,
+            outcome => return outcome,
+        };
+        play(Detail::EveryStage)?;
+        vague.actor = Actor::Unknown;
+        vague.cause = Some("the states differ, but did not when it was played again".to_owned());
+        Err(vague)
+    }
+
     /// The sections that a run which has agreed so far now disagrees on.
     fn disagreements(
         &self,
-        (tick, look): Place,
+        place: Place,
         found: &Changes,
         stage: &mut Stage<'_>,
     ) -> Vec<(String, String)> {
-        let expected = self.0.get(tick as usize).and_then(|looks| looks.get(look));
-        let expected = expected.map_or(&[][..], Vec::as_slice);
+        let expected = self.at(place);
         if expected == found {
             return Vec::new();
         }
@@ -292,7 +349,7 @@ impl Recording {
             });
             self.states.insert(place, state);
         }
-        let ticks = &mut self.trace.0;
+        let ticks = &mut self.trace.ticks;
         ticks.resize_with(place.0 as usize + 1, Vec::new);
         ticks[place.0 as usize].push(changes);
     }

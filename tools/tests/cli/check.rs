@@ -1,7 +1,11 @@
 //! `samestep check` on a sound game. The broken ones are in the gallery of C++ games.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use samestep_core::{Builder, Player, record};
+use samestep_tools::{Finding, run_checks};
 use serde_json::{Value, json};
 
 use crate::Folder;
@@ -59,4 +63,46 @@ fn a_pass_that_the_flags_emptied_says_so() {
     );
     assert!(check("--restore-every 12").output.contains("only tick 0 was restored"));
     assert!(!check("--restore-every 11").output.contains("only tick 0"));
+}
+
+record! { struct Grain = "heap.grain" { weight: u32 } }
+
+/// What `twice` finds in a world that is large enough to be compared only at the ends of ticks.
+/// On tick 3 one system adds what `leak` makes of the number of earlier runs.
+fn finding_in_a_large_world(leak: fn(u32) -> u32) -> Option<Finding> {
+    let runs = Arc::new(AtomicU32::new(0));
+    let define = |game: &mut Builder| {
+        game.start_system("heap.pour", |tick| {
+            for _ in 0..6_000 {
+                let grain = tick.spawn(Player(1));
+                tick.add(grain, Grain { weight: 1 });
+            }
+        });
+        let runs = runs.clone();
+        game.system("heap.leak", move |tick| {
+            if tick.tick() == 3 {
+                let (first, _) = tick.iter::<&Grain>().next().unwrap();
+                tick.get_mut::<Grain>(first).unwrap().weight += leak(runs.fetch_add(1, Relaxed));
+            }
+        });
+        game.parallel_system::<&mut Grain>("heap.swell", |_, grain| grain.weight *= 2);
+    };
+    let folder = Folder::new();
+    folder.write("heap.toml", "players = 1\nticks = 5\n");
+    let scenario = folder.0.path().join("heap.toml");
+    let report = run_checks([scenario.to_str().unwrap(), "--only", "twice"], &define).unwrap();
+    report.checks[0].finding.clone()
+}
+
+#[test]
+fn a_fault_in_a_large_world_is_traced_to_its_system() {
+    assert!(finding_in_a_large_world(|_| 7).is_none());
+    let found = finding_in_a_large_world(|earlier| earlier).unwrap();
+    assert_eq!((found.tick, found.system.as_deref(), found.total), (3, Some("heap.leak"), 1));
+}
+
+#[test]
+fn a_fault_in_a_large_world_that_does_not_recur_still_fails() {
+    let found = finding_in_a_large_world(|earlier| u32::from(earlier == 1)).unwrap();
+    assert_eq!((found.tick, found.stage, found.total), (3, "unknown", 1));
 }
