@@ -8,7 +8,7 @@ use samestep_benches::Target::AtMost;
 use samestep_benches::{race, report_goal, seconds};
 use samestep_core::math::{Box3, Vector};
 use samestep_core::{Builder, Player, Setup, Simulation, fx, record};
-use samestep_tests::{Compiler, Profile, Program, runtime_archive};
+use samestep_tests::{Compiler, Program, release_archive};
 
 const ENTITIES: usize = 100_000;
 const ROUNDS: usize = 1000;
@@ -78,7 +78,7 @@ fn against_hecs() {
 
 fn in_cpp(compiler: Compiler, name: &str) {
     let program = Program::new(compiler, "benches/cpp/systems.cpp").optimise("-O2");
-    let program = program.archive(runtime_archive(Profile::Release)).build();
+    let program = program.archive(release_archive()).build();
     let mut child = program.command().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut simulation = simulation();

@@ -18,7 +18,7 @@ mod tools;
 
 use std::path::{Path, PathBuf};
 
-pub use archive::{Profile, build_archive, runtime_archive};
+pub use archive::{release_archive, runtime_archive, tools_archive};
 pub use executable::{Executable, run_to_success};
 pub use program::Program;
 pub use tools::{Compiler, require_or_skip, tool_is_installed};
@@ -30,6 +30,10 @@ pub fn repository() -> &'static Path {
 
 /// Cargo's `CARGO_TARGET_TMPDIR`, which it tells only to integration tests, not to libraries.
 pub fn scratch_folder() -> PathBuf {
+    target_folder().join("tmp")
+}
+
+fn target_folder() -> PathBuf {
     let test = std::env::current_exe().expect("the test knows its own path");
-    test.ancestors().nth(3).expect("tests run from TARGET/PROFILE/deps").join("tmp")
+    test.ancestors().nth(3).expect("tests run from TARGET/PROFILE/deps").to_owned()
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::executable::BuildFolder;
-use crate::{Compiler, Executable, Profile, repository, run_to_success, runtime_archive};
+use crate::{Compiler, Executable, repository, run_to_success, runtime_archive};
 
 const WARNINGS: [&str; 6] = ["-Wall", "-Wextra", "-Wshadow", "-Wundef", "-Wconversion", "-Werror"];
 /// What Rust's standard library needs.
@@ -70,7 +70,7 @@ impl Program {
     #[track_caller]
     pub fn build(&self) -> Executable {
         let folder = BuildFolder::create();
-        let archive = self.archive.clone().unwrap_or_else(|| runtime_archive(Profile::Dev));
+        let archive = self.archive.clone().unwrap_or_else(runtime_archive);
         let mut command = self.command(&folder);
         command.arg(archive).args(SYSTEM_LIBRARIES);
         let executable = Executable::inside(folder);

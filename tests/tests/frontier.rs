@@ -4,9 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use samestep_tests::{
-    Compiler, Executable, Profile, Program, build_archive, repository, require_or_skip,
-};
+use samestep_tests::{Compiler, Executable, Program, repository, require_or_skip, tools_archive};
 
 const DUEL: &str = "examples/frontier/duel.toml";
 
@@ -21,7 +19,7 @@ fn program(compiler: Compiler, main: &str, folders: &[&str]) -> Program {
     }
     files.sort();
     let lines: Vec<_> = files.iter().map(|file| format!("#include {file:?}\n")).collect();
-    let archive = build_archive("samestep-tools-bridge", "samestep_tools", Profile::Dev);
+    let archive = tools_archive();
     Program::from_text(compiler, &lines.concat()).archive(archive)
 }
 

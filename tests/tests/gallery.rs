@@ -2,7 +2,7 @@
 
 use std::process::{Child, Stdio};
 
-use samestep_tests::{Compiler, Executable, Profile, Program, build_archive};
+use samestep_tests::{Compiler, Executable, Program, tools_archive};
 
 /// A mistake, a check that must catch it, and what the report must say.
 const GALLERY: [(&str, &str, &[&str]); 18] = [
@@ -88,7 +88,7 @@ fn reproduce(program: &Executable, mistake: &str, report: &str) -> Child {
 /// One test, so that the program is built once.
 #[test]
 fn the_gallery() {
-    let archive = build_archive("samestep-tools-bridge", "samestep_tools", Profile::Dev);
+    let archive = tools_archive();
     let program =
         Program::new(Compiler::Gxx, "tests/cpp/gallery/main.cpp").archive(archive).build();
     check_names_the_guilty_system(&program);

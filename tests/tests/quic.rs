@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 
-use samestep_tests::{Compiler, Profile, Program, build_archive, repository, run_to_success};
+use samestep_tests::{Compiler, Program, repository, run_to_success, tools_archive};
 
 const SCENARIO: &str = "players = 2\nticks = 40\n\
     [[command]]\ntick = 9\nplayer = 2\ntype = 'market.pay'\nfields = { coins = 7 }";
@@ -30,7 +30,7 @@ fn first_line(pipe: &mut Option<impl Read>) -> String {
 
 #[test]
 fn a_cpp_game_plays_over_its_own_relay() {
-    let archive = build_archive("samestep-tools-bridge", "samestep_tools", Profile::Dev);
+    let archive = tools_archive();
     let game = Program::new(Compiler::Gxx, "tests/cpp/quic/main.cpp").archive(archive).build();
     let scenario = game.folder().join("market.toml");
     fs::write(&scenario, SCENARIO).unwrap();

@@ -4,10 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use samestep_tests::{Compiler, Profile, Program, build_archive, repository, runtime_archive};
+use samestep_tests::{Compiler, Program, repository, runtime_archive, tools_archive};
 
-static ARCHIVE: LazyLock<PathBuf> =
-    LazyLock::new(|| build_archive("samestep-tools-bridge", "samestep_tools", Profile::Dev));
+static ARCHIVE: LazyLock<PathBuf> = LazyLock::new(tools_archive);
 
 fn scenario() -> String {
     repository().join("examples/scenarios/forced-march.toml").display().to_string()
@@ -51,7 +50,7 @@ fn an_exception_in_define_is_reported() {
 
 #[test]
 fn the_runtime_holds_none_of_the_tools() {
-    let [tools, runtime] = [ARCHIVE.clone(), runtime_archive(Profile::Dev)]
+    let [tools, runtime] = [ARCHIVE.clone(), runtime_archive()]
         .map(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned());
     for symbol in ["cxxbridge1$", "clap_builder"] {
         assert!(tools.contains(symbol) && !runtime.contains(symbol), "{symbol}");

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use samestep_tests::{
-    Compiler, Profile, Program, build_archive, repository, run_to_success, runtime_archive,
-    tool_is_installed,
+    Compiler, Program, repository, run_to_success, runtime_archive, tool_is_installed,
+    tools_archive,
 };
 
 use crate::{PLUGIN, Scratch, in_repository};
@@ -92,7 +92,7 @@ impl Build {
 fn the_editor_runs_it_file_by_file_and_as_shared_libraries() {
     let Some(build) = Build::new("editor") else { return };
     let library = build.folder.join("libsamestep.so");
-    fs::copy(runtime_archive(Profile::Dev).with_extension("so"), &library).unwrap();
+    fs::copy(runtime_archive().with_extension("so"), &library).unwrap();
     let engine = build.link("Engine.so", &[build.compile_as_unity("StandIn")]);
     let mut loaded = vec![library, engine];
     for module in ["Samestep", "SamestepEditor", "Skirmish"] {
@@ -108,7 +108,7 @@ fn a_packaged_game_runs_it_as_a_unity_build_and_exports_its_match() {
     let Some(build) = Build::new("shipping") else { return };
     let modules = ["StandIn", "Samestep", "Skirmish", "Checks"];
     let mut inputs = modules.map(|module| build.compile_as_unity(module)).to_vec();
-    inputs.push(runtime_archive(Profile::Dev));
+    inputs.push(runtime_archive());
     let ending = build.run_checks(&build.link("game", &inputs));
     let [fingerprint, tick, hash] = ending.split_whitespace().collect::<Vec<_>>()[..] else {
         panic!("{ending}");
@@ -116,7 +116,7 @@ fn a_packaged_game_runs_it_as_a_unity_build_and_exports_its_match() {
 
     let exported = build.folder.join("Samestep");
     let main = repository().join(PLUGIN).join("Extras/SkirmishTools/main.cpp");
-    let archive = build_archive("samestep-tools-bridge", "samestep_tools", Profile::Dev);
+    let archive = tools_archive();
     let rules = repository().join(PLUGIN).join("Extras/Skirmish");
     let tools =
         Program::new(Compiler::Gxx, main).flag("-I").flag(&exported).flag("-I").flag(&rules);
