@@ -2,6 +2,7 @@
 
 mod modifiers;
 mod orders;
+mod soak;
 mod weapons;
 
 use samestep_core::math::{Fixed, Transform, Vector2};

@@ -2,7 +2,7 @@
 
 use samestep_core::math::{Fixed, Random, Vector2};
 use samestep_core::{Player, fx};
-use samestep_rts::{Agent, Crowd, Map, spawn_unit};
+use samestep_rts::{Agent, Crowd, Map, Order, spawn_unit};
 
 use crate::{Match, SCOUT, TANK, TOWER, army, benchmark_map, draw, gap, point};
 
@@ -189,4 +189,28 @@ fn an_army_of_five_thousand_crosses_a_real_map() {
 #[test]
 fn two_such_armies_pass_head_on() {
     march(2, 600);
+}
+
+#[test]
+fn paths_and_flow_fields_take_no_more_memory_for_more_goals() {
+    const GROUPS: usize = 20;
+    let mut game =
+        Match::new(Some(&gap(9)), &[army(1, SCOUT, 24 * GROUPS as u32 + 1, point(20, 30))]);
+    let units = game.units(1);
+    // Each round gives more groups than there are fields, and a lone unit, a new goal beyond the wall.
+    let mut goals = (0..).map(|number| point(54 + number % 44, 2 + number / 44));
+    let mut bytes_gained = |rounds| {
+        let round = |_| {
+            for (group, goal) in units.chunks(24).zip(&mut goals) {
+                game.simulation.submit(Player(1), Order::move_to(goal), group).unwrap();
+                let (view, mut path) = (game.simulation.view(), Vec::new());
+                assert!(samestep_rts::find_path(&view, fx!(0.4), point(5, 5), goal, &mut path));
+            }
+            (0..GROUPS).for_each(|_| game.simulation.step().unwrap());
+        };
+        allocation_counter::measure(|| (0..rounds).for_each(round)).bytes_current
+    };
+    let field_bytes = 2 * 100 * 60;
+    let (warming, later) = (bytes_gained(4), bytes_gained(12));
+    assert!(warming > 16 * field_bytes && later < field_bytes, "{warming}, then {later}");
 }

@@ -1,0 +1,154 @@
+//! A long match keeps a serial and a parallel world in step, and takes no more memory as it goes.
+//!
+//! `SAMESTEP_SOAK_TICKS` sets its length, and `--nocapture` shows its figures.
+
+mod war;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
+
+use allocation_counter::measure;
+use samestep_core::{Builder, Cache, Definition, Entity, Jobs, Player};
+
+use self::war::Annals;
+
+const DEFAULT_TICKS: u32 = 4000;
+/// Buffers keep their largest size, so the heap still creeps up after a rare peak.
+const ALLOWED_GROWTH_BYTES: i64 = 32 << 10;
+/// Waking threads costs more than so small a tick. On the others, one thread runs the jobs backwards.
+const THREADED_TICKS: u32 = 1000;
+
+/// The built-in pool, with the heap's changes on all of its threads counted.
+struct CountedJobs {
+    pool: Arc<dyn Jobs>,
+    uses_pool: AtomicBool,
+    /// What a measurement on the calling thread lacks.
+    unseen_bytes: AtomicI64,
+    split_runs: AtomicU64,
+}
+
+impl Jobs for CountedJobs {
+    fn workers(&self) -> usize {
+        self.pool.workers()
+    }
+
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        self.split_runs.fetch_add(u64::from(count > 1), Relaxed);
+        if !self.uses_pool.load(Relaxed) {
+            return (0..count).rev().for_each(job);
+        }
+        let counted = |number| {
+            self.unseen_bytes.fetch_add(measure(|| job(number)).bytes_current, Relaxed);
+        };
+        // The pool frees on its own threads what it allocates on this one, so only jobs count.
+        let seen = measure(|| self.pool.run(count, &counted));
+        self.unseen_bytes.fetch_sub(seen.bytes_current, Relaxed);
+    }
+}
+
+#[derive(Debug)]
+struct Outcome {
+    annals: Annals,
+    /// The least that both worlds held beyond their start, in each tenth of the match.
+    heap_bytes: [i64; 10],
+    frame_events: usize,
+    split_runs: u64,
+    hash: u64,
+}
+
+impl Outcome {
+    fn is_flat(&self) -> bool {
+        self.heap_bytes[5..].iter().all(|bytes| bytes - self.heap_bytes[4] <= ALLOWED_GROWTH_BYTES)
+    }
+}
+
+/// Fails with the first tick whose hashes differ.
+fn soak(ticks: u32, more: fn(&mut Builder)) -> Result<Outcome, u32> {
+    let [mut serial, mut parallel] = [more; 2].map(war::start);
+    parallel.simulation.set_threads(2);
+    let (pool, (uses_pool, unseen_bytes, split_runs)) =
+        (parallel.simulation.jobs(), <_>::default());
+    let jobs = Arc::new(CountedJobs { pool, uses_pool, unseen_bytes, split_runs });
+    parallel.simulation.set_jobs(jobs.clone());
+    parallel.simulation.set_job_size(Some(16));
+    // The last is never read, so its queue overflows.
+    let viewers = [1, 0, 2].map(|seat| serial.simulation.open_viewer(Player(seat), 256).unwrap());
+
+    let (mut heap_bytes, mut seen_bytes, mut frame_events) = ([i64::MAX; 10], 0, 0);
+    for tick in 1..=ticks {
+        // An odd period meets both players' turns.
+        jobs.uses_pool.store(tick.is_multiple_of((ticks / THREADED_TICKS) | 1), Relaxed);
+        let play = || {
+            for battle in [&mut serial, &mut parallel] {
+                war::command(battle);
+                battle.step();
+            }
+            let frame = serial.simulation.take_frame(viewers[usize::from(tick % 8 == 0)]);
+            frame_events += frame.unwrap().all_events().len();
+        };
+        seen_bytes += measure(play).bytes_current;
+        if serial.simulation.hash() != parallel.simulation.hash() {
+            return Err(tick);
+        }
+        let tenth = (u64::from(tick - 1) * 10 / u64::from(ticks)) as usize;
+        heap_bytes[tenth] = heap_bytes[tenth].min(seen_bytes + jobs.unseen_bytes.load(Relaxed));
+    }
+    let (annals, hash) = (*serial.simulation.view().singleton(), serial.simulation.hash());
+    Ok(Outcome {
+        annals,
+        heap_bytes,
+        frame_events,
+        split_runs: jobs.split_runs.load(Relaxed),
+        hash,
+    })
+}
+
+#[test]
+fn an_endless_war_stays_in_step_on_a_flat_heap() {
+    let ticks = std::env::var("SAMESTEP_SOAK_TICKS").map_or(DEFAULT_TICKS, |text| {
+        text.trim().parse().expect("SAMESTEP_SOAK_TICKS is a number")
+    });
+    let outcome = soak(ticks, |_| {}).unwrap_or_else(|tick| panic!("tick {tick} differs"));
+    println!("{ticks} ticks end on hash {:016x}: {outcome:?}", outcome.hash);
+    let Annals { births, deaths, buildings, collapses } = outcome.annals;
+    assert!(births.min(deaths) > ticks / 20 && buildings.min(collapses) > ticks / 2000);
+    assert!(outcome.split_runs > u64::from(ticks) && outcome.frame_events > ticks as usize);
+    assert!(outcome.is_flat(), "the heap grew: {:?}", outcome.heap_bytes);
+}
+
+/// Keeps something for each entity that it has ever seen.
+struct Hoard(std::sync::Mutex<std::collections::BTreeMap<Entity, Vec<u8>>>);
+
+impl Cache for Hoard {
+    const ID: &'static str = "leak.hoard";
+
+    fn new(_: &Definition) -> Self {
+        Self(<_>::default())
+    }
+}
+
+#[test]
+fn the_soak_finds_a_leak() {
+    let leak = |game: &mut Builder| {
+        game.cache::<Hoard>();
+        game.parallel_system::<&samestep_rts::Unit>("leak.keep", |step, _| {
+            let hoard = step.cache::<Hoard>();
+            hoard.0.lock().unwrap().entry(step.entity()).or_insert_with(|| vec![0; 64]);
+        });
+    };
+    let outcome = soak(DEFAULT_TICKS, leak).unwrap();
+    println!("with a leak: {outcome:?}");
+    assert!(!outcome.is_flat());
+}
+
+#[test]
+fn the_soak_finds_a_result_that_depends_on_the_threads() {
+    let fault = |game: &mut Builder| {
+        game.system("fault.count_workers", |tick| {
+            if tick.tick() == 30 {
+                tick.singleton_mut::<Annals>().births += tick.jobs().workers() as u32;
+            }
+        });
+    };
+    assert_eq!(soak(100, fault).err(), Some(30));
+}
