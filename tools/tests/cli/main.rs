@@ -7,11 +7,14 @@ mod completions;
 mod demo;
 mod files;
 mod fingerprint;
+mod fixtures;
+mod limits;
 mod lint;
 mod new;
 mod path;
 mod run;
 mod schema;
+mod specification;
 mod triggers;
 mod viewer;
 

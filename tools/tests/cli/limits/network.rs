@@ -1,0 +1,263 @@
+//! What a peer can send. Its bytes are spelt as `docs/formats.md` gives them.
+
+use std::time::Duration;
+
+use samestep_core::{Builder, Definition, Entity, Player, Setup, record};
+use samestep_lockstep::{
+    Authority, AuthorityEvent, Channel, ClientOptions, Conditions, Connection, LinkOptions,
+    MatchOptions, Origin, SimulatedNetwork, SyncOptions,
+};
+
+use super::{MIB, assert_limit, assert_refused, capped};
+use crate::specification::{blob, var};
+
+record! { struct Wave = "test.wave" {} }
+
+const PIECE_BYTES: usize = 60_000;
+const SEAT_ONE: &[u8] = &[1, 0, 0];
+
+fn game() -> Definition {
+    let mut game = Builder::new();
+    game.on_command::<Wave>(|_, _| {});
+    game.freeze().unwrap()
+}
+
+/// A count, then that many zeroes: a blob, or a list of `false`.
+fn zeroes(count: usize) -> Vec<u8> {
+    blob(&vec![0; count])
+}
+
+fn hello(claims: &[&[u8]]) -> Vec<u8> {
+    let manifest = blob(b"samestep manifest 1\nend\n");
+    [&[1], &manifest[..], &[0; 32], &var(claims.len()), &claims.concat(), &[1]].concat()
+}
+
+/// A scheduled match at 20 Hz that starts when it is full.
+fn offer(first_tick: usize, [seats, idle_input, origin]: [usize; 3]) -> Vec<u8> {
+    let parts = [vec![2, 20], var(first_tick), vec![0, 1, 0, 0], zeroes(seats), zeroes(idle_input)];
+    let mut message = [&parts.concat()[..], &var(origin)].concat();
+    message.resize(message.len() + origin, 0);
+    message
+}
+
+/// Seat one's, of exactly `size` bytes.
+fn command(sequence: usize, size: usize) -> Vec<u8> {
+    let head = [&[1], &var(sequence)[..], &[0; 8]].concat();
+    let payload = zeroes(size - head.len() - var(size).len() - 1);
+    [vec![2], blob(&[head, payload, vec![0]].concat())].concat()
+}
+
+/// An authority, and its latest connection. Each step fails with the reason for closing one.
+struct Peer {
+    authority: Authority,
+    connection: Connection,
+    now: Duration,
+    live_offset: usize,
+}
+
+type Outcome = Result<Peer, String>;
+
+impl Peer {
+    fn new() -> Self {
+        let mut patient = LinkOptions::default();
+        patient.timeout = Duration::from_secs(3600);
+        let mut authority = Authority::new([0; 32], patient);
+        let connection = authority.connect(Duration::ZERO);
+        Self { authority, connection, now: Duration::ZERO, live_offset: 0 }.greet().unwrap()
+    }
+
+    fn offering() -> Self {
+        Self::new().control(&hello(&[SEAT_ONE])).unwrap()
+    }
+
+    /// It has given the first hash of a match of its own.
+    fn playing() -> Self {
+        Self::offering().control(&offer(0, [1, 0, 0])).unwrap().live(&[0; 9]).unwrap()
+    }
+
+    fn greet(self) -> Outcome {
+        self.packet(Channel::Reliable, b"samestep\x01\0")
+    }
+
+    fn another(mut self) -> Outcome {
+        self.connection = self.authority.connect(self.now);
+        self.greet()
+    }
+
+    fn wait(mut self, milliseconds: u64) -> Outcome {
+        self.now += Duration::from_millis(milliseconds);
+        self.authority.update(self.now);
+        while self.authority.poll_packet().is_some() {}
+        while let Some(event) = self.authority.poll_event() {
+            if let AuthorityEvent::Closed(_, reason) = event {
+                return Err(reason.to_string());
+            }
+        }
+        Ok(self)
+    }
+
+    fn packet(mut self, channel: Channel, bytes: &[u8]) -> Outcome {
+        self.authority.receive(self.now, self.connection, channel, bytes);
+        self.wait(0)
+    }
+
+    fn control_bytes(self, bytes: &[u8]) -> Outcome {
+        let mut pieces = bytes.chunks(PIECE_BYTES);
+        pieces.try_fold(self, |peer, piece| peer.packet(Channel::Reliable, &[&[0], piece].concat()))
+    }
+
+    fn control(self, message: &[u8]) -> Outcome {
+        self.control_bytes(&var(message.len()))?.control_bytes(message)
+    }
+
+    fn live_bytes(self, bytes: &[u8]) -> Outcome {
+        bytes.chunks(PIECE_BYTES).try_fold(self, |mut peer, piece| {
+            let packet = [&[0; 4], &var(peer.live_offset)[..], piece].concat();
+            peer.live_offset += piece.len();
+            peer.packet(Channel::Unreliable, &packet)
+        })
+    }
+
+    fn live(self, message: &[u8]) -> Outcome {
+        self.live_bytes(&blob(message))
+    }
+}
+
+#[test]
+fn joining() {
+    capped(64, || {
+        assert_limit(65_000, "the bytes in a packet (65000)", |size| {
+            // It leaves a gap, so that it is not read yet.
+            Peer::new()
+                .packet(Channel::Unreliable, &[&[0, 0, 0, 0, 1][..], &vec![0; size - 5]].concat())
+        });
+        assert_limit(4 * MIB, "the bytes in a message (4194304)", |size| {
+            Peer::new().control_bytes(&var(size))
+        });
+        assert_limit(16, "seats (16)", |count| Peer::new().control(&hello(&vec![SEAT_ONE; count])));
+        assert_limit(4096, "the bytes in a seat (4096)", |size| {
+            let claim = [&[1, 0, 1, 0], &zeroes(size)[..]].concat();
+            Peer::new().control(&hello(&[&claim]))?.control(&offer(0, [1, 0, 0]))
+        });
+        assert_limit(128, "the match is full", |count| {
+            (1..count).try_fold(Peer::new(), |peer, _| peer.another())
+        });
+        assert_limit(64, "the match is full", |spectators| {
+            let lobby = Peer::offering().control(&offer(0, [2, 0, 0]))?;
+            (0..spectators).try_fold(lobby, |peer, _| peer.another()?.control(&hello(&[])))
+        });
+    });
+}
+
+#[test]
+fn offering() {
+    let offering = |first_tick, sizes| Peer::offering().control(&offer(first_tick, sizes));
+    capped(64, || {
+        assert_limit(16, "1 to 16 seats", |seats| offering(0, [seats, 0, 0]));
+        assert_limit(4096, "the bytes in a held input (4096)", |size| offering(0, [1, size, 0]));
+        assert_limit(i32::MAX as usize, "the first tick", |tick| offering(tick, [1, 0, 0]));
+        assert_limit(120_000, "not finished in time", |time| Peer::offering().wait(time as u64));
+        assert_limit(65 * MIB, "the bytes in a message", |size| {
+            Peer::offering().control_bytes(&var(size))
+        });
+    });
+}
+
+#[test]
+fn a_state() {
+    capped(448, || {
+        let offered = Peer::offering().control(&offer(0, [1, 0, 64 * MIB + 1]));
+        assert_refused(offered, "the bytes in a set-up or snapshot (67108864)");
+    });
+}
+
+#[test]
+fn playing() {
+    let send = |head: &[u8], tail: Vec<u8>| Peer::playing().live(&[head, &tail].concat());
+    capped(64, || {
+        assert_limit(4096, "the bytes in a held input (4096)", |size| send(&[3, 1], zeroes(size)));
+        assert_limit(1600, "an impossible speed", |percent| send(&[5, 3], var(percent)));
+        assert_refused(send(&[5, 3], var(9)), "an impossible speed");
+        assert_limit(64, "ticks of input delay (64)", |ticks| {
+            let peer = Peer::playing();
+            let ready = var(peer.authority.tick() as usize + ticks);
+            peer.live(&[&[1], &ready[..]].concat())
+        });
+        assert_limit(2 * 20, "requests a second (20)", |count| {
+            Peer::playing().live_bytes(&blob(&[5, 2, 0]).repeat(count))
+        });
+        let ping = |peer: Peer, _| peer.packet(Channel::Unreliable, &[0; 5]);
+        assert_refused((0..=2 * 5000).try_fold(Peer::new(), ping), "packets a second (5000)");
+    });
+}
+
+#[test]
+fn commands() {
+    let queue = |sizes: &[usize]| {
+        let commands = (1..).zip(sizes).map(|(sequence, &size)| blob(&command(sequence, size)));
+        Peer::playing().live_bytes(&commands.collect::<Vec<_>>().concat())
+    };
+    capped(96, || {
+        assert_limit(8192, "queued commands (8192)", |count| queue(&vec![16; count]));
+        assert_limit(MIB, "queued bytes (8388608)", |last| {
+            queue(&[&[MIB; 7][..], &[last]].concat())
+        });
+        assert_refused(queue(&[2 * MIB + 16]), "the bytes in a message");
+    });
+}
+
+#[test]
+fn falling_behind() {
+    capped(352, || {
+        let idle = (0..=6000).try_fold(Peer::playing(), |peer, _| peer.wait(50));
+        assert_refused(idle, "ticks behind (6000)");
+        let busy = |peer: Peer, sequence| peer.live(&command(sequence, 2 * MIB))?.wait(50);
+        assert_refused((1..=65).try_fold(Peer::playing(), busy), "bytes behind (134217728)");
+    });
+}
+
+#[test]
+fn unread_events() {
+    capped(64, || {
+        let mut authority = Authority::new([0; 32], LinkOptions::default());
+        for _ in 0..=4096 {
+            let connection = authority.connect(Duration::ZERO);
+            authority.disconnect(connection);
+        }
+        assert_eq!(std::iter::from_fn(|| authority.poll_event()).count(), 4096);
+    });
+}
+
+#[test]
+fn a_clients_own_commands() {
+    capped(64, || {
+        let (mut network, mut options) = (SimulatedNetwork::new(1), ClientOptions::default());
+        options.offer = Some(MatchOptions::new(Origin::Setup(Setup::new(1, 1))));
+        network.join(&game(), options, Conditions::new(0, 0));
+        network.run(Duration::from_secs(1), |_, _| {});
+        let mut submit =
+            |entity, count| network.client(0).submit(Player(1), Wave {}, &vec![entity; count]);
+        assert!((0..3).all(|_| submit(Entity::NULL, 9000).is_ok()), "18 kB each");
+        let far_apart = (0..262_144).map(|number| Entity::new((number % 2) << 20, u32::MAX));
+        let large = network.client(0).submit(Player(1), Wave {}, &far_apart.collect::<Vec<_>>());
+        assert_refused(large, "a command takes at most 2 MiB");
+
+        let mut counts = Vec::new();
+        network.run(Duration::from_secs(1), |_, client| {
+            counts.push(client.simulation().unwrap().last_input().commands.len());
+        });
+        counts.retain(|&count| count > 0);
+        assert_eq!(counts, [2, 1], "a tick takes no more once it has 32 KiB");
+    });
+}
+
+#[test]
+fn a_sync_check() {
+    capped(64, || {
+        assert_limit(32, "from 2 to 32 clients", |count| {
+            let mut options = SyncOptions::default();
+            options.clients = vec![Conditions::new(0, 0); count];
+            options.mistake(&game(), &Setup::new(1, 1)).map_or(Ok(()), Err)
+        });
+    });
+}
