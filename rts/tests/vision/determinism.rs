@@ -72,3 +72,14 @@ fn a_steady_tick_allocates_nothing() {
     play();
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }
+
+#[test]
+fn the_shadows_of_many_far_sighted_eyes_take_at_most_eight_mebibytes() {
+    let mut kept = None;
+    let start = |tick: &mut Tick<'_>| {
+        (0..1500).for_each(|eye| _ = watcher(tick, ONE, centre(eye % 60, eye / 60), 100));
+    };
+    let heap = allocation_counter::measure(|| kept = Some(Match::new(Some(&divided()), start)));
+    // The rest of the world takes under 2 MiB.
+    assert!((7 << 20..10 << 20).contains(&heap.bytes_current), "{heap:?}");
+}
