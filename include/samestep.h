@@ -3,6 +3,14 @@
  *
  * A pointer may be null only where that is said; elsewhere null is an error. Strings are UTF-8 and
  * end with a zero. The library copies what it needs. Using a freed object is undefined.
+ *
+ * Arguments run receiver, inputs, outputs. An output of the type `T **`, where T has a `_free`
+ * function, is the caller's to free. `size` counts bytes, and `count` and `capacity` elements. An
+ * `int64_t` length, angle or fraction is a 32.32 number of metres, radians or wholes. Names that end
+ * in `_us` are microseconds, and `now_us` counts from any fixed moment.
+ *
+ * Later versions may add functions and constants, and fields to the end of a struct that begins
+ * with its `size`. Every other struct keeps its layout, though `reserved` may gain a meaning.
  */
 /* clang-format off */
 
@@ -15,18 +23,6 @@
 
 // Rises whenever this header gains something. Pass it to `ss_builder_new`.
 #define SS_ABI_VERSION 1
-
-// The setting is a 32.32 number.
-#define SS_SETTING_FIXED 0
-
-// The setting is a whole number.
-#define SS_SETTING_INTEGER 1
-
-// The setting is 0 or 1.
-#define SS_SETTING_BOOL 2
-
-// The setting is text.
-#define SS_SETTING_TEXT 3
 
 // At most one value on each entity.
 #define SS_ROLE_COMPONENT 0
@@ -221,21 +217,6 @@
 // The most components in one loop.
 #define SS_MAX_TERMS 16
 
-// Open ground.
-#define SS_TERRAIN_GROUND 0
-
-// Walkable at the same speed as ground.
-#define SS_TERRAIN_SWAMP 1
-
-// Blocks walking but not sight.
-#define SS_TERRAIN_WATER 2
-
-// Blocks walking and sight.
-#define SS_TERRAIN_TREES 3
-
-// Blocks walking and sight. Everything outside the map is wall.
-#define SS_TERRAIN_WALL 4
-
 // Crowds that avoid each other and walls.
 #define SS_RTS_MOVEMENT 1
 
@@ -254,6 +235,21 @@
 // All five.
 #define SS_RTS_ALL 31
 
+// Open ground.
+#define SS_TERRAIN_GROUND 0
+
+// Walkable at the same speed as ground.
+#define SS_TERRAIN_SWAMP 1
+
+// Blocks walking but not sight.
+#define SS_TERRAIN_WATER 2
+
+// Blocks walking and sight.
+#define SS_TERRAIN_TREES 3
+
+// Blocks walking and sight. Everything outside the map is wall.
+#define SS_TERRAIN_WALL 4
+
 // A cell that the player has never seen. The frame buffer `rts.fog_texture` has one such byte for
 // each cell of the singleton `rts.fog_grid`, row after row, or none if nothing is hidden.
 #define SS_FOG_UNEXPLORED 0
@@ -266,6 +262,18 @@
 
 // The most bytes in any file that a scenario names. A reader need not go further than one more.
 #define SS_SCENARIO_MAX_FILE_BYTES 67108864
+
+// The setting is a 32.32 number.
+#define SS_SETTING_FIXED 0
+
+// The setting is a whole number.
+#define SS_SETTING_INTEGER 1
+
+// The setting is 0 or 1.
+#define SS_SETTING_BOOL 2
+
+// The setting is text.
+#define SS_SETTING_TEXT 3
 
 // The player is playing.
 #define SS_PRESENCE_PRESENT 0
@@ -479,7 +487,7 @@ typedef struct ss_field {
     // `i8` to `u64`, `bool`, `fixed`, `vector2`, `vector`, `quaternion`, `transform`, `random`,
     // `handle` (an entity), `content(TABLE)` (the `ss_key` of a row's name),
     // `enum u8(a=0, b=1)`, an array `[fixed; 4]` or a struct `{a: i32, b: bool}`.
-    const char *type_;
+    const char *type;
     // From `offsetof`.
     size_t offset;
 } ss_field;
@@ -507,28 +515,6 @@ typedef struct ss_entity {
     // How many entities have had this index.
     uint32_t generation;
 } ss_entity;
-
-// A setting's declaration. Start from `ss_setting_options_default`.
-typedef struct ss_setting_options {
-    // The size of this struct.
-    size_t size;
-    // The stable ID.
-    const char *id;
-    // What it does; may be null.
-    const char *description;
-    // The default of a text setting.
-    const char *initial_text;
-    // The default of any other.
-    int64_t initial;
-    // The least value allowed.
-    int64_t low;
-    // The greatest.
-    int64_t high;
-    // An `SS_SETTING_` constant.
-    uint32_t kind;
-    // Not zero for a setting that stays out of the fingerprint, and that systems cannot read.
-    uint32_t local;
-} ss_setting_options;
 
 // A read-only array that the library owns.
 typedef struct ss_span {
@@ -654,7 +640,7 @@ typedef struct ss_subject {
 // An event in a frame.
 typedef struct ss_event {
     // The key of its type.
-    uint64_t type_;
+    uint64_t type;
     // Names this one event: the same on every machine, and whenever its tick is run again.
     uint64_t key;
     // A value of its type.
@@ -681,11 +667,60 @@ typedef struct ss_buffer {
     uint32_t height;
 } ss_buffer;
 
+// A checked command, as its handler sees it.
+typedef struct ss_command {
+    // A value of the command's type.
+    const void *payload;
+    // The acting entities: alive, owned by the issuer, distinct and in ascending order.
+    const struct ss_entity *entities;
+    // How many.
+    size_t entity_count;
+    // The game's own code for the `ss_rejected` event, if the handler rejects it.
+    int64_t code;
+    // Its number among the issuer's commands.
+    uint32_t sequence;
+    // Who issued it.
+    uint8_t player;
+    // The handler sets this to reject it. Nothing that the handler has changed is undone.
+    bool rejected;
+} ss_command;
+
+// A message from a parallel system or a timer, as its handler sees it.
+typedef struct ss_message {
+    // A value of the message's type.
+    const void *payload;
+    // The entity that sent it; null for a timer.
+    struct ss_entity sender;
+    // The live entity that it is for, or null if it was addressed to none.
+    struct ss_entity target;
+} ss_message;
+
 // One piece of parallel work.
 typedef void (*ss_job)(void *context, size_t number);
 
 // An engine's job system.
 typedef void (*ss_run_jobs)(void *user, size_t count, ss_job job, void *context);
+
+// A change to a list: `remove_count` elements from `index` on give way to `elements`. An index or a
+// count past the list's end means its end. All zeroes changes nothing.
+typedef struct ss_splice {
+    // Where.
+    size_t index;
+    // How many go.
+    size_t remove_count;
+    // What comes.
+    const void *elements;
+    // How many come.
+    size_t element_count;
+} ss_splice;
+
+// A list's elements, which may be changed in place. They move when its length changes.
+typedef struct ss_list {
+    // The first element.
+    void *data;
+    // How many.
+    size_t count;
+} ss_list;
 
 // How an authority treats its connections. Start from `ss_authority_options_default`.
 typedef struct ss_authority_options {
@@ -740,19 +775,22 @@ typedef struct ss_match_event {
     bool is_paused;
     // Whether the vote was level, and went to the side with the lowest seat.
     bool was_tie;
+    // Zero. Later versions may use it.
+    uint64_t reserved[4];
 } ss_match_event;
 
 // A seat's team and faction, in place of the host's.
 typedef struct ss_seat_choice {
     // A value of the game's seat type. One that does not fit it leaves the host's.
-    const void *value;
+    const void *data;
     // Its size; zero in a game without a seat type.
     size_t size;
     // Zero is no team.
     uint8_t team;
 } ss_seat_choice;
 
-// How a client joins and plays. Start from `ss_client_options_default`.
+// How a client joins and plays. Start from `ss_client_options_default`. Whatever it points to is
+// copied by `ss_client_new`.
 typedef struct ss_client_options {
     // The size of this struct.
     size_t size;
@@ -760,6 +798,9 @@ typedef struct ss_client_options {
     const struct ss_seat_claim *seats;
     // Zero for a spectator.
     size_t seat_count;
+    // Null, or one for each of `seats`. They count from the moment of joining, so even in a match
+    // that then starts at once.
+    const struct ss_seat_choice *choices;
     // The host's becomes the match's.
     const char *password;
     // The match that it offers, should it be the first to arrive. With neither this nor
@@ -773,7 +814,9 @@ typedef struct ss_client_options {
     bool starts_when_full;
     // Whether that match gives a desynced minority the majority's state, or disconnects it.
     bool heals;
-    // How far frames may run ahead of the confirmed world; 0 is no prediction.
+    // How far frames may run ahead of the confirmed world; 0 is no prediction. They never run
+    // past the tick that new input is for, so a player feels `input_delay_ticks` less this, or no
+    // delay if this is more.
     uint32_t prediction_ticks;
     // How many states are kept while their hashes await a verdict.
     size_t kept_states;
@@ -781,9 +824,6 @@ typedef struct ss_client_options {
     size_t packet_bytes;
     // How long the authority may be silent.
     uint64_t timeout_us;
-    // Null, or one for each of `seats`. They count from the moment of joining, so even in a match
-    // that then starts at once.
-    const struct ss_seat_choice *choices;
 } ss_client_options;
 
 // How a client is doing.
@@ -806,6 +846,8 @@ typedef struct ss_client_status {
     bool is_host;
     // Whether the connection is open.
     bool is_connected;
+    // Zero. Later versions may use it.
+    uint64_t reserved[8];
 } ss_client_status;
 
 // One seat of a match.
@@ -821,7 +863,7 @@ typedef struct ss_seat {
 } ss_seat;
 
 // One simulated client's network and machine. No time may be over 10 seconds.
-typedef struct ss_sync_client {
+typedef struct ss_conditions {
     // The least time to the authority and back.
     uint64_t round_trip_us;
     // The most that is added each way.
@@ -834,7 +876,7 @@ typedef struct ss_sync_client {
     uint32_t duplicate_percent;
     // Unreliable packets that are held back until later ones have passed.
     uint32_t reorder_percent;
-} ss_sync_client;
+} ss_conditions;
 
 // What `ss_sync_check` plays. Start from `ss_sync_options_default`, and set `setup` or `plan`.
 typedef struct ss_sync_options {
@@ -849,7 +891,7 @@ typedef struct ss_sync_options {
     // How many.
     size_t bot_count;
     // Seats are dealt out among them, and any client that is left without one watches.
-    const struct ss_sync_client *clients;
+    const struct ss_conditions *clients;
     // Zero gives three, with round trips of 20, 120 and 300 ms and up to 20% loss.
     size_t client_count;
     // Of the network's faults.
@@ -860,6 +902,8 @@ typedef struct ss_sync_options {
     uint32_t prediction_ticks;
     // An `SS_PACING_` constant.
     uint8_t pacing;
+    // Must be zero.
+    uint8_t reserved[7];
 } ss_sync_options;
 
 // What `ss_sync_check` found.
@@ -876,6 +920,8 @@ typedef struct ss_sync_report {
     uint32_t client_count;
     // For each of them, how many ticks were due before they had arrived.
     uint32_t stalls[SS_SYNC_MAX_CLIENTS];
+    // Zero. Later versions may use it.
+    uint64_t reserved[8];
 } ss_sync_report;
 
 // A rotation as Unreal's three angles, but in radians.
@@ -906,6 +952,16 @@ typedef struct ss_random {
     uint64_t draws;
 } ss_random;
 
+// Something that a visibility filter is asked about.
+typedef struct ss_sighting {
+    // Where it is.
+    struct ss_vector position;
+    // The entity. When an event is asked about, it may be gone already.
+    struct ss_entity entity;
+    // Its owner.
+    uint8_t owner;
+} ss_sighting;
+
 // Is told of a stage: an `SS_STAGE_` constant, and the ID of its system, command or message. One ID
 // always has the same address, which is valid until the profiler is replaced or freed.
 typedef void (*ss_scope)(void *user, uint32_t stage, const char *id);
@@ -927,14 +983,6 @@ typedef struct ss_relay_link_options {
     const char *authorities;
 } ss_relay_link_options;
 
-// An entity that a spatial query found. Such queries need `ss_builder_spatial_index`.
-typedef struct ss_neighbor {
-    // Which one.
-    struct ss_entity entity;
-    // Where it stood when the tick began, or where it was put if it is newer than that.
-    struct ss_vector2 position;
-} ss_neighbor;
-
 // Stores the next bytes of a replay, or returns false.
 typedef bool (*ss_append)(void *user, const void *bytes, size_t size);
 
@@ -945,6 +993,36 @@ typedef struct ss_map_size {
     // The number of rows.
     uint32_t height;
 } ss_map_size;
+
+// A setting's declaration. Start from `ss_setting_options_default`.
+typedef struct ss_setting_options {
+    // The size of this struct.
+    size_t size;
+    // The stable ID.
+    const char *id;
+    // What it does; may be null.
+    const char *description;
+    // The default of a text setting.
+    const char *initial_text;
+    // The default of any other.
+    int64_t initial;
+    // The least value allowed.
+    int64_t low;
+    // The greatest.
+    int64_t high;
+    // An `SS_SETTING_` constant.
+    uint32_t kind;
+    // Not zero for a setting that stays out of the fingerprint, and that systems cannot read.
+    uint32_t local;
+} ss_setting_options;
+
+// An entity that a spatial query found. Such queries need `ss_builder_spatial_index`.
+typedef struct ss_neighbor {
+    // Which one.
+    struct ss_entity entity;
+    // Where it stood when the tick began, or where it was put if it is newer than that.
+    struct ss_vector2 position;
+} ss_neighbor;
 
 // Consecutive rows of a batch, all of which the system runs for.
 typedef struct ss_run {
@@ -992,36 +1070,15 @@ typedef struct ss_step {
 // A component for a new entity.
 typedef struct ss_component {
     // Its type.
-    const struct ss_type *type_;
+    const struct ss_type *type;
     // Its value.
     const void *value;
 } ss_component;
 
-// A change to a list: `remove_count` elements from `index` on give way to `elements`. An index or a
-// count past the list's end means its end. All zeroes changes nothing.
-typedef struct ss_splice {
-    // Where.
-    size_t index;
-    // How many go.
-    size_t remove_count;
-    // What comes.
-    const void *elements;
-    // How many come.
-    size_t element_count;
-} ss_splice;
-
-// A list's elements, which may be changed in place. They move when its length changes.
-typedef struct ss_list {
-    // The first element.
-    void *data;
-    // How many.
-    size_t count;
-} ss_list;
-
 // One thing that a parallel system touches.
 typedef struct ss_term {
     // Reading or writing a type that has its fields declares it as a component.
-    const struct ss_type *type_;
+    const struct ss_type *type;
     // An `SS_ACCESS_` constant.
     uint32_t access;
 } ss_term;
@@ -1047,47 +1104,9 @@ typedef struct ss_system_options {
     size_t term_count;
     // An `SS_PHASE_` constant.
     uint32_t phase;
-    // Zero.
+    // Must be zero.
     uint32_t reserved;
 } ss_system_options;
-
-// A checked command, as its handler sees it.
-typedef struct ss_command {
-    // A value of the command's type.
-    const void *payload;
-    // The acting entities: alive, owned by the issuer, distinct and in ascending order.
-    const struct ss_entity *entities;
-    // How many.
-    size_t entity_count;
-    // The game's own code for the `ss_rejected` event, if the handler rejects it.
-    int64_t code;
-    // Its number among the issuer's commands.
-    uint32_t sequence;
-    // Who issued it.
-    uint8_t player;
-    // The handler sets this to reject it. Nothing that the handler has changed is undone.
-    bool rejected;
-} ss_command;
-
-// A message from a parallel system or a timer, as its handler sees it.
-typedef struct ss_message {
-    // A value of the message's type.
-    const void *payload;
-    // The entity that sent it; null for a timer.
-    struct ss_entity sender;
-    // The live entity that it is for, or null if it was addressed to none.
-    struct ss_entity target;
-} ss_message;
-
-// Something that a visibility filter is asked about.
-typedef struct ss_sighting {
-    // Where it is.
-    struct ss_vector position;
-    // The entity. When an event is asked about, it may be gone already.
-    struct ss_entity entity;
-    // Its owner.
-    uint8_t owner;
-} ss_sighting;
 
 // The held input of a game that declares none of its own. Its ID is `sim.input`.
 typedef struct ss_default_input {
@@ -1131,15 +1150,13 @@ ss_status ss_bot_turn_take_frame(struct ss_bot_turn *turn, struct ss_frame **fra
 
 // Gives a command for the bot's seat.
 ss_status ss_bot_turn_submit(struct ss_bot_turn *turn,
-                             const struct ss_type *type_,
+                             const struct ss_type *type,
                              const void *payload,
                              const struct ss_entity *entities,
                              size_t entity_count);
 
 // Sets the held input of the bot's seat.
-ss_status ss_bot_turn_hold(struct ss_bot_turn *turn,
-                           const struct ss_type *type_,
-                           const void *input);
+ss_status ss_bot_turn_hold(struct ss_bot_turn *turn, const struct ss_type *type, const void *input);
 
 // Gives the game's bot `name` a turn in a seat, and submits its input for the next step. The bot
 // is made by the first call, and anew after a restore. If it fails, so does that step.
@@ -1171,40 +1188,35 @@ ss_status ss_builder_source(struct ss_builder *builder,
 // Opts out of lockstep: the game's manifest will be refused at any join.
 ss_status ss_builder_local_profile(struct ss_builder *builder);
 
-// Declares a setting.
-ss_status ss_builder_setting(struct ss_builder *builder, const struct ss_setting_options *options);
-
-// Changes a setting or a field of content (`units.rifle.speed`), declared earlier or later. The
-// freeze checks the ID and the value.
-ss_status ss_builder_set(struct ss_builder *builder, const char *id, const char *value);
-
 // Gives a type an `SS_ROLE_` and, if it is state or an event, an `SS_AUDIENCE_`.
 ss_status ss_builder_declare(struct ss_builder *builder,
-                             const struct ss_type *type_,
+                             const struct ss_type *type,
                              uint32_t role,
                              uint32_t audience);
 
 // Shows a component, list or singleton that is already declared, perhaps by another module.
 ss_status ss_builder_present(struct ss_builder *builder, const char *id, uint32_t audience);
 
-// Adds a row to a declared content table. Its reference is `ss_key(name)`.
-ss_status ss_builder_row(struct ss_builder *builder,
-                         const struct ss_type *type_,
-                         const char *name,
-                         const void *row);
-
-// Refuses any row of a table whose number at `field` is outside these decimals.
-ss_status ss_builder_limit(struct ss_builder *builder,
-                           const char *table,
-                           const char *field,
-                           const char *low,
-                           const char *high);
-
 // Declares a stream of random numbers whose draws disturb no other.
 ss_status ss_builder_random_stream(struct ss_builder *builder, const char *id);
 
 // Keeps the index that spatial queries need, rebuilt once a tick.
 ss_status ss_builder_spatial_index(struct ss_builder *builder);
+
+// Gives each world a cache of derived data, which `create` makes with its own `release`. It is
+// neither hashed nor saved, and whether it is warm or cold must change no result.
+//
+// A restore makes it anew, unless `survives_restore` promises that it checks each entry against
+// the state before using it. The definition is lent for the call, for reading local settings.
+ss_status ss_builder_cache(struct ss_builder *builder,
+                           const char *id,
+                           bool survives_restore,
+                           struct ss_user (*create)(void *user,
+                                                    const struct ss_definition *definition),
+                           const struct ss_user *user);
+
+// The `data` of this world's cache whose ID has this key. Only serial code may change it.
+ss_status ss_view_cache(struct ss_view view, uint64_t key, void **cache);
 
 // Frees a definition. Simulations that were made from it live on.
 void ss_definition_free(struct ss_definition *definition);
@@ -1241,19 +1253,6 @@ ss_status ss_differences_get(const struct ss_differences *differences,
 
 // Frees a list of differences.
 void ss_differences_free(struct ss_differences *differences);
-
-// Opens a viewer for a player, or with 0 for an observer who sees everything. It keeps at most
-// `event_capacity` events between frames, and counts those that it drops.
-ss_status ss_sim_open_viewer(struct ss_sim *sim,
-                             uint8_t player,
-                             size_t event_capacity,
-                             uint32_t *viewer);
-
-// Closes a viewer. Its frames live on.
-ss_status ss_sim_close_viewer(struct ss_sim *sim, uint32_t viewer);
-
-// What a viewer sees now, and what has happened since its last frame.
-ss_status ss_sim_take_frame(struct ss_sim *sim, uint32_t viewer, struct ss_frame **frame);
 
 // Frees a frame.
 void ss_frame_free(struct ss_frame *frame);
@@ -1295,24 +1294,24 @@ ss_status ss_frame_changes(const struct ss_frame *frame,
 // An entity's presented component.
 ss_status ss_frame_get(const struct ss_frame *frame,
                        struct ss_entity entity,
-                       const struct ss_type *type_,
+                       const struct ss_type *type,
                        const void **value);
 
 // Every shown value of a presented component.
 ss_status ss_frame_column(const struct ss_frame *frame,
-                          const struct ss_type *type_,
+                          const struct ss_type *type,
                           struct ss_column *value);
 
 // A presented list; `SS_ABSENT` if it is empty or not for this viewer.
 ss_status ss_frame_list(const struct ss_frame *frame,
                         struct ss_subject subject,
-                        const struct ss_type *type_,
+                        const struct ss_type *type,
                         struct ss_span *value);
 
 // A presented singleton of the world or of a player.
 ss_status ss_frame_singleton(const struct ss_frame *frame,
                              struct ss_subject subject,
-                             const struct ss_type *type_,
+                             const struct ss_type *type,
                              const void **value);
 
 // Event number `nth` since the last frame, in the order in which they happened; `SS_ABSENT` after
@@ -1326,6 +1325,22 @@ uint64_t ss_frame_dropped_events(const struct ss_frame *frame);
 ss_status ss_frame_get_buffer(const struct ss_frame *frame,
                               const char *id,
                               struct ss_buffer *buffer);
+
+// Declares a command and what it does.
+ss_status ss_builder_on_command(struct ss_builder *builder,
+                                const struct ss_type *type,
+                                void (*handle)(void *user,
+                                               struct ss_tick *tick,
+                                               struct ss_command *command),
+                                const struct ss_user *user);
+
+// Declares a message, which parallel systems and timers send, and what it does.
+ss_status ss_builder_on_message(struct ss_builder *builder,
+                                const struct ss_type *type,
+                                void (*handle)(void *user,
+                                               struct ss_tick *tick,
+                                               const struct ss_message *message),
+                                const struct ss_user *user);
 
 // Runs parallel systems on at most 256 threads, the caller's included; 0 is one for each core.
 ss_status ss_sim_set_threads(struct ss_sim *sim, size_t threads);
@@ -1351,6 +1366,13 @@ ss_status ss_client_set_jobs(struct ss_client *client,
                              size_t workers,
                              ss_run_jobs run,
                              const struct ss_user *user);
+
+// Edits the list of an entity, a player or the world. `list`, which may be null, gets the result.
+ss_status ss_tick_edit_list(struct ss_tick *tick,
+                            struct ss_subject subject,
+                            const struct ss_type *type,
+                            struct ss_splice splice,
+                            struct ss_list *list);
 
 // Seat tokens are derived from the 32 bytes of `secret`, so fill it from the operating system's
 // generator.
@@ -1430,8 +1452,7 @@ ss_status ss_client_poll_event(struct ss_client *client, struct ss_match_event *
 
 // This peer's desync bundle, a snapshot of the bad tick with notes: once, if the last polled event
 // was `SS_MATCH_DESYNC` and that state was kept or could be computed again. Otherwise `SS_ABSENT`.
-ss_status ss_client_take_desync_snapshot(struct ss_client *client,
-                                         struct ss_saved_snapshot **saved);
+ss_status ss_client_take_desync_bundle(struct ss_client *client, struct ss_saved_snapshot **saved);
 
 // The confirmed world's hash; `SS_ABSENT` until it has one.
 ss_status ss_client_hash(const struct ss_client *client, uint64_t *hash);
@@ -1456,7 +1477,7 @@ ss_status ss_client_seat(const struct ss_client *client, uint8_t player, struct 
 // its number.
 ss_status ss_client_submit(struct ss_client *client,
                            uint8_t player,
-                           const struct ss_type *type_,
+                           const struct ss_type *type,
                            const void *payload,
                            const struct ss_entity *entities,
                            size_t entity_count,
@@ -1469,7 +1490,7 @@ uint32_t ss_client_input_tick(const struct ss_client *client);
 // Sets a seat's held input. Only changes are sent.
 ss_status ss_client_hold(struct ss_client *client,
                          uint8_t player,
-                         const struct ss_type *type_,
+                         const struct ss_type *type,
                          const void *input);
 
 // Has the game's bot `name` play a seat after each confirmed tick, whenever this client holds it,
@@ -1564,6 +1585,10 @@ int64_t ss_fixed_move_towards(int64_t from, int64_t target, int64_t max_step);
 // The square root, correctly rounded; 0 for a negative number.
 int64_t ss_fixed_sqrt(int64_t x);
 
+// The square root of an unsigned 64.64 number, such as a sum of exact squares: correctly rounded,
+// and saturated.
+int64_t ss_fixed_sqrt_wide(uint64_t whole, uint64_t fraction);
+
 // The length of (`x`, `y`), correctly rounded.
 int64_t ss_fixed_hypot(int64_t x, int64_t y);
 
@@ -1619,14 +1644,11 @@ int64_t ss_fixed_from_f64(double value);
 double ss_fixed_to_f64(int64_t x);
 
 // How many ticks last at least `seconds`. A decimal counts as typed: 0.1 s at 20 Hz is 2.
-uint32_t ss_ticks_for(int64_t seconds, uint32_t ticks_per_second);
+uint32_t ss_ticks_for(int64_t seconds, uint32_t tick_rate);
 
-// Reads a decimal such as `-12.5` or `1.5e3` exactly, whatever the locale. Returns false, and
-// leaves `value` alone, if it is malformed or out of range or a pointer is null.
-//
-// # Safety
-// `text` is null or points to `length` bytes.
-bool ss_fixed_parse(const char *text, size_t length, int64_t *value);
+// Reads `size` bytes of a decimal such as `-12.5` or `1.5e3` exactly, whatever the locale. One that
+// is malformed or out of range gives `SS_INVALID_ARGUMENT`.
+ss_status ss_fixed_parse(const char *text, size_t size, int64_t *value);
 
 // Writes the shortest decimal that parses back to `x`, with a terminating zero, and returns its
 // length. If `capacity` is not more than that, it writes an empty text.
@@ -1725,6 +1747,19 @@ bool ss_segment_overlaps_box(struct ss_segment segment,
                              struct ss_vector2 low,
                              struct ss_vector2 high);
 
+// `ss_segment_overlaps_box`. If they do, `fraction`, which may be null, gets how far along the
+// segment first touches the box: from 0 at its start to 1 at its end, rounded down.
+bool ss_segment_first_hit_box(struct ss_segment segment,
+                              struct ss_vector2 low,
+                              struct ss_vector2 high,
+                              int64_t *fraction);
+
+// Like `ss_segment_first_hit_box`, for a filled circle.
+bool ss_segment_first_hit_circle(struct ss_segment segment,
+                                 struct ss_vector2 center,
+                                 int64_t radius,
+                                 int64_t *fraction);
+
 // Seeded as PCG's reference generator is.
 struct ss_random ss_random_new(uint64_t seed, uint64_t stream);
 
@@ -1790,6 +1825,35 @@ struct ss_vector2 ss_random_direction2(struct ss_random *random);
 // A unit vector spread evenly over the sphere. Two draws.
 struct ss_vector ss_random_direction(struct ss_random *random);
 
+// Decides what players see: `filter` sets a flag for each sighting that `player` can see. Players
+// always see their own entities. Without a filter they see everything.
+ss_status ss_builder_visibility(struct ss_builder *builder,
+                                const char *id,
+                                void (*filter)(void *user,
+                                               struct ss_view view,
+                                               uint8_t player,
+                                               const struct ss_sighting *sightings,
+                                               bool *seen,
+                                               size_t count),
+                                const struct ss_user *user);
+
+// Adds a buffer, such as fog, to every frame. `fill` is told the viewer's player, or 0 for an
+// observer, and must keep to what that player may know.
+ss_status ss_builder_frame_buffer(struct ss_builder *builder,
+                                  const char *id,
+                                  void (*fill)(void *user,
+                                               struct ss_view view,
+                                               uint8_t player,
+                                               struct ss_frame_buffer *buffer),
+                                  const struct ss_user *user);
+
+// Copies `size` bytes into a buffer, with their width and height if they are a picture.
+ss_status ss_frame_buffer_set(struct ss_frame_buffer *buffer,
+                              uint32_t width,
+                              uint32_t height,
+                              const void *bytes,
+                              size_t size);
+
 // Calls `enter` and `leave` round every stage of every tick, on the thread that steps. With null
 // for both it stops.
 ss_status ss_sim_set_profiler(struct ss_sim *sim,
@@ -1829,56 +1893,63 @@ bool ss_view_is_alive(struct ss_view view, struct ss_entity entity);
 uint8_t ss_view_owner(struct ss_view view, struct ss_entity entity);
 
 // Whether an entity has a component. Parallel systems need not declare this.
-bool ss_view_has(struct ss_view view, struct ss_entity entity, const struct ss_type *type_);
+bool ss_view_has(struct ss_view view, struct ss_entity entity, const struct ss_type *type);
 
 // An entity's component. A destroyed entity's stay readable until the tick ends.
 ss_status ss_view_get(struct ss_view view,
                       struct ss_entity entity,
-                      const struct ss_type *type_,
+                      const struct ss_type *type,
                       const void **value);
 
 // The list of an entity, a player or the world. It moves when its length changes.
 ss_status ss_view_list(struct ss_view view,
                        struct ss_subject subject,
-                       const struct ss_type *type_,
+                       const struct ss_type *type,
                        struct ss_span *value);
 
 // A singleton of the world or of a player, or a player's held input.
 ss_status ss_view_singleton(struct ss_view view,
                             struct ss_subject subject,
-                            const struct ss_type *type_,
+                            const struct ss_type *type,
                             const void **value);
 
 // The row of a content table whose name has the key `row`.
 ss_status ss_view_content(struct ss_view view,
                           uint64_t row,
-                          const struct ss_type *type_,
+                          const struct ss_type *type,
                           const void **value);
+
+// The name of the row whose key is `row`, without a terminating zero. It lives as long as the
+// simulation.
+ss_status ss_view_content_name(struct ss_view view,
+                               uint64_t row,
+                               const struct ss_type *type,
+                               struct ss_span *value);
 
 // The name of a table's row number `nth`, by ascending name, without a terminating zero. `key`,
 // which may be null, gets its key.
 ss_status ss_view_row_name(struct ss_view view,
                            size_t nth,
-                           const struct ss_type *type_,
+                           const struct ss_type *type,
                            struct ss_span *value,
                            uint64_t *key);
 
 // The rows of a part of the set-up.
 ss_status ss_view_setup_part(struct ss_view view,
-                             const struct ss_type *type_,
+                             const struct ss_type *type,
                              struct ss_span *value);
 
 // Copies out what a player chose in the lobby.
 ss_status ss_view_seat(struct ss_view view,
                        uint8_t player,
-                       const struct ss_type *type_,
+                       const struct ss_type *type,
                        void *value);
 
 // Copies out event number `nth` of this type in this tick; `SS_ABSENT` after the last. `subject`
 // may be null.
 ss_status ss_view_event(struct ss_view view,
                         size_t nth,
-                        const struct ss_type *type_,
+                        const struct ss_type *type,
                         void *value,
                         struct ss_subject *subject);
 
@@ -1894,32 +1965,6 @@ ss_status ss_view_each(struct ss_view view,
                                      struct ss_entity entity,
                                      const void *const *components),
                        void *user);
-
-// Finds the live entities in a circle, in ascending order. `count` gets how many there are; if that
-// is more than `capacity`, call again with enough room.
-ss_status ss_view_find_in_circle(struct ss_view view,
-                                 struct ss_vector2 center,
-                                 int64_t radius,
-                                 struct ss_neighbor *found,
-                                 size_t capacity,
-                                 size_t *count);
-
-// Like `ss_view_find_in_circle`, for a box with its edges.
-ss_status ss_view_find_in_box(struct ss_view view,
-                              struct ss_vector2 low,
-                              struct ss_vector2 high,
-                              struct ss_neighbor *found,
-                              size_t capacity,
-                              size_t *count);
-
-// The nearest entity within `radius` that `accept`, if not null, accepts; of equally near ones,
-// the lowest.
-ss_status ss_view_nearest(struct ss_view view,
-                          struct ss_vector2 center,
-                          int64_t radius,
-                          bool (*accept)(void *user, const struct ss_neighbor *neighbor),
-                          void *user,
-                          struct ss_neighbor *nearest);
 
 // Begins a replay from where `sim` is now, in a file that it replaces.
 ss_status ss_recorder_new_file(const struct ss_sim *sim,
@@ -2013,48 +2058,6 @@ ss_status ss_builder_install_rts(struct ss_builder *builder, uint32_t modules);
 // Makes the bytes of a Moving AI `.map` file the map of a match.
 ss_status ss_setup_set_map(struct ss_setup *setup, const void *bytes, size_t size);
 
-// Spawns a unit at `at`, or at the nearest point clear of walls. `unit_type` is the `ss_key` of a
-// row of the table `units`. Gives `SS_ABSENT` if there is no such row, or no room.
-ss_status ss_tick_spawn_unit(struct ss_tick *tick,
-                             uint8_t owner,
-                             uint64_t unit_type,
-                             struct ss_vector2 at,
-                             struct ss_entity *unit);
-
-// Spawns up to `count` units on the connected ground nearest `at`, clear of walls and of units.
-// `units` has room for `count` and gets them; `spawned` gets how many fitted. Either may be null.
-ss_status ss_tick_spawn_units(struct ss_tick *tick,
-                              uint8_t owner,
-                              uint64_t unit_type,
-                              struct ss_vector2 at,
-                              uint32_t count,
-                              struct ss_entity *units,
-                              uint32_t *spawned);
-
-// Gives `units` an order, as the command `rts.order` does. `order` points to `size` bytes of that
-// type.
-ss_status ss_tick_give_order(struct ss_tick *tick,
-                             const struct ss_entity *units,
-                             size_t count,
-                             const void *order,
-                             size_t size);
-
-// Puts a modifier on a unit, or on all of a player's units, present and future. `modifier` points
-// to `size` bytes of the type `rts.modifier`.
-ss_status ss_tick_add_modifier(struct ss_tick *tick,
-                               struct ss_subject subject,
-                               const void *modifier,
-                               size_t size);
-
-// Takes every modifier of `source` off a unit or a player.
-ss_status ss_tick_remove_modifiers(struct ss_tick *tick,
-                                   struct ss_subject subject,
-                                   uint64_t source);
-
-// The place that a unit is on its way to; `SS_ABSENT` if it has none. A parallel system
-// must declare that it looks up `rts.journey`.
-ss_status ss_view_destination(struct ss_view view, struct ss_entity unit, struct ss_vector2 *place);
-
 // The size of the match's map; `SS_ABSENT` if it has none.
 ss_status ss_view_map_size(struct ss_view view, struct ss_map_size *size);
 
@@ -2100,6 +2103,81 @@ ss_status ss_view_is_free(struct ss_view view,
                           int32_t width,
                           int32_t height,
                           bool *is_free);
+
+// Adds the module `rts.triggers`, after the other strategy modules, unless the game has it. A
+// scenario that has triggers does this itself.
+ss_status ss_builder_install_triggers(struct ss_builder *builder);
+
+// Makes the bytes of a JSON file the triggers of a match, checked against the game and against the
+// players and starting units that the set-up has. A mistake gives `SS_INVALID_CONFIG`, and a
+// message that begins `path:line:column:`.
+ss_status ss_setup_set_triggers(struct ss_setup *setup,
+                                const struct ss_definition *definition,
+                                const char *path,
+                                const void *bytes,
+                                size_t size);
+
+// Lets triggers say `call game.heal(points: 5) on units`, where the type has the ID `game.heal`.
+// `run` gets a value of that type, and the units: alive, distinct and in ascending order.
+ss_status ss_builder_trigger_action(struct ss_builder *builder,
+                                    const struct ss_type *type,
+                                    void (*run)(void *user,
+                                                struct ss_tick *tick,
+                                                const void *fields,
+                                                const struct ss_entity *units,
+                                                size_t unit_count),
+                                    const struct ss_user *user);
+
+// Lets expressions say `game.threat(at: point)`, where the type has the ID `game.threat`. `run` gets
+// a value of that type, and returns a raw 32.32 number.
+ss_status ss_builder_trigger_function(struct ss_builder *builder,
+                                      const struct ss_type *type,
+                                      int64_t (*run)(void *user,
+                                                     struct ss_view view,
+                                                     const void *fields),
+                                      const struct ss_user *user);
+
+// Spawns a unit at `at`, or at the nearest point clear of walls. `unit_type` is the `ss_key` of a
+// row of the table `units`. Gives `SS_ABSENT` if there is no such row, or no room.
+ss_status ss_tick_spawn_unit(struct ss_tick *tick,
+                             uint8_t owner,
+                             uint64_t unit_type,
+                             struct ss_vector2 at,
+                             struct ss_entity *unit);
+
+// Spawns up to `count` units on the connected ground nearest `at`, clear of walls and of units.
+// `units` has room for `count` and gets them; `spawned` gets how many fitted. Either may be null.
+ss_status ss_tick_spawn_units(struct ss_tick *tick,
+                              uint8_t owner,
+                              uint64_t unit_type,
+                              struct ss_vector2 at,
+                              uint32_t count,
+                              struct ss_entity *units,
+                              uint32_t *spawned);
+
+// Gives `units` an order, as the command `rts.order` does. `order` points to `size` bytes of that
+// type.
+ss_status ss_tick_give_order(struct ss_tick *tick,
+                             const struct ss_entity *units,
+                             size_t count,
+                             const void *order,
+                             size_t size);
+
+// Puts a modifier on a unit, or on all of a player's units, present and future. `modifier` points
+// to `size` bytes of the type `rts.modifier`.
+ss_status ss_tick_add_modifier(struct ss_tick *tick,
+                               struct ss_subject subject,
+                               const void *modifier,
+                               size_t size);
+
+// Takes every modifier of `source` off a unit or a player.
+ss_status ss_tick_remove_modifiers(struct ss_tick *tick,
+                                   struct ss_subject subject,
+                                   uint64_t source);
+
+// The place that a unit is on its way to; `SS_ABSENT` if it has none. A parallel system
+// must declare that it looks up `rts.journey`.
+ss_status ss_view_destination(struct ss_view view, struct ss_entity unit, struct ss_vector2 *place);
 
 // Whether a player's team sees a point. Player 0 sees all, as does everyone in a match without
 // fog. A player's view answers false for other teams. A parallel system must declare that it looks
@@ -2232,6 +2310,26 @@ ss_status ss_plan_feed(const struct ss_plan *plan, struct ss_client *client);
 // `ss_client_set_bot` for each seat that the plan gives a bot.
 ss_status ss_plan_set_bots(const struct ss_plan *plan, struct ss_client *client);
 
+// Declares a setting.
+ss_status ss_builder_setting(struct ss_builder *builder, const struct ss_setting_options *options);
+
+// Changes a setting or a field of content (`units.rifle.speed`), declared earlier or later. The
+// freeze checks the ID and the value.
+ss_status ss_builder_set(struct ss_builder *builder, const char *id, const char *value);
+
+// Adds a row to a declared content table. Its reference is `ss_key(name)`.
+ss_status ss_builder_row(struct ss_builder *builder,
+                         const struct ss_type *type,
+                         const char *name,
+                         const void *row);
+
+// Refuses any row of a table whose number at `field` is outside these decimals.
+ss_status ss_builder_limit(struct ss_builder *builder,
+                           const char *table,
+                           const char *field,
+                           const char *low,
+                           const char *high);
+
 // A match of at most 16 players, without teams.
 ss_status ss_setup_new(uint64_t seed, uint8_t players, struct ss_setup **setup);
 
@@ -2249,7 +2347,7 @@ ss_status ss_setup_set_seat(struct ss_setup *setup, uint8_t player, const void *
 
 // Gives the rows of one part.
 ss_status ss_setup_set_part(struct ss_setup *setup,
-                            const struct ss_type *type_,
+                            const struct ss_type *type,
                             const void *rows,
                             size_t count);
 
@@ -2264,7 +2362,7 @@ void ss_sim_free(struct ss_sim *sim);
 // Queues a command for the next step. `sequence`, which may be null, gets its number.
 ss_status ss_sim_submit(struct ss_sim *sim,
                         uint8_t player,
-                        const struct ss_type *type_,
+                        const struct ss_type *type,
                         const void *payload,
                         const struct ss_entity *entities,
                         size_t entity_count,
@@ -2273,7 +2371,7 @@ ss_status ss_sim_submit(struct ss_sim *sim,
 // Sets a player's held input from the next step on.
 ss_status ss_sim_hold(struct ss_sim *sim,
                       uint8_t player,
-                      const struct ss_type *type_,
+                      const struct ss_type *type,
                       const void *input);
 
 // Makes a player leave or return on the next step. Systems and frames get the event
@@ -2302,19 +2400,45 @@ ss_status ss_sim_restore(struct ss_sim *sim, const struct ss_snapshot *snapshot)
 // Frees a snapshot.
 void ss_snapshot_free(struct ss_snapshot *snapshot);
 
+// Finds the live entities in a circle, in ascending order. `count` gets how many there are; if that
+// is more than `capacity`, call again with enough room.
+ss_status ss_view_find_in_circle(struct ss_view view,
+                                 struct ss_vector2 center,
+                                 int64_t radius,
+                                 struct ss_neighbor *found,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Like `ss_view_find_in_circle`, for a box with its edges.
+ss_status ss_view_find_in_box(struct ss_view view,
+                              struct ss_vector2 low,
+                              struct ss_vector2 high,
+                              struct ss_neighbor *found,
+                              size_t capacity,
+                              size_t *count);
+
+// The nearest entity within `radius` that `accept`, if not null, accepts; of equally near ones,
+// the lowest.
+ss_status ss_view_nearest(struct ss_view view,
+                          struct ss_vector2 center,
+                          int64_t radius,
+                          bool (*accept)(void *user, const struct ss_neighbor *neighbor),
+                          void *user,
+                          struct ss_neighbor *nearest);
+
 // Why the last failed call on this thread failed. Never null; valid until it is called again here.
 const char *ss_last_error(void);
 
 // Sends a message to an entity, or with a null target to the handler alone.
 ss_status ss_step_send(struct ss_step step,
                        struct ss_entity target,
-                       const struct ss_type *type_,
+                       const struct ss_type *type,
                        const void *message);
 
 // Emits an event.
 ss_status ss_step_emit(struct ss_step step,
                        struct ss_subject subject,
-                       const struct ss_type *type_,
+                       const struct ss_type *type,
                        const void *event);
 
 // Spawns an entity with these components.
@@ -2326,11 +2450,11 @@ ss_status ss_step_spawn(struct ss_step step,
 // Adds a component to any entity, or replaces it.
 ss_status ss_step_add(struct ss_step step,
                       struct ss_entity entity,
-                      const struct ss_type *type_,
+                      const struct ss_type *type,
                       const void *value);
 
 // Removes a component from any entity.
-ss_status ss_step_remove(struct ss_step step, struct ss_entity entity, const struct ss_type *type_);
+ss_status ss_step_remove(struct ss_step step, struct ss_entity entity, const struct ss_type *type);
 
 // Destroys any entity.
 ss_status ss_step_destroy(struct ss_step step, struct ss_entity entity);
@@ -2340,7 +2464,7 @@ ss_status ss_step_teleport(struct ss_step step);
 
 // Edits this entity's list, at once. `list`, which may be null, gets the result.
 ss_status ss_step_edit_list(struct ss_step step,
-                            const struct ss_type *type_,
+                            const struct ss_type *type,
                             struct ss_splice splice,
                             struct ss_list *list);
 
@@ -2360,66 +2484,6 @@ ss_status ss_builder_parallel_system(struct ss_builder *builder,
                                      void (*run)(void *user, const struct ss_batch *batch),
                                      const struct ss_user *user);
 
-// Declares a command and what it does.
-ss_status ss_builder_on_command(struct ss_builder *builder,
-                                const struct ss_type *type_,
-                                void (*handle)(void *user,
-                                               struct ss_tick *tick,
-                                               struct ss_command *command),
-                                const struct ss_user *user);
-
-// Declares a message, which parallel systems and timers send, and what it does.
-ss_status ss_builder_on_message(struct ss_builder *builder,
-                                const struct ss_type *type_,
-                                void (*handle)(void *user,
-                                               struct ss_tick *tick,
-                                               const struct ss_message *message),
-                                const struct ss_user *user);
-
-// Decides what players see: `filter` sets a flag for each sighting that `player` can see. Players
-// always see their own entities. Without a filter they see everything.
-ss_status ss_builder_visibility(struct ss_builder *builder,
-                                const char *id,
-                                void (*filter)(void *user,
-                                               struct ss_view view,
-                                               uint8_t player,
-                                               const struct ss_sighting *sightings,
-                                               bool *seen,
-                                               size_t count),
-                                const struct ss_user *user);
-
-// Adds a buffer, such as fog, to every frame. `fill` is told the viewer's player, or 0 for an
-// observer, and must keep to what that player may know.
-ss_status ss_builder_frame_buffer(struct ss_builder *builder,
-                                  const char *id,
-                                  void (*fill)(void *user,
-                                               struct ss_view view,
-                                               uint8_t player,
-                                               struct ss_frame_buffer *buffer),
-                                  const struct ss_user *user);
-
-// Copies `size` bytes into a buffer, with their width and height if they are a picture.
-ss_status ss_frame_buffer_set(struct ss_frame_buffer *buffer,
-                              uint32_t width,
-                              uint32_t height,
-                              const void *bytes,
-                              size_t size);
-
-// Gives each world a cache of derived data, which `create` makes with its own `release`. It is
-// neither hashed nor saved, and whether it is warm or cold must change no result.
-//
-// A restore makes it anew, unless `survives_restore` promises that it checks each entry against
-// the state before using it. The definition is lent for the call, for reading local settings.
-ss_status ss_builder_cache(struct ss_builder *builder,
-                           const char *id,
-                           bool survives_restore,
-                           struct ss_user (*create)(void *user,
-                                                    const struct ss_definition *definition),
-                           const struct ss_user *user);
-
-// The `data` of this world's cache whose ID has this key. Only serial code may change it.
-ss_status ss_view_cache(struct ss_view view, uint64_t key, void **cache);
-
 // A new entity without components, usable at once. `owner` is a player, or 0 for nobody.
 ss_status ss_tick_spawn(struct ss_tick *tick, uint8_t owner, struct ss_entity *entity);
 
@@ -2435,33 +2499,24 @@ ss_status ss_tick_set_team(struct ss_tick *tick, uint8_t player, uint8_t team);
 // Adds a component, or replaces it. `added`, which may be null, gets where it now lies.
 ss_status ss_tick_add(struct ss_tick *tick,
                       struct ss_entity entity,
-                      const struct ss_type *type_,
+                      const struct ss_type *type,
                       const void *value,
                       void **added);
 
 // Removes a component.
-ss_status ss_tick_remove(struct ss_tick *tick,
-                         struct ss_entity entity,
-                         const struct ss_type *type_);
+ss_status ss_tick_remove(struct ss_tick *tick, struct ss_entity entity, const struct ss_type *type);
 
 // An entity's component, to be changed.
 ss_status ss_tick_get(struct ss_tick *tick,
                       struct ss_entity entity,
-                      const struct ss_type *type_,
+                      const struct ss_type *type,
                       void **value);
 
 // A singleton of the world or of a player, to be changed.
 ss_status ss_tick_singleton(struct ss_tick *tick,
                             struct ss_subject subject,
-                            const struct ss_type *type_,
+                            const struct ss_type *type,
                             void **value);
-
-// Edits the list of an entity, a player or the world. `list`, which may be null, gets the result.
-ss_status ss_tick_edit_list(struct ss_tick *tick,
-                            struct ss_subject subject,
-                            const struct ss_type *type_,
-                            struct ss_splice splice,
-                            struct ss_list *list);
 
 // Like `ss_view_each`, but `visit` may change anything. The loop skips entities that came to match
 // after it began, and those that no longer do.
@@ -2477,7 +2532,7 @@ ss_status ss_tick_each(struct ss_tick *tick,
 // Emits an event, for later systems in this tick and for its audience's frames.
 ss_status ss_tick_emit(struct ss_tick *tick,
                        struct ss_subject subject,
-                       const struct ss_type *type_,
+                       const struct ss_type *type,
                        const void *event);
 
 // Delivers `message` in `delay_ticks` ticks (at least 1), and then every `period_ticks` unless that
@@ -2485,7 +2540,7 @@ ss_status ss_tick_emit(struct ss_tick *tick,
 // may be null, gets a handle that can be kept in a `u64` field.
 ss_status ss_tick_start_timer(struct ss_tick *tick,
                               struct ss_entity target,
-                              const struct ss_type *type_,
+                              const struct ss_type *type,
                               const void *message,
                               uint32_t delay_ticks,
                               uint32_t period_ticks,
@@ -2499,39 +2554,6 @@ ss_status ss_tick_random(struct ss_tick *tick, uint64_t stream, struct ss_random
 
 // Tells frames not to interpolate this tick's change to the entity's transform.
 ss_status ss_tick_teleport(struct ss_tick *tick, struct ss_entity entity);
-
-// Adds the module `rts.triggers`, after the other strategy modules, unless the game has it. A
-// scenario that has triggers does this itself.
-ss_status ss_builder_install_triggers(struct ss_builder *builder);
-
-// Makes the bytes of a JSON file the triggers of a match, checked against the game and against the
-// players and starting units that the set-up has. A mistake gives `SS_INVALID_CONFIG`, and a
-// message that begins `path:line:column:`.
-ss_status ss_setup_set_triggers(struct ss_setup *setup,
-                                const struct ss_definition *definition,
-                                const char *path,
-                                const void *bytes,
-                                size_t size);
-
-// Lets triggers say `call game.heal(points: 5) on units`, where the type has the ID `game.heal`.
-// `run` gets a value of that type, and the units: alive, distinct and in ascending order.
-ss_status ss_builder_trigger_action(struct ss_builder *builder,
-                                    const struct ss_type *type_,
-                                    void (*run)(void *user,
-                                                struct ss_tick *tick,
-                                                const void *fields,
-                                                const struct ss_entity *units,
-                                                size_t unit_count),
-                                    const struct ss_user *user);
-
-// Lets expressions say `game.threat(at: point)`, where the type has the ID `game.threat`. `run` gets
-// a value of that type, and returns a raw 32.32 number.
-ss_status ss_builder_trigger_function(struct ss_builder *builder,
-                                      const struct ss_type *type_,
-                                      int64_t (*run)(void *user,
-                                                     struct ss_view view,
-                                                     const void *fields),
-                                      const struct ss_user *user);
 
 // The key of a stable ID or of a row's name: its 64-bit FNV-1a hash. Zero for null.
 uint64_t ss_key(const char *id);
@@ -2576,6 +2598,19 @@ size_t ss_view_entity_count(struct ss_view view);
 
 // The setting whose ID has this key. Local settings are not to be had here.
 ss_status ss_view_setting(struct ss_view view, uint64_t key, struct ss_setting_value *value);
+
+// Opens a viewer for a player, or with 0 for an observer who sees everything. It keeps at most
+// `event_capacity` events between frames, and counts those that it drops.
+ss_status ss_sim_open_viewer(struct ss_sim *sim,
+                             uint8_t player,
+                             size_t event_capacity,
+                             uint32_t *viewer);
+
+// Closes a viewer. Its frames live on.
+ss_status ss_sim_close_viewer(struct ss_sim *sim, uint32_t viewer);
+
+// What a viewer sees now, and what has happened since its last frame.
+ss_status ss_sim_take_frame(struct ss_sim *sim, uint32_t viewer, struct ss_frame **frame);
 
 #ifdef __cplusplus
 }  // extern "C"

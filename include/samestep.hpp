@@ -1,14 +1,21 @@
 // The C++ interface of Samestep: header-only C++17 over the C interface in samestep.h.
+//
+// Include this file, or for the command line <samestep/tools.hpp> or <samestep/checks.hpp>. How the
+// other headers divide the rest may change, and so may whatever is in a `detail` namespace and the
+// macros that the manual does not name.
+//
+// A call that can fail gives a `Result`. `handle()`, `to_c()`, `from_c()` and the constructors that
+// take an `ss_` type lead to and from the C interface. Lengths are metres, and angles radians.
 #pragma once
 
 #include "samestep.h"
 #include "samestep/ascii.hpp"
+#include "samestep/authority.hpp"
 #include "samestep/builder.hpp"
+#include "samestep/client.hpp"
 #include "samestep/fixed.hpp"
 #include "samestep/functions.hpp"
 #include "samestep/literal.hpp"
-#include "samestep/lockstep.hpp"
-#include "samestep/paths.hpp"
 #include "samestep/quaternion.hpp"
 #include "samestep/quic.hpp"
 #include "samestep/random.hpp"
@@ -20,7 +27,5 @@
 #include "samestep/squared.hpp"
 #include "samestep/sync_check.hpp"
 #include "samestep/transform.hpp"
-#include "samestep/triggers.hpp"
 #include "samestep/vector.hpp"
 #include "samestep/vector2.hpp"
-#include "samestep/vision.hpp"

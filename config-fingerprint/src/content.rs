@@ -94,6 +94,11 @@ impl Table {
         &self.names
     }
 
+    /// The name whose key is `row`.
+    pub fn name(&self, row: Key) -> Option<&str> {
+        Some(&self.names()[self.position(row)?])
+    }
+
     /// Where the row whose name has this key stands among [`names`](Self::names).
     #[inline]
     pub fn position(&self, row: Key) -> Option<usize> {

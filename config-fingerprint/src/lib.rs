@@ -1,7 +1,7 @@
 //! Settings, content and the manifest that peers compare.
 //!
-//! A [`Registry`] collects everything that can change a simulation's result. Freezing it gives a
-//! [`Config`], from which the values are read, and a [`Manifest`], whose [`Fingerprint`] two peers
+//! A `Registry` collects everything that can change a simulation's result. Freezing it gives a
+//! `Config`, from which the values are read, and a [`Manifest`], whose [`Fingerprint`] two peers
 //! must share before they play.
 //!
 //! ```
@@ -31,13 +31,25 @@ mod schema_text;
 mod setting;
 mod value;
 
-pub use content::Table;
 pub use difference::{Difference, Refusal};
 pub use error::ConfigError;
+pub use key::Key;
+pub use manifest::{Fingerprint, Manifest};
+
+// For the library's other crates, and outside the compatibility promise.
+#[doc(hidden)]
+pub use content::Table;
+#[doc(hidden)]
 pub use id::suggestion;
-pub use key::{Key, KeyMap};
-pub use manifest::{Entry, Fingerprint, Manifest};
+#[doc(hidden)]
+pub use key::KeyMap;
+#[doc(hidden)]
+pub use manifest::Entry;
+#[doc(hidden)]
 pub use registry::{Config, Registry};
+#[doc(hidden)]
 pub use schema::{Field, Integer, Leaf, Schema, Type};
+#[doc(hidden)]
 pub use setting::{Setting, SettingValue};
+#[doc(hidden)]
 pub use value::Value;

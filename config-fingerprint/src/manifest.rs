@@ -143,6 +143,7 @@ impl Manifest {
     }
 
     /// Its lines, in canonical order.
+    #[doc(hidden)]
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }

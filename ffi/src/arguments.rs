@@ -88,6 +88,27 @@ fn check_array<T>(items: *const T, count: usize, name: &str) -> Outcome {
     Ok(())
 }
 
+/// The size of an options struct as far as its `field`, which was the last in the first release.
+macro_rules! size_through {
+    ($options:ty, $field:ident) => {
+        std::mem::offset_of!($options, $field)
+            + $crate::arguments::size_of_field(|options: &$options| &options.$field)
+    };
+}
+pub(crate) use size_through;
+
+pub(crate) fn size_of_field<T, Field>(_: fn(&T) -> &Field) -> usize {
+    size_of::<Field>()
+}
+
+/// Refuses what is set in a reserved field, so that a later version can give it a meaning.
+pub(crate) fn require_zero(reserved: &[u8]) -> Outcome {
+    if reserved.iter().all(|&byte| byte == 0) {
+        return Ok(());
+    }
+    Err(Error::invalid("zero", "`options.reserved`"))
+}
+
 /// Reads an options struct whose first field is its size. One from an older header is shorter, and
 /// its missing fields are zero. Pass the size that the struct had when it was first released.
 ///

@@ -87,14 +87,14 @@ pub unsafe extern "C" fn ss_bot_turn_take_frame(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_bot_turn_submit(
     turn: *mut ss_bot_turn,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     payload: *const c_void,
     entities: *const ss_entity,
     entity_count: usize,
 ) -> ss_status {
     // SAFETY: C passes null, or its turn, a type, a value of it and `entity_count` entities.
     guard(|| unsafe {
-        let (ty, actors) = (Named::new(type_)?, slice(entities.cast(), entity_count, "entities")?);
+        let (ty, actors) = (Named::new(r#type)?, slice(entities.cast(), entity_count, "entities")?);
         ty.blame(lent(turn)?.submit_bytes(ty.raw.key, ty.values(payload, 1, "payload")?, actors))
     })
 }
@@ -103,12 +103,12 @@ pub unsafe extern "C" fn ss_bot_turn_submit(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_bot_turn_hold(
     turn: *mut ss_bot_turn,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     input: *const c_void,
 ) -> ss_status {
     // SAFETY: C passes null, or its turn, a type and a value of it.
     guard(|| unsafe {
-        let ty = Named::new(type_)?;
+        let ty = Named::new(r#type)?;
         ty.blame(lent(turn)?.hold_bytes(ty.raw.key, ty.values(input, 1, "input")?))
     })
 }

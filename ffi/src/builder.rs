@@ -1,12 +1,12 @@
-//! Declaring a game's modules, settings, content and types.
+//! Declaring a game's modules and types.
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use samestep_core::config::{ConfigError, Setting, SettingValue};
+use samestep_core::config::ConfigError;
 use samestep_core::{Audience, Builder, Kind};
 
-use crate::arguments::{free, lend, options, output, required, slice, text};
+use crate::arguments::{free, lend, output, required, slice, text};
 use crate::definition::{read_manifest, ss_definition};
 use crate::status::ss_status::SS_MISMATCH;
 use crate::status::{Error, Outcome, guard, guard_as, ss_status};
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn ss_builder_adopt(
     declare(builder, |game| {
         // SAFETY: C passes null or `size` bytes.
         let manifest = unsafe { read_manifest(manifest, size, "manifest") };
-        manifest.map(|manifest| game.registry().adopt(&manifest))
+        manifest.map(|manifest| game.adopt(&manifest))
     })
 }
 
@@ -128,83 +128,6 @@ pub unsafe extern "C" fn ss_builder_source(
 pub extern "C" fn ss_builder_local_profile(builder: Option<&mut ss_builder>) -> ss_status {
     declare(builder, |game| {
         game.local_profile();
-        Ok(())
-    })
-}
-
-/// The setting is a 32.32 number.
-pub const SS_SETTING_FIXED: u32 = 0;
-/// The setting is a whole number.
-pub const SS_SETTING_INTEGER: u32 = 1;
-/// The setting is 0 or 1.
-pub const SS_SETTING_BOOL: u32 = 2;
-/// The setting is text.
-pub const SS_SETTING_TEXT: u32 = 3;
-
-/// A setting's declaration. Start from `ss_setting_options_default`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct ss_setting_options {
-    /// The size of this struct.
-    pub size: usize,
-    /// The stable ID.
-    pub id: *const c_char,
-    /// What it does; may be null.
-    pub description: *const c_char,
-    /// The default of a text setting.
-    pub initial_text: *const c_char,
-    /// The default of any other.
-    pub initial: i64,
-    /// The least value allowed.
-    pub low: i64,
-    /// The greatest.
-    pub high: i64,
-    /// An `SS_SETTING_` constant.
-    pub kind: u32,
-    /// Not zero for a setting that stays out of the fingerprint, and that systems cannot read.
-    pub local: u32,
-}
-
-/// Declares a setting.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_builder_setting(
-    builder: Option<&mut ss_builder>,
-    options: *const ss_setting_options,
-) -> ss_status {
-    // SAFETY: C passes null or options whose strings are null or strings.
-    declare(builder, |game| unsafe {
-        let options = self::options(options, size_of::<ss_setting_options>())?;
-        let initial = match options.kind {
-            SS_SETTING_FIXED => SettingValue::Fixed(options.initial),
-            SS_SETTING_INTEGER => SettingValue::Integer(options.initial),
-            SS_SETTING_BOOL => SettingValue::Bool(options.initial != 0),
-            SS_SETTING_TEXT => {
-                SettingValue::Text(text(options.initial_text, "initial_text")?.into())
-            }
-            kind => return Err(Error::invalid("an SS_SETTING_ constant", kind)),
-        };
-        let setting = Setting::new(text(options.id, "id")?, initial)
-            .with_range(options.low..=options.high)
-            .with_description(text(options.description, "description").unwrap_or_default());
-        Ok(game.registry().declare_setting(if options.local == 0 {
-            setting
-        } else {
-            setting.local()
-        })?)
-    })
-}
-
-/// Changes a setting or a field of content (`units.rifle.speed`), declared earlier or later. The
-/// freeze checks the ID and the value.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_builder_set(
-    builder: Option<&mut ss_builder>,
-    id: *const c_char,
-    value: *const c_char,
-) -> ss_status {
-    declare(builder, |game| {
-        // SAFETY: C passes null or strings.
-        unsafe { game.set(text(id, "id")?, text(value, "value")?) };
         Ok(())
     })
 }
@@ -256,14 +179,14 @@ fn read_audience(audience: u32) -> Outcome<Option<Audience>> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_declare(
     builder: Option<&mut ss_builder>,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     role: u32,
     audience: u32,
 ) -> ss_status {
     declare(builder, |game| {
         // SAFETY: C passes null or a type as documented.
         let (schema, audience) =
-            (unsafe { Named::new(type_) }?.schema()?, read_audience(audience)?);
+            (unsafe { Named::new(r#type) }?.schema()?, read_audience(audience)?);
         if audience.is_some() && role > SS_ROLE_EVENT {
             return Err(
                 ConfigError::new(schema.id(), "only state and events have an audience").into()
@@ -297,40 +220,6 @@ pub unsafe extern "C" fn ss_builder_present(
             .ok_or_else(|| Error::invalid("an audience", "SS_AUDIENCE_NONE"))?;
         // SAFETY: C passes null or a string.
         Ok(game.present_id(unsafe { text(id, "id") }?, audience)?)
-    })
-}
-
-/// Adds a row to a declared content table. Its reference is `ss_key(name)`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_builder_row(
-    builder: Option<&mut ss_builder>,
-    type_: Option<&ss_type>,
-    name: *const c_char,
-    row: *const c_void,
-) -> ss_status {
-    // SAFETY: C passes null, or a type, a string and a value of that type.
-    declare(builder, |game| unsafe {
-        let ty = Named::new(type_)?;
-        Ok(game.registry().add_row(ty.id()?, text(name, "name")?, ty.values(row, 1, "row")?)?)
-    })
-}
-
-/// Refuses any row of a table whose number at `field` is outside these decimals.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_builder_limit(
-    builder: Option<&mut ss_builder>,
-    table: *const c_char,
-    field: *const c_char,
-    low: *const c_char,
-    high: *const c_char,
-) -> ss_status {
-    // SAFETY: C passes null or strings.
-    declare(builder, |game| unsafe {
-        Ok(game.registry().limit_field(
-            text(table, "table")?,
-            text(field, "field")?,
-            [text(low, "low")?, text(high, "high")?],
-        )?)
     })
 }
 

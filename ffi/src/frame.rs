@@ -1,64 +1,19 @@
-//! Viewers and render frames.
+//! Reading render frames.
 #![allow(clippy::disallowed_types, reason = "render state is read out as floats")]
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use samestep_core::{AccessError, Area, EventStatus, FloatTransform, Frame, Player, Pose, RawType};
+use samestep_core::{AccessError, Area, EventStatus, FloatTransform, Frame, Pose, RawType};
 
-use crate::arguments::{free, lend, optional_output, output, required, slice_mut, ss_span, text};
+use crate::arguments::{free, optional_output, output, required, slice_mut, ss_span, text};
 use crate::math::{ss_transform, ss_vector2};
-use crate::sim::{ss_sim, write};
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 use crate::types::{Named, ss_entity, ss_subject, ss_type};
 
 /// What one viewer sees after a tick. It never changes, so any thread can read it at any time. The
 /// pointers that it gives live as long as it does.
 pub struct ss_frame(pub Frame);
-
-/// Opens a viewer for a player, or with 0 for an observer who sees everything. It keeps at most
-/// `event_capacity` events between frames, and counts those that it drops.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_sim_open_viewer(
-    sim: *mut ss_sim,
-    player: u8,
-    event_capacity: usize,
-    viewer: Option<&mut MaybeUninit<u32>>,
-) -> ss_status {
-    // SAFETY: C passes null or a simulation.
-    let open =
-        || Ok(bytemuck::cast(unsafe { write(sim) }?.open_viewer(Player(player), event_capacity)?));
-    guard(|| output(viewer, "viewer", open))
-}
-
-fn closed(viewer: u32) -> Error {
-    Error::invalid("an open viewer of this simulation", viewer)
-}
-
-/// Closes a viewer. Its frames live on.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_sim_close_viewer(sim: *mut ss_sim, viewer: u32) -> ss_status {
-    guard(|| {
-        // SAFETY: C passes null or a simulation.
-        unsafe { write(sim) }?
-            .close_viewer(bytemuck::cast(viewer))
-            .then_some(())
-            .ok_or_else(|| closed(viewer))
-    })
-}
-
-/// What a viewer sees now, and what has happened since its last frame.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_sim_take_frame(
-    sim: *mut ss_sim,
-    viewer: u32,
-    frame: Option<&mut MaybeUninit<*mut ss_frame>>,
-) -> ss_status {
-    // SAFETY: C passes null or a simulation.
-    let take =
-        || unsafe { write(sim) }?.take_frame(bytemuck::cast(viewer)).ok_or_else(|| closed(viewer));
-    guard(|| output(frame, "frame", || Ok(lend(ss_frame(take()?)))))
-}
 
 /// Frees a frame.
 #[unsafe(no_mangle)]
@@ -206,12 +161,12 @@ unsafe fn look_up<T>(
 pub unsafe extern "C" fn ss_frame_get(
     frame: Option<&ss_frame>,
     entity: ss_entity,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<*const c_void>>,
 ) -> ss_status {
     // SAFETY: C passes null or a type.
     guard(|| unsafe {
-        look_up(frame, type_, value, |frame, ty| {
+        look_up(frame, r#type, value, |frame, ty| {
             Ok(frame.get_bytes(ty, entity.into())?.as_ptr().cast())
         })
     })
@@ -233,7 +188,7 @@ pub struct ss_column {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_frame_column(
     frame: Option<&ss_frame>,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<ss_column>>,
 ) -> ss_status {
     let find = |frame: &Frame, ty| {
@@ -245,7 +200,7 @@ pub unsafe extern "C" fn ss_frame_column(
         })
     };
     // SAFETY: C passes null or a type.
-    guard(|| unsafe { look_up(frame, type_, value, find) })
+    guard(|| unsafe { look_up(frame, r#type, value, find) })
 }
 
 /// A presented list; `SS_ABSENT` if it is empty or not for this viewer.
@@ -253,13 +208,13 @@ pub unsafe extern "C" fn ss_frame_column(
 pub unsafe extern "C" fn ss_frame_list(
     frame: Option<&ss_frame>,
     subject: ss_subject,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<ss_span>>,
 ) -> ss_status {
     // SAFETY: C passes null or a type.
     guard(|| unsafe {
         let subject = subject.read()?;
-        look_up(frame, type_, value, |frame, ty| {
+        look_up(frame, r#type, value, |frame, ty| {
             Ok(ss_span::of_rows(frame.list_bytes(ty, subject)?, ty.size))
         })
     })
@@ -270,13 +225,13 @@ pub unsafe extern "C" fn ss_frame_list(
 pub unsafe extern "C" fn ss_frame_singleton(
     frame: Option<&ss_frame>,
     subject: ss_subject,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<*const c_void>>,
 ) -> ss_status {
     // SAFETY: C passes null or a type.
     guard(|| unsafe {
         let subject = subject.read()?;
-        look_up(frame, type_, value, |frame, ty| {
+        look_up(frame, r#type, value, |frame, ty| {
             Ok(frame.singleton_bytes(ty, subject)?.as_ptr().cast())
         })
     })
@@ -294,7 +249,7 @@ pub const SS_EVENT_CANCELLED: u8 = 2;
 #[derive(Clone, Copy, Debug)]
 pub struct ss_event {
     /// The key of its type.
-    pub type_: u64,
+    pub r#type: u64,
     /// Names this one event: the same on every machine, and whenever its tick is run again.
     pub key: u64,
     /// A value of its type.
@@ -325,7 +280,7 @@ pub extern "C" fn ss_frame_event(
         let payload = frame.payload(found);
         output(event, "event", || {
             Ok(ss_event {
-                type_: found.ty.0,
+                r#type: found.ty.0,
                 key: found.key,
                 payload: payload.as_ptr().cast(),
                 size: payload.len(),

@@ -1,35 +1,73 @@
-//! The C ABI. `include/samestep.h` is generated from this crate.
+//! The C ABI, from which `include/samestep.h` is generated.
+//!
+//! This crate is not a Rust interface, and its Rust names may change. Games depend on `samestep`.
 #![allow(unsafe_code)]
 #![allow(non_camel_case_types, reason = "types bear their C names")]
 #![allow(clippy::missing_safety_doc, reason = "the header states one contract for every export")]
 
 mod arguments;
-pub mod bot;
-pub mod builder;
-pub mod definition;
+mod bot;
+mod builder;
+mod cache;
+mod definition;
 pub mod files;
-pub mod frame;
-pub mod jobs;
-pub mod lockstep;
-pub mod math;
-pub mod profiler;
+mod frame;
+mod handlers;
+mod jobs;
+mod list;
+mod lockstep;
+mod math;
+mod presentation;
+mod profiler;
 #[cfg(feature = "quic")]
-pub mod quic;
-pub mod read;
-pub mod replay;
-pub mod rts;
-pub mod rts_paths;
-pub mod rts_vision;
-pub mod saving;
-pub mod scenario;
-pub mod setup;
-pub mod sim;
-pub mod status;
-pub mod step;
-pub mod systems;
-pub mod tick;
-pub mod triggers;
-pub mod types;
-pub mod view;
+mod quic;
+mod read;
+mod recorder;
+mod replay;
+mod rts;
+mod saving;
+mod scenario;
+mod settings;
+mod setup;
+mod sim;
+mod spatial;
+mod status;
+mod step;
+mod systems;
+mod tick;
+mod types;
+mod view;
+mod viewer;
 
 pub use arguments::{ss_span, ss_user};
+pub use bot::*;
+pub use builder::*;
+pub use cache::*;
+pub use definition::*;
+pub use frame::*;
+pub use handlers::*;
+pub use jobs::*;
+pub use list::*;
+pub use lockstep::*;
+pub use math::*;
+pub use presentation::*;
+pub use profiler::*;
+#[cfg(feature = "quic")]
+pub use quic::*;
+pub use read::*;
+pub use recorder::*;
+pub use replay::*;
+pub use rts::*;
+pub use saving::*;
+pub use scenario::*;
+pub use settings::*;
+pub use setup::*;
+pub use sim::*;
+pub use spatial::*;
+pub use status::*;
+pub use step::*;
+pub use systems::*;
+pub use tick::*;
+pub use types::*;
+pub use view::*;
+pub use viewer::*;

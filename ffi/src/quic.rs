@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use samestep_lockstep::quic::{QuicError, RelayLink, Trust};
 
-use crate::arguments::{self, free, lend, output, required, text};
+use crate::arguments::{self, free, lend, output, required, size_through, text};
 use crate::lockstep::client::{ss_client, write};
 use crate::status::ss_status::{SS_INVALID_ARGUMENT, SS_IO};
 use crate::status::{Error, Outcome, guard, ss_status};
@@ -65,8 +65,9 @@ pub unsafe extern "C" fn ss_relay_link_new(
     link: Option<&mut MaybeUninit<*mut ss_relay_link>>,
 ) -> ss_status {
     // SAFETY: C passes null or options as documented, for which zeroes are valid.
-    let connect =
-        || unsafe { arguments::options(options, size_of::<ss_relay_link_options>())?.connect() };
+    let connect = || unsafe {
+        arguments::options(options, size_through!(ss_relay_link_options, authorities))?.connect()
+    };
     guard(|| output(link, "link", || connect().map(ss_relay_link).map(lend)))
 }
 

@@ -4,11 +4,9 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
 use samestep_core::config::Key;
-use samestep_core::math::Fixed;
-use samestep_core::{AccessError, Area, Neighbor, Player, RawType, View};
+use samestep_core::{AccessError, Player, RawType, View};
 
 use crate::arguments::{optional_output, output, required, slice, slice_mut, ss_span};
-use crate::math::ss_vector2;
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 use crate::types::{Named, ss_entity, ss_subject, ss_type};
 use crate::view::ss_view;
@@ -57,11 +55,11 @@ pub unsafe extern "C" fn ss_view_owner(view: ss_view, entity: ss_entity) -> u8 {
 pub unsafe extern "C" fn ss_view_has(
     view: ss_view,
     entity: ss_entity,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
 ) -> bool {
     // SAFETY: C passes a view that is still valid, and null or a type.
     guard_value(|| unsafe {
-        view.read(|view| Ok(view.has_key(Named::new(type_)?.raw.key, entity.into())))
+        view.read(|view| Ok(view.has_key(Named::new(r#type)?.raw.key, entity.into())))
     })
 }
 
@@ -70,12 +68,12 @@ pub unsafe extern "C" fn ss_view_has(
 pub unsafe extern "C" fn ss_view_get(
     view: ss_view,
     entity: ss_entity,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<*const c_void>>,
 ) -> ss_status {
     // SAFETY: C passes a view that is still valid, and null or a type.
     guard(|| unsafe {
-        look_up(view, type_, value, |view, ty| view.get_bytes(ty, entity.into()).map(pointer))
+        look_up(view, r#type, value, |view, ty| view.get_bytes(ty, entity.into()).map(pointer))
     })
 }
 
@@ -84,13 +82,13 @@ pub unsafe extern "C" fn ss_view_get(
 pub unsafe extern "C" fn ss_view_list(
     view: ss_view,
     subject: ss_subject,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<ss_span>>,
 ) -> ss_status {
     // SAFETY: C passes a view that is still valid, and null or a type.
     guard(|| unsafe {
         let subject = subject.read()?;
-        look_up(view, type_, value, |view, ty| {
+        look_up(view, r#type, value, |view, ty| {
             Ok(ss_span::of_rows(view.list_bytes(ty, subject)?, ty.size))
         })
     })
@@ -101,13 +99,13 @@ pub unsafe extern "C" fn ss_view_list(
 pub unsafe extern "C" fn ss_view_singleton(
     view: ss_view,
     subject: ss_subject,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<*const c_void>>,
 ) -> ss_status {
     // SAFETY: C passes a view that is still valid, and null or a type.
     guard(|| unsafe {
         let subject = subject.read()?;
-        look_up(view, type_, value, |view, ty| view.singleton_bytes(ty, subject).map(pointer))
+        look_up(view, r#type, value, |view, ty| view.singleton_bytes(ty, subject).map(pointer))
     })
 }
 
@@ -116,13 +114,30 @@ pub unsafe extern "C" fn ss_view_singleton(
 pub unsafe extern "C" fn ss_view_content(
     view: ss_view,
     row: u64,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<*const c_void>>,
 ) -> ss_status {
     let find =
         |view: &View<'_>, ty| view.table(ty)?.row(Key(row)).map(pointer).ok_or(AccessError::Absent);
     // SAFETY: C passes a view that is still valid, and null or a type.
-    guard(|| unsafe { look_up(view, type_, value, find) })
+    guard(|| unsafe { look_up(view, r#type, value, find) })
+}
+
+/// The name of the row whose key is `row`, without a terminating zero. It lives as long as the
+/// simulation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_content_name(
+    view: ss_view,
+    row: u64,
+    r#type: Option<&ss_type>,
+    value: Option<&mut MaybeUninit<ss_span>>,
+) -> ss_status {
+    let find = |view: &View<'_>, ty| {
+        let name = view.table(ty)?.name(Key(row)).ok_or(AccessError::Absent)?;
+        Ok(ss_span::of(name.as_bytes()))
+    };
+    // SAFETY: C passes a view that is still valid, and null or a type.
+    guard(|| unsafe { look_up(view, r#type, value, find) })
 }
 
 /// The name of a table's row number `nth`, by ascending name, without a terminating zero. `key`,
@@ -131,7 +146,7 @@ pub unsafe extern "C" fn ss_view_content(
 pub unsafe extern "C" fn ss_view_row_name(
     view: ss_view,
     nth: usize,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<ss_span>>,
     key: Option<&mut MaybeUninit<u64>>,
 ) -> ss_status {
@@ -141,19 +156,19 @@ pub unsafe extern "C" fn ss_view_row_name(
         Ok(ss_span::of(name.as_bytes()))
     };
     // SAFETY: C passes a view that is still valid, and null or a type.
-    guard(|| unsafe { look_up(view, type_, value, find) })
+    guard(|| unsafe { look_up(view, r#type, value, find) })
 }
 
 /// The rows of a part of the set-up.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_setup_part(
     view: ss_view,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<ss_span>>,
 ) -> ss_status {
     // SAFETY: C passes a view that is still valid, and null or a type.
     guard(|| unsafe {
-        look_up(view, type_, value, |view, ty| {
+        look_up(view, r#type, value, |view, ty| {
             Ok(ss_span::of_rows(view.setup_part_bytes(ty)?, ty.size))
         })
     })
@@ -173,12 +188,12 @@ unsafe fn copy_out(bytes: &[u8], value: *mut c_void) -> Outcome {
 pub unsafe extern "C" fn ss_view_seat(
     view: ss_view,
     player: u8,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: *mut c_void,
 ) -> ss_status {
     // SAFETY: C passes a view that is still valid, and null or a type and room for a value of it.
     guard(|| unsafe {
-        let ty = Named::new(type_)?;
+        let ty = Named::new(r#type)?;
         view.read(|view| copy_out(ty.blame(view.seat_bytes(ty.raw, Player(player)))?, value))
     })
 }
@@ -189,13 +204,13 @@ pub unsafe extern "C" fn ss_view_seat(
 pub unsafe extern "C" fn ss_view_event(
     view: ss_view,
     nth: usize,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: *mut c_void,
     subject: Option<&mut MaybeUninit<ss_subject>>,
 ) -> ss_status {
     // SAFETY: C passes a view that is still valid, and null or a type and room for a value of it.
     guard(|| unsafe {
-        let ty = Named::new(type_)?;
+        let ty = Named::new(r#type)?;
         view.read(|view| {
             let (about, payload) = ty.blame(view.event_bytes(ty.raw, nth))?;
             copy_out(payload, value).map(|()| optional_output(subject, about.into()))
@@ -264,91 +279,4 @@ pub unsafe extern "C" fn ss_view_each(
             })
         })
     })
-}
-
-/// An entity that a spatial query found. Such queries need `ss_builder_spatial_index`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct ss_neighbor {
-    /// Which one.
-    pub entity: ss_entity,
-    /// Where it stood when the tick began, or where it was put if it is newer than that.
-    pub position: ss_vector2,
-}
-
-fn no_index() -> Error {
-    Error::new(ss_status::SS_UNREGISTERED, "spatial queries need the builder's spatial_index")
-}
-
-/// # Safety
-/// The view must be still valid, and `found` null or with room for `capacity`.
-unsafe fn find(
-    view: ss_view,
-    area: Area,
-    found: *mut ss_neighbor,
-    capacity: usize,
-) -> Outcome<usize> {
-    // SAFETY: the caller's guarantee; the two structs have one layout.
-    unsafe {
-        let found = slice_mut(found.cast::<Neighbor>(), capacity, "found")?;
-        view.read(|view| view.find_into(area, found).map_err(|_| no_index()))
-    }
-}
-
-/// Finds the live entities in a circle, in ascending order. `count` gets how many there are; if that
-/// is more than `capacity`, call again with enough room.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_view_find_in_circle(
-    view: ss_view,
-    center: ss_vector2,
-    radius: i64,
-    found: *mut ss_neighbor,
-    capacity: usize,
-    count: Option<&mut MaybeUninit<usize>>,
-) -> ss_status {
-    let area = Area::Circle(center.into(), Fixed::from_raw(radius));
-    // SAFETY: C passes a view that is still valid, and null or room for `capacity`.
-    guard(|| output(count, "count", || unsafe { find(view, area, found, capacity) }))
-}
-
-/// Like `ss_view_find_in_circle`, for a box with its edges.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_view_find_in_box(
-    view: ss_view,
-    low: ss_vector2,
-    high: ss_vector2,
-    found: *mut ss_neighbor,
-    capacity: usize,
-    count: Option<&mut MaybeUninit<usize>>,
-) -> ss_status {
-    guard(|| {
-        // SAFETY: C passes a view that is still valid, and null or room for `capacity`.
-        output(count, "count", || unsafe {
-            find(view, Area::Box(low.into(), high.into()), found, capacity)
-        })
-    })
-}
-
-/// The nearest entity within `radius` that `accept`, if not null, accepts; of equally near ones,
-/// the lowest.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_view_nearest(
-    view: ss_view,
-    center: ss_vector2,
-    radius: i64,
-    accept: Option<unsafe extern "C" fn(user: *mut c_void, neighbor: *const ss_neighbor) -> bool>,
-    user: *mut c_void,
-    nearest: Option<&mut MaybeUninit<ss_neighbor>>,
-) -> ss_status {
-    let accepts = |found: &Neighbor| {
-        // SAFETY: C gave this callback for `user`.
-        accept.is_none_or(|accept| unsafe { accept(user, bytemuck::cast_ref(found)) })
-    };
-    let search = |view: &View<'_>| {
-        view.has_spatial_index().then_some(()).ok_or_else(no_index)?;
-        let found = view.nearest(center.into(), Fixed::from_raw(radius), accepts);
-        Ok(bytemuck::cast(found.ok_or(AccessError::Absent)?))
-    };
-    // SAFETY: C passes a view that is still valid.
-    guard(|| output(nearest, "nearest", || unsafe { view.read(search) }))
 }

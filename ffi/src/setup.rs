@@ -68,13 +68,13 @@ pub unsafe extern "C" fn ss_setup_set_seat(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_setup_set_part(
     setup: Option<&mut ss_setup>,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     rows: *const c_void,
     count: usize,
 ) -> ss_status {
     // SAFETY: C passes null, or a type and `count` values of it.
     guard(|| unsafe {
-        let ty = Named::new(type_)?;
+        let ty = Named::new(r#type)?;
         required(setup, "setup")?.0.set_part_bytes(ty.id()?, ty.values(rows, count, "rows")?);
         Ok(())
     })

@@ -83,7 +83,7 @@ pub unsafe extern "C" fn ss_sim_free(sim: *mut ss_sim) {
 pub unsafe extern "C" fn ss_sim_submit(
     sim: *mut ss_sim,
     player: u8,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     payload: *const c_void,
     entities: *const ss_entity,
     entity_count: usize,
@@ -91,7 +91,7 @@ pub unsafe extern "C" fn ss_sim_submit(
 ) -> ss_status {
     // SAFETY: C passes null, or a simulation, a type, a value of it and `entity_count` entities.
     guard(|| unsafe {
-        let ty = Named::new(type_)?;
+        let ty = Named::new(r#type)?;
         let (payload, entities) =
             (ty.values(payload, 1, "payload")?, slice(entities.cast(), entity_count, "entities")?);
         optional_output(
@@ -114,12 +114,12 @@ pub struct ss_default_input {
 pub unsafe extern "C" fn ss_sim_hold(
     sim: *mut ss_sim,
     player: u8,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     input: *const c_void,
 ) -> ss_status {
     // SAFETY: C passes null, or a simulation, a type and a value of it.
     guard(|| unsafe {
-        let ty = Named::new(type_)?;
+        let ty = Named::new(r#type)?;
         ty.blame(write(sim)?.hold_bytes(Player(player), ty.raw.key, ty.values(input, 1, "input")?))
     })
 }

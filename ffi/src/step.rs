@@ -7,9 +7,9 @@ use samestep_core::config::Key;
 use samestep_core::{Batch, Kind, Player, Step, Stream};
 
 use crate::arguments::{optional_output, output, required, slice};
+use crate::list::{ss_list, ss_splice};
 use crate::math::ss_random;
 use crate::status::{Error, Outcome, guard, ss_status};
-use crate::tick::{ss_list, ss_splice};
 use crate::types::{Named, ss_entity, ss_subject, ss_type};
 use crate::view::ss_view;
 
@@ -98,12 +98,12 @@ impl ss_step {
 pub unsafe extern "C" fn ss_step_send(
     step: ss_step,
     target: ss_entity,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     message: *const c_void,
 ) -> ss_status {
     // SAFETY: C passes null, or its batch, a type and a value of it.
     guard(|| unsafe {
-        let (step, ty) = (step.borrow()?, Named::new(type_)?);
+        let (step, ty) = (step.borrow()?, Named::new(r#type)?);
         ty.blame(step.send_bytes(ty.raw.key, target.into(), ty.values(message, 1, "message")?))
     })
 }
@@ -113,12 +113,12 @@ pub unsafe extern "C" fn ss_step_send(
 pub unsafe extern "C" fn ss_step_emit(
     step: ss_step,
     subject: ss_subject,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     event: *const c_void,
 ) -> ss_status {
     // SAFETY: C passes null, or its batch, a type and a value of it.
     guard(|| unsafe {
-        let (step, ty) = (step.borrow()?, Named::new(type_)?);
+        let (step, ty) = (step.borrow()?, Named::new(r#type)?);
         ty.blame(step.emit_bytes(ty.raw.key, subject.read()?, ty.values(event, 1, "event")?))
     })
 }
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn ss_step_emit(
 #[derive(Clone, Copy, Debug)]
 pub struct ss_component {
     /// Its type.
-    pub type_: *const ss_type,
+    pub r#type: *const ss_type,
     /// Its value.
     pub value: *const c_void,
 }
@@ -145,7 +145,7 @@ pub unsafe extern "C" fn ss_step_spawn(
     guard(|| unsafe {
         let (step, components) = (step.borrow()?, slice(components, count, "components")?);
         let read = |component: &ss_component| {
-            let ty = Named::new(component.type_.as_ref())?;
+            let ty = Named::new(component.r#type.as_ref())?;
             Outcome::Ok((ty, ty.values(component.value, 1, "value")?))
         };
         // Checked first, so that a mistake spawns nothing.
@@ -166,12 +166,12 @@ pub unsafe extern "C" fn ss_step_spawn(
 pub unsafe extern "C" fn ss_step_add(
     step: ss_step,
     entity: ss_entity,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: *const c_void,
 ) -> ss_status {
     // SAFETY: C passes null, or its batch, a type and a value of it.
     guard(|| unsafe {
-        let (step, ty) = (step.borrow()?, Named::new(type_)?);
+        let (step, ty) = (step.borrow()?, Named::new(r#type)?);
         ty.blame(step.add_bytes(ty.raw.key, entity.into(), ty.values(value, 1, "value")?))
     })
 }
@@ -181,11 +181,11 @@ pub unsafe extern "C" fn ss_step_add(
 pub unsafe extern "C" fn ss_step_remove(
     step: ss_step,
     entity: ss_entity,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
 ) -> ss_status {
     // SAFETY: C passes null, or its batch and a type.
     guard(|| unsafe {
-        step.borrow()?.remove_key(Named::new(type_)?.raw.key, entity.into());
+        step.borrow()?.remove_key(Named::new(r#type)?.raw.key, entity.into());
         Ok(())
     })
 }
@@ -208,13 +208,13 @@ pub unsafe extern "C" fn ss_step_teleport(step: ss_step) -> ss_status {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_step_edit_list(
     step: ss_step,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     splice: ss_splice,
     list: Option<&mut MaybeUninit<ss_list>>,
 ) -> ss_status {
     // SAFETY: C passes null, or its batch, a type and elements of it.
     guard(|| unsafe {
-        let (step, ty) = (step.borrow()?, Named::new(type_)?);
+        let (step, ty) = (step.borrow()?, Named::new(r#type)?);
         optional_output(list, splice.apply(ty, ty.blame(step.list_bytes_mut(ty.raw))?)?);
         Ok(())
     })

@@ -1,11 +1,10 @@
 //! Changing a world from serial code.
 
-use std::borrow::Cow;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
 use samestep_core::config::Key;
-use samestep_core::{AccessError, Player, RawList, Stream, Tick};
+use samestep_core::{AccessError, Player, Stream, Tick};
 
 use crate::arguments::{optional_output, output, required};
 use crate::math::ss_random;
@@ -65,7 +64,7 @@ fn unless(holds: bool, error: AccessError) -> Outcome {
     if holds { Ok(()) } else { Err(error.into()) }
 }
 
-fn has_seat_or_is_nobody(tick: &Tick<'_>, owner: u8) -> Outcome {
+pub(crate) fn has_seat_or_is_nobody(tick: &Tick<'_>, owner: u8) -> Outcome {
     unless(usize::from(owner) <= tick.players().len(), AccessError::UnknownPlayer)
 }
 
@@ -132,13 +131,13 @@ pub unsafe extern "C" fn ss_tick_set_team(tick: *mut ss_tick, player: u8, team: 
 pub unsafe extern "C" fn ss_tick_add(
     tick: *mut ss_tick,
     entity: ss_entity,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: *const c_void,
     added: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> ss_status {
     // SAFETY: C passes null, or the tick that it holds, a type and a value of it.
     guard(|| unsafe {
-        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(r#type)?);
         ty.blame(tick.check_type(samestep_core::Kind::Component, ty.raw))?;
         let value = Detached::new(ty.values(value, 1, "value")?);
         optional_output(
@@ -154,11 +153,11 @@ pub unsafe extern "C" fn ss_tick_add(
 pub unsafe extern "C" fn ss_tick_remove(
     tick: *mut ss_tick,
     entity: ss_entity,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
 ) -> ss_status {
     // SAFETY: C passes null, or the tick that it holds and a type.
     guard(|| unsafe {
-        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(r#type)?);
         ty.blame(tick.remove_key(ty.raw.key, entity.into()))
     })
 }
@@ -168,12 +167,12 @@ pub unsafe extern "C" fn ss_tick_remove(
 pub unsafe extern "C" fn ss_tick_get(
     tick: *mut ss_tick,
     entity: ss_entity,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> ss_status {
     // SAFETY: C passes null, or the tick that it holds and a type.
     guard(|| unsafe {
-        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(r#type)?);
         output(value, "value", || ty.blame(tick.get_bytes_mut(ty.raw, entity.into())).map(pointer))
     })
 }
@@ -183,78 +182,15 @@ pub unsafe extern "C" fn ss_tick_get(
 pub unsafe extern "C" fn ss_tick_singleton(
     tick: *mut ss_tick,
     subject: ss_subject,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     value: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> ss_status {
     // SAFETY: C passes null, or the tick that it holds and a type.
     guard(|| unsafe {
-        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(r#type)?);
         output(value, "value", || {
             ty.blame(tick.singleton_bytes_mut(ty.raw, subject.read()?)).map(pointer)
         })
-    })
-}
-
-/// A change to a list: `remove_count` elements from `index` on give way to `elements`. An index or a
-/// count past the list's end means its end. All zeroes changes nothing.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct ss_splice {
-    /// Where.
-    pub index: usize,
-    /// How many go.
-    pub remove_count: usize,
-    /// What comes.
-    pub elements: *const c_void,
-    /// How many come.
-    pub element_count: usize,
-}
-
-/// A list's elements, which may be changed in place. They move when its length changes.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct ss_list {
-    /// The first element.
-    pub data: *mut c_void,
-    /// How many.
-    pub count: usize,
-}
-
-impl ss_splice {
-    /// # Safety
-    /// `elements` must be null or point to `element_count` values of the type.
-    pub(crate) unsafe fn apply(self, ty: Named<'_>, mut list: RawList<'_>) -> Outcome<ss_list> {
-        // SAFETY: the caller's guarantee.
-        let mut elements =
-            Cow::Borrowed(unsafe { ty.values(self.elements, self.element_count, "elements") }?);
-        if list.bytes().as_ptr_range().contains(&elements.as_ptr()) {
-            elements.to_mut();
-        }
-        ty.blame(list.splice(self.index..self.index.saturating_add(self.remove_count), &elements))?;
-        Ok(ss_list {
-            count: list.bytes().len() / list.element_size(),
-            data: pointer(list.bytes_mut()),
-        })
-    }
-}
-
-/// Edits the list of an entity, a player or the world. `list`, which may be null, gets the result.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_tick_edit_list(
-    tick: *mut ss_tick,
-    subject: ss_subject,
-    type_: Option<&ss_type>,
-    splice: ss_splice,
-    list: Option<&mut MaybeUninit<ss_list>>,
-) -> ss_status {
-    // SAFETY: C passes null, or the tick that it holds, a type and elements of it.
-    guard(|| unsafe {
-        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
-        optional_output(
-            list,
-            splice.apply(ty, ty.blame(tick.list_bytes_mut(ty.raw, subject.read()?))?)?,
-        );
-        Ok(())
     })
 }
 
@@ -291,12 +227,12 @@ pub unsafe extern "C" fn ss_tick_each(
 pub unsafe extern "C" fn ss_tick_emit(
     tick: *mut ss_tick,
     subject: ss_subject,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     event: *const c_void,
 ) -> ss_status {
     // SAFETY: C passes null, or the tick that it holds, a type and a value of it.
     guard(|| unsafe {
-        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(r#type)?);
         ty.blame(tick.emit_bytes(ty.raw.key, subject.read()?, ty.values(event, 1, "event")?))
     })
 }
@@ -308,7 +244,7 @@ pub unsafe extern "C" fn ss_tick_emit(
 pub unsafe extern "C" fn ss_tick_start_timer(
     tick: *mut ss_tick,
     target: ss_entity,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     message: *const c_void,
     delay_ticks: u32,
     period_ticks: u32,
@@ -316,7 +252,7 @@ pub unsafe extern "C" fn ss_tick_start_timer(
 ) -> ss_status {
     // SAFETY: C passes null, or the tick that it holds, a type and a value of it.
     guard(|| unsafe {
-        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(type_)?);
+        let (tick, ty) = (ss_tick::borrow(tick)?, Named::new(r#type)?);
         let message = ty.values(message, 1, "message")?;
         let started =
             tick.start_timer_bytes(ty.raw.key, target.into(), message, delay_ticks, period_ticks);

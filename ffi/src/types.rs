@@ -85,7 +85,7 @@ pub struct ss_field {
     /// `i8` to `u64`, `bool`, `fixed`, `vector2`, `vector`, `quaternion`, `transform`, `random`,
     /// `handle` (an entity), `content(TABLE)` (the `ss_key` of a row's name),
     /// `enum u8(a=0, b=1)`, an array `[fixed; 4]` or a struct `{a: i32, b: bool}`.
-    pub type_: *const c_char,
+    pub r#type: *const c_char,
     /// From `offsetof`.
     pub offset: usize,
 }
@@ -166,7 +166,7 @@ impl<'a> Named<'a> {
         unsafe {
             for field in slice(self.ty.fields, self.ty.field_count, "type.fields")? {
                 let (name, spelling) =
-                    (text(field.name, "field.name")?, text(field.type_, "field.type")?);
+                    (text(field.name, "field.name")?, text(field.r#type, "field.type")?);
                 let ty = spelling.parse::<Type>().map_err(|error| {
                     ConfigError::new(
                         format!("{id}.{name}"),

@@ -15,8 +15,10 @@ namespace ss {
 
 /// Who is shown a component, list, singleton or event in render frames.
 enum class Audience : std::uint32_t {
+    /// Frames do not show it.
     none = SS_AUDIENCE_NONE,
     owner = SS_AUDIENCE_OWNER,
+    /// Its owner's team.
     allies = SS_AUDIENCE_ALLIES,
     /// Whoever sees its entity.
     seen = SS_AUDIENCE_SEEN,
@@ -27,12 +29,14 @@ enum class Audience : std::uint32_t {
 /// Something that a visibility filter is asked about.
 struct Sighting {
     Vector position;
+    /// When an event is asked about, it may be gone already.
     Entity entity;
     Player owner;
 };
 
 /// Extra data for a frame, such as a fog texture.
 struct FrameBuffer {
+    /// In texels, if it is a picture.
     std::uint32_t width = 0, height = 0;
     std::vector<std::uint8_t> bytes;
 };
@@ -99,6 +103,7 @@ using Handled = decltype(second_parameter(ParametersOf<Handle>{}));
 /// capture handles, but must keep nothing from one call to the next.
 class Builder {
 public:
+    /// An empty game. If this header is newer than the library, `freeze` says so.
     Builder() {
         if (const ss_status status = ss_builder_new(SS_ABI_VERSION, &raw_); status != SS_OK) {
             refusal_ = detail::last_error(status);
@@ -112,10 +117,7 @@ public:
     /// Checks the game and freezes it. The builder is then as new.
     [[nodiscard]] Result<Definition> freeze() {
         if (refusal_.status != SS_OK) return refusal_;
-        ss_definition* definition = nullptr;
-        const ss_status status = ss_builder_freeze(raw_, &definition);
-        if (status != SS_OK) return detail::last_error(status);
-        return Definition(definition);
+        return detail::create<Definition, ss_definition>(ss_builder_freeze, raw_);
     }
 
     /// Declares a module. Raise `revision` whenever its code gives another result.
@@ -185,10 +187,12 @@ public:
     void list(Audience audience = Audience::none) {
         declare<T, Role::list>(audience);
     }
+    /// Gives the world one `T`, at first `T{}`.
     template <class T>
     void singleton(Audience audience = Audience::none) {
         declare<T, Role::singleton>(audience);
     }
+    /// Gives each player one `T`, at first `T{}`.
     template <class T>
     void player_singleton(Audience audience = Audience::none) {
         declare<T, Role::player_singleton>(audience);
@@ -203,10 +207,12 @@ public:
     void input() {
         declare<T, Role::input>();
     }
+    /// Makes `T` what each seat chooses in the lobby, such as a faction. A game has one at most.
     template <class T>
     void seat() {
         declare<T, Role::seat>();
     }
+    /// Lets the set-up carry rows of `T`, such as a map, for start systems to read.
     template <class T>
     void setup_part() {
         declare<T, Role::setup_part>();
@@ -238,6 +244,9 @@ public:
     /// Adds a serial system, `run(ss::Tick&)`, which may touch anything.
     template <class Run>
     void system(const System& declared, Run run) {
+        static_assert(std::is_invocable_v<Run&, Tick&>,
+                      "a serial system takes only `ss::Tick&`: loop over components with "
+                      "`tick.each`, or make it a `parallel_system`");
         const auto call = [](void* data, ss_tick* raw) {
             Tick tick(raw);
             detail::contain(tick.to_c(), [&] { (*static_cast<Run*>(data))(tick); });

@@ -35,6 +35,7 @@ struct Finding {
     std::string stage;
     /// The stable ID of that system, command or message; otherwise empty.
     std::string system;
+    /// What went wrong, in words.
     std::string cause;
     /// The parts of the state at fault, such as "component game.health".
     std::vector<std::string> sections;
@@ -43,6 +44,7 @@ struct Finding {
     /// The first twenty values that differ, of `total`.
     std::vector<StateDifference> differences;
     std::size_t total = 0;
+    /// The streams from which the sides had drawn unequally.
     std::vector<Draws> draws;
     /// A command that finds it again.
     std::string reproduce;
@@ -53,10 +55,13 @@ struct CheckResult {
     /// "twice", "threads-8", "restore" and so on.
     std::string name;
     std::uint64_t seed = 0;
+    /// Whether it could not run. That is no failure.
     bool skipped = false;
+    /// None for a pass.
     std::optional<Finding> finding;
 };
 
+/// What `run_checks` found.
 struct CheckReport {
     /// Whether no check found anything.
     bool ok = false;

@@ -69,7 +69,7 @@ public:
     std::string_view manifest() const {
         ss_span bytes{};
         ss_definition_manifest(handle(), &bytes);
-        return {static_cast<const char*>(bytes.data), bytes.count};
+        return detail::text_of(bytes);
     }
     /// The manifest's BLAKE3 hash, as 64 hex digits.
     std::string fingerprint() const {
@@ -87,6 +87,7 @@ public:
     T get(Setting<T> setting) const {
         return detail::setting_as<T>(setting_value(setting.key));
     }
+    /// The same for a setting that is this machine's own.
     template <class T>
     T get(LocalSetting<T> setting) const {
         return detail::setting_as<T>(setting_value(setting.key));

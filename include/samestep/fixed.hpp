@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
 #include "../samestep.h"
 #include "detail/wide.hpp"
+#include "result.hpp"
 
 namespace ss {
 
@@ -59,17 +59,21 @@ public:
     static Fixed from_f64(double value) { return from_raw(ss_fixed_from_f64(value)); }
     static Fixed from_f32(float value) { return from_f64(static_cast<double>(value)); }
 
-    /// Reads a decimal such as "-12.5" or "1.5e3" exactly, whatever the locale. Empty if the text
-    /// is malformed or out of range.
-    static std::optional<Fixed> parse(std::string_view text) {
+    /// Reads a decimal such as "-12.5" or "1.5e3" exactly, whatever the locale. It fails if the
+    /// text is malformed or out of range.
+    [[nodiscard]] static Result<Fixed> parse(std::string_view text) {
         std::int64_t raw = 0;
-        if (!ss_fixed_parse(text.data(), text.size(), &raw)) return std::nullopt;
+        const ss_status status = ss_fixed_parse(text.data(), text.size(), &raw);
+        if (status != SS_OK) return detail::last_error(status);
         return from_raw(raw);
     }
 
+    /// The smallest step, 2^-32.
     static constexpr Fixed epsilon() { return from_raw(1); }
+    /// The ends of the range, at which results saturate.
     static constexpr Fixed min_value() { return from_raw(INT64_MIN); }
     static constexpr Fixed max_value() { return from_raw(INT64_MAX); }
+    /// The nearest values to pi / 2, pi and 2 pi.
     static constexpr Fixed half_pi() { return from_raw(6'746'518'852); }
     static constexpr Fixed pi() { return from_raw(13'493'037'705); }
     static constexpr Fixed two_pi() { return from_raw(26'986'075'409); }
@@ -77,7 +81,9 @@ public:
     /// This number times 2^32.
     constexpr std::int64_t raw() const { return raw_; }
 
+    /// The whole number at or below.
     constexpr std::int32_t floor_to_int() const { return static_cast<std::int32_t>(raw_ >> 32); }
+    /// The whole number at or above, saturated.
     constexpr std::int32_t ceil_to_int() const {
         return (*this + from_raw(SS_FIXED_ONE - 1)).floor_to_int();
     }
@@ -85,6 +91,7 @@ public:
     constexpr std::int32_t round_to_int() const {
         return (*this + from_raw(SS_FIXED_ONE / 2)).floor_to_int();
     }
+    /// The whole number towards zero.
     constexpr std::int32_t trunc_to_int() const {
         return raw_ < 0 ? ceil_to_int() : floor_to_int();
     }
@@ -103,13 +110,13 @@ public:
         const auto sum =
             detail::as_signed(detail::as_unsigned(a.raw_) + detail::as_unsigned(b.raw_));
         const bool overflows = ((a.raw_ ^ sum) & (b.raw_ ^ sum)) < 0;
-        return from_raw(SAMESTEP_UNLIKELY(overflows) ? detail::saturated(a.raw_ < 0) : sum);
+        return from_raw(SAMESTEP_UNLIKELY_(overflows) ? detail::saturated(a.raw_ < 0) : sum);
     }
     friend constexpr Fixed operator-(Fixed a, Fixed b) {
         const auto rest =
             detail::as_signed(detail::as_unsigned(a.raw_) - detail::as_unsigned(b.raw_));
         const bool overflows = ((a.raw_ ^ b.raw_) & (a.raw_ ^ rest)) < 0;
-        return from_raw(SAMESTEP_UNLIKELY(overflows) ? detail::saturated(a.raw_ < 0) : rest);
+        return from_raw(SAMESTEP_UNLIKELY_(overflows) ? detail::saturated(a.raw_ < 0) : rest);
     }
     friend constexpr Fixed operator*(Fixed a, Fixed b) {
         return from_raw(detail::round_product(detail::multiply_signed(a.raw_, b.raw_)));
@@ -172,7 +179,7 @@ private:
     constexpr explicit Products(Wide sum) : sum_(sum) {}
 
     constexpr Products followed_by(Wide next, std::uint64_t overflow_in_top_bit) const {
-        if (SAMESTEP_UNLIKELY(as_signed(overflow_in_top_bit) < 0)) {
+        if (SAMESTEP_UNLIKELY_(as_signed(overflow_in_top_bit) < 0)) {
             next.high = as_unsigned(saturated(is_negative(sum_)));
         }
         return Products(next);

@@ -38,9 +38,11 @@ enum class EventStatus : std::uint8_t {
 template <class E>
 struct FrameEvent {
     E value;
+    /// What it is about.
     Subject subject;
     /// Who owned the subject.
     Player owner = nobody;
+    /// When it happened.
     std::uint32_t tick = 0;
     /// Names this one event: the same on every machine, and whenever its tick is run again.
     std::uint64_t key = 0;
@@ -59,6 +61,7 @@ struct Column {
 
 /// A module's buffer, row after row.
 struct Buffer {
+    /// In texels, if it is a picture.
     std::uint32_t width = 0, height = 0;
     Span<const std::uint8_t> bytes;
 };
@@ -71,6 +74,7 @@ public:
     explicit Frame(ss_frame* raw) : raw_(raw, ss_frame_free) {}
     const ss_frame* handle() const { return raw_.get(); }
 
+    /// The tick that it shows.
     std::uint32_t tick() const { return ss_frame_tick(handle()); }
 
     /// Every seen entity that has a transform, in ascending order.
@@ -106,13 +110,15 @@ public:
     /// Entities that had a pose in the last frame, and have been seen to go for good.
     Span<const Entity> destroyed() const { return changes(2); }
 
-    /// An entity's presented component, or null.
+    /// An entity's component, or null. It is always null for a type that was declared without an
+    /// `Audience`, and so are lists and singletons.
     template <class T>
     const T* get(Entity entity) const {
         const void* found = nullptr;
         ss_frame_get(handle(), entity.to_c(), detail::type_as<T, Role::component>(), &found);
         return static_cast<const T*>(found);
     }
+    /// Every shown value of a presented component.
     template <class T>
     Column<T> column() const {
         ss_column found{};
@@ -144,7 +150,7 @@ public:
             [frame = *this](std::size_t& next, FrameEvent<E>& event) {
                 const ss_type* type = detail::type_as<E, Role::event>();
                 for (ss_event raw{}; ss_frame_event(frame.handle(), next++, &raw) == SS_OK;) {
-                    if (raw.type_ != type->key || raw.size != type->size) continue;
+                    if (raw.type != type->key || raw.size != type->size) continue;
                     event = {std::is_empty_v<E> ? E{} : *static_cast<const E*>(raw.payload),
                              Subject::from_c(raw.subject),
                              raw.owner,

@@ -13,16 +13,20 @@ constexpr Fixed(max)(Fixed a, Fixed b) { return a < b ? b : a; }
 
 /// If `low` and `high` are the wrong way round, `high`.
 constexpr Fixed clamp(Fixed x, Fixed low, Fixed high) { return (min)((max)(x, low), high); }
+/// The magnitude, saturated.
 constexpr Fixed abs(Fixed x) { return x < 0 ? -x : x; }
 /// -1, 0 or 1.
 constexpr Fixed sign(Fixed x) { return (x > 0 ? 1 : 0) - (x < 0 ? 1 : 0); }
 
+/// The whole number at or below.
 constexpr Fixed floor(Fixed x) { return x.floor_to_int(); }
 /// The distance above `floor`, so never negative.
 constexpr Fixed fract(Fixed x) { return Fixed::from_raw(x.raw() & (SS_FIXED_ONE - 1)); }
+/// The whole number at or above, saturated.
 constexpr Fixed ceil(Fixed x) { return fract(x) == 0 ? x : floor(x) + 1; }
 /// Halves go up: 2.5 gives 3, and -2.5 gives -2.
 constexpr Fixed round(Fixed x) { return fract(x).raw() < SS_FIXED_ONE / 2 ? floor(x) : ceil(x); }
+/// The whole number towards zero.
 constexpr Fixed trunc(Fixed x) { return x.trunc_to_int(); }
 
 /// `from` at `t` = 0 and `to` at `t` = 1, rounded once. Other values of `t` extrapolate.
@@ -38,28 +42,35 @@ constexpr Fixed move_towards(Fixed from, Fixed target, Fixed max_step) {
 
 /// That of a negative number is zero.
 inline Fixed sqrt(Fixed x) { return Fixed::from_raw(ss_fixed_sqrt(x.raw())); }
+/// The length of (`x`, `y`), correctly rounded.
 inline Fixed hypot(Fixed x, Fixed y) { return Fixed::from_raw(ss_fixed_hypot(x.raw(), y.raw())); }
 
+/// What `sin_cos` gives.
 struct SinCos {
     Fixed sin;
     Fixed cos;
 };
 
+/// Angles are radians, of any size.
 inline Fixed sin(Fixed angle) { return Fixed::from_raw(ss_fixed_sin(angle.raw())); }
 inline Fixed cos(Fixed angle) { return Fixed::from_raw(ss_fixed_cos(angle.raw())); }
+/// Both at once.
 inline SinCos sin_cos(Fixed angle) {
     const ss_vector2 direction = ss_vector2_from_angle(angle.raw());
     return {Fixed::from_raw(direction.y), Fixed::from_raw(direction.x)};
 }
+/// Saturates near a right angle.
 inline Fixed tan(Fixed angle) { return Fixed::from_raw(ss_fixed_tan(angle.raw())); }
 /// `x` is clamped to -1..1.
 inline Fixed asin(Fixed x) { return Fixed::from_raw(ss_fixed_asin(x.raw())); }
 /// `x` is clamped to -1..1.
 inline Fixed acos(Fixed x) { return Fixed::from_raw(ss_fixed_acos(x.raw())); }
+/// From -pi/2 to pi/2.
 inline Fixed atan(Fixed x) { return Fixed::from_raw(ss_fixed_atan(x.raw())); }
 /// Due west is +pi, and the origin gives 0.
 inline Fixed atan2(Fixed y, Fixed x) { return Fixed::from_raw(ss_fixed_atan2(y.raw(), x.raw())); }
 
+/// e to the power `x`, saturated.
 inline Fixed exp(Fixed x) { return Fixed::from_raw(ss_fixed_exp(x.raw())); }
 /// The natural logarithm. That of zero or less is zero.
 inline Fixed ln(Fixed x) { return Fixed::from_raw(ss_fixed_ln(x.raw())); }
@@ -69,9 +80,11 @@ inline Fixed pow(Fixed base, Fixed exponent) {
     return Fixed::from_raw(ss_fixed_pow(base.raw(), exponent.raw()));
 }
 
+/// Degrees in radians.
 inline Fixed to_radians(Fixed degrees) {
     return Fixed::from_raw(ss_fixed_to_radians(degrees.raw()));
 }
+/// Radians in degrees.
 inline Fixed to_degrees(Fixed radians) {
     return Fixed::from_raw(ss_fixed_to_degrees(radians.raw()));
 }
@@ -87,8 +100,8 @@ inline Fixed turn_towards(Fixed from, Fixed target, Fixed max_step) {
 }
 
 /// How many ticks last at least `seconds`. A decimal counts as typed: 0.1 s at 20 Hz is 2 ticks.
-inline std::uint32_t ticks_for(Fixed seconds, std::uint32_t ticks_per_second) {
-    return ss_ticks_for(seconds.raw(), ticks_per_second);
+inline std::uint32_t ticks_for(Fixed seconds, std::uint32_t tick_rate) {
+    return ss_ticks_for(seconds.raw(), tick_rate);
 }
 
 }  // namespace ss

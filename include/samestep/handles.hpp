@@ -22,7 +22,9 @@ inline constexpr Player nobody = 0;
 
 /// A handle to an entity, null by default. One that outlives its entity reads as absent.
 struct Entity {
+    /// Its place in every loop.
     std::uint32_t index = 0;
+    /// How many entities have had this index.
     std::uint32_t generation = 0;
 
     /// Whether it is not null. The entity may be gone all the same.
@@ -70,6 +72,7 @@ inline constexpr Subject world;
 template <class T>
 struct alignas(8) Ref {
     constexpr Ref() = default;
+    /// Refers to the row called `name`. `View::content_name` leads back to it.
     constexpr explicit Ref(std::string_view name) : key(key_of(name)) {}
 
     constexpr explicit operator bool() const { return key != 0; }

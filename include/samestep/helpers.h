@@ -33,16 +33,19 @@ static inline ss_transform ss_transform_identity(void) {
     return identity;
 }
 
+/* The whole match, as the subject of a list, a singleton or an event. */
 static inline ss_subject ss_subject_world(void) {
     const ss_subject subject = {{0, 0}, SS_SUBJECT_WORLD, 0};
     return subject;
 }
 
+/* A player as a subject. */
 static inline ss_subject ss_subject_player(uint8_t player) {
     const ss_subject subject = {{0, 0}, SS_SUBJECT_PLAYER, player};
     return subject;
 }
 
+/* An entity as a subject. */
 static inline ss_subject ss_subject_entity(ss_entity entity) {
     const ss_subject subject = {entity, SS_SUBJECT_ENTITY, 0};
     return subject;

@@ -30,11 +30,14 @@ public:
         ss_list result{items_.data(), items_.size()};
         const ss_splice change{index, count, elements.data(), elements.size()};
         const ss_type* type = detail::type_as<T, detail::Role::list>();
-        view_.worked(tick_ ? ss_tick_edit_list(tick_, subject_.to_c(), type, change, &result)
-                           : ss_step_edit_list(step_, type, change, &result));
+        detail::worked(view_, tick_
+                                  ? ss_tick_edit_list(tick_, subject_.to_c(), type, change, &result)
+                                  : ss_step_edit_list(step_, type, change, &result));
         items_ = Span<T>(static_cast<T*>(result.data), result.count);
     }
+    /// Adds an element at the end.
     void push(const T& element) { insert(SIZE_MAX, element); }
+    /// Adds an element before the one at `index`.
     void insert(std::size_t index, const T& element) {
         splice(index, 0, Span<const T>(&element, 1));
     }

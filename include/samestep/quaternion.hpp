@@ -12,6 +12,7 @@ struct PitchYawRoll {
     Fixed roll = 0;   ///< Positive lowers the right side.
 };
 
+/// A rotation as a turn, in radians, about a unit axis.
 struct AxisAngle {
     Vector axis = {};
     Fixed angle = 0;
@@ -36,6 +37,7 @@ struct Quaternion {
         return {Vector::from_c(axis), angle};
     }
 
+    /// The rotation with the angles of a `PitchYawRoll`.
     static Quaternion from_pitch_yaw_roll(Fixed pitch, Fixed yaw, Fixed roll) {
         return from_c(ss_quaternion_from_pitch_yaw_roll(pitch.raw(), yaw.raw(), roll.raw()));
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "detail/describe.hpp"
+#include "span.hpp"
 
 namespace ss {
 
@@ -106,7 +107,7 @@ T setting_as(const ss_setting_value& value) {
     if constexpr (std::is_same_v<T, Fixed>) {
         return Fixed::from_raw(value.number);
     } else if constexpr (std::is_same_v<T, std::string_view>) {
-        return {static_cast<const char*>(value.text.data), value.text.count};
+        return text_of(value.text);
     } else {
         return static_cast<T>(value.number);
     }

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "lockstep.hpp"
+#include "client.hpp"
 
 namespace ss {
 
@@ -23,11 +23,9 @@ public:
         if (!certificate.empty()) options.certificate = certificate.c_str();
         return connect(options);
     }
+    /// The same, with a server name or certificate authorities of your own.
     [[nodiscard]] static Result<RelayLink> connect(const ss_relay_link_options& options) {
-        ss_relay_link* link = nullptr;
-        const ss_status status = ss_relay_link_new(&options, &link);
-        if (status != SS_OK) return detail::last_error(status);
-        return RelayLink(link);
+        return detail::create<RelayLink, ss_relay_link>(ss_relay_link_new, &options);
     }
     /// Takes ownership.
     explicit RelayLink(ss_relay_link* raw) : raw_(raw) {}

@@ -5,7 +5,8 @@
 //
 // Put the macro in the struct's namespace, and list every field, up to 32, in the order declared.
 // Fields are sized integers, bools, enums with a stated underlying type, Fixed, vectors,
-// quaternions, transforms, Random, Entity, Timer, Ref, described structs, and arrays of those.
+// quaternions, transforms, shapes, Random, Entity, Timer, Ref, described structs, and arrays of
+// those.
 #pragma once
 
 #include "detail/describe.hpp"
@@ -47,6 +48,8 @@
 
 // clang-format off
 #define SAMESTEP_DESCRIBE_(role, T, ...)                                                           \
+    static_assert(::ss::detail::count_names(#__VA_ARGS__) <= 32,                                   \
+                  #T " has over 32 fields: put some in an array or a SAMESTEP_STRUCT");            \
     static_assert(::std::is_trivially_copyable_v<T> && ::std::is_standard_layout_v<T>,             \
                   #T " must be plain data: no virtual functions, containers or references");       \
     SAMESTEP_EACH_(SAMESTEP_REFUSE_FLAWS_, SAMESTEP_NOTHING_, T, __VA_ARGS__)                      \
@@ -85,12 +88,22 @@ namespace ss {
 
 /// The held input of a game that declares none of its own.
 struct DefaultInput {
+    /// For the game to interpret.
     std::uint32_t bits = 0;
 };
 SAMESTEP_INPUT(DefaultInput, "sim.input", bits);
 
 /// Why a command was not applied.
-enum class RejectReason : std::uint32_t { handler, not_owner, malformed, unknown_type };
+enum class RejectReason : std::uint32_t {
+    /// The command's handler rejected it.
+    handler = SS_REJECT_HANDLER,
+    /// It named a live entity that its issuer does not own.
+    not_owner = SS_REJECT_NOT_OWNER,
+    /// It had the wrong size, an invalid bool or enum, or too many entities.
+    malformed = SS_REJECT_MALFORMED,
+    /// The game has no such command.
+    unknown_type = SS_REJECT_UNKNOWN_TYPE,
+};
 SAMESTEP_ENUM(RejectReason, handler, not_owner, malformed, unknown_type);
 
 /// The event for a command that was not applied. Its subject and audience are the issuer.
@@ -106,7 +119,12 @@ struct Rejected {
 SAMESTEP_EVENT(Rejected, "sim.rejected", command, sequence, reason, code);
 
 /// Whether a player is taking part.
-enum class Presence : std::uint8_t { present, dropped, surrendered };
+enum class Presence : std::uint8_t {
+    present = SS_PRESENCE_PRESENT,
+    /// Disconnected, and may return.
+    dropped = SS_PRESENCE_DROPPED,
+    surrendered = SS_PRESENCE_SURRENDERED,
+};
 SAMESTEP_ENUM(Presence, present, dropped, surrendered);
 
 /// The event for a player who leaves or returns. Its subject is that player.

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "lockstep.hpp"
+#include "client.hpp"
 #include "simulation.hpp"
 
 namespace ss {
@@ -15,25 +15,28 @@ class Recorder {
 public:
     /// Begins from where `sim` is now, in a file that it replaces.
     [[nodiscard]] static Result<Recorder> create_file(const Simulation& sim, const char* path) {
-        return begin(ss_recorder_new_file, sim.handle(), path);
+        return detail::create<Recorder, ss_recorder>(ss_recorder_new_file, sim.handle(), path);
     }
     /// Begins from where `sim` is now. `bool append(ss::Span<const std::uint8_t>)` stores the next
     /// bytes, or returns false.
     template <class Append>
     [[nodiscard]] static Result<Recorder> create(const Simulation& sim, Append append) {
         const ss_user user = detail::own_new<Append>(std::move(append));
-        return begin(ss_recorder_new, sim.handle(), call<Append>, &user);
+        return detail::create<Recorder, ss_recorder>(ss_recorder_new, sim.handle(), call<Append>,
+                                                     &user);
     }
     /// Begins from a client's confirmed world, from `SS_MATCH_LOADED` on. That event comes again
     /// after a rejoin or a heal, which skips or repeats ticks: begin another replay then.
     [[nodiscard]] static Result<Recorder> create_file(const Client& client, const char* path) {
-        return begin(ss_recorder_new_client_file, client.handle(), path);
+        return detail::create<Recorder, ss_recorder>(ss_recorder_new_client_file, client.handle(),
+                                                     path);
     }
     /// Likewise, with a callback.
     template <class Append>
     [[nodiscard]] static Result<Recorder> create(const Client& client, Append append) {
         const ss_user user = detail::own_new<Append>(std::move(append));
-        return begin(ss_recorder_new_client, client.handle(), call<Append>, &user);
+        return detail::create<Recorder, ss_recorder>(ss_recorder_new_client, client.handle(),
+                                                     call<Append>, &user);
     }
     /// Takes ownership.
     explicit Recorder(ss_recorder* raw) : raw_(raw) {}
@@ -64,14 +67,6 @@ private:
         return (*static_cast<Append*>(data))(Span<const std::uint8_t>::from_c({bytes, size}));
     }
 
-    template <class Create, class... Arguments>
-    static Result<Recorder> begin(Create create_raw, Arguments... arguments) {
-        ss_recorder* recorder = nullptr;
-        const ss_status status = create_raw(arguments..., &recorder);
-        if (status != SS_OK) return detail::last_error(status);
-        return Recorder(recorder);
-    }
-
     detail::Owned<ss_recorder, ss_recorder_free> raw_;
 };
 
@@ -80,16 +75,11 @@ class Replay {
 public:
     /// Reads as far as the last whole record, if it was cut short.
     [[nodiscard]] static Result<Replay> from_bytes(Span<const std::uint8_t> bytes) {
-        ss_replay* replay = nullptr;
-        const ss_status status = ss_replay_from_bytes(bytes.data(), bytes.size(), &replay);
-        if (status != SS_OK) return detail::last_error(status);
-        return Replay(replay);
+        return detail::create<Replay, ss_replay>(ss_replay_from_bytes, bytes.data(), bytes.size());
     }
+    /// `from_bytes` for a file. One that cannot be read gives `SS_IO`.
     [[nodiscard]] static Result<Replay> read_file(const char* path) {
-        ss_replay* replay = nullptr;
-        const ss_status status = ss_replay_read_file(path, &replay);
-        if (status != SS_OK) return detail::last_error(status);
-        return Replay(replay);
+        return detail::create<Replay, ss_replay>(ss_replay_read_file, path);
     }
     /// Takes ownership.
     explicit Replay(ss_replay* raw) : raw_(raw) {}
@@ -99,27 +89,23 @@ public:
     std::string_view manifest() const {
         ss_span bytes{};
         ss_replay_manifest(handle(), &bytes);
-        return {static_cast<const char*>(bytes.data), bytes.count};
+        return detail::text_of(bytes);
     }
     /// The tick after which recording began.
     std::uint32_t first_tick() const { return ss_replay_first_tick(handle()); }
+    /// The last tick that it holds.
     std::uint32_t last_tick() const { return ss_replay_last_tick(handle()); }
     /// Whether it ends without its recorder having finished, as after a crash.
     bool is_truncated() const { return ss_replay_is_truncated(handle()); }
     /// The last checkpoint at or before `tick`; `SS_ABSENT` if there is none.
     [[nodiscard]] Result<SavedSnapshot> checkpoint(std::uint32_t tick) const {
-        ss_saved_snapshot* saved = nullptr;
-        const ss_status status = ss_replay_checkpoint(handle(), tick, &saved);
-        if (status != SS_OK) return detail::last_error(status);
-        return SavedSnapshot(saved);
+        return detail::create<SavedSnapshot, ss_saved_snapshot>(ss_replay_checkpoint, handle(),
+                                                                tick);
     }
 
     /// An ordinary simulation, at the first tick.
     [[nodiscard]] Result<Simulation> start(const Definition& definition) const {
-        ss_sim* sim = nullptr;
-        const ss_status status = ss_replay_start(handle(), definition.handle(), &sim);
-        if (status != SS_OK) return detail::last_error(status);
-        return Simulation(sim);
+        return detail::create<Simulation, ss_sim>(ss_replay_start, handle(), definition.handle());
     }
     /// Plays the next tick, and gives false at the end. A tick whose hash differs has still been
     /// played: the error is `SS_MISMATCH` for a replay of another revision, else `SS_DIVERGED`.

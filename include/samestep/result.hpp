@@ -15,7 +15,9 @@ namespace ss {
 
 /// Why a call failed.
 struct Error {
+    /// The kind of failure, for code to act on.
     ss_status status = SS_OK;
+    /// The cause, for a person to read.
     std::string message;
 };
 
@@ -60,6 +62,15 @@ inline Error last_error(ss_status status) { return {status, ss_last_error()}; }
 inline Result<> result_of(ss_status status) {
     if (status != SS_OK) return last_error(status);
     return std::monostate{};
+}
+
+// Calls a function whose last argument gets a new `Raw`, and gives that to an `Owner`.
+template <class Owner, class Raw, class Function, class... Arguments>
+Result<Owner> create(Function function, Arguments... arguments) {
+    Raw* raw = nullptr;
+    const ss_status status = function(arguments..., &raw);
+    if (status != SS_OK) return last_error(status);
+    return Owner(raw);
 }
 
 template <auto Free>

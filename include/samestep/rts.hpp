@@ -5,7 +5,10 @@
 #include "rts/map.hpp"
 #include "rts/modifiers.hpp"
 #include "rts/orders.hpp"
+#include "rts/paths.hpp"
+#include "rts/triggers.hpp"
 #include "rts/units.hpp"
+#include "rts/vision.hpp"
 
 namespace ss::rts {
 

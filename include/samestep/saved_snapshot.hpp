@@ -30,16 +30,12 @@ class SavedSnapshot {
 public:
     /// Reads and checks bytes, which need not be trusted.
     [[nodiscard]] static Result<SavedSnapshot> from_bytes(Span<const std::uint8_t> bytes) {
-        ss_saved_snapshot* saved = nullptr;
-        const ss_status status = ss_saved_snapshot_from_bytes(bytes.data(), bytes.size(), &saved);
-        if (status != SS_OK) return detail::last_error(status);
-        return SavedSnapshot(saved);
+        return detail::create<SavedSnapshot, ss_saved_snapshot>(ss_saved_snapshot_from_bytes,
+                                                                bytes.data(), bytes.size());
     }
+    /// `from_bytes` for a file. One that cannot be read gives `SS_IO`.
     [[nodiscard]] static Result<SavedSnapshot> read_file(const char* path) {
-        ss_saved_snapshot* saved = nullptr;
-        const ss_status status = ss_saved_snapshot_read_file(path, &saved);
-        if (status != SS_OK) return detail::last_error(status);
-        return SavedSnapshot(saved);
+        return detail::create<SavedSnapshot, ss_saved_snapshot>(ss_saved_snapshot_read_file, path);
     }
     /// Takes ownership.
     explicit SavedSnapshot(ss_saved_snapshot* raw) : raw_(raw) {}
@@ -62,7 +58,7 @@ public:
     std::string_view manifest() const {
         ss_span bytes{};
         ss_saved_snapshot_manifest(handle(), &bytes);
-        return {static_cast<const char*>(bytes.data), bytes.count};
+        return detail::text_of(bytes);
     }
 
 private:

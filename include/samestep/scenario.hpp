@@ -9,7 +9,7 @@
 #include <system_error>
 
 #include "builder.hpp"
-#include "lockstep.hpp"
+#include "client.hpp"
 #include "simulation.hpp"
 
 namespace ss {
@@ -57,10 +57,7 @@ public:
     }
     /// A new match at tick 0. If units find no room, the error points at their entry.
     [[nodiscard]] Result<Simulation> start() const {
-        ss_sim* sim = nullptr;
-        const ss_status status = ss_plan_start(handle(), &sim);
-        if (status != SS_OK) return detail::last_error(status);
-        return Simulation(sim);
+        return detail::create<Simulation, ss_sim>(ss_plan_start, handle());
     }
     /// Submits what every player and bot does on the next tick. Call it before each step.
     Result<> submit(Simulation& simulation) const {
@@ -97,10 +94,8 @@ public:
     }
     /// Reads a scenario from bytes. `path` names it in errors, and other files lie beside it.
     [[nodiscard]] static Result<Scenario> parse(const std::string& path, std::string_view bytes) {
-        ss_scenario* raw = nullptr;
-        const ss_status status = ss_scenario_parse(path.c_str(), bytes.data(), bytes.size(), &raw);
-        if (status != SS_OK) return detail::last_error(status);
-        return Scenario(raw);
+        return detail::create<Scenario, ss_scenario>(ss_scenario_parse, path.c_str(), bytes.data(),
+                                                     bytes.size());
     }
     /// Takes ownership.
     explicit Scenario(ss_scenario* raw) : raw_(raw) {}
@@ -132,17 +127,12 @@ public:
     /// `Builder::freeze`, with errors that point at the scenario's value that caused them.
     [[nodiscard]] Result<Definition> freeze(Builder& game) const {
         if (!game.handle()) return game.freeze();
-        ss_definition* definition = nullptr;
-        const ss_status status = ss_scenario_freeze(handle(), game.handle(), &definition);
-        if (status != SS_OK) return detail::last_error(status);
-        return Definition(definition);
+        return detail::create<Definition, ss_definition>(ss_scenario_freeze, handle(),
+                                                         game.handle());
     }
     /// Checks the rest of the file against the game that it configured.
     [[nodiscard]] Result<Plan> plan(const Definition& game) const {
-        ss_plan* raw = nullptr;
-        const ss_status status = ss_scenario_plan(handle(), game.handle(), &raw);
-        if (status != SS_OK) return detail::last_error(status);
-        return Plan(raw);
+        return detail::create<Plan, ss_plan>(ss_scenario_plan, handle(), game.handle());
     }
 
 private:

@@ -1,6 +1,8 @@
 // Boxes, segments and circles. A shape includes its edge, so two that touch overlap.
 #pragma once
 
+#include <optional>
+
 #include "vector.hpp"
 
 namespace ss {
@@ -20,9 +22,13 @@ struct AlignedBox {
         return {middle - half_size, middle + half_size};
     }
 
+    /// The point halfway between the corners.
     constexpr Point center() const { return low.lerp(high, Fixed::from_ratio(1, 2)); }
+    /// Whether it contains no point at all.
     constexpr bool is_empty() const { return low.component_min(high) != low; }
+    /// Whether `point` is inside or on the edge.
     constexpr bool contains(Point point) const { return overlaps({point, point}); }
+    /// Whether the two have a point in common.
     constexpr bool overlaps(const AlignedBox& other) const {
         return !AlignedBox{low.component_max(other.low), high.component_min(other.high)}.is_empty();
     }
@@ -42,6 +48,8 @@ using Box2 = AlignedBox<Vector2>;
 /// A box in space.
 using Box3 = AlignedBox<Vector>;
 
+struct Circle;
+
 /// The straight line between two points on the map, both included. They may coincide.
 struct Segment {
     Vector2 start = {};
@@ -55,6 +63,18 @@ struct Segment {
     bool overlaps_box(const Box2& area) const {
         return ss_segment_overlaps_box(to_c(), area.low.to_c(), area.high.to_c());
     }
+    /// How far along it first touches a box, from 0 at `start` to 1 at `end`, rounded down. There
+    /// is an answer exactly when `overlaps_box` is true. The point is `start.lerp(end, *hit)`.
+    std::optional<Fixed> first_hit_box(const Box2& area) const {
+        std::int64_t raw = 0;
+        if (!ss_segment_first_hit_box(to_c(), area.low.to_c(), area.high.to_c(), &raw))
+            return std::nullopt;
+        return Fixed::from_raw(raw);
+    }
+
+    /// The same for a circle, exactly when its `overlaps_segment` is true.
+    inline std::optional<Fixed> first_hit_circle(const Circle& circle) const;
+
     /// The point of the segment nearest to `point`.
     Vector2 closest_point(Vector2 point) const {
         return Vector2::from_c(ss_segment_closest_point(to_c(), point.to_c()));
@@ -78,7 +98,7 @@ struct Circle {
     /// Whether the two have a point in common, exactly.
     constexpr bool overlaps(const Circle& other) const {
         return radius >= 0 && other.radius >= 0 &&
-               center.distance_squared(other.center) <= Squared::between(-radius, other.radius);
+               center.distance_squared(other.center) <= detail::squared_gap(-radius, other.radius);
     }
     /// Whether it has a point in common with a box, exactly.
     constexpr bool overlaps_box(const Box2& area) const {
@@ -97,5 +117,12 @@ struct Circle {
     }
     friend constexpr bool operator!=(const Circle& a, const Circle& b) { return !(a == b); }
 };
+
+inline std::optional<Fixed> Segment::first_hit_circle(const Circle& circle) const {
+    std::int64_t raw = 0;
+    if (!ss_segment_first_hit_circle(to_c(), circle.center.to_c(), circle.radius.raw(), &raw))
+        return std::nullopt;
+    return Fixed::from_raw(raw);
+}
 
 }  // namespace ss

@@ -7,43 +7,12 @@
 
 #include "definition.hpp"
 #include "frame.hpp"
+#include "hooks.hpp"
 #include "saved_snapshot.hpp"
+#include "setup.hpp"
 #include "view.hpp"
 
 namespace ss {
-
-/// What a lobby chooses: the seed, the seats, and parts such as the map.
-class Setup {
-public:
-    /// A match of at most 16 players, without teams.
-    Setup(std::uint64_t seed, Player players) {
-        ss_setup* raw = nullptr;
-        ss_setup_new(seed, players, &raw);
-        raw_.reset(raw);
-    }
-    /// Takes ownership.
-    explicit Setup(ss_setup* raw) : raw_(raw) {}
-    ss_setup* handle() const { return raw_.get(); }
-
-    void set_seed(std::uint64_t seed) { ss_setup_set_seed(handle(), seed); }
-    /// Players with the same team are allies. Zero is no team.
-    Result<> set_team(Player player, std::uint8_t team) {
-        return detail::result_of(ss_setup_set_team(handle(), player, team));
-    }
-    template <class T>
-    Result<> set_seat(Player player, const T& value) {
-        const std::size_t size = detail::type_as<T, detail::Role::seat>()->size;
-        return detail::result_of(ss_setup_set_seat(handle(), player, &value, size));
-    }
-    template <class T>
-    void set_part(Span<const T> rows) {
-        ss_setup_set_part(handle(), detail::type_as<T, detail::Role::setup_part>(), rows.data(),
-                          rows.size());
-    }
-
-private:
-    detail::Owned<ss_setup, ss_setup_free> raw_;
-};
 
 /// A match at the end of one tick, in memory.
 class Snapshot {
@@ -85,55 +54,6 @@ private:
     std::optional<Frame> last_;
 };
 
-/// One piece of parallel work for an engine's job system.
-class Job {
-public:
-    Job(ss_job job, void* context) : job_(job), context_(context) {}
-    void operator()(std::size_t number) const { job_(context_, number); }
-
-private:
-    ss_job job_;
-    void* context_;
-};
-
-/// What runs within one scope of a profiler.
-enum class StageKind : std::uint32_t {
-    /// A whole tick. The other stages lie within it, and never within each other.
-    tick = SS_STAGE_TICK,
-    command = SS_STAGE_COMMAND,
-    timer = SS_STAGE_TIMER,
-    system = SS_STAGE_SYSTEM,
-    parallel_system = SS_STAGE_PARALLEL_SYSTEM,
-    /// The messages, spawns and removals that a parallel system asked for.
-    effects = SS_STAGE_EFFECTS,
-};
-
-namespace detail {
-
-template <class Set, class Owner, class Enter, class Leave>
-Result<> set_profiler(Set set, Owner* owner, Enter enter, Leave leave) {
-    using Both = std::pair<Enter, Leave>;
-    const ss_scope call_enter = [](void* data, std::uint32_t kind, const char* id) noexcept {
-        static_cast<Both*>(data)->first(StageKind{kind}, id);
-    };
-    const ss_scope call_leave = [](void* data, std::uint32_t kind, const char* id) noexcept {
-        static_cast<Both*>(data)->second(StageKind{kind}, id);
-    };
-    const ss_user user = own_new<Both>(std::move(enter), std::move(leave));
-    return result_of(set(owner, call_enter, call_leave, &user));
-}
-
-template <class Set, class Owner, class Run>
-Result<> set_jobs(Set set, Owner* owner, std::size_t workers, Run run) {
-    const ss_run_jobs call = [](void* data, std::size_t count, ss_job job, void* context) noexcept {
-        (*static_cast<Run*>(data))(count, Job(job, context));
-    };
-    const ss_user user = own_new<Run>(std::move(run));
-    return result_of(set(owner, workers, call, &user));
-}
-
-}  // namespace detail
-
 /// One match: commands go in, and hashes and render frames come out. Only systems can change it.
 ///
 /// Several threads may read it, or one may change it; any other call fails with `SS_BUSY`.
@@ -142,10 +62,7 @@ public:
     /// Runs the start systems, which produce tick 0.
     [[nodiscard]] static Result<Simulation> create(const Definition& definition,
                                                    const Setup& setup) {
-        ss_sim* sim = nullptr;
-        const ss_status status = ss_sim_new(definition.handle(), setup.handle(), &sim);
-        if (status != SS_OK) return detail::last_error(status);
-        return Simulation(sim);
+        return detail::create<Simulation, ss_sim>(ss_sim_new, definition.handle(), setup.handle());
     }
     /// Takes ownership.
     explicit Simulation(ss_sim* raw) : raw_(raw, ss_sim_free) {}
@@ -202,10 +119,7 @@ public:
 
     /// Copies the state.
     [[nodiscard]] Result<Snapshot> snapshot() const {
-        ss_snapshot* taken = nullptr;
-        const ss_status status = ss_sim_snapshot(handle(), &taken);
-        if (status != SS_OK) return detail::last_error(status);
-        return Snapshot(taken);
+        return detail::create<Snapshot, ss_snapshot>(ss_sim_snapshot, handle());
     }
     /// Copies the state over an earlier snapshot of this game, reusing its memory.
     [[nodiscard]] Result<> snapshot_into(Snapshot& earlier) const {
@@ -221,10 +135,7 @@ public:
 
     /// Copies the state for a file or a peer. Another thread can then compress and write it.
     [[nodiscard]] Result<SavedSnapshot> save() const {
-        ss_saved_snapshot* saved = nullptr;
-        const ss_status status = ss_sim_save(handle(), &saved);
-        if (status != SS_OK) return detail::last_error(status);
-        return SavedSnapshot(saved);
+        return detail::create<SavedSnapshot, ss_saved_snapshot>(ss_sim_save, handle());
     }
     /// Becomes the match in `saved`, whose game may differ in source digests and in the library's
     /// revisions; the result has a line for each. Any other difference is `SS_MISMATCH`. If it
@@ -245,6 +156,7 @@ public:
         return detail::set_profiler(ss_sim_set_profiler, handle(), std::move(enter),
                                     std::move(leave));
     }
+    /// Stops calling the profiler, and destroys it.
     Result<> clear_profiler() {
         return detail::result_of(ss_sim_set_profiler(handle(), nullptr, nullptr, nullptr));
     }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <iterator>
+#include <string_view>
 #include <type_traits>
 
 #include "../samestep.h"
@@ -42,4 +43,11 @@ private:
     std::size_t size_ = 0;
 };
 
+namespace detail {
+
+inline std::string_view text_of(ss_span bytes) {
+    return {static_cast<const char*>(bytes.data), bytes.count};
+}
+
+}  // namespace detail
 }  // namespace ss

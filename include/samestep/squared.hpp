@@ -7,6 +7,14 @@
 
 namespace ss {
 
+class Squared;
+
+namespace detail {
+
+constexpr Squared squared_gap(Fixed a, Fixed b);
+
+}  // namespace detail
+
 /// An exact squared length or distance. It cannot overflow, so a far point never looks near.
 /// Compare it with another, or with `squared(range)`.
 class Squared {
@@ -14,10 +22,10 @@ public:
     /// Zero.
     constexpr Squared() = default;
 
-    /// The square of the distance between two numbers.
-    static constexpr Squared between(Fixed a, Fixed b) {
-        const std::uint64_t gap = detail::gap(a.raw(), b.raw());
-        return Squared(0, detail::multiply(gap, gap));
+    /// The length, correctly rounded and saturated.
+    Fixed sqrt() const {
+        if (carries_ > 0) return Fixed::max_value();
+        return Fixed::from_raw(ss_fixed_sqrt_wide(value_.high, value_.low));
     }
 
     /// The square as a scalar, which saturates at lengths above 46,340.
@@ -41,6 +49,8 @@ public:
     friend constexpr bool operator!=(Squared a, Squared b) { return !(a == b); }
 
 private:
+    friend constexpr Squared detail::squared_gap(Fixed a, Fixed b);
+
     constexpr Squared(std::uint64_t carries, detail::Wide value)
         : carries_(carries), value_(value) {}
 
@@ -52,7 +62,12 @@ private:
     detail::Wide value_ = {0, 0};
 };
 
+constexpr Squared detail::squared_gap(Fixed a, Fixed b) {
+    const std::uint64_t apart = gap(a.raw(), b.raw());
+    return Squared(0, multiply(apart, apart));
+}
+
 /// The exact square, to compare with squared lengths and distances.
-constexpr Squared squared(Fixed length) { return Squared::between(length, 0); }
+constexpr Squared squared(Fixed length) { return detail::squared_gap(length, 0); }
 
 }  // namespace ss

@@ -58,10 +58,12 @@ public:
     void send(Entity target, const M& message) {
         worked(ss_step_send(step_, target.to_c(), detail::type_as<M, Role::message>(), &message));
     }
+    /// Emits an event, for later systems in this tick and for its audience's frames.
     template <class E>
     void emit(Subject subject, const E& event) {
         worked(ss_step_emit(step_, subject.to_c(), detail::type_as<E, Role::event>(), &event));
     }
+    /// Spawns an entity with these components. It has no handle until the system has ended.
     template <class... Components>
     void spawn(Player player, const Components&... components) {
         const std::array<ss_component, sizeof...(Components)> all = {
@@ -73,10 +75,12 @@ public:
     void add(Entity target, const T& value = {}) {
         worked(ss_step_add(step_, target.to_c(), detail::type_as<T, Role::component>(), &value));
     }
+    /// Removes a component from any entity.
     template <class T>
     void remove(Entity target) {
         worked(ss_step_remove(step_, target.to_c(), detail::type_as<T, Role::component>()));
     }
+    /// Destroys any entity.
     void destroy(Entity target) { worked(ss_step_destroy(step_, target.to_c())); }
 
     /// Tells frames not to interpolate this tick's change to this entity's transform.

@@ -25,6 +25,7 @@ public:
     System(std::string id) : id_(std::move(id)) {}
     System(const char* id) : id_(id ? id : "") {}
 
+    /// Runs it in another phase.
     System& phase(Phase when) {
         phase_ = when;
         return *this;

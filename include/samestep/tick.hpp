@@ -27,9 +27,11 @@ public:
     }
     /// Loops skip it from now on; it stays readable until the tick ends.
     bool destroy(Entity entity) { return worked(ss_tick_destroy(tick_, entity.to_c())); }
+    /// Gives a live entity to another player, or to `nobody`. False if either is unknown.
     bool set_owner(Entity entity, Player player) {
         return worked(ss_tick_set_owner(tick_, entity.to_c(), player));
     }
+    /// Moves a player to another team, or with 0 to none. False if the player has no seat.
     bool set_team(Player player, std::uint8_t new_team) {
         return worked(ss_tick_set_team(tick_, player, new_team));
     }

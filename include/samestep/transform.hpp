@@ -8,8 +8,11 @@ namespace ss {
 /// Scales, then rotates, then moves, without shear, like Unreal's `FTransform`. By default it
 /// changes nothing.
 struct Transform {
+    /// In metres.
     Vector position = {};
+    /// Of length 1.
     Quaternion rotation = {};
+    /// Along each local axis.
     Vector scale = {1, 1, 1};
 
     /// At `point`, neither rotated nor scaled.

@@ -26,8 +26,8 @@ struct Vector {
     }
     /// The exact squared distance to `other`: the key by which to find the nearest.
     constexpr Squared distance_squared(Vector other) const {
-        return Squared::between(x, other.x) + Squared::between(y, other.y) +
-               Squared::between(z, other.z);
+        return detail::squared_gap(x, other.x) + detail::squared_gap(y, other.y) +
+               detail::squared_gap(z, other.z);
     }
     /// Whether `other` is at most `range` away, exactly. Never so for a negative range.
     constexpr bool is_within(Vector other, Fixed range) const {
@@ -78,9 +78,11 @@ struct Vector {
     /// This point on the map, without its height.
     constexpr Vector2 xy() const { return {x, y}; }
 
+    /// The lower of each pair of components.
     constexpr Vector component_min(Vector other) const {
         return {(min)(x, other.x), (min)(y, other.y), (min)(z, other.z)};
     }
+    /// The higher of each pair of components.
     constexpr Vector component_max(Vector other) const {
         return {(max)(x, other.x), (max)(y, other.y), (max)(z, other.z)};
     }

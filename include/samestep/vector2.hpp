@@ -28,7 +28,7 @@ struct Vector2 {
     }
     /// The exact squared distance to `other`: the key by which to find the nearest.
     constexpr Squared distance_squared(Vector2 other) const {
-        return Squared::between(x, other.x) + Squared::between(y, other.y);
+        return detail::squared_gap(x, other.x) + detail::squared_gap(y, other.y);
     }
     /// Whether `other` is at most `range` away, exactly. Never so for a negative range.
     constexpr bool is_within(Vector2 other, Fixed range) const {
@@ -91,9 +91,11 @@ struct Vector2 {
     /// This point at height `z`. Needs vector.hpp.
     constexpr Vector with_z(Fixed z) const;
 
+    /// The lower of each pair of components.
     constexpr Vector2 component_min(Vector2 other) const {
         return {(min)(x, other.x), (min)(y, other.y)};
     }
+    /// The higher of each pair of components.
     constexpr Vector2 component_max(Vector2 other) const {
         return {(max)(x, other.x), (max)(y, other.y)};
     }

@@ -10,6 +10,14 @@
 
 namespace ss {
 
+class View;
+
+namespace detail {
+
+inline bool worked(const View& view, ss_status status);
+
+}  // namespace detail
+
 /// Reads a world, or only what one player sees of it. `Tick` and `Step` are views too, so a
 /// function that takes `const ss::View&` serves a preview, a bot and a command's handler alike.
 ///
@@ -39,6 +47,7 @@ public:
     bool are_allies(Player a, Player b) const {
         return a == b || (team(a) != 0 && team(a) == team(b));
     }
+    /// Whether a player is taking part. One without a seat counts as dropped.
     Presence presence(Player player) const { return Presence{ss_view_presence(view_, player)}; }
 
     /// A player's held input.
@@ -76,6 +85,14 @@ public:
         worked(ss_view_content(view_, row.key, detail::type_as<T, Role::table>(), &found));
         return static_cast<const T*>(found);
     }
+    /// The name of a row of content; empty if there is no such row. It lives as long as the match.
+    template <class T>
+    std::string_view content_name(Ref<T> row) const {
+        ss_span name{};
+        worked(ss_view_content_name(view_, row.key, detail::type_as<T, Role::table>(), &name));
+        return detail::text_of(name);
+    }
+
     /// A range of every `Row<T>` of a content table, by ascending name.
     template <class T>
     auto rows() const {
@@ -84,7 +101,7 @@ public:
             const ss_type* type = detail::type_as<T, Role::table>();
             if (!view.worked(ss_view_row_name(view.view_, next++, type, &name, &row.ref.key)))
                 return false;
-            row.name = {static_cast<const char*>(name.data), name.count};
+            row.name = detail::text_of(name);
             row.value = view.content(row.ref);
             return true;
         });
@@ -94,6 +111,7 @@ public:
     std::size_t entity_count() const { return ss_view_entity_count(view_); }
     /// Whether the entity exists and has not been destroyed, even in this tick.
     bool is_alive(Entity entity) const { return ss_view_is_alive(view_, entity.to_c()); }
+    /// Who owns the entity; `nobody` if it is absent.
     Player owner(Entity entity) const { return ss_view_owner(view_, entity.to_c()); }
 
     /// Whether an entity has a component. Parallel systems need not declare this.
@@ -174,6 +192,7 @@ public:
         }));
         return found;
     }
+    /// The same for a box, with its edges.
     Neighbors find(Box2 area) const {
         Neighbors found;
         worked(found.fill([&](auto... room) {
@@ -206,14 +225,14 @@ public:
         return static_cast<const T*>(found);
     }
 
-protected:
+private:
+    friend class Step;
+    friend class Tick;
+
     using Role = detail::Role;
 
-    // Absence is an ordinary answer. Any other error is a mistake, and fails the running system.
-    bool worked(ss_status status) const {
-        if (status > SS_UNKNOWN_PLAYER) ss_view_fail(view_, ss_last_error());
-        return status == SS_OK;
-    }
+    bool worked(ss_status status) const { return detail::worked(*this, status); }
+
     // For reads: a type from a module that is not installed is simply absent.
     bool was_known(ss_status status) const { return status != SS_UNREGISTERED && worked(status); }
 
@@ -231,15 +250,17 @@ protected:
         return spare;
     }
 
-private:
-    template <class T>
-    friend class List;
-
     static Neighbor neighbor(const ss_neighbor& raw) {
         return {Entity::from_c(raw.entity), Vector2::from_c(raw.position)};
     }
 
     ss_view view_;
 };
+
+// Absence is an ordinary answer. Any other error is a mistake, and fails the running system.
+inline bool detail::worked(const View& view, ss_status status) {
+    if (status > SS_UNKNOWN_PLAYER) ss_view_fail(view.to_c(), ss_last_error());
+    return status == SS_OK;
+}
 
 }  // namespace ss

@@ -18,6 +18,7 @@
 mod authority;
 mod client;
 mod events;
+#[doc(hidden)]
 pub mod limits;
 mod link;
 mod network;
@@ -28,7 +29,7 @@ mod sync_check;
 mod wire;
 
 pub use authority::{Authority, Connection, Recorded};
-pub use client::{Client, RequestError, Status};
+pub use client::{Client, ClientStatus, RequestError};
 pub use events::{AuthorityEvent, ClientEvent, Desync, Reason};
 pub use link::{Channel, Packet};
 pub use network::{Conditions, SimulatedNetwork, Traffic};

@@ -107,6 +107,9 @@ pub struct ClientOptions {
     /// Without one, a client that arrives first is refused.
     pub offer: Option<MatchOptions>,
     /// How far frames may run ahead of the confirmed world. The default, 0, is no prediction.
+    ///
+    /// They never run past the tick that new input is for. So a player feels the
+    /// [input delay](crate::ClientStatus::input_delay_ticks) less this, or no delay if this is more.
     pub prediction_ticks: u32,
     /// How many states are kept while their hashes await a verdict; 32 by default. Any other is
     /// computed again if it is needed.

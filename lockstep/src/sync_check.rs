@@ -59,6 +59,7 @@ impl Default for SyncOptions {
 
 impl SyncOptions {
     /// Why no check can be played with these options, if none can.
+    #[doc(hidden)]
     pub fn mistake(&self, game: &Definition, setup: &Setup) -> Option<String> {
         if !(2..=MAX_SYNC_CLIENTS).contains(&self.clients.len()) {
             return Some(format!("a sync check needs from 2 to {MAX_SYNC_CLIENTS} clients"));

@@ -43,24 +43,34 @@ pub use crate::combat::{
     Aim, Damage, Damaged, Died, Duty, Fired, Health, Hitbox, Landed, Preference, Projectile,
     Stance, Weapon,
 };
-pub use crate::crowd::{Agent, Crowd};
-pub use crate::ground::Pathfinder;
 pub use crate::map::{
-    Map, MapCell, MapError, MapSize, Obstacle, PathProblem, Terrain, find_path, is_free,
-    line_of_sight, nearest_free,
+    Map, MapCell, MapError, MapSize, Obstacle, Terrain, find_path, is_free, line_of_sight,
+    nearest_free,
 };
 pub use crate::modifiers::{Modifier, Stat, add_modifier, remove_modifiers};
 pub use crate::modules::{Modules, install, install_only};
 pub use crate::movement::{Braced, Mover, destination};
-pub use crate::orders::{Arrived, Order, OrderKind, Queueing, Task, give_order};
+pub use crate::orders::{Arrived, Order, OrderKind, Ordered, Queueing, Task, give_order};
 pub use crate::scenario::{Plan, Scenario, ScenarioError, set_triggers};
 pub use crate::triggers::{
-    Expectation, PrivateMessage, TriggerMessage, TriggerReport, TriggerStatus, Victory, When,
-    add_trigger_action, add_trigger_action_bytes, add_trigger_function, add_trigger_function_bytes,
+    PrivateMessage, TriggerMessage, Victory, add_trigger_action, add_trigger_function,
     install_triggers, trigger_messages,
 };
 pub use crate::units::{StartingUnits, Unit, UnitType, spawn_unit, spawn_units};
 pub use crate::vision::{
     Fog, FogGrid, FogTexture, FogWord, Landmark, LastSeen, Sight, has_explored, sees_entity,
     sees_point,
+};
+
+// For the library's other crates, and outside the compatibility promise.
+#[doc(hidden)]
+pub use crate::crowd::{Agent, Crowd};
+#[doc(hidden)]
+pub use crate::ground::Pathfinder;
+#[doc(hidden)]
+pub use crate::map::PathProblem;
+#[doc(hidden)]
+pub use crate::triggers::{
+    Expectation, TriggerReport, TriggerStatus, When, add_trigger_action_bytes,
+    add_trigger_function_bytes,
 };

@@ -1,5 +1,103 @@
 //! Deterministic fixed-point simulation for lockstep games.
+//!
+//! A [`Builder`] collects a game and freezes it into a [`Definition`]. A [`Simulation`] plays one
+//! match of it: commands go in, and hashes and [`Frame`]s come out. Only systems, through a
+//! [`Tick`] or a [`Step`], can change state.
+//!
+//! ```
+//! use samestep::math::{Transform, Vector};
+//! use samestep::{Builder, Player, Setup, Simulation, fx, record};
+//!
+//! record! { struct Velocity = "demo.velocity" { value: Vector } }
+//!
+//! let mut game = Builder::new();
+//! game.start_system("demo.spawn", |tick| {
+//!     let ball = tick.spawn(Player(1));
+//!     tick.add(ball, Transform::default());
+//!     tick.add(ball, Velocity { value: Vector::X * fx!(2) });
+//! });
+//! game.parallel_system::<(&mut Transform, &Velocity)>("demo.move", |step, (at, velocity)| {
+//!     at.position += velocity.value * step.dt();
+//! });
+//!
+//! let mut simulation = Simulation::new(&game.freeze()?, Setup::new(7, 1))?;
+//! simulation.step()?;
+//! assert!(simulation.view().iter::<&Transform>().all(|(_, at)| at.position.x > fx!(0)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! What these pages show keeps working in later releases. Items that are hidden from them serve the
+//! library's own crates, and may change. So may the implementations of `serde`'s traits.
 
-pub use samestep_core::*;
-pub use samestep_lockstep as lockstep;
-pub use samestep_rts as rts;
+pub use samestep_core::{
+    AccessError, Area, Audience, Batch, Bool, Bot, BotTurn, Builder, Cache, CacheMut, CacheRef,
+    Chunk, Command, Comparison, DefaultInput, Definition, DesyncNotes, Draws, Entity, EventStatus,
+    FloatTransform, FormatError, Frame, FrameBuffer, FrameEvent, IssuedCommand, Jobs, ListMut,
+    LoadError, Loaded, LocalSetting, MAX_COMMAND_ENTITIES, MAX_ENTITIES, MAX_PLAYERS,
+    MAX_SNAPSHOT_BYTES, MAX_THREADS, MAX_TICK_INPUT_BYTES, Message, Neighbor, Phase, Player, Pose,
+    Presence, PresenceChanged, Probe, Query, ReadOnly, Record, Recorder, Ref, Reflect,
+    RejectReason, Rejected, Replay, ReplayError, ReplayHeader, SavedSnapshot, Seat, Setting,
+    SettingType, Setup, Sighting, SimError, Simulation, Snapshot, Spawn, Stage, StageKind,
+    StateDifference, Step, Stream, Subject, System, TextSetting, Tick, TickInput, Timer, View,
+    Viewer, enumeration, fx, record,
+};
+
+pub mod config {
+    //! The manifest that peers compare, and the keys of stable IDs.
+
+    pub use samestep_core::config::{ConfigError, Difference, Fingerprint, Key, Manifest, Refusal};
+}
+
+pub mod math {
+    //! Fixed-point numbers, geometry and random numbers.
+    //!
+    //! Nothing here fails: overflow saturates and an undefined result is zero, the same in every
+    //! build. `docs/maths.md` gives each function's error bound and edge results.
+
+    pub use samestep_core::math::{
+        Box2, Box3, Circle, Fixed, ParseFixedError, PitchYawRoll, Quaternion, Random, Segment,
+        Squared, Transform, Vector, Vector2, ascii, fx, ticks_for,
+    };
+}
+
+pub mod lockstep {
+    //! Multiplayer as two state machines without I/O: bytes and time go in, bytes and events come out.
+    //!
+    //! An [`Authority`] orders commands and closes ticks, but never simulates. Each [`Client`] owns a
+    //! simulation and steps it on the closed ticks. Time is a `Duration` since any fixed moment.
+
+    pub use samestep_lockstep::{
+        Authority, AuthorityEvent, Channel, Client, ClientEvent, ClientOptions, ClientStatus,
+        Conditions, Connection, Desync, LinkOptions, MatchOptions, Origin, Pacing, Packet, Reason,
+        Recorded, RequestError, SeatClaim, SimulatedNetwork, SyncOptions, SyncReport, Token,
+        Traffic, sync_check,
+    };
+
+    #[cfg(feature = "quic")]
+    pub mod quic {
+        //! The transport over QUIC: a [`RelayLink`] carries a client, and a [`Relay`] serves many
+        //! matches. Both are polled, and start no thread.
+
+        pub use samestep_lockstep::quic::{
+            Identity, Lateness, MAX_NAME_BYTES, QuicError, Relay, RelayEvent, RelayLink,
+            RelayOptions, RelayStats, Trust,
+        };
+    }
+}
+
+pub mod rts {
+    //! Optional real-time strategy modules: maps, unit types, paths, crowds, orders, fog, combat,
+    //! triggers and scenario files. [`install`] adds them to a game.
+
+    pub use samestep_rts::{
+        Aim, Arrived, Braced, Damage, Damaged, Died, Duty, Fired, Fog, FogGrid, FogTexture,
+        FogWord, Health, Hitbox, Landed, Landmark, LastSeen, Map, MapCell, MapError, MapSize,
+        Modifier, Modules, Mover, Obstacle, Order, OrderKind, Ordered, Plan, Preference,
+        PrivateMessage, Projectile, Queueing, Scenario, ScenarioError, Sight, Stance,
+        StartingUnits, Stat, Task, Terrain, TriggerMessage, Unit, UnitType, Victory, Weapon,
+        add_modifier, add_trigger_action, add_trigger_function, destination, find_path, give_order,
+        has_explored, install, install_only, install_triggers, is_free, line_of_sight,
+        nearest_free, remove_modifiers, sees_entity, sees_point, set_triggers, spawn_unit,
+        spawn_units, trigger_messages,
+    };
+}

@@ -73,6 +73,7 @@ impl<'a> BotTurn<'a> {
     }
 
     /// [`submit`](Self::submit) for a type that is known only by its key.
+    #[doc(hidden)]
     pub fn submit_bytes(
         &self,
         key: Key,
@@ -90,6 +91,7 @@ impl<'a> BotTurn<'a> {
     }
 
     /// [`hold`](Self::hold) for a type that is known only by its key.
+    #[doc(hidden)]
     pub fn hold_bytes(&self, key: Key, input: &[u8]) -> Result<(), AccessError> {
         let input = self.view.environment.definition.checked_input(key, input)?;
         self.input.borrow_mut().held = vec![(self.player, input)];

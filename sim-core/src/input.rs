@@ -85,6 +85,7 @@ impl IssuedCommand {
     }
 
     /// [`new`](Self::new) for a type that is known only by its key.
+    #[doc(hidden)]
     pub fn from_bytes(key: Key, payload: &[u8], entities: &[Entity]) -> Self {
         let (payload, entities) = (payload.to_vec(), entities.to_vec());
         Self { player: Player::NOBODY, sequence: 0, key, payload, entities }
@@ -104,6 +105,11 @@ pub struct TickInput {
 }
 
 impl TickInput {
+    /// Changes a player's held input.
+    pub fn hold<I: Record>(&mut self, player: Player, input: I) {
+        self.held.push((player, bytemuck::bytes_of(&input).to_vec()));
+    }
+
     /// Empties it, keeping its memory.
     pub fn clear(&mut self) {
         self.presence.clear();

@@ -60,16 +60,13 @@ mod world;
 pub use bytemuck as __bytemuck;
 pub use samestep_config as config;
 
-pub use access::{
-    Area, Batch, Chunk, ListMut, Query, RawType, ReadOnly, Run, Spawn, Step, Stream, Term, Tick,
-    View,
-};
+pub use access::{Area, Batch, Chunk, ListMut, Query, ReadOnly, Spawn, Step, Stream, Tick, View};
 pub use bot::{Bot, BotTurn};
 pub use definition::{
-    Builder, Definition, Kind, LocalSetting, Phase, Setting, SettingType, System, TextSetting,
+    Builder, Definition, LocalSetting, Phase, Setting, SettingType, System, TextSetting,
 };
 pub use entity::{Entity, MAX_ENTITIES, MAX_PLAYERS, Player, Subject};
-pub use error::{AccessError, SimError, panic_message};
+pub use error::{AccessError, SimError};
 pub use format::{FormatError, MAX_SNAPSHOT_BYTES, MAX_TICK_INPUT_BYTES};
 pub use input::{
     Command, DefaultInput, IssuedCommand, MAX_COMMAND_ENTITIES, Message, Presence, PresenceChanged,
@@ -78,19 +75,29 @@ pub use input::{
 pub use jobs::{Jobs, MAX_THREADS};
 pub use probe::{Probe, Stage, StageKind};
 pub use reflect::{Bool, Record, Ref, Reflect};
-#[doc(hidden)]
-pub use render::Reconciler;
 pub use render::{
     Audience, EventStatus, FloatTransform, Frame, FrameBuffer, FrameEvent, Pose, Sighting, Viewer,
 };
 pub use replay::{Recorder, Replay, ReplayError, ReplayHeader};
 pub use saved::{
-    Comparison, DesyncNotes, Draws, LoadError, Loaded, SavedSnapshot, SavedValue, SectionSummary,
-    StateDifference,
+    Comparison, DesyncNotes, Draws, LoadError, Loaded, SavedSnapshot, StateDifference,
 };
 pub use setup::{Seat, Setup};
 pub use simulation::{Simulation, Snapshot};
-pub use storage::RawList;
 pub use world::cache::{Cache, CacheMut, CacheRef};
 pub use world::spatial::Neighbor;
 pub use world::timers::Timer;
+
+// For the library's other crates, and outside the compatibility promise.
+#[doc(hidden)]
+pub use access::{RawType, Run, Term};
+#[doc(hidden)]
+pub use definition::Kind;
+#[doc(hidden)]
+pub use error::panic_message;
+#[doc(hidden)]
+pub use render::Reconciler;
+#[doc(hidden)]
+pub use saved::{SavedValue, SectionSummary};
+#[doc(hidden)]
+pub use storage::RawList;

@@ -78,6 +78,7 @@ impl Stage<'_> {
     }
 
     /// False for a parallel system that has no entity to run for.
+    #[doc(hidden)]
     pub fn has_work(&self) -> bool {
         let state = &self.world.state;
         let mut words = 0..state.entities.generations().len().div_ceil(64);
@@ -87,6 +88,7 @@ impl Stage<'_> {
     /// Calls `visit` with the kind, ID and hash of each section of the state, and last with those
     /// of this tick's events, by type and then of their order. The calls are the same for every
     /// stage of a game.
+    #[doc(hidden)]
     pub fn hash_sections(&mut self, mut visit: impl FnMut(&str, &str, u64)) {
         let rules = self.environment.definition.rules();
         self.world.state.tidy(rules);
@@ -108,6 +110,7 @@ impl Stage<'_> {
     /// Calls `visit` with the ID of each type of message and a hash of those that are about to be
     /// delivered, and last with no ID and a hash of the other effects and the order of all. A hash
     /// is 0 if there are none, as always except on entering [`StageKind::Effects`].
+    #[doc(hidden)]
     pub fn hash_effects(&self, mut visit: impl FnMut(Option<&str>, u64)) {
         let game = &self.environment.definition;
         let types = game.rules().catalogue(Kind::Message);
@@ -119,6 +122,7 @@ impl Stage<'_> {
 
     /// Whether the stage may change this section. Only a parallel system is limited, to the
     /// components and lists that it declared.
+    #[doc(hidden)]
     pub fn may_write(&self, kind: &str, id: &str) -> bool {
         let Some(access) = self.label.access else { return true };
         let rules = self.environment.definition.rules();
@@ -133,6 +137,7 @@ impl Stage<'_> {
     }
 
     /// The state, to [compare](SavedSnapshot::compare). It is not a moment to resume from.
+    #[doc(hidden)]
     pub fn save(&mut self) -> SavedSnapshot {
         let Environment { definition, setup, .. } = self.environment;
         self.world.state.tidy(definition.rules());

@@ -6,17 +6,21 @@ use std::marker::PhantomData;
 use bytemuck::{Pod, Zeroable};
 use samestep_config::{ConfigError, Integer, Key, Schema, Type};
 
-use crate::math::{Fixed, Quaternion, Random, Transform, Vector, Vector2};
+use crate::math::{
+    Box2, Box3, Circle, Fixed, Quaternion, Random, Segment, Transform, Vector, Vector2,
+};
 
-/// A type that may be a field of state. [`record!`](crate::record) implements it.
+/// A type that may be a field of state. Implement it only with [`record!`](crate::record) or
+/// [`enumeration!`](crate::enumeration).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a field of simulation state",
     label = "not the same on every machine, or not plain data",
-    note = "use sized integers, `Bool`, `Fixed`, vectors, `Entity`, `Ref`, arrays, \
+    note = "use sized integers, `Bool`, `Fixed`, vectors, shapes, `Entity`, `Ref`, arrays, \
             or a type from `record!` or `enumeration!`"
 )]
 pub trait Reflect: Pod + Send + Sync {
     /// Its field list.
+    #[doc(hidden)]
     fn ty() -> Type;
 
     /// The value of a field that nobody has set.
@@ -37,6 +41,7 @@ pub trait Record: Reflect {
     const KEY: Key = Key::of(Self::ID);
 
     /// Its ID, field list and default value.
+    #[doc(hidden)]
     fn schema() -> Result<Schema, ConfigError> {
         Schema::new(Self::ID, Self::ty(), bytemuck::bytes_of(&Self::initial()))
     }
@@ -294,6 +299,10 @@ reflect_structs! {
     Vector { x: Fixed, y: Fixed, z: Fixed } = Self::zeroed();
     Quaternion { x: Fixed, y: Fixed, z: Fixed, w: Fixed } = Transform::default().rotation;
     Transform { position: Vector, rotation: Quaternion, scale: Vector } = Self::default();
+    Box2 { low: Vector2, high: Vector2 } = Self::zeroed();
+    Box3 { low: Vector, high: Vector } = Self::zeroed();
+    Circle { center: Vector2, radius: Fixed } = Self::zeroed();
+    Segment { start: Vector2, end: Vector2 } = Self::zeroed();
     Random { state: u64, increment: u64, draws: u64 } = Self::new(0, 0);
 }
 

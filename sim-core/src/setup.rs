@@ -18,6 +18,13 @@ pub struct Seat {
     pub data: Vec<u8>,
 }
 
+impl Seat {
+    /// A seat in `team` with a value of the game's seat type.
+    pub fn new<T: Record>(team: u8, value: T) -> Self {
+        Self { team, data: bytemuck::bytes_of(&value).to_vec() }
+    }
+}
+
 /// A match's seed, seats and parts (map, starting units, triggers). Every hash covers it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
@@ -59,6 +66,7 @@ impl Setup {
     }
 
     /// [`set_part`](Self::set_part) for a type that is known only by its ID.
+    #[doc(hidden)]
     pub fn set_part_bytes(&mut self, id: &str, rows: &[u8]) {
         match rows {
             [] => self.parts.remove(id),
@@ -72,11 +80,13 @@ impl Setup {
     }
 
     /// [`part`](Self::part) for a type that is known only by its key.
+    #[doc(hidden)]
     pub fn part_bytes(&self, key: Key) -> &[u8] {
         self.parts.values().find(|part| part.0 == key).map_or(&[], |part| &part.1)
     }
 
     /// The ID and rows of each part that was given, by ascending ID.
+    #[doc(hidden)]
     pub fn parts(&self) -> impl ExactSizeIterator<Item = (&str, &[u8])> {
         self.parts.iter().map(|(id, (_, rows))| (id.as_str(), &**rows))
     }

@@ -21,9 +21,11 @@ static void arithmetic(void) {
 static void text(void) {
     char buffer[SS_FIXED_TEXT_SIZE];
     int64_t value = 7;
-    EXPECT(!ss_fixed_parse("x", 1, &value) && !ss_fixed_parse(NULL, 1, &value) && value == 7);
-    EXPECT(!ss_fixed_parse("1", 1, NULL));
-    EXPECT(ss_fixed_parse("-0.5 and more", 4, &value) && value == -HALF);
+    EXPECT(ss_fixed_parse("x", 1, &value) == SS_INVALID_ARGUMENT);
+    EXPECT(strstr(ss_last_error(), "\"x\": expected a decimal number") != NULL);
+    EXPECT(ss_fixed_parse(NULL, 1, &value) == SS_NULL_POINTER && value == 7);
+    EXPECT(ss_fixed_parse("1", 1, NULL) == SS_NULL_POINTER);
+    EXPECT(ss_fixed_parse("-0.5 and more", 4, &value) == SS_OK && value == -HALF);
     EXPECT(ss_fixed_format(-HALF, buffer, 5) == 4 && strcmp(buffer, "-0.5") == 0);
     EXPECT(ss_fixed_format(-HALF, buffer, 4) == 4 && buffer[0] == '\0');
     EXPECT(ss_fixed_format(-HALF, NULL, 99) == 4);

@@ -83,6 +83,8 @@ static void misuse_builder(void) {
     REFUSED(ss_builder_declare(game, &health_type, 99, 0), SS_INVALID_ARGUMENT, "SS_ROLE_");
     REFUSED(ss_builder_module(game, NULL, 1), SS_NULL_POINTER, "`id` is null");
     REFUSED(ss_builder_system(game, &options, NULL, &user), SS_NULL_POINTER, "`run` is null");
+    options.reserved = 1;
+    REFUSED(ss_builder_system(game, &options, start, NULL), SS_INVALID_ARGUMENT, "reserved");
     options.size = 0;
     REFUSED(ss_builder_system(game, &options, start, &user), SS_WRONG_SIZE, "default function");
     EXPECT(releases == 2);

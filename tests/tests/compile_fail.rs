@@ -11,7 +11,7 @@ SAMESTEP_COMMAND(Order, "order", points);
 "#;
 
 /// Each mistake, on one line, with words of which every compiler's message has at least one.
-const MISTAKES: [(&str, &[&str]); 20] = [
+const MISTAKES: [(&str, &[&str]); 22] = [
     (r#"struct A { float heat; }; SAMESTEP_COMPONENT(A, "a", heat);"#, &["A::heat is a float"]),
     (r#"struct B { double heat[2]; }; SAMESTEP_COMPONENT(B, "b", heat);"#, &["B::heat is a float"]),
     (r#"struct C { int* to; }; SAMESTEP_COMPONENT(C, "c", to);"#, &["C::to is a pointer"]),
@@ -47,6 +47,11 @@ const MISTAKES: [(&str, &[&str]); 20] = [
         r#"void m(ss::Builder& game) { game.system("m", [n = 0](ss::Tick&) mutable { ++n; }); }"#,
         &["game code cannot be `mutable`"],
     ),
+    (
+        r#"void serial(ss::Builder& game) { game.system("s", [](ss::Tick&, Health&) {}); }"#,
+        &["a serial system takes only"],
+    ),
+    ("void held(ss::Simulation& sim) { sim.submit(1, ss::DefaultInput{}); }", &["with `hold`"]),
     ("void n(ss::Tick& tick) { tick.get<Order>({}); }", &["described for another use"]),
     (r#"void o(ss::Builder& game) { game.setting("o", 0.5); }"#, &["write 0.5_fx, not 0.5"]),
     ("void r(ss::Tick& tick) { tick.start_timer({}, Order{}, 2.5); }", &["start_timer"]),
@@ -78,6 +83,18 @@ fn each_mistake_is_refused_with_its_own_message() {
             assert!(is_explained, "{compiler:?} on {mistake}:\n{}", diagnostics.join("\n"));
         }
     }
+}
+
+#[test]
+fn a_struct_has_at_most_32_fields() {
+    let with_fields = |count: usize| {
+        let names = (0..count).map(|n| format!("f{n}")).collect::<Vec<_>>().join(", ");
+        let source = format!("{PRELUDE}struct A {{ int {names}; }}; SAMESTEP_STRUCT(A, {names});");
+        Program::from_text(Compiler::Gxx, &source)
+    };
+    with_fields(32).assert_compiles();
+    let message = with_fields(33).compile_error();
+    assert!(message.contains("static assertion failed: A has over 32 fields"), "{message}");
 }
 
 #[test]

@@ -132,7 +132,7 @@ pub(crate) fn definition_for(manifest: &Manifest, define: Define) -> Result<Defi
         game
     };
     let mut game = declare();
-    game.registry().adopt(manifest);
+    game.adopt(manifest);
     // Settings that this game lacks are better listed as differences, by whoever compares.
     Ok(game.freeze().or_else(|_| declare().freeze())?)
 }

@@ -10,7 +10,7 @@ use samestep_lockstep::{Authority, Connection};
 use super::events::{KeptEvent, ss_match_event};
 use super::options::{link_options, ss_authority_options};
 use super::{received, ss_packet};
-use crate::arguments::{self, free, lend, output, required, slice};
+use crate::arguments::{self, free, lend, output, required, size_through, slice};
 use crate::status::ss_status::SS_WRONG_SIZE;
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 
@@ -41,7 +41,7 @@ pub unsafe extern "C" fn ss_authority_new(
 ) -> ss_status {
     // SAFETY: C passes null, or `secret_size` bytes and options, for which zeroes are valid.
     guard(|| unsafe {
-        let options = arguments::options(options, size_of::<ss_authority_options>())?;
+        let options = arguments::options(options, size_through!(ss_authority_options, timeout_us))?;
         let secret = slice(secret, secret_size, "secret")?.try_into().map_err(|_| {
             Error::new(SS_WRONG_SIZE, format!("`secret` has {secret_size} bytes, not 32"))
         })?;

@@ -11,7 +11,7 @@ use samestep_lockstep::Client;
 use super::events::{KeptEvent, ss_match_event};
 use super::options::ss_client_options;
 use super::{received, ss_packet};
-use crate::arguments::{self, free, lend, output, required, ss_span};
+use crate::arguments::{self, free, lend, output, required, size_through, ss_span};
 use crate::definition::ss_definition;
 use crate::frame::ss_frame;
 use crate::saving::ss_saved_snapshot;
@@ -64,8 +64,9 @@ pub unsafe extern "C" fn ss_client_new(
     let create = || {
         let definition = &required(definition, "definition")?.0;
         // SAFETY: C passes null or options as documented, for which zeroes are valid.
-        let options =
-            unsafe { arguments::options(options, size_of::<ss_client_options>())?.read() }?;
+        let options = unsafe {
+            arguments::options(options, size_through!(ss_client_options, timeout_us))?.read()
+        }?;
         let client = Client::new(Duration::from_micros(now_us), definition, options);
         let held = HeldClient {
             client,
@@ -175,7 +176,7 @@ pub unsafe extern "C" fn ss_client_poll_event(
 /// This peer's desync bundle, a snapshot of the bad tick with notes: once, if the last polled event
 /// was `SS_MATCH_DESYNC` and that state was kept or could be computed again. Otherwise `SS_ABSENT`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_client_take_desync_snapshot(
+pub unsafe extern "C" fn ss_client_take_desync_bundle(
     client: *mut ss_client,
     saved: Option<&mut MaybeUninit<*mut ss_saved_snapshot>>,
 ) -> ss_status {
@@ -251,6 +252,8 @@ pub struct ss_client_status {
     pub is_host: bool,
     /// Whether the connection is open.
     pub is_connected: bool,
+    /// Zero. Later versions may use it.
+    pub reserved: [u64; 8],
 }
 
 /// Figures to show or log.
@@ -271,6 +274,7 @@ pub extern "C" fn ss_client_get_status(
             has_agreed_tick: status.agreed_tick.is_some(),
             is_host: status.is_host,
             is_connected: status.is_connected,
+            reserved: [0; 8],
         })
     };
     guard(|| output(status, "status", read))

@@ -99,6 +99,8 @@ pub struct ss_match_event {
     pub is_paused: bool,
     /// Whether the vote was level, and went to the side with the lowest seat.
     pub was_tie: bool,
+    /// Zero. Later versions may use it.
+    pub reserved: [u64; 4],
 }
 
 fn code(reason: &Reason) -> u32 {
@@ -211,6 +213,7 @@ impl KeptEvent {
             seat: ss_seat_claim::default(),
             is_paused: false,
             was_tie: false,
+            reserved: [0; 4],
         }
     }
 }

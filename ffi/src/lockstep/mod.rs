@@ -1,17 +1,23 @@
 //! A lockstep client and authority, for an engine's own transport. Times are microseconds since
 //! any fixed moment.
 
-pub mod authority;
-pub mod client;
-pub mod events;
-pub mod options;
-pub mod requests;
-pub mod sync_check;
+mod authority;
+pub(crate) mod client;
+mod events;
+mod options;
+mod requests;
+mod sync_check;
 
 use std::ffi::c_void;
 
 use samestep_lockstep::{Channel, Packet};
 
+pub use self::authority::*;
+pub use self::client::*;
+pub use self::events::*;
+pub use self::options::*;
+pub use self::requests::*;
+pub use self::sync_check::*;
 use crate::arguments::{slice, ss_span};
 use crate::status::{Error, Outcome};
 

@@ -38,14 +38,15 @@ pub struct ss_seat_claim {
 #[derive(Clone, Copy, Debug)]
 pub struct ss_seat_choice {
     /// A value of the game's seat type. One that does not fit it leaves the host's.
-    pub value: *const c_void,
+    pub data: *const c_void,
     /// Its size; zero in a game without a seat type.
     pub size: usize,
     /// Zero is no team.
     pub team: u8,
 }
 
-/// How a client joins and plays. Start from `ss_client_options_default`.
+/// How a client joins and plays. Start from `ss_client_options_default`. Whatever it points to is
+/// copied by `ss_client_new`.
 #[repr(C)]
 pub struct ss_client_options {
     /// The size of this struct.
@@ -54,6 +55,9 @@ pub struct ss_client_options {
     pub seats: *const ss_seat_claim,
     /// Zero for a spectator.
     pub seat_count: usize,
+    /// Null, or one for each of `seats`. They count from the moment of joining, so even in a match
+    /// that then starts at once.
+    pub choices: *const ss_seat_choice,
     /// The host's becomes the match's.
     pub password: *const c_char,
     /// The match that it offers, should it be the first to arrive. With neither this nor
@@ -67,7 +71,9 @@ pub struct ss_client_options {
     pub starts_when_full: bool,
     /// Whether that match gives a desynced minority the majority's state, or disconnects it.
     pub heals: bool,
-    /// How far frames may run ahead of the confirmed world; 0 is no prediction.
+    /// How far frames may run ahead of the confirmed world; 0 is no prediction. They never run
+    /// past the tick that new input is for, so a player feels `input_delay_ticks` less this, or no
+    /// delay if this is more.
     pub prediction_ticks: u32,
     /// How many states are kept while their hashes await a verdict.
     pub kept_states: usize,
@@ -75,9 +81,6 @@ pub struct ss_client_options {
     pub packet_bytes: usize,
     /// How long the authority may be silent.
     pub timeout_us: u64,
-    /// Null, or one for each of `seats`. They count from the moment of joining, so even in a match
-    /// that then starts at once.
-    pub choices: *const ss_seat_choice,
 }
 
 /// How an authority treats its connections. Start from `ss_authority_options_default`.
@@ -108,12 +111,12 @@ pub(super) fn pacing(constant: u8) -> Outcome<Pacing> {
 
 impl ss_seat_choice {
     /// # Safety
-    /// `value` must be null or point to `size` bytes.
+    /// `data` must be null or point to `size` bytes.
     pub(super) unsafe fn read(self) -> Outcome<Seat> {
         let mut seat = Seat::default();
         seat.team = self.team;
         // SAFETY: the caller's guarantee.
-        seat.data = unsafe { slice(self.value.cast(), self.size, "value") }?.to_vec();
+        seat.data = unsafe { slice(self.data.cast(), self.size, "data") }?.to_vec();
         Ok(seat)
     }
 }

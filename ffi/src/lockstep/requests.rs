@@ -46,7 +46,7 @@ fn blame<T>(ty: Named<'_>, outcome: Result<T, RequestError>) -> Outcome<T> {
 pub unsafe extern "C" fn ss_client_submit(
     client: *mut ss_client,
     player: u8,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     payload: *const c_void,
     entities: *const ss_entity,
     entity_count: usize,
@@ -54,7 +54,7 @@ pub unsafe extern "C" fn ss_client_submit(
 ) -> ss_status {
     // SAFETY: C passes null, or a client, a type, a value of it and `entity_count` entities.
     guard(|| unsafe {
-        let ty = Named::new(type_)?;
+        let ty = Named::new(r#type)?;
         let payload = ty.values(payload, 1, "payload")?;
         let entities = slice(entities.cast(), entity_count, "entities")?;
         let sent =
@@ -76,12 +76,12 @@ pub extern "C" fn ss_client_input_tick(client: Option<&ss_client>) -> u32 {
 pub unsafe extern "C" fn ss_client_hold(
     client: *mut ss_client,
     player: u8,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     input: *const c_void,
 ) -> ss_status {
     // SAFETY: C passes null, or a client, a type and a value of it.
     guard(|| unsafe {
-        let ty = Named::new(type_)?;
+        let ty = Named::new(r#type)?;
         let input = ty.values(input, 1, "input")?;
         blame(ty, write(client)?.client.hold_bytes(Player(player), ty.raw.key, input))
     })
@@ -121,7 +121,7 @@ pub unsafe extern "C" fn ss_client_choose(
 ) -> ss_status {
     // SAFETY: C passes null, or a client and `size` bytes.
     guard(|| unsafe {
-        let seat = ss_seat_choice { value, size, team }.read()?;
+        let seat = ss_seat_choice { data: value, size, team }.read()?;
         request(client, |client| client.choose(Player(player), seat))
     })
 }

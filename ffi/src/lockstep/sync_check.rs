@@ -10,7 +10,7 @@ use samestep_lockstep::{Conditions, SyncOptions, SyncReport, sync_check};
 use samestep_rts::Plan;
 
 use super::options::pacing;
-use crate::arguments::{self, lend, output, required, slice, text};
+use crate::arguments::{self, lend, output, require_zero, required, size_through, slice, text};
 use crate::definition::ss_definition;
 use crate::saving::ss_bytes;
 use crate::scenario::ss_plan;
@@ -25,7 +25,7 @@ const _: () = assert!(SS_SYNC_MAX_CLIENTS == MAX_SYNC_CLIENTS);
 /// One simulated client's network and machine. No time may be over 10 seconds.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct ss_sync_client {
+pub struct ss_conditions {
     /// The least time to the authority and back.
     pub round_trip_us: u64,
     /// The most that is added each way.
@@ -54,7 +54,7 @@ pub struct ss_sync_options {
     /// How many.
     pub bot_count: usize,
     /// Seats are dealt out among them, and any client that is left without one watches.
-    pub clients: *const ss_sync_client,
+    pub clients: *const ss_conditions,
     /// Zero gives three, with round trips of 20, 120 and 300 ms and up to 20% loss.
     pub client_count: usize,
     /// Of the network's faults.
@@ -65,6 +65,8 @@ pub struct ss_sync_options {
     pub prediction_ticks: u32,
     /// An `SS_PACING_` constant.
     pub pacing: u8,
+    /// Must be zero.
+    pub reserved: [u8; 7],
 }
 
 /// What `ss_sync_check` found.
@@ -83,9 +85,11 @@ pub struct ss_sync_report {
     pub client_count: u32,
     /// For each of them, how many ticks were due before they had arrived.
     pub stalls: [u32; SS_SYNC_MAX_CLIENTS],
+    /// Zero. Later versions may use it.
+    pub reserved: [u64; 8],
 }
 
-impl ss_sync_client {
+impl ss_conditions {
     fn read(&self) -> Conditions {
         let mut link = Conditions::new(0, self.loss_percent);
         [link.round_trip, link.jitter, link.frame] =
@@ -100,6 +104,7 @@ impl ss_sync_options {
     /// # Safety
     /// Its pointers must be null or as documented, and outlive `'a`.
     unsafe fn read<'a>(&self) -> Outcome<(SyncOptions, &'a Setup, Option<&'a Plan>)> {
+        require_zero(&self.reserved)?;
         let mut options = SyncOptions::default();
         (options.seed, options.ticks) = (self.seed, self.ticks);
         (options.prediction_ticks, options.pacing) = (self.prediction_ticks, pacing(self.pacing)?);
@@ -114,7 +119,7 @@ impl ss_sync_options {
             }
             let clients = slice(self.clients, self.client_count, "options.clients")?;
             if !clients.is_empty() {
-                options.clients = clients.iter().map(ss_sync_client::read).collect();
+                options.clients = clients.iter().map(ss_conditions::read).collect();
             }
             Ok((options, required(setup, "options.setup")?, plan))
         }
@@ -130,6 +135,7 @@ impl From<&SyncReport> for ss_sync_report {
             ticks: found.ticks,
             client_count: found.stalls.len() as u32,
             stalls: std::array::from_fn(|client| found.stalls.get(client).copied().unwrap_or(0)),
+            reserved: [0; 8],
         }
     }
 }
@@ -147,8 +153,9 @@ pub unsafe extern "C" fn ss_sync_check(
     let play = || {
         let game = &required(definition, "definition")?.0;
         // SAFETY: C passes null or options as documented, for which zeroes are valid.
-        let (options, setup, plan) =
-            unsafe { arguments::options(options, size_of::<ss_sync_options>())?.read() }?;
+        let (options, setup, plan) = unsafe {
+            arguments::options(options, size_through!(ss_sync_options, reserved))?.read()
+        }?;
         if let Some(mistake) = options.mistake(game, setup) {
             return Err(Error::new(SS_INVALID_ARGUMENT, mistake));
         }

@@ -1,9 +1,14 @@
 //! The scalar functions.
 
 use std::ffi::c_char;
-use std::{ptr, slice};
+use std::mem::MaybeUninit;
+use std::ptr;
 
-use samestep_core::math::{Fixed, ticks_for};
+use samestep_core::math::{Fixed, Squared, ticks_for};
+
+use crate::arguments::{output, slice};
+use crate::status::ss_status::SS_INVALID_ARGUMENT;
+use crate::status::{Error, guard, ss_status};
 
 /// 1 as a scalar. Scalars are `int64_t` holding the value times 2^32. Overflow saturates, and an
 /// undefined result is 0.
@@ -123,6 +128,13 @@ pub extern "C" fn ss_fixed_sqrt(x: i64) -> i64 {
     fixed(x).sqrt().raw()
 }
 
+/// The square root of an unsigned 64.64 number, such as a sum of exact squares: correctly rounded,
+/// and saturated.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_fixed_sqrt_wide(whole: u64, fraction: u64) -> i64 {
+    Squared::from_raw(u128::from(whole) << 64 | u128::from(fraction)).sqrt().raw()
+}
+
 /// The length of (`x`, `y`), correctly rounded.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_fixed_hypot(x: i64, y: i64) -> i64 {
@@ -235,26 +247,26 @@ pub extern "C" fn ss_fixed_to_f64(x: i64) -> f64 {
 
 /// How many ticks last at least `seconds`. A decimal counts as typed: 0.1 s at 20 Hz is 2.
 #[unsafe(no_mangle)]
-pub extern "C" fn ss_ticks_for(seconds: i64, ticks_per_second: u32) -> u32 {
-    ticks_for(fixed(seconds), ticks_per_second)
+pub extern "C" fn ss_ticks_for(seconds: i64, tick_rate: u32) -> u32 {
+    ticks_for(fixed(seconds), tick_rate)
 }
 
-/// Reads a decimal such as `-12.5` or `1.5e3` exactly, whatever the locale. Returns false, and
-/// leaves `value` alone, if it is malformed or out of range or a pointer is null.
-///
-/// # Safety
-/// `text` is null or points to `length` bytes.
+/// Reads `size` bytes of a decimal such as `-12.5` or `1.5e3` exactly, whatever the locale. One that
+/// is malformed or out of range gives `SS_INVALID_ARGUMENT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_fixed_parse(
     text: *const c_char,
-    length: usize,
-    value: Option<&mut i64>,
-) -> bool {
-    let Some(value) = value.filter(|_| !text.is_null()) else { return false };
-    // SAFETY: not null, and the caller vouches for the length.
-    let bytes = unsafe { slice::from_raw_parts(text.cast::<u8>(), length) };
-    let parsed = str::from_utf8(bytes).ok().and_then(|text| text.parse::<Fixed>().ok());
-    parsed.inspect(|parsed| *value = parsed.raw()).is_some()
+    size: usize,
+    value: Option<&mut MaybeUninit<i64>>,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: C passes null or `size` bytes.
+        let text = String::from_utf8_lossy(unsafe { slice(text.cast(), size, "text") }?);
+        let refuse = |cause| {
+            Error::new(SS_INVALID_ARGUMENT, format!("{:?}: {cause}", format!("{text:.40}")))
+        };
+        output(value, "value", || text.parse().map(Fixed::raw).map_err(refuse))
+    })
 }
 
 /// Writes the shortest decimal that parses back to `x`, with a terminating zero, and returns its

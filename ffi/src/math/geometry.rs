@@ -1,8 +1,11 @@
 //! The functions of vectors, rotations and segments that the C++ layer does not inline.
 
-use samestep_core::math::{Box2, Fixed, Quaternion, Segment, Vector, Vector2};
+use std::mem::MaybeUninit;
+
+use samestep_core::math::{Box2, Circle, Fixed, Quaternion, Segment, Vector, Vector2};
 
 use super::{ss_pitch_yaw_roll, ss_quaternion, ss_segment, ss_vector, ss_vector2};
+use crate::arguments::optional_output;
 
 /// The distance between two points, correctly rounded.
 #[unsafe(no_mangle)]
@@ -194,4 +197,30 @@ pub extern "C" fn ss_segment_overlaps_box(
     high: ss_vector2,
 ) -> bool {
     Segment::from(segment).overlaps_box(Box2::new(low.into(), high.into()))
+}
+
+/// `ss_segment_overlaps_box`. If they do, `fraction`, which may be null, gets how far along the
+/// segment first touches the box: from 0 at its start to 1 at its end, rounded down.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_segment_first_hit_box(
+    segment: ss_segment,
+    low: ss_vector2,
+    high: ss_vector2,
+    fraction: Option<&mut MaybeUninit<i64>>,
+) -> bool {
+    let hit = Segment::from(segment).first_hit_box(Box2::new(low.into(), high.into()));
+    hit.map(|hit| optional_output(fraction, hit.raw())).is_some()
+}
+
+/// Like `ss_segment_first_hit_box`, for a filled circle.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_segment_first_hit_circle(
+    segment: ss_segment,
+    center: ss_vector2,
+    radius: i64,
+    fraction: Option<&mut MaybeUninit<i64>>,
+) -> bool {
+    let circle = Circle::new(center.into(), Fixed::from_raw(radius));
+    let hit = Segment::from(segment).first_hit_circle(circle);
+    hit.map(|hit| optional_output(fraction, hit.raw())).is_some()
 }

@@ -1,10 +1,12 @@
 //! The maths. Scalars cross as raw `int64_t`, and nothing here can panic.
 
-pub mod fixed;
-pub mod geometry;
-pub mod random;
+mod fixed;
+mod geometry;
+mod random;
 
 use samestep_core::math::{PitchYawRoll, Quaternion, Random, Segment, Transform, Vector, Vector2};
+
+pub use self::{fixed::*, geometry::*, random::*};
 
 /// A point or direction in the plane of the map. Scalars are 32.32: the value times 2^32.
 #[repr(C)]

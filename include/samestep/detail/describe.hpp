@@ -5,11 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
 #include "../handles.hpp"
 #include "../random.hpp"
+#include "../shapes.hpp"
 #include "../transform.hpp"
 
 namespace ss::detail {
@@ -166,6 +168,13 @@ constexpr Description<Fields...> describe(Role role, const char* id, Member<Fiel
     return {role, id, {members.name...}, {members.offset...}};
 }
 
+// How many names follow the ID in the text of a macro's arguments.
+constexpr std::size_t count_names(std::string_view arguments) {
+    std::size_t commas = 0;
+    for (const char symbol : arguments) commas += symbol == ',' ? 1 : 0;
+    return commas;
+}
+
 template <class... Variants>
 constexpr std::array<Variant, sizeof...(Variants)> variants(Variants... all) {
     return {all...};
@@ -176,6 +185,22 @@ constexpr auto samestep_describe(Of<Transform>) {
                     Member<Vector>{"position", offsetof(Transform, position)},
                     Member<Quaternion>{"rotation", offsetof(Transform, rotation)},
                     Member<Vector>{"scale", offsetof(Transform, scale)});
+}
+
+template <class Point>
+constexpr auto samestep_describe(Of<AlignedBox<Point>>) {
+    return describe(Role::field, "", Member<Point>{"low", offsetof(AlignedBox<Point>, low)},
+                    Member<Point>{"high", offsetof(AlignedBox<Point>, high)});
+}
+
+constexpr auto samestep_describe(Of<Circle>) {
+    return describe(Role::field, "", Member<Vector2>{"center", offsetof(Circle, center)},
+                    Member<Fixed>{"radius", offsetof(Circle, radius)});
+}
+
+constexpr auto samestep_describe(Of<Segment>) {
+    return describe(Role::field, "", Member<Vector2>{"start", offsetof(Segment, start)},
+                    Member<Vector2>{"end", offsetof(Segment, end)});
 }
 
 template <class T>
@@ -204,7 +229,11 @@ inline constexpr ss_type type_of = {
 
 template <class T, Role... Roles>
 constexpr const ss_type* type_as() {
-    static_assert(has_role<T, Roles...>,
+    constexpr bool is_input_for_command =
+        ((Roles == Role::command) || ...) && is_described<T> && has_role<T, Role::input>;
+    static_assert(!is_input_for_command,
+                  "this type is a held input: give it with `hold`, not `submit`");
+    static_assert(has_role<T, Roles...> || is_input_for_command,
                   "this type was described for another use: a component needs SAMESTEP_COMPONENT, "
                   "an event SAMESTEP_EVENT, a message SAMESTEP_MESSAGE, and so on");
     return &type_of<T>;

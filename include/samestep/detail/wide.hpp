@@ -23,9 +23,9 @@
 #endif
 
 #ifdef __GNUC__
-#define SAMESTEP_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define SAMESTEP_UNLIKELY_(condition) __builtin_expect(!!(condition), 0)
 #else
-#define SAMESTEP_UNLIKELY(condition) (condition)
+#define SAMESTEP_UNLIKELY_(condition) (condition)
 #endif
 
 namespace ss::detail {
@@ -54,7 +54,7 @@ constexpr std::uint64_t magnitude(std::int64_t value) { return gap(value, 0); }
 constexpr std::int64_t saturated(bool negative) { return negative ? INT64_MIN : INT64_MAX; }
 
 constexpr std::int64_t with_sign(std::uint64_t size, bool negative) {
-    if (SAMESTEP_UNLIKELY(as_signed(size) < 0)) return saturated(negative);
+    if (SAMESTEP_UNLIKELY_(as_signed(size) < 0)) return saturated(negative);
     return negative ? -as_signed(size) : as_signed(size);
 }
 
@@ -146,7 +146,7 @@ constexpr std::uint64_t divide(Wide dividend, std::uint64_t divisor) {
 // From 64.64 to 32.32: to nearest, ties away from zero, saturating.
 constexpr std::int64_t round_product(Wide value) {
     const Wide sum = wrapping_add(value, {0x80000000u - (value.high >> 63), 0});
-    if (SAMESTEP_UNLIKELY((sum.high + 0x80000000u) >> 32 != 0)) {
+    if (SAMESTEP_UNLIKELY_((sum.high + 0x80000000u) >> 32 != 0)) {
         return saturated(is_negative(value));
     }
     return as_signed(sum.high << 32 | sum.low >> 32);
@@ -157,7 +157,7 @@ constexpr std::int64_t round_ratio(std::int64_t numerator, std::int64_t denomina
     const bool negative = (numerator ^ denominator) < 0;
     const std::uint64_t size = magnitude(numerator), divisor = magnitude(denominator);
     const Wide dividend = wrapping_add({size << 32, size >> 32}, {divisor >> 1, 0});
-    if (SAMESTEP_UNLIKELY(dividend.high >= divisor)) return saturated(negative);
+    if (SAMESTEP_UNLIKELY_(dividend.high >= divisor)) return saturated(negative);
     return with_sign(divide(dividend, divisor), negative);
 }
 

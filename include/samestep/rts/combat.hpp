@@ -15,6 +15,7 @@ SAMESTEP_COMPONENT(Health, "rts.health", points, maximum);
 
 /// Makes an entity with a transform and `Health` something that weapons can hit.
 struct Hitbox {
+    /// In metres.
     Fixed radius = Fixed(1) / 2;
     /// Bits whose meaning is the game's, such as ground and air.
     std::uint32_t classes = 1;
@@ -63,6 +64,7 @@ struct Damage {
     Entity target;
     /// Who dealt it, who may be dead by now.
     Entity source;
+    /// The source's type, and below its owner, as they were when it struck.
     Ref<UnitType> source_type;
     /// Health points; negative to heal.
     Fixed amount = 0;
@@ -77,13 +79,14 @@ inline void deal(Tick& tick, const Damage& blow) { tick.list<Damage>(world).push
 
 /// The same from a parallel system.
 inline void deal(Step& step, const Damage& blow) {
-    const ss_type* type = &ss::detail::type_of<Damage>;
+    const ss_type* type = &detail::type_of<Damage>;
     detail::worked(step, ss_step_send(step.handle(), blow.target.to_c(), type, &blow));
 }
 
 /// The event for a shot. Its subject is the shooter.
 struct Fired {
     Entity target;
+    /// Where the shooter stood.
     Vector2 from;
     /// Toward the target, one metre long.
     Vector2 direction;

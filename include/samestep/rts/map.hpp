@@ -10,7 +10,13 @@
 namespace ss::rts {
 
 /// What covers one cell. Units walk on ground and swamp; trees and walls block sight.
-enum class Terrain : std::uint8_t { ground, swamp, water, trees, wall };
+enum class Terrain : std::uint8_t {
+    ground = SS_TERRAIN_GROUND,
+    swamp = SS_TERRAIN_SWAMP,
+    water = SS_TERRAIN_WATER,
+    trees = SS_TERRAIN_TREES,
+    wall = SS_TERRAIN_WALL,
+};
 SAMESTEP_ENUM(Terrain, ground, swamp, water, trees, wall);
 
 /// The set-up's one row for its map, in cells of one metre. Without it, all ground is open.
@@ -27,23 +33,14 @@ SAMESTEP_SETUP_PART(MapCell, "rts.map_cells", terrain);
 
 /// Blocks a rectangle of cells for as long as its entity has it.
 struct Obstacle {
+    /// Its lowest column and row, and how many cells it covers.
     std::int32_t x = 0, y = 0, width = 1, height = 1;
 };
 SAMESTEP_COMPONENT(Obstacle, "rts.obstacle", x, y, width, height);
 
-namespace detail {
-
-// Absence is an ordinary answer. Any other error is a mistake, and fails the running system.
-inline bool worked(const View& view, ss_status status) {
-    if (status > SS_UNKNOWN_PLAYER) ss_view_fail(view.to_c(), ss_last_error());
-    return status == SS_OK;
-}
-
-}  // namespace detail
-
 /// Makes the bytes of a Moving AI `.map` file the map of a match.
 [[nodiscard]] inline Result<> set_map(Setup& setup, std::string_view file) {
-    return ss::detail::result_of(ss_setup_set_map(setup.handle(), file.data(), file.size()));
+    return detail::result_of(ss_setup_set_map(setup.handle(), file.data(), file.size()));
 }
 
 /// The size of the match's map, if it has one.
@@ -55,9 +52,9 @@ inline std::optional<MapSize> map_size(const View& view) {
 
 /// What covers a point: wall outside the map, and ground without one. Obstacles do not count.
 inline Terrain terrain(const View& view, Vector2 point) {
-    const auto cell = [](Fixed metres) { return static_cast<std::int32_t>(metres.raw() >> 32); };
     std::uint8_t found = SS_TERRAIN_WALL;
-    detail::worked(view, ss_view_terrain(view.to_c(), cell(point.x), cell(point.y), &found));
+    detail::worked(
+        view, ss_view_terrain(view.to_c(), point.x.floor_to_int(), point.y.floor_to_int(), &found));
     return Terrain{found};
 }
 

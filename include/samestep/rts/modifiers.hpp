@@ -17,6 +17,7 @@ struct Modifier {
     std::uint64_t source = 0;
     /// It applies only to units of this type, or with none to all.
     Ref<UnitType> unit_type;
+    /// In the number's own unit.
     Fixed add = 0;
     /// 0.25 is a quarter more.
     Fixed increase = 0;

@@ -7,6 +7,7 @@
 
 namespace ss::rts {
 
+/// What an order asks for. The functions of `Order` say what each means.
 enum class OrderKind : std::uint32_t { stop, move, attack, attack_move, patrol, hold, guard };
 SAMESTEP_ENUM(OrderKind, stop, move, attack, attack_move, patrol, hold, guard);
 
@@ -17,7 +18,9 @@ SAMESTEP_ENUM(Queueing, replace, append);
 /// The command that calls `give_order` for its acting entities. An attack on something that the
 /// player cannot see, or that none of them can hit, is rejected with code 1.
 struct Order {
+    /// Where to.
     Vector2 point;
+    /// What to attack.
     Entity target;
     OrderKind kind = OrderKind::stop;
     Queueing queueing = Queueing::replace;
@@ -39,6 +42,13 @@ struct Order {
 };
 SAMESTEP_COMMAND(Order, "rts.order", point, target, kind, queueing);
 
+/// The event for a unit that the command `Order` has been given to, but not `give_order`. Its
+/// subject is the unit. Only a game that declares this event gets it.
+struct Ordered {
+    Order order;
+};
+SAMESTEP_EVENT(Ordered, "rts.ordered", order);
+
 /// The share of an order that a unit works on; an idle unit has none. Change it only with
 /// `give_order`.
 struct Task {
@@ -49,6 +59,7 @@ struct Task {
     Entity target;
     /// `guard` is an idle unit that has gone for an enemy nearby, and will return.
     OrderKind kind = OrderKind::stop;
+    /// The library's own.
     std::uint16_t spread = 0, shares_field = 0;
 };
 SAMESTEP_COMPONENT(Task, "rts.task", place, goal, target, kind, spread, shares_field);
@@ -72,8 +83,8 @@ inline void give_order(Tick& tick, Span<const Entity> units, const Order& order)
 /// The tasks that wait behind a unit's current one.
 inline Span<const Task> queued_tasks(const View& view, Entity unit) {
     ss_span found{};
-    detail::worked(
-        view, ss_view_list(view.to_c(), Subject(unit).to_c(), &ss::detail::type_of<Task>, &found));
+    detail::worked(view,
+                   ss_view_list(view.to_c(), Subject(unit).to_c(), &detail::type_of<Task>, &found));
     return Span<const Task>::from_c(found);
 }
 

@@ -71,8 +71,10 @@ SAMESTEP_COMPONENT(Unit, "rts.unit", unit_type, group);
 struct StartingUnits {
     Vector2 at;
     Ref<UnitType> unit;
+    /// The `key_of` their group's name, or 0.
     std::uint64_t group = 0;
     std::uint32_t count = 1;
+    /// Their owner; 0 is nobody.
     std::uint32_t player = 0;
 };
 SAMESTEP_SETUP_PART(StartingUnits, "rts.starting_units", at, unit, group, count, player);
@@ -83,7 +85,9 @@ struct Mover {
     Vector2 velocity;
     /// How it would move if it were alone. A move order sets it on every tick.
     Vector2 wanted_velocity;
+    /// In metres.
     Fixed radius = Fixed(1) / 2;
+    /// The most, in metres a second.
     Fixed speed = 0;
     /// With 0 its rotation is left to the game.
     Fixed turn_rate = 10;
@@ -99,9 +103,9 @@ SAMESTEP_COMPONENT(Braced, "rts.braced");
 /// `[units.NAME.components]`. Declare the component too.
 template <class T>
 void carried(Builder& game) {
-    using ss::detail::Role;
-    static_cast<void>(ss::detail::type_as<T, Role::component>());
-    const ss::detail::FullType type{ss::detail::Of<T>{}};
+    using detail::Role;
+    static_cast<void>(detail::type_as<T, Role::component>());
+    const detail::FullType type{detail::Of<T>{}};
     ss_builder_declare(game.handle(), type.get(), static_cast<std::uint32_t>(Role::table),
                        SS_AUDIENCE_NONE);
 }
@@ -109,15 +113,14 @@ void carried(Builder& game) {
 /// Gives every unit of a type a component that has been declared `carried`.
 template <class T>
 void carry(Builder& game, const char* unit_type, const T& value) {
-    ss_builder_row(game.handle(), ss::detail::type_as<T, ss::detail::Role::component>(), unit_type,
-                   &value);
+    ss_builder_row(game.handle(), detail::type_as<T, detail::Role::component>(), unit_type, &value);
 }
 
 /// The `T` that units of a type start with; null if they carry none.
 template <class T>
 const T* carried_by(const View& view, Ref<UnitType> type) {
     const void* row = nullptr;
-    const ss_type* table = ss::detail::type_as<T, ss::detail::Role::component>();
+    const ss_type* table = detail::type_as<T, detail::Role::component>();
     detail::worked(view, ss_view_content(view.to_c(), type.key, table, &row));
     return static_cast<const T*>(row);
 }

@@ -183,6 +183,7 @@ impl Authority {
     }
 
     /// The connection, open or closed, that has this [number](Connection::number).
+    #[doc(hidden)]
     pub fn connection(&self, number: u64) -> Option<Connection> {
         (1..=self.connections_made).contains(&number).then_some(Connection(number))
     }

@@ -8,11 +8,13 @@ use crate::Pacing;
 impl Authority {
     /// Has ticks close `share` 65,536ths of a period after each multiple of the period, so that
     /// matches which start together do not all come due together. It acts when play begins.
+    #[doc(hidden)]
     pub fn stagger(&mut self, share: u16) {
         self.stagger = Some(share);
     }
 
     /// When the next tick is due, unless the match is unpaced, paused or waiting for someone.
+    #[doc(hidden)]
     pub fn next_tick(&self) -> Option<Duration> {
         let is_on_schedule = self.is_running()
             && self.terms.pacing != Pacing::Unpaced

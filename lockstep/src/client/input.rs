@@ -86,6 +86,7 @@ impl Client {
     }
 
     /// [`submit`](Self::submit) for a type that is known only by its key.
+    #[doc(hidden)]
     pub fn submit_bytes(
         &mut self,
         player: Player,
@@ -131,6 +132,7 @@ impl Client {
     }
 
     /// [`hold`](Self::hold) for a type that is known only by its key.
+    #[doc(hidden)]
     pub fn hold_bytes(
         &mut self,
         player: Player,

@@ -29,7 +29,7 @@ use world::{Equipment, Workers, World};
 /// How a client is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Status {
+pub struct ClientStatus {
     /// To the authority and back, smoothed.
     pub round_trip: Duration,
     /// How many ticks after the confirmed one new input is for.
@@ -269,8 +269,8 @@ impl Client {
     }
 
     /// Figures to show or log.
-    pub fn status(&self) -> Status {
-        Status {
+    pub fn status(&self) -> ClientStatus {
+        ClientStatus {
             round_trip: self.round_trip(),
             input_delay_ticks: self.input_tick().saturating_sub(self.tick()),
             ticks_behind: self.arrivals.len() as u32,
@@ -298,6 +298,7 @@ impl Client {
     /// For scripted input: makes [`input_tick`](Self::input_tick) this tick, as far as it can be,
     /// whatever the round trip. A match that waits for everyone runs up to that tick, and then waits
     /// until this moves on or is `None`.
+    #[doc(hidden)]
     pub fn set_input_tick(&mut self, tick: Option<u32>) {
         self.fixed_input_tick = tick;
     }

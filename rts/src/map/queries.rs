@@ -31,7 +31,7 @@ impl Cache for Surveys {
 
 /// The obstacles that the view shows, and in a player's view those that the player remembers.
 fn known_obstacles<'a>(view: &'a View<'_>) -> impl Iterator<Item = Patch> + 'a {
-    let remembered: &[LastSeen] = match view.viewer() {
+    let remembered: &[LastSeen] = match view.limited_to() {
         Player::NOBODY => &[],
         viewer => view.list(viewer),
     };
@@ -42,7 +42,7 @@ fn known_obstacles<'a>(view: &'a View<'_>) -> impl Iterator<Item = Patch> + 'a {
 impl Surveys {
     /// Lends the ground, prepared for `radius`; `None` in a match without a map.
     fn ask<T>(&self, view: &View<'_>, radius: Fixed, ask: impl FnOnce(Option<&Ground>) -> T) -> T {
-        let lock = &self.grounds[usize::from(view.viewer().0).min(MAX_PLAYERS)];
+        let lock = &self.grounds[usize::from(view.limited_to().0).min(MAX_PLAYERS)];
         let size = size_for(radius);
         {
             let navigation = lock.read().unwrap_or_else(PoisonError::into_inner);

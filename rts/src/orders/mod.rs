@@ -7,7 +7,9 @@ mod engagement;
 mod tasks;
 
 use samestep_core::math::{Fixed, Transform, Vector2};
-use samestep_core::{Audience, Builder, Command, Entity, Tick, View, enumeration, record};
+use samestep_core::{
+    Audience, Builder, Command, Entity, Kind, RawType, Tick, View, enumeration, record,
+};
 
 pub(crate) use self::engagement::equip;
 pub use self::tasks::{Arrived, Task};
@@ -62,6 +64,13 @@ record! {
         pub kind: OrderKind,
         /// When.
         pub queueing: Queueing,
+    }
+
+    /// The event for a unit that the command [`Order`] has been given to, but not [`give_order`].
+    /// Its subject is the unit. Only a game that declares this event gets it.
+    pub struct Ordered = "rts.ordered" {
+        /// What the player asked for.
+        pub order: Order,
     }
 }
 
@@ -119,6 +128,13 @@ fn obey(tick: &mut Tick<'_>, order: Command<'_, Order>) {
     let is_possible = || order.entities().iter().any(|&unit| can_attack(tick, unit, order.target));
     if order.kind == OrderKind::ATTACK && !(is_seen && is_possible()) {
         return order.reject(1);
+    }
+    if tick.check_type(Kind::Event, RawType::of::<Ordered>()).is_ok() {
+        for &unit in order.entities() {
+            if can_obey(tick, unit, &order) {
+                tick.emit(unit, Ordered { order: *order });
+            }
+        }
     }
     give_order(tick, order.entities(), *order);
 }

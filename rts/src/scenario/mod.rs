@@ -147,6 +147,7 @@ impl Scenario {
     }
 
     /// Whether it has an `[[expect]]` entry. A [plan](Plan::expectations) has the entries.
+    #[doc(hidden)]
     pub fn has_expectations(&self) -> bool {
         self.root.get("expect").is_some()
     }

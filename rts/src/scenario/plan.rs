@@ -81,6 +81,7 @@ impl Plan {
     }
 
     /// The scenario's `[[expect]]` entries.
+    #[doc(hidden)]
     pub fn expectations(&self) -> &[Expectation] {
         &self.expectations
     }

@@ -125,7 +125,8 @@ fn ask(view: &View<'_>, player: Player, question: impl FnOnce([Plane<'_>; 2]) ->
     if player == Player::NOBODY || !vision.has_fog() {
         return true;
     }
-    let may_know = view.viewer() == Player::NOBODY || view.are_allies(view.viewer(), player);
+    let may_know =
+        view.limited_to() == Player::NOBODY || view.are_allies(view.limited_to(), player);
     may_know && vision.planes(player).is_some_and(question)
 }
 

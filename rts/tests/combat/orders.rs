@@ -1,9 +1,9 @@
 //! What units do when told to, and when left alone.
 
 use samestep_core::math::{Fixed, Transform, Vector2};
-use samestep_core::{Player, Rejected, fx};
+use samestep_core::{Player, Rejected, Subject, fx};
 use samestep_rts::{
-    Aim, Arrived, Died, Fired, Modifier, Order, OrderKind, Stance, Task, add_modifier,
+    Aim, Arrived, Died, Fired, Modifier, Order, OrderKind, Ordered, Stance, Task, add_modifier,
 };
 
 use crate::{Battle, army, point};
@@ -242,4 +242,20 @@ fn an_attack_that_no_unit_can_make_is_rejected() {
         Battle::new(&[flak, &army(1, "flak", 1, [0, 0]), &army(2, "dummy", 1, [5, 0])]);
     battle.order(1, Order::attack(battle.units(2)[0]));
     assert_eq!(battle.watch::<Rejected>(1)[0].2.code, 1);
+}
+
+#[test]
+fn a_game_that_declares_the_event_hears_of_orders_and_plays_the_same() {
+    let parts = [army(1, "rifle", 2, [5, 5]), army(1, "dummy", 1, [9, 9])];
+    let parts = [parts[0].as_str(), &parts[1]];
+    let order = Order::move_to(point(20, 5));
+    let mut deaf = Battle::new(&parts);
+    let mut hearing = Battle::with(&parts, None, |game| game.event::<Ordered>(None));
+    deaf.order(1, order);
+    hearing.order(1, order);
+    let heard = |&unit| (1, Subject::Entity(unit), Ordered { order });
+    let movers: Vec<_> = hearing.units(1)[..2].iter().map(heard).collect();
+    assert_eq!(hearing.watch::<Ordered>(1), movers);
+    deaf.play(1);
+    assert_eq!(deaf.simulation.hash(), hearing.simulation.hash());
 }

@@ -81,11 +81,11 @@ fn paths_heed_the_radius_and_the_buildings_that_the_view_knows() {
         [is_complete, is_free(&view, Obstacle { x: 32, y: 26, width: 2, height: 2 })]
     };
     assert_eq!(crosses(game.0.view(), fx!(1)), [false; 2]);
-    assert_eq!(crosses(game.0.view_as(ONE), fx!(1)), [true; 2]);
+    assert_eq!(crosses(game.0.seen_by(ONE), fx!(1)), [true; 2]);
     game.put(scout, centre(25, 27));
     game.put(scout, centre(5, 5));
     game.play(TWO, Destroy { entity: gate });
-    assert_eq!(crosses(game.0.view_as(ONE), fx!(1)), [false; 2]);
+    assert_eq!(crosses(game.0.seen_by(ONE), fx!(1)), [false; 2]);
     assert_eq!(crosses(game.0.view(), fx!(2.5)), [true; 2]);
     assert_eq!(crosses(game.0.view(), fx!(2.6)), [false, true]);
     assert_eq!(crosses(game.0.view(), Fixed::MAX), [false, true]);

@@ -80,33 +80,39 @@ impl<'a, 'w> Batch<'a, 'w> {
     }
 
     /// The entity index of row 0.
+    #[doc(hidden)]
     pub fn first_index(&self) -> u32 {
         self.first_index as u32
     }
 
     /// The rows to run for.
+    #[doc(hidden)]
     pub fn runs(&self) -> &'a [Run] {
         self.runs
     }
 
     /// Row 0 of each of the system's components, in the order declared. Only rows in
     /// [`runs`](Self::runs) may be touched, and only terms that write may be written.
+    #[doc(hidden)]
     pub fn columns(&self) -> &[*mut u8] {
         &self.starts[..self.step.access.selection.slots().len()]
     }
 
     /// Each row's generation.
+    #[doc(hidden)]
     pub fn generations(&self) -> &[u32] {
         &self.state().entities.generations()[self.first_index..]
     }
 
     /// Each row's owner.
+    #[doc(hidden)]
     pub fn owners(&self) -> &[Player] {
         &self.state().entities.owners()[self.first_index..]
     }
 
     /// The step for one of the rows in [`runs`](Self::runs). Going back to an earlier row than the
     /// last one asked for is refused, since the order of effects would then depend on the batches.
+    #[doc(hidden)]
     pub fn step(&mut self, row: u32) -> Option<&mut Step<'w>> {
         let index = self.first_index + row as usize;
         let run = self.runs.get(self.runs.partition_point(|run| run.end <= row))?;

@@ -247,6 +247,7 @@ impl View<'_> {
 
     /// Calls `visit` with each live entity that has all of `types`, in ascending order, and with
     /// pointers to those components, until it returns false. They must not be written through.
+    #[doc(hidden)]
     pub fn each_raw(
         &self,
         types: &[RawType],
@@ -289,6 +290,7 @@ impl Tick<'_> {
 
     /// [`visit`](Self::visit) with pointers to the components, which stay valid for writing until
     /// the system returns. It stops when `visit` returns false.
+    #[doc(hidden)]
     pub fn visit_raw(
         &mut self,
         types: &[RawType],

@@ -12,6 +12,7 @@ use crate::{AccessError, Audience, CacheRef, Entity, Player, Sighting, Subject};
 
 /// The forms that the C ABI uses. Each is the typed method of the same name, with errors in place
 /// of absence and panics.
+#[doc(hidden)]
 impl<'w> View<'w> {
     /// Whether the type is registered in this role, with this size.
     #[inline]

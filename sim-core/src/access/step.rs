@@ -127,6 +127,7 @@ impl Step<'_> {
 /// of panics.
 impl Step<'_> {
     /// See [`stream`](Self::stream).
+    #[doc(hidden)]
     pub fn try_stream(&mut self, stream: Stream) -> Result<&mut Random, AccessError> {
         if self.streams.first().is_some_and(|&(_, index, _)| index != self.index) {
             self.streams.clear();
@@ -147,6 +148,7 @@ impl Step<'_> {
     }
 
     /// See [`list_mut`](Self::list_mut).
+    #[doc(hidden)]
     pub fn list_bytes_mut(&mut self, ty: RawType) -> Result<RawList<'_>, AccessError> {
         let slot = self.rules.catalogue(Kind::List).sized_slot(ty.key, ty.size)?;
         if !self.access.edited_lists.contains(&slot) {
@@ -160,6 +162,7 @@ impl Step<'_> {
     }
 
     /// See [`send`](Self::send).
+    #[doc(hidden)]
     pub fn send_bytes(
         &mut self,
         key: Key,
@@ -172,6 +175,7 @@ impl Step<'_> {
     }
 
     /// See [`emit`](Self::emit).
+    #[doc(hidden)]
     pub fn emit_bytes(
         &mut self,
         key: Key,
@@ -184,11 +188,13 @@ impl Step<'_> {
     }
 
     /// See [`add`](Self::add).
+    #[doc(hidden)]
     pub fn add_bytes(&mut self, key: Key, entity: Entity, value: &[u8]) -> Result<(), AccessError> {
         add_later(&self.view, self.effects, key, Some(entity), value)
     }
 
     /// See [`remove`](Self::remove).
+    #[doc(hidden)]
     pub fn remove_key(&mut self, key: Key, entity: Entity) {
         self.effects.queue.push(Effect::Remove { key, entity });
     }
@@ -231,6 +237,7 @@ impl Spawn<'_> {
     }
 
     /// [`with`](Self::with) for a type that is known only by its key.
+    #[doc(hidden)]
     pub fn add_bytes(&mut self, key: Key, value: &[u8]) -> Result<(), AccessError> {
         add_later(self.view, self.effects, key, None, value)
     }

@@ -71,7 +71,7 @@ impl<'w> View<'w> {
 
     /// The player whose sight this view is limited to, or nobody. A module's queries must not tell
     /// such a view more than that player knows.
-    pub fn viewer(&self) -> Player {
+    pub fn limited_to(&self) -> Player {
         if let Scope::SeenBy(viewer) = self.scope { viewer } else { Player::NOBODY }
     }
 
@@ -117,6 +117,11 @@ impl<'w> View<'w> {
     #[inline]
     pub fn content<T: Record>(&self, row: Ref<T>) -> Option<&'w T> {
         self.rules.content(row)
+    }
+
+    /// The name of a row of content.
+    pub fn content_name<T: Record>(&self, row: Ref<T>) -> Option<&'w str> {
+        self.rules.config.table(T::KEY)?.name(row.key())
     }
 
     /// Every row of the content table `T` with its reference, by ascending name.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-use samestep_config::{self as config, ConfigError, Key, Registry, Schema, SettingValue};
+use samestep_config::{self as config, ConfigError, Key, Manifest, Registry, Schema, SettingValue};
 
 use super::{Body, CommandHandler, Kind, MessageHandler};
 use crate::access::Term;
@@ -86,16 +86,19 @@ impl Builder {
     }
 
     /// Keeps the error of a failed declaration, unless there has been an earlier one.
+    #[doc(hidden)]
     pub fn record(&mut self, outcome: Result<(), ConfigError>) {
         self.error = self.error.take().or(outcome.err());
     }
 
     /// The first mistake so far.
+    #[doc(hidden)]
     pub fn error(&self) -> Option<&ConfigError> {
         self.error.as_ref()
     }
 
     /// The settings and content, to give them values from files and flags.
+    #[doc(hidden)]
     pub fn registry(&mut self) -> &mut Registry {
         &mut self.registry
     }
@@ -115,6 +118,7 @@ impl Builder {
     }
 
     /// Declares a module that ships with the library, whose older saves must still load.
+    #[doc(hidden)]
     pub fn library_module(&mut self, id: &str, revision: u32) {
         let outcome = self.registry.describe("library", id, revision.to_string());
         self.record(outcome);
@@ -176,6 +180,12 @@ impl Builder {
     /// Changes a setting or a field of content (`units.rifle.speed`), declared earlier or later.
     pub fn set(&mut self, id: &str, value: &str) {
         self.registry.set(id, value.into());
+    }
+
+    /// Takes the settings and content that a manifest lists, in place of the game's own, so that a
+    /// snapshot or a replay plays as it was made.
+    pub fn adopt(&mut self, manifest: &Manifest) {
+        self.registry.adopt(manifest);
     }
 
     /// Declares a content table whose rows are `T`, under the ID of `T`.

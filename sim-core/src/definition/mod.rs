@@ -82,6 +82,7 @@ impl Definition {
     }
 
     /// Every setting, local ones too, and all content.
+    #[doc(hidden)]
     pub fn config(&self) -> &Config {
         &self.0.config
     }
@@ -117,23 +118,32 @@ impl Definition {
         self.0.content(row)
     }
 
-    /// The content table of `T`, for its rows' names.
+    /// The name of a row of content.
+    pub fn content_name<T: Record>(&self, row: Ref<T>) -> Option<&str> {
+        self.table::<T>()?.name(row.key())
+    }
+
+    /// The content table of `T`.
+    #[doc(hidden)]
     pub fn table<T: Record>(&self) -> Option<&Table> {
         self.0.config.table(T::KEY)
     }
 
     /// The types of one kind, by ascending ID.
+    #[doc(hidden)]
     pub fn schemas(&self, kind: Kind) -> impl ExactSizeIterator<Item = &Schema> {
         self.0.catalogue(kind).schemas()
     }
 
     /// The type of one kind whose ID has this key.
+    #[doc(hidden)]
     pub fn schema(&self, kind: Kind, key: Key) -> Option<&Schema> {
         let catalogue = self.0.catalogue(kind);
         catalogue.slot(key).ok().map(|slot| catalogue.schema(slot))
     }
 
     /// The type of the players' held input.
+    #[doc(hidden)]
     pub fn input_schema(&self) -> &Schema {
         self.0.catalogue(Kind::PlayerSingleton).schema(self.0.input_slot)
     }

@@ -14,6 +14,7 @@ const MAX_COMPONENT_BYTES: usize = 4096;
 const MAX_INPUT_BYTES: usize = 256;
 
 /// These return their error; pass it to [`record`](Builder::record) to fail the freeze too.
+#[doc(hidden)]
 impl Builder {
     /// Gives a type a role. Declaring the same role twice is an error.
     pub fn declare(
@@ -68,11 +69,6 @@ impl Builder {
         types.sort();
         let cause = format!("duplicate ID: two types use it, `{}` and `{}`", types[0], types[1]);
         Err(ConfigError::new(schema.id(), cause))
-    }
-
-    /// The type with this ID, if it has any role yet.
-    pub fn schema(&self, id: &str) -> Option<&Schema> {
-        self.schemas.get(id)
     }
 
     /// Declares a content table.

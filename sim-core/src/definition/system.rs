@@ -81,18 +81,21 @@ impl System {
     }
 
     /// [`without`](Self::without) for a type that is known only by its ID.
+    #[doc(hidden)]
     pub fn without_id(mut self, id: &str) -> Self {
         self.without.push(id.to_owned());
         self
     }
 
     /// [`looks_up`](Self::looks_up) for a type that is known only by its ID.
+    #[doc(hidden)]
     pub fn looks_up_id(mut self, id: &str) -> Self {
         self.lookups.push(id.to_owned());
         self
     }
 
     /// [`edits_list`](Self::edits_list) for a type that is known only by its ID.
+    #[doc(hidden)]
     pub fn edits_list_id(mut self, id: &str) -> Self {
         self.edited_lists.push(id.to_owned());
         self

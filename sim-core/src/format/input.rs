@@ -11,6 +11,7 @@ const ITEMS: (&str, usize) = ("the number of commands or changes in a tick", 1 <
 
 impl IssuedCommand {
     /// Appends its bytes. Entities in ascending order take about two bytes each.
+    #[doc(hidden)]
     pub fn write_bytes(&self, out: &mut Vec<u8>) {
         let Self { player, sequence, key, payload, entities } = self;
         encode(&(player.0, sequence, key.0.to_le_bytes(), Blob(payload), entities.len()), out);
@@ -23,6 +24,7 @@ impl IssuedCommand {
     }
 
     /// Reads exactly what [`write_bytes`](Self::write_bytes) wrote.
+    #[doc(hidden)]
     pub fn read_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
         let mut reader = Reader::new("a command", bytes);
         let command = Self::read(&mut reader)?;
@@ -45,6 +47,7 @@ impl IssuedCommand {
 
 impl TickInput {
     /// Appends its bytes, three if it is empty. Whatever carries them adds version and checksum.
+    #[doc(hidden)]
     pub fn write_bytes(&self, out: &mut Vec<u8>) {
         encode(&self.presence.len(), out);
         for &(player, presence) in &self.presence {
@@ -58,6 +61,7 @@ impl TickInput {
 
     /// Reads exactly what [`write_bytes`](Self::write_bytes) wrote. Whether the commands make sense
     /// is decided in the tick, identically everywhere.
+    #[doc(hidden)]
     pub fn read_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
         within_limit("a tick's input in bytes", bytes.len() as u64, MAX_TICK_INPUT_BYTES)?;
         let mut reader = Reader::new("a tick's input", bytes);

@@ -113,12 +113,12 @@ impl Fixed {
 /// assert_eq!(ticks_for(fx!(0.1), 20), 2);
 /// assert_eq!(ticks_for(fx!(0.11), 20), 3);
 /// ```
-pub const fn ticks_for(seconds: Fixed, ticks_per_second: u32) -> u32 {
+pub const fn ticks_for(seconds: Fixed, tick_rate: u32) -> u32 {
     if seconds.raw() <= 0 {
         return 0;
     }
     // The lowest number that rounds to `seconds` is half a step below it.
     let half_steps = 2 * seconds.raw() as u128 - 1;
-    let ticks = (half_steps * ticks_per_second as u128).div_ceil(1 << 33);
+    let ticks = (half_steps * tick_rate as u128).div_ceil(1 << 33);
     if ticks > u32::MAX as u128 { u32::MAX } else { ticks as u32 }
 }

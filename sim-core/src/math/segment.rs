@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::direction::Direction;
-use super::{Box2, Fixed, Vector2};
+use super::{Box2, Circle, Fixed, Squared, Vector2};
 
 /// The straight line between two points on the map, both included. They may coincide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -51,6 +51,36 @@ impl Segment {
         self.bounds().closest_point(Vector2::from_array(direction.advance(start, along)))
     }
 
+    /// How far along it first touches a box, from 0 at `start` to 1 at `end`, rounded down. There
+    /// is an answer exactly when it [overlaps the box](Self::overlaps_box).
+    pub fn first_hit_box(self, area: Box2) -> Option<Fixed> {
+        let Self { start, end } = self;
+        let nearest = area.closest_point(start);
+        let gap = |a: Fixed, b: Fixed| a.raw().abs_diff(b.raw()).into();
+        let entry = |from, side, to| fraction(gap(from, side), gap(from, to));
+        self.overlaps_box(area)
+            .then(|| entry(start.x, nearest.x, end.x).max(entry(start.y, nearest.y, end.y)))
+    }
+
+    /// How far along it first touches a circle, from 0 at `start` to 1 at `end`. There is an answer
+    /// exactly when [the circle overlaps it](Circle::overlaps_segment).
+    pub fn first_hit_circle(self, circle: Circle) -> Option<Fixed> {
+        circle.overlaps_segment(self).then(|| {
+            if circle.contains(self.start) {
+                return Fixed::ZERO;
+            }
+            let (start, end) = (self.start.to_array(), self.end.to_array());
+            let direction = Direction::between(start, end);
+            let to_foot = direction.distance(start, circle.center.to_array());
+            let foot = Vector2::from_array(direction.advance(start, to_foot));
+            let [radius, miss] =
+                [circle.radius, foot.distance(circle.center)].map(|length| length.raw() as u128);
+            let half_chord =
+                Squared::from_raw((radius * radius).saturating_sub(miss * miss)).sqrt();
+            fraction(to_foot - i128::from(half_chord.raw()), direction.distance(start, end))
+        })
+    }
+
     fn bounds(self) -> Box2 {
         Box2::from_corners(self.start, self.end)
     }
@@ -74,4 +104,12 @@ impl Segment {
             (left.0 - right.0).signum()
         }
     }
+}
+
+/// `part / whole`, rounded down and kept from 0 to 1. It is 0 if there is no whole.
+fn fraction(part: i128, whole: i128) -> Fixed {
+    if whole <= 0 {
+        return Fixed::ZERO;
+    }
+    Fixed::from_raw(((part.clamp(0, whole) << 32) / whole) as i64)
 }

@@ -29,6 +29,12 @@ impl Squared {
         Self { carries: 0, low: magnitude as u128 * magnitude as u128 }
     }
 
+    /// The square whose 64.64 value is `raw`.
+    #[doc(hidden)]
+    pub const fn from_raw(raw: u128) -> Self {
+        Self { carries: 0, low: raw }
+    }
+
     /// The length, correctly rounded and saturated.
     #[inline]
     pub fn sqrt(self) -> Fixed {

@@ -148,13 +148,13 @@ impl Frame {
     }
 
     /// Where an entity stands in [`poses`](Self::poses).
-    pub fn position_of(&self, entity: Entity) -> Option<usize> {
+    fn index_of(&self, entity: Entity) -> Option<usize> {
         self.poses.binary_search_by_key(&entity, |pose| pose.entity).ok()
     }
 
     /// An entity's pose.
     pub fn pose(&self, entity: Entity) -> Option<&Pose> {
-        self.position_of(entity).map(|position| &self.poses[position])
+        self.index_of(entity).map(|index| &self.poses[index])
     }
 
     /// The poses that are now in `area`, as for a selection box.
@@ -231,6 +231,7 @@ impl Frame {
 /// The forms that the C ABI uses, with errors in place of absence.
 impl Frame {
     /// See [`iter`](Self::iter).
+    #[doc(hidden)]
     pub fn column_bytes(&self, ty: RawType) -> Result<(&[Entity], &[u8]), AccessError> {
         let column = self.components.iter().find(|column| column.ty.key == ty.key);
         let column = column.ok_or(AccessError::Unregistered)?;
@@ -238,6 +239,7 @@ impl Frame {
     }
 
     /// See [`get`](Self::get).
+    #[doc(hidden)]
     pub fn get_bytes(&self, ty: RawType, entity: Entity) -> Result<&[u8], AccessError> {
         let (entities, values) = self.column_bytes(ty)?;
         let row = entities.binary_search(&entity).map_err(|_| AccessError::Absent)?;
@@ -245,11 +247,13 @@ impl Frame {
     }
 
     /// See [`list`](Self::list).
+    #[doc(hidden)]
     pub fn list_bytes(&self, ty: RawType, subject: Subject) -> Result<&[u8], AccessError> {
         find_value(&self.lists, ty, subject)
     }
 
     /// See [`singleton`](Self::singleton).
+    #[doc(hidden)]
     pub fn singleton_bytes(&self, ty: RawType, subject: Subject) -> Result<&[u8], AccessError> {
         find_value(&self.singletons, ty, subject)
     }

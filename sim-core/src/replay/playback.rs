@@ -59,6 +59,7 @@ impl Replay {
     }
 
     /// [`step`](Self::step), which also checks that tick's checkpoint if it has one.
+    #[doc(hidden)]
     pub fn verify_step(&self, simulation: &mut Simulation) -> Result<bool, ReplayError> {
         let has_stepped = self.step(simulation)?;
         if let Some(state) = self.checkpoint(simulation.tick())?.filter(|_| has_stepped) {

@@ -24,6 +24,7 @@ pub struct DesyncNotes {
 
 impl DesyncNotes {
     /// Keeps the last state that was agreed, and the input and hash of the tick after it.
+    #[doc(hidden)]
     pub fn set_lead_up(
         &mut self,
         agreed: SavedSnapshot,
@@ -50,6 +51,7 @@ impl DesyncNotes {
 
 impl SavedSnapshot {
     /// Makes it a desync bundle, which whatever reads a snapshot can still read.
+    #[doc(hidden)]
     pub fn set_desync_notes(&mut self, notes: DesyncNotes) {
         self.desync = Some(Arc::new(notes));
     }

@@ -66,6 +66,7 @@ impl Simulation {
     }
 
     /// [`new`](Self::new) with a [probe](Self::set_probe) that sees the start systems too.
+    #[doc(hidden)]
     pub fn with_probe(
         definition: &Definition,
         mut setup: Setup,
@@ -158,7 +159,7 @@ impl Simulation {
     }
 
     /// Reads what `player` sees of the world.
-    pub fn view_as(&self, player: Player) -> View<'_> {
+    pub fn seen_by(&self, player: Player) -> View<'_> {
         View::new(&self.environment, Hold::Shared(&self.world), Scope::SeenBy(player))
     }
 
@@ -204,6 +205,7 @@ impl Simulation {
     }
 
     /// [`submit`](Self::submit) for a type that is known only by its key.
+    #[doc(hidden)]
     pub fn submit_bytes(
         &mut self,
         player: Player,
@@ -230,6 +232,7 @@ impl Simulation {
     }
 
     /// [`hold`](Self::hold) for a type that is known only by its key.
+    #[doc(hidden)]
     pub fn hold_bytes(
         &mut self,
         player: Player,

@@ -92,3 +92,47 @@ proptest! {
         assert_near(Segment::new(start, end).closest_point(from), expected, 1);
     }
 }
+
+#[test]
+fn a_shot_hits_what_it_starts_in_at_once_and_what_it_ends_on_at_last() {
+    let shot = Segment::new(point(8, 0), point(0, 0));
+    let hit_box = |low, high| shot.first_hit_box(Box2::new(low, high));
+    assert_eq!(hit_box(point(2, -1), point(6, 1)), Some(fx!(0.25)));
+    assert_eq!(hit_box(point(2, 0), point(9, 1)), Some(fx!(0)));
+    assert_eq!(hit_box(point(-2, -2), point(0, 0)), Some(fx!(1)));
+    assert_eq!(hit_box(point(2, 1), point(6, 2)), None);
+    let hit_circle = |center, radius| shot.first_hit_circle(Circle::new(center, radius));
+    assert_eq!(hit_circle(point(0, 3), fx!(5)), Some(fx!(0.5)));
+    assert_eq!(hit_circle(point(9, 0), fx!(1)), Some(fx!(0)));
+    assert_eq!(hit_circle(point(2, 3), fx!(3)), Some(fx!(0.75)));
+    assert_eq!(hit_circle(point(10, 0), fx!(1)), None);
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn a_first_hit_is_on_the_edge_with_nothing_before_it(
+        [start, end, a, b] in [(); 4].map(|()| vector_within(100).prop_map(|point| point.xy())),
+    ) {
+        let (shot, area) = (Segment::new(start, end), Box2::from_corners(a, b));
+        let circle = Circle::new(a, b.x.abs());
+        let before = |hit: Fixed| Segment::new(start, start.lerp(end, hit - fx!(0.0001)));
+        if let Some(hit) = shot.first_hit_box(area) {
+            assert_near(area.closest_point(start.lerp(end, hit)), start.lerp(end, hit), 256);
+            prop_assert!(hit < fx!(0.0001) || !before(hit).overlaps_box(area));
+        }
+        if let Some(hit) = shot.first_hit_circle(circle) {
+            assert_near(circle.closest_point(start.lerp(end, hit)), start.lerp(end, hit), 256);
+            prop_assert!(hit < fx!(0.0001) || !circle.overlaps_segment(before(hit)));
+        }
+    }
+
+    #[test]
+    fn a_first_hit_is_a_fraction_at_any_size(values in [(); 8].map(|()| crate::any_fixed())) {
+        let [start, end, a, b]: [Vector2; 4] = bytemuck::cast(values);
+        let shot = Segment::new(start, end);
+        let hits = [shot.first_hit_box(Box2::new(a, b)), shot.first_hit_circle(Circle::new(a, b.x))];
+        prop_assert!(hits.iter().flatten().all(|hit| (fx!(0)..=fx!(1)).contains(hit)));
+    }
+}

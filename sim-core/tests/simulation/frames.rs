@@ -107,11 +107,11 @@ fn each_thing_reaches_only_its_audience() {
 #[test]
 fn a_players_view_hides_what_their_frame_does() {
     let mut simulation = game();
-    let view = simulation.view_as(ONE);
+    let view = simulation.seen_by(ONE);
     assert!(view.get::<Health>(first(1)).is_some() && view.list::<Note>(first(1)).is_empty());
     assert!(view.player_singleton::<Gold>(TWO).is_none() && view.seen_by(TWO).is_none());
     steps(&mut simulation, 2);
-    let view = simulation.view_as(ONE);
+    let view = simulation.seen_by(ONE);
     assert!(!view.is_alive(first(1)) && view.get::<Transform>(first(1)).is_none());
     assert_eq!((view.entity_count(), view.iter::<&Health>().count()), (1, 1));
     assert_eq!(view.events::<Shot>().count(), 0);

@@ -157,8 +157,8 @@ ss::Definition leaky_market() {
 
 void the_sync_check_finds_a_planted_fault() {
     const ss::Plan plan = plan_of(payments).value();
-    const ss_sync_client clients[] = {{40000, 10000, 8000, 0, 0, 0},
-                                      {250000, 60000, 33000, 20, 5, 10}};
+    const ss_conditions clients[] = {{40000, 10000, 8000, 0, 0, 0},
+                                     {250000, 60000, 33000, 20, 5, 10}};
     ss_sync_options options = ss_sync_options_default();
     EXPECT(ss::sync_check(market(), options).error().status == SS_NULL_POINTER);
     options.plan = plan.handle();

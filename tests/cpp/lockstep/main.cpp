@@ -56,7 +56,7 @@ void a_desync_is_named_and_healed(Match& match, Peer& host, Peer& guest) {
     }
     EXPECT(host.desynced && guest.desynced &&
            host.desynced->to_bytes() != guest.desynced->to_bytes());
-    EXPECT(host.client.take_desync_snapshot().error().status == SS_ABSENT);
+    EXPECT(host.client.take_desync_bundle().error().status == SS_ABSENT);
     match.expect_in_step(host, guest, 12);
 }
 

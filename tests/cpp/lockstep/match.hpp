@@ -80,7 +80,7 @@ struct Peer {
         while (const auto event = client.poll_event()) {
             events.push_back(*event);
             if (event->kind != SS_MATCH_DESYNC) continue;
-            desynced = client.take_desync_snapshot().value();
+            desynced = client.take_desync_bundle().value();
             strays_on = 0;
         }
     }

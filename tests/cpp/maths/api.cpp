@@ -67,6 +67,20 @@ void compound_assignments() {
     EXPECT((v /= 6) == 0.5_fx * ss::Vector{2, 2, 4});
 }
 
+void roots_of_squares() {
+    const ss::Vector far = {30000, -40000.5_fx, 0.3_fx};
+    EXPECT(far.length_squared().sqrt() == far.length() && ss::squared(-0.3_fx).sqrt() == 0.3_fx);
+    const Fixed low = Fixed::min_value(), high = Fixed::max_value();
+    EXPECT(ss::Vector2{low, low}.distance_squared({high, high}).sqrt() == high);
+}
+
+void first_hits() {
+    const ss::Segment shot = {{0, 0}, {8, 0}};
+    EXPECT(shot.first_hit_box({{2, -1}, {3, 1}}) == 0.25_fx &&
+           !shot.first_hit_box({{2, 1}, {3, 2}}));
+    EXPECT(shot.first_hit_circle({{8, 3}, 5}) == 0.5_fx && !shot.first_hit_circle({{8, 3}, 2}));
+}
+
 void floats() {
     EXPECT(Fixed::from_f64(0.3) == 0.3_fx && Fixed::from_f32(-1.5f) == -1.5_fx);
     EXPECT(Fixed::from_f64(std::nan("")) == 0);
@@ -80,7 +94,8 @@ void constants() {
 }
 
 void text() {
-    EXPECT(Fixed::parse("0.3") == Fixed::from_raw(1288490189));
+    EXPECT(*Fixed::parse("0.3") == Fixed::from_raw(1288490189));
+    EXPECT(Fixed::parse("3e9").error().message.find("outside the range") != std::string::npos);
     EXPECT(!Fixed::parse("0,3") && !Fixed::parse({}) && !Fixed::parse("3e9") &&
            !Fixed::parse("\xff"));
     EXPECT((-1234.5_fx).to_string() == "-1234.5");
@@ -112,6 +127,8 @@ int main(int count, char** arguments) {
         EXPECT(*std::localeconv()->decimal_point == ',');
     }
     compound_assignments();
+    roots_of_squares();
+    first_hits();
     floats();
     constants();
     text();

@@ -227,7 +227,7 @@ void scalar_functions(const Inputs& inputs, Digests& out) {
     out.put(ss::tan(Fixed::half_pi() * (n | 1)));
     out.put(ss::ticks_for(a, static_cast<std::uint32_t>(n)));
     out.put(a.to_string());
-    out.put(Fixed::parse(a.to_string()).value_or(b));
+    out.put(*Fixed::parse(a.to_string()));
 }
 
 void geometry_functions(const Inputs& inputs, Digests& out) {

@@ -17,6 +17,24 @@ struct WideObstacle {
 };
 SAMESTEP_COMPONENT(WideObstacle, "rts.obstacle", x, y, width, height);
 
+struct Shapes {
+    ss::Box2 area;
+    ss::Box3 volume;
+    ss::Circle circle;
+    ss::Segment segment;
+};
+SAMESTEP_COMPONENT(Shapes, "test.shapes", area, volume, circle, segment);
+
+bool shapes_are_fields() {
+    ss::Builder game;
+    game.component<Shapes>();
+    const std::string xy = "{x: fixed, y: fixed}", xyz = "{x: fixed, y: fixed, z: fixed}";
+    const std::string fields = "{area: {low: " + xy + ", high: " + xy + "}, volume: {low: " + xyz +
+                               ", high: " + xyz + "}, circle: {center: " + xy +
+                               ", radius: fixed}, segment: {start: " + xy + ", end: " + xy + "}}";
+    return game.freeze()->manifest().find(fields) != std::string_view::npos;
+}
+
 // One ID means one type, so a second role is accepted only for an exact copy.
 template <class T>
 bool is_mirror(const std::string& kind) {
@@ -63,6 +81,7 @@ int main() {
     EXPECT(is_mirror<Damaged>("event"));
     EXPECT(is_mirror<Died>("event"));
 
+    EXPECT(shapes_are_fields());
     EXPECT(!is_mirror<ShortOrder>("command"));
     EXPECT(!is_mirror<WideObstacle>("component"));
     EXPECT(!is_mirror<Order>("event"));

@@ -28,6 +28,7 @@ void systems_spawn_and_give_orders() {
     install(game);
     game.row("scout", UnitType{ss::Fixed(1) / 4, 4});
     game.singleton<Arrivals>();
+    game.event<Ordered>(ss::Audience::none);
     game.start_system(ss::System("test.start").after("rts.units.start"), [](ss::Tick& tick) {
         const auto squad = spawn_units(tick, 1, scout, {1, 1}, 3);
         EXPECT(squad.size() == 3 && tick.owner(squad[2]) == 1);
@@ -49,10 +50,18 @@ void systems_spawn_and_give_orders() {
     EXPECT(set_map(setup, map));
     auto match = *ss::Simulation::create(*game.freeze(), setup);
     EXPECT(match.submit(1, Order::move_to({7, 2}), {ss::Entity{3, 1}}));
+    EXPECT(match.step());
+    int ordered = 0;
+    for (const auto& event : match.view().events<Ordered>()) {
+        EXPECT(event.subject.entity() == ss::Entity{3, 1} && event->order.point.y == 2);
+        ++ordered;
+    }
+    EXPECT(ordered == 1);
     while (match.tick() < 200) EXPECT(match.step());
 
     const ss::View view = match.view();
     EXPECT(view.singleton<Arrivals>().count == 3);
+    EXPECT(view.content_name(scout) == "scout" && view.content_name(ss::Ref<UnitType>()).empty());
     EXPECT(map_size(view)->width == 9 && map_size(view)->height == 6);
     EXPECT(terrain(view, {0, 0}) == Terrain::ground && terrain(view, {6, 1}) == Terrain::swamp);
     EXPECT(terrain(view, {4, 0}) == Terrain::wall && terrain(view, {9, 0}) == Terrain::wall);

@@ -135,9 +135,9 @@ void ExportMatch() {
     Options.Seed = -5;
     Options.Players = 2;
     Options.WalkGrid = BakeLevel();
-    Options.Armies = {{1, TEXT("soldier"), 4, ss::Vector{1, 4, 0}},
-                      {2, TEXT("soldier"), 3, ss::Vector{5.5_fx, 4, 0}},
-                      {2, TEXT("archer"), 1, ss::Vector{5, 1, 0}}};
+    Options.StartingUnits = {{1, TEXT("soldier"), 4, ss::Vector{1, 4, 0}},
+                             {2, TEXT("soldier"), 3, ss::Vector{5.5_fx, 4, 0}},
+                             {2, TEXT("archer"), 1, ss::Vector{5, 1, 0}}};
 
     FStage Stage;
     const FMachine& Alone = Stage.Add(NM_Standalone);

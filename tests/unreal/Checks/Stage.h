@@ -88,8 +88,8 @@ private:
 inline FSamestepMatchOptions TwoArmies(int32 Count, const TCHAR* UnitType = TEXT("soldier")) {
     FSamestepMatchOptions Options;
     Options.Players = 2;
-    Options.Armies = {{1, UnitType, Count, ss::Vector{16, 6, 0}},
-                      {2, UnitType, Count, ss::Vector{16, 26, 0}}};
+    Options.StartingUnits = {{1, UnitType, Count, ss::Vector{16, 6, 0}},
+                             {2, UnitType, Count, ss::Vector{16, 26, 0}}};
     return Options;
 }
 

@@ -14,7 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use samestep_core::Builder;
 use samestep_core::config::ConfigError;
-use samestep_ffi::builder::{require_abi, ss_builder};
+use samestep_ffi::{require_abi, ss_builder};
 
 use crate::checks::run_checks;
 

@@ -75,7 +75,7 @@ impl Onlookers {
             if number == 0 || random.below(number + 1) == 0 {
                 black_box(world.take_frame(viewer));
             }
-            let view = if player == Player::NOBODY { world.view() } else { world.view_as(player) };
+            let view = if player == Player::NOBODY { world.view() } else { world.seen_by(player) };
             let placed: Vec<(Entity, &Transform)> = view.iter::<&Transform>().collect();
             let mut found = Vec::new();
             for _ in 0..SAMPLED_ENTITIES.min(placed.len()) {

@@ -137,7 +137,7 @@ fn print_json(endings: &[Ending]) -> Result<(), Failure> {
         json!({ "seed": seed, "tick": tick, "winners": winners, "survivors": survivors, "runaways": runaways })
     });
     let (players, matches): (Vec<_>, Vec<_>) = (players.collect(), matches.collect());
-    print(json!({ "players": players, "draws": draws, "undecided": undecided, "matches": matches }))
+    print(json!({ "players": players, "drawn": draws, "undecided": undecided, "matches": matches }))
 }
 
 fn print_tables(endings: &[Ending]) -> Result<(), Failure> {

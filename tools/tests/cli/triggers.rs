@@ -73,7 +73,7 @@ fn seeds_are_summed_up_by_who_is_left_or_by_victory() {
     let result = folder.json("run duel.toml --seeds 30 --seed 100", 0);
     let wins = [0, 1].map(|row| result["players"][row]["wins"].as_u64().unwrap());
     assert!(wins[0] > 3 && wins[1] > 3, "{result}");
-    assert_eq!(wins[0] + wins[1] + result["draws"].as_u64().unwrap(), 30);
+    assert_eq!(wins[0] + wins[1] + result["drawn"].as_u64().unwrap(), 30);
     let seventh = &result["matches"][7];
     let alone = folder.json(&format!("run duel.toml --seed 107 --ticks {}", seventh["tick"]), 0);
     assert_eq!(alone["entities"], seventh["winners"].as_array().unwrap().len());

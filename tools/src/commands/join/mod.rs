@@ -62,7 +62,7 @@ pub(crate) struct Arguments {
     /// Predict up to this many ticks ahead, and roll back
     #[arg(long, value_name = "TICKS", default_value_t = 0)]
     #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_INPUT_DELAY_TICKS)))]
-    predict: u32,
+    prediction_ticks: u32,
     /// How long the relay may be silent
     #[arg(long, value_name = "SECONDS", default_value_t = 10)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -127,7 +127,7 @@ impl Arguments {
         let from_environment = || std::env::var("SAMESTEP_PASSWORD").ok();
         options.password = self.password.clone().or_else(from_environment).unwrap_or_default();
         options.offer = Some(offer);
-        options.prediction_ticks = self.predict;
+        options.prediction_ticks = self.prediction_ticks;
         options.link.timeout = Duration::from_secs(self.timeout.into());
         options
     }

@@ -106,7 +106,7 @@ impl<'a> Play<'a> {
         }
         if self.stepped.0 > steps_before {
             self.bar.set_position(self.tick().into());
-            if self.arguments.predict > 0 {
+            if self.arguments.prediction_ticks > 0 {
                 let player = self.client.players().next().unwrap_or(Player::NOBODY);
                 self.client.take_frame(player);
             }

@@ -8,12 +8,12 @@ ASkirmishGameMode::ASkirmishGameMode() {
     PlayerControllerClass = ASkirmishController::StaticClass();
     Match.Players = 2;
     for (const int32 Player : {1, 2}) {
-        FSamestepArmy Army;
+        FSamestepStartingUnits Army;
         Army.Player = Player;
         Army.UnitType = TEXT("soldier");
         Army.Count = 40;
         Army.At = ss::Vector{16, Player == 1 ? 6 : 26, 0};
-        Match.Armies.Add(Army);
+        Match.StartingUnits.Add(Army);
     }
 }
 

@@ -113,7 +113,7 @@ void FSamestepSession::BroadcastFrame(USamestepSubsystem& Owner, const ss::Frame
     ss_event Raw{};
     for (size_t Nth = 0;
          Owner.OnEvent.IsBound() && ss_frame_event(Frame.handle(), Nth, &Raw) == SS_OK; ++Nth) {
-        const ss::unreal::KnownType* Type = Catalogue.find(Raw.type_);
+        const ss::unreal::KnownType* Type = Catalogue.find(Raw.type);
         if (!Type) continue;
         FSamestepEvent Event;
         Event.Record = ToRecord(*Type, Raw.payload);

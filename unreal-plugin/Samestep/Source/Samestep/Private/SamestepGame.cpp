@@ -99,7 +99,7 @@ ss::Result<ss::unreal::Lobby> SamestepGathering::GatherLobby(const FSamestepMatc
     Lobby.seed = static_cast<uint64>(Options.Seed);
     Lobby.players = Options.Players;
     for (const int32 Team : Options.Teams) Lobby.teams.push_back(Team);
-    for (const FSamestepArmy& Army : Options.Armies) {
+    for (const FSamestepStartingUnits& Army : Options.StartingUnits) {
         Lobby.armies.push_back(
             {Army.Player, SamestepStrings::ToUtf8(Army.UnitType), Army.Count, Army.At.Get().xy()});
     }

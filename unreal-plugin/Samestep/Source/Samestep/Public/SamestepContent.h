@@ -24,9 +24,11 @@ public:
     FString RowName;
 };
 
+/** Which of the enemies in range a weapon picks. */
 UENUM(BlueprintType)
 enum class ESamestepPreference : uint8 { Nearest = 0, Weakest, Strongest };
 
+/** A unit type's weapon. */
 USTRUCT(BlueprintType)
 struct SAMESTEP_API FSamestepWeapon {
     GENERATED_BODY()

@@ -10,7 +10,7 @@
 
 /** Units that stand on the free ground nearest a point on tick 0. */
 USTRUCT(BlueprintType)
-struct SAMESTEP_API FSamestepArmy {
+struct SAMESTEP_API FSamestepStartingUnits {
     GENERATED_BODY()
 
     /** From 1; 0 is nobody. */
@@ -34,6 +34,7 @@ USTRUCT(BlueprintType)
 struct SAMESTEP_API FSamestepMatchOptions {
     GENERATED_BODY()
 
+    /** The seed of every random stream. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     int64 Seed = 0;
 
@@ -49,8 +50,9 @@ struct SAMESTEP_API FSamestepMatchOptions {
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     TSoftObjectPtr<USamestepWalkGrid> WalkGrid;
 
+    /** The units that stand on the map on tick 0. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
-    TArray<FSamestepArmy> Armies;
+    TArray<FSamestepStartingUnits> StartingUnits;
 
     /** A file from SaveMatch, to go on with in place of all the above. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
@@ -69,6 +71,7 @@ struct SAMESTEP_API FSamestepMatchOptions {
     bool bWaitForEveryone = false;
 };
 
+/** How to join a hosted match. */
 USTRUCT(BlueprintType)
 struct SAMESTEP_API FSamestepJoinOptions {
     GENERATED_BODY()
@@ -89,6 +92,7 @@ struct SAMESTEP_API FSamestepJoinOptions {
     bool bSpectate = false;
 };
 
+/** Why a match is over, in short. */
 UENUM(BlueprintType)
 enum class ESamestepCloseReason : uint8 {
     /** The message says what. */
@@ -124,6 +128,7 @@ struct SAMESTEP_API FSamestepClosure {
     TArray<FString> Differences;
 };
 
+/** How far an event can be trusted. */
 UENUM(BlueprintType)
 enum class ESamestepEventStatus : uint8 {
     Confirmed = 0,

@@ -44,6 +44,7 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool PlayReplay(const FString& File, int32 Player = 0);
 
+    /** Leaves the match or the replay, if there is one. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     void EndMatch();
 
@@ -51,6 +52,7 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool StartNow();
 
+    /** Pauses or resumes the match, for everyone in it. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool SetPaused(bool bPaused);
 
@@ -58,6 +60,7 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool SetSpeed(int32 Percent = 100);
 
+    /** Gives up as the local player, who can watch on. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool Surrender();
 
@@ -69,9 +72,11 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Samestep|Files")
     bool SaveMatch(const FString& File);
 
+    /** Records a replay from now on, for PlayReplay or the command line. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Files")
     bool StartRecording(const FString& File);
 
+    /** Finishes the replay, and closes its file. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Files")
     bool StopRecording();
 
@@ -149,6 +154,7 @@ public:
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
     FSamestepTickDelegate OnTicked;
 
+    /** Something has happened that the local player may know of. */
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
     FSamestepEventDelegate OnEvent;
 
@@ -156,9 +162,11 @@ public:
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
     FSamestepEntityDelegate OnEntityAppeared;
 
+    /** An entity has gone out of sight. */
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
     FSamestepEntityDelegate OnEntityHidden;
 
+    /** An entity has been seen to go for good. */
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
     FSamestepEntityDelegate OnEntityDestroyed;
 

@@ -23,7 +23,7 @@ std::string toml_string(std::string_view text) {
 
 // Scenarios take any value as a string. Plain numbers and bools read better without the quotes.
 std::string toml_value(const std::string& text) {
-    const std::optional<Fixed> number = Fixed::parse(text);
+    const Result<Fixed> number = Fixed::parse(text);
     const bool is_bare =
         text == "true" || text == "false" || (number && number->to_string() == text);
     return is_bare ? text : toml_string(text);

@@ -154,7 +154,7 @@ void NetworkMatch::poll_events(Progress& progress) {
                 "the recording has ended, since this peer's world was replaced";
         }
         if (event->kind == SS_MATCH_DESYNC) {
-            Result<SavedSnapshot> state = client_.take_desync_snapshot();
+            Result<SavedSnapshot> state = client_.take_desync_bundle();
             if (state) progress.desynced = std::move(*state);
         }
         progress.events.push_back(std::move(*event));

@@ -86,9 +86,9 @@ std::string to_text(const ss_seat_claim& claim) {
 }
 
 bool from_text(std::string_view text, Fixed& value) {
-    const std::optional<Fixed> read = Fixed::parse(trimmed(text));
-    value = read.value_or(value);
-    return read.has_value();
+    const Result<Fixed> read = Fixed::parse(trimmed(text));
+    if (read) value = *read;
+    return static_cast<bool>(read);
 }
 
 bool from_text(std::string_view text, Vector& value) {

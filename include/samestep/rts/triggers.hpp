@@ -3,11 +3,29 @@
 
 #include <string_view>
 
-#include "builder.hpp"
-#include "simulation.hpp"
+#include "../builder.hpp"
+#include "../simulation.hpp"
 
 /// The arguments of an action or a function that a game adds to triggers, which call it by its ID.
 #define SAMESTEP_TRIGGER_CALL(T, ...) SAMESTEP_DESCRIBE_(trigger_call, T, __VA_ARGS__)
+
+namespace ss::detail {
+
+// The described struct that an action or a function takes second.
+template <class Context, class Fields, class... Rest>
+Bare<Fields> call_fields(TypeList<Context, Fields, Rest...>);
+template <class Run>
+using CallFields = decltype(call_fields(ParametersOf<Run>{}));
+
+template <class Run, class Add, class Call>
+void add_trigger_call(Builder& game, Add add, Call call, Run run) {
+    static_cast<void>(type_as<CallFields<Run>, Role::trigger_call>());
+    const FullType type{Of<CallFields<Run>>{}};
+    const ss_user user = own_game_code(std::move(run));
+    add(game.handle(), type.get(), call, &user);
+}
+
+}  // namespace ss::detail
 
 namespace ss::rts {
 
@@ -19,18 +37,21 @@ inline void install_triggers(Builder& game) { ss_builder_install_triggers(game.h
 /// players and starting units that the set-up has. `path` names it in errors.
 [[nodiscard]] inline Result<> set_triggers(Setup& setup, const Definition& game, const char* path,
                                            std::string_view file) {
-    return ss::detail::result_of(
+    return detail::result_of(
         ss_setup_set_triggers(setup.handle(), game.handle(), path, file.data(), file.size()));
 }
 
 /// How the first `victory` action ended the match. Everyone is shown it.
 struct Victory {
+    /// When it was decided.
     std::uint32_t tick = 0;
     /// A bit for each winner, the lowest for player 1. None is set after a draw.
     std::uint16_t players = 0;
     bool is_decided = false;
+    /// Zero.
     std::uint8_t reserved = 0;
 
+    /// Whether `player` is among the winners.
     bool has_won(Player player) const {
         return player >= 1 && player <= 16 && (players & (1U << (player - 1U))) != 0;
     }
@@ -53,24 +74,6 @@ struct PrivateMessage {
 };
 SAMESTEP_EVENT(PrivateMessage, "rts.private_message", text);
 
-namespace detail {
-
-// The described struct that an action or a function takes second.
-template <class Context, class Fields, class... Rest>
-ss::detail::Bare<Fields> call_fields(ss::detail::TypeList<Context, Fields, Rest...>);
-template <class Run>
-using CallFields = decltype(call_fields(ss::detail::ParametersOf<Run>{}));
-
-template <class Run, class Add, class Call>
-void add_trigger_call(Builder& game, Add add, Call call, Run run) {
-    static_cast<void>(ss::detail::type_as<CallFields<Run>, ss::detail::Role::trigger_call>());
-    const ss::detail::FullType type{ss::detail::Of<CallFields<Run>>{}};
-    const ss_user user = ss::detail::own_game_code(std::move(run));
-    add(game.handle(), type.get(), call, &user);
-}
-
-}  // namespace detail
-
 /// Lets triggers say `call game.heal(points: 5) on units`, with
 /// `run(ss::Tick&, const Heal&, ss::Span<const ss::Entity> units)`. Fields that the call leaves out
 /// keep their defaults. The units are alive and in order.
@@ -79,7 +82,7 @@ void add_trigger_action(Builder& game, Run run) {
     const auto call = [](void* data, ss_tick* raw, const void* fields, const ss_entity* units,
                          std::size_t count) {
         Tick tick(raw);
-        ss::detail::contain(tick.to_c(), [&] {
+        detail::contain(tick.to_c(), [&] {
             (*static_cast<Run*>(data))(
                 tick, *static_cast<const detail::CallFields<Run>*>(fields),
                 Span<const Entity>(reinterpret_cast<const Entity*>(units), count));
@@ -94,7 +97,7 @@ template <class Run>
 void add_trigger_function(Builder& game, Run run) {
     const auto call = [](void* data, ss_view view, const void* fields) {
         Fixed result = 0;
-        ss::detail::contain(view, [&] {
+        detail::contain(view, [&] {
             result = (*static_cast<Run*>(data))(
                 View(view), *static_cast<const detail::CallFields<Run>*>(fields));
         });

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "frame.hpp"
-#include "rts.hpp"
+#include "../frame.hpp"
+#include "units.hpp"
 
 namespace ss::rts {
 
@@ -47,6 +47,7 @@ struct FogGrid {
     Vector2 origin;
     /// In metres.
     Fixed cell_size = 0;
+    /// In cells.
     std::uint32_t width = 0, height = 0;
 };
 SAMESTEP_SINGLETON(FogGrid, "rts.fog_grid", origin, cell_size, width, height);

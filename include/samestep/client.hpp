@@ -1,134 +1,14 @@
-// A match between machines, over the engine's own transport.
+// The side of a match that simulates, over the engine's own transport.
 #pragma once
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "simulation.hpp"
+#include "transport.hpp"
 
 namespace ss {
-
-/// A time since any fixed moment.
-using Microseconds = std::uint64_t;
-/// Names one connection to an authority. None is zero, or used twice.
-using Connection = std::uint64_t;
-
-/// What a packet needs of the transport, which must also keep it whole and unaltered.
-enum class Channel : std::uint8_t {
-    /// Delivered once and in order.
-    reliable = SS_CHANNEL_RELIABLE,
-    /// May be lost, repeated or reordered.
-    unreliable = SS_CHANNEL_UNRELIABLE,
-};
-
-/// Bytes to send.
-struct Packet {
-    /// Whom an authority sends it to; zero from a client.
-    Connection connection;
-    Channel channel;
-    std::vector<std::uint8_t> bytes;
-};
-
-/// An `ss_match_event` that owns its players and its message.
-struct MatchEvent {
-    /// An `SS_MATCH_` constant, which says what other fields are set.
-    std::uint32_t kind;
-    std::uint32_t tick;
-    Connection connection;
-    std::vector<Player> players;
-    std::string message;
-    /// An `SS_REASON_` constant.
-    std::uint32_t reason;
-    std::uint32_t speed_percent;
-    /// A later client can claim the seat with this.
-    ss_seat_claim seat;
-    bool is_paused;
-    bool was_tie;
-};
-
-namespace detail {
-
-template <class Side>
-std::optional<Packet> next_packet(Side* side, ss_status (*ask)(Side*, ss_packet*)) {
-    ss_packet raw{};
-    if (ask(side, &raw) != SS_OK) return std::nullopt;
-    const auto bytes = Span<const std::uint8_t>::from_c(raw.bytes);
-    return Packet{raw.connection, Channel{raw.channel}, {bytes.begin(), bytes.end()}};
-}
-
-template <class Side>
-std::optional<MatchEvent> next_event(Side* side, ss_status (*ask)(Side*, ss_match_event*)) {
-    ss_match_event raw{};
-    if (ask(side, &raw) != SS_OK) return std::nullopt;
-    const auto players = Span<const Player>::from_c(raw.players);
-    return MatchEvent{
-        raw.kind,      raw.tick,   raw.connection,    {players.begin(), players.end()},
-        raw.message,   raw.reason, raw.speed_percent, raw.seat,
-        raw.is_paused, raw.was_tie};
-}
-
-}  // namespace detail
-
-/// Orders input and closes ticks, and never simulates. One thread at a time may use it.
-///
-/// After `receive`, and at `next_update`, call `update`, then drain the packets, then the events.
-class Authority {
-public:
-    /// Seat tokens are derived from the 32 bytes of `secret`, so fill it from the operating
-    /// system's generator.
-    [[nodiscard]] static Result<Authority> create(
-        Span<const std::uint8_t> secret,
-        const ss_authority_options& options = ss_authority_options_default()) {
-        ss_authority* authority = nullptr;
-        const ss_status status =
-            ss_authority_new(secret.data(), secret.size(), &options, &authority);
-        if (status != SS_OK) return detail::last_error(status);
-        return Authority(authority);
-    }
-    /// Takes ownership.
-    explicit Authority(ss_authority* raw) : raw_(raw) {}
-    ss_authority* handle() const { return raw_.get(); }
-
-    /// Tells it of a connection that the transport has accepted.
-    [[nodiscard]] Connection connect(Microseconds now) {
-        Connection connection = 0;
-        ss_authority_connect(handle(), now, &connection);
-        return connection;
-    }
-    /// Tells it that the transport has lost a connection.
-    Result<> disconnect(Connection connection) {
-        return detail::result_of(ss_authority_disconnect(handle(), connection));
-    }
-    /// Takes a packet, which need not be trusted. One from a closed connection is ignored.
-    Result<> receive(Microseconds now, Connection from, Channel channel,
-                     Span<const std::uint8_t> bytes) {
-        return detail::result_of(ss_authority_receive(
-            handle(), now, from, static_cast<std::uint8_t>(channel), bytes.data(), bytes.size()));
-    }
-    /// Admits, judges, closes the ticks that are due, and prepares packets.
-    Result<> update(Microseconds now) {
-        return detail::result_of(ss_authority_update(handle(), now));
-    }
-    /// When to `update` if no packet comes sooner; never, without connections.
-    std::optional<Microseconds> next_update() const {
-        Microseconds next = 0;
-        if (ss_authority_next_update(handle(), &next) != SS_OK) return std::nullopt;
-        return next;
-    }
-    std::optional<Packet> poll_packet() {
-        return detail::next_packet(handle(), ss_authority_poll_packet);
-    }
-    std::optional<MatchEvent> poll_event() {
-        return detail::next_event(handle(), ss_authority_poll_event);
-    }
-    /// The last tick that it has closed.
-    std::uint32_t tick() const { return ss_authority_tick(handle()); }
-
-private:
-    detail::Owned<ss_authority, ss_authority_free> raw_;
-};
 
 /// One machine's part in a match: any number of seats, or none for a spectator.
 ///
@@ -136,14 +16,12 @@ private:
 /// drain the packets and the events. One thread at a time may use it.
 class Client {
 public:
-    /// Begins to join, over a connection that the transport has just made.
+    /// Begins to join, over a connection that the transport has just made. Whatever
+    /// `options` points to is copied.
     [[nodiscard]] static Result<Client> create(
         Microseconds now, const Definition& definition,
         const ss_client_options& options = ss_client_options_default()) {
-        ss_client* client = nullptr;
-        const ss_status status = ss_client_new(now, definition.handle(), &options, &client);
-        if (status != SS_OK) return detail::last_error(status);
-        return Client(client);
+        return detail::create<Client, ss_client>(ss_client_new, now, definition.handle(), &options);
     }
     /// Takes ownership.
     explicit Client(ss_client* raw) : raw_(raw) {}
@@ -155,6 +33,7 @@ public:
     }
     /// Says goodbye. Call it too when the transport has lost the connection.
     Result<> disconnect() { return detail::result_of(ss_client_disconnect(handle())); }
+    /// Takes a packet from the authority.
     Result<> receive(Microseconds now, Channel channel, Span<const std::uint8_t> bytes) {
         return detail::result_of(ss_client_receive(
             handle(), now, static_cast<std::uint8_t>(channel), bytes.data(), bytes.size()));
@@ -168,18 +47,18 @@ public:
     }
     /// Notices a silent authority, and prepares packets.
     Result<> update(Microseconds now) { return detail::result_of(ss_client_update(handle(), now)); }
+    /// The next packet to send, if any.
     std::optional<Packet> poll_packet() {
         return detail::next_packet(handle(), ss_client_poll_packet);
     }
+    /// The next thing that has happened, if any. Skip kinds that you do not know.
     std::optional<MatchEvent> poll_event() {
         return detail::next_event(handle(), ss_client_poll_event);
     }
     /// This peer's desync bundle, right after `SS_MATCH_DESYNC` has been polled.
-    [[nodiscard]] Result<SavedSnapshot> take_desync_snapshot() {
-        ss_saved_snapshot* saved = nullptr;
-        const ss_status status = ss_client_take_desync_snapshot(handle(), &saved);
-        if (status != SS_OK) return detail::last_error(status);
-        return SavedSnapshot(saved);
+    [[nodiscard]] Result<SavedSnapshot> take_desync_bundle() {
+        return detail::create<SavedSnapshot, ss_saved_snapshot>(ss_client_take_desync_bundle,
+                                                                handle());
     }
 
     /// Sends a command, and gives its sequence number. It runs once, after all earlier ones.
@@ -253,6 +132,7 @@ public:
         return detail::set_profiler(ss_client_set_profiler, handle(), std::move(enter),
                                     std::move(leave));
     }
+    /// Stops calling the profiler, and destroys it.
     Result<> clear_profiler() {
         return detail::result_of(ss_client_set_profiler(handle(), nullptr, nullptr, nullptr));
     }
@@ -283,13 +163,11 @@ public:
     }
     /// Copies the confirmed world, for a file or a later match.
     [[nodiscard]] Result<SavedSnapshot> save() const {
-        ss_saved_snapshot* saved = nullptr;
-        const ss_status status = ss_client_save(handle(), &saved);
-        if (status != SS_OK) return detail::last_error(status);
-        return SavedSnapshot(saved);
+        return detail::create<SavedSnapshot, ss_saved_snapshot>(ss_client_save, handle());
     }
     /// What a player, or with `nobody` an observer, sees now: with prediction, the predicted world.
     /// The client shares the frame until its next, so `take_frame(1)->poses()` can be looped over.
+    /// It fails with `SS_ABSENT` until `SS_MATCH_LOADED`.
     [[nodiscard]] Result<Frame> take_frame(Player player) {
         ss_frame* frame = nullptr;
         const ss_status status = ss_client_take_frame(handle(), player, &frame);

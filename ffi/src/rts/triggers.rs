@@ -47,7 +47,7 @@ pub unsafe extern "C" fn ss_setup_set_triggers(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_trigger_action(
     builder: Option<&mut ss_builder>,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     run: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn ss_builder_trigger_action(
     let user = User::new(user);
     declare(builder, |game| {
         // SAFETY: C passes null or a type as documented.
-        let (schema, run) = (unsafe { Named::new(type_) }?.schema()?, required(run, "run")?);
+        let (schema, run) = (unsafe { Named::new(r#type) }?.schema()?, required(run, "run")?);
         Ok(samestep_rts::add_trigger_action_bytes(game, schema, move |tick, fields, units| {
             let (fields, first) = (fields.as_ptr().cast(), units.as_ptr().cast());
             // SAFETY: C gave this callback for this data, and the arguments outlive the call.
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn ss_builder_trigger_action(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_trigger_function(
     builder: Option<&mut ss_builder>,
-    type_: Option<&ss_type>,
+    r#type: Option<&ss_type>,
     run: Option<
         unsafe extern "C" fn(user: *mut c_void, view: ss_view, fields: *const c_void) -> i64,
     >,
@@ -85,7 +85,7 @@ pub unsafe extern "C" fn ss_builder_trigger_function(
     let user = User::new(user);
     declare(builder, |game| {
         // SAFETY: C passes null or a type as documented.
-        let (schema, run) = (unsafe { Named::new(type_) }?.schema()?, required(run, "run")?);
+        let (schema, run) = (unsafe { Named::new(r#type) }?.schema()?, required(run, "run")?);
         Ok(samestep_rts::add_trigger_function_bytes(game, schema, move |view, fields| {
             let mut raw = 0;
             // SAFETY: C gave this callback for this data, and the arguments outlive the call.

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "rts.hpp"
+#include "map.hpp"
 
 namespace ss::rts {
 
@@ -26,6 +26,7 @@ struct Path {
     /// Whether it ends at the goal, and not at the nearest point that can be reached.
     bool is_complete = false;
 
+    /// In metres.
     Fixed length() const {
         Fixed total = 0;
         for (std::size_t next = 1; next < points.size(); ++next) {

@@ -16,9 +16,7 @@ use crate::view::ss_view;
 pub(crate) fn require_readable<T: Record>(view: &View<'_>) -> Outcome {
     match view.get_bytes(RawType::of::<T>(), Entity::NULL) {
         Err(AccessError::Undeclared) => Err(undeclared::<T>()),
-        Err(AccessError::Unregistered) => {
-            Err(Error::new(SS_UNREGISTERED, "this game has not installed the strategy modules"))
-        }
+        Err(AccessError::Unregistered) => Err(super::not_installed()),
         _ => Ok(()),
     }
 }

@@ -6,10 +6,10 @@ use samestep_core::math::Transform;
 use samestep_core::{AccessError, Player, RawType, Subject, View};
 use samestep_rts::{FogTexture, FogWord, Obstacle};
 
+use super::paths::{require_readable, undeclared};
 use crate::arguments::{output, required};
 use crate::frame::ss_frame;
 use crate::math::ss_vector2;
-use crate::rts_paths::{require_readable, undeclared};
 use crate::status::{Outcome, guard, guard_value, ss_status};
 use crate::types::ss_entity;
 use crate::view::ss_view;

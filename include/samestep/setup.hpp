@@ -1,0 +1,48 @@
+// What a match starts from.
+#pragma once
+
+#include <cstdint>
+
+#include "detail/describe.hpp"
+#include "result.hpp"
+#include "span.hpp"
+
+namespace ss {
+
+/// What a lobby chooses: the seed, the seats, and parts such as the map.
+class Setup {
+public:
+    /// A match of at most 16 players, without teams.
+    Setup(std::uint64_t seed, Player players) {
+        ss_setup* raw = nullptr;
+        ss_setup_new(seed, players, &raw);
+        raw_.reset(raw);
+    }
+    /// Takes ownership.
+    explicit Setup(ss_setup* raw) : raw_(raw) {}
+    ss_setup* handle() const { return raw_.get(); }
+
+    /// Changes the seed of every random stream.
+    void set_seed(std::uint64_t seed) { ss_setup_set_seed(handle(), seed); }
+    /// Players with the same team are allies. Zero is no team.
+    Result<> set_team(Player player, std::uint8_t team) {
+        return detail::result_of(ss_setup_set_team(handle(), player, team));
+    }
+    /// Gives a player a value of the game's seat type. It fails for a player without a seat.
+    template <class T>
+    Result<> set_seat(Player player, const T& value) {
+        const std::size_t size = detail::type_as<T, detail::Role::seat>()->size;
+        return detail::result_of(ss_setup_set_seat(handle(), player, &value, size));
+    }
+    /// Gives the rows of a part, in place of any earlier ones. The match's start checks them.
+    template <class T>
+    void set_part(Span<const T> rows) {
+        ss_setup_set_part(handle(), detail::type_as<T, detail::Role::setup_part>(), rows.data(),
+                          rows.size());
+    }
+
+private:
+    detail::Owned<ss_setup, ss_setup_free> raw_;
+};
+
+}  // namespace ss

@@ -1,0 +1,79 @@
+// What a client and an authority give out: packets and events.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "handles.hpp"
+#include "span.hpp"
+
+namespace ss {
+
+/// A time since any fixed moment.
+using Microseconds = std::uint64_t;
+/// Names one connection to an authority. None is zero, or used twice.
+using Connection = std::uint64_t;
+
+/// What a packet needs of the transport, which must also keep it whole and unaltered.
+enum class Channel : std::uint8_t {
+    /// Delivered once and in order.
+    reliable = SS_CHANNEL_RELIABLE,
+    /// May be lost, repeated or reordered.
+    unreliable = SS_CHANNEL_UNRELIABLE,
+};
+
+/// Bytes to send.
+struct Packet {
+    /// Whom an authority sends it to; zero from a client.
+    Connection connection;
+    Channel channel;
+    std::vector<std::uint8_t> bytes;
+};
+
+/// An `ss_match_event` that owns its players and its message.
+struct MatchEvent {
+    /// An `SS_MATCH_` constant, which says what other fields are set.
+    std::uint32_t kind;
+    std::uint32_t tick;
+    Connection connection;
+    /// Those whom it is about.
+    std::vector<Player> players;
+    /// The reason in words.
+    std::string message;
+    /// An `SS_REASON_` constant.
+    std::uint32_t reason;
+    /// How fast ticks follow each other.
+    std::uint32_t speed_percent;
+    /// A later client can claim the seat with this.
+    ss_seat_claim seat;
+    bool is_paused;
+    /// Whether a desync's vote was level, and went to the side with the lowest seat.
+    bool was_tie;
+};
+
+namespace detail {
+
+template <class Side>
+std::optional<Packet> next_packet(Side* side, ss_status (*ask)(Side*, ss_packet*)) {
+    ss_packet raw{};
+    if (ask(side, &raw) != SS_OK) return std::nullopt;
+    const auto bytes = Span<const std::uint8_t>::from_c(raw.bytes);
+    return Packet{raw.connection, Channel{raw.channel}, {bytes.begin(), bytes.end()}};
+}
+
+template <class Side>
+std::optional<MatchEvent> next_event(Side* side, ss_status (*ask)(Side*, ss_match_event*)) {
+    ss_match_event raw{};
+    if (ask(side, &raw) != SS_OK) return std::nullopt;
+    const auto players = Span<const Player>::from_c(raw.players);
+    return MatchEvent{
+        raw.kind,      raw.tick,   raw.connection,    {players.begin(), players.end()},
+        raw.message,   raw.reason, raw.speed_percent, raw.seat,
+        raw.is_paused, raw.was_tie};
+}
+
+}  // namespace detail
+
+}  // namespace ss
