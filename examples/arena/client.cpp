@@ -113,7 +113,7 @@ int play(ss::RelayLink& link, ss::Client& client, std::uint32_t last_tick) {
             if (event->kind == SS_MATCH_CLOSED) return fail(event->message);
             if (event->kind != SS_MATCH_DESYNC) continue;
             const std::string file = "desync-" + std::to_string(seat) + ".bundle";
-            const auto bundle = client.take_desync_snapshot();
+            const auto bundle = client.take_desync_bundle();
             const bool is_saved = bundle && bundle->write_file(file.c_str());
             return fail("desync on tick " + std::to_string(event->tick) +
                         (is_saved ? "; see " + file : ""));

@@ -41,8 +41,11 @@ fn an_unpaced_match_ends_as_run_does_for_players_and_a_spectator() {
     let join = |flags| relay.join(&format!("a.toml --match m --pacing unpaced {flags}"));
     let watcher = join("--spectate");
     relay.logged("joined", 1);
-    let clients =
-        [watcher, join("--player 1 --player 3 --predict 4"), join("--player 2 --player 4")];
+    let clients = [
+        watcher,
+        join("--player 1 --player 3 --prediction-ticks 4"),
+        join("--player 2 --player 4"),
+    ];
     let alone = folder.samestep("run a.toml --json").json(0);
     for mut client in clients {
         let result = client.json(0);

@@ -62,7 +62,7 @@ fn flags() {
             ("run levels/a.toml --threads 257", "257 is not in 0..=256"),
             ("shot levels/a.toml -o a.png --size 8193", "8193 is not in 16..=8192"),
             ("view levels/a.toml -o a.html --megabytes 401", "401 is not in 1..=400"),
-            ("join --predict 65", "65 is not in 0..=64"),
+            ("join --prediction-ticks 65", "65 is not in 0..=64"),
         ] {
             assert_refused(Err::<(), _>(folder.refusal(arguments)), range);
         }
