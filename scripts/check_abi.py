@@ -92,9 +92,25 @@ def leading_number(fact: str) -> int:
     return int(fact.split()[0])
 
 
+def offset(field: str) -> int:
+    return int(field.split()[-1])
+
+
+def has_room(old: Facts, struct: str, at: int) -> bool:
+    """Whether a new field may begin there. Padding will not do: older callers leave it unset."""
+    size = old.get(f"struct {struct}")
+    if size is None or (size.endswith(SIZED) and at >= leading_number(size)):
+        return True
+    reserved = old.get(f"field {struct}.reserved", "")
+    shape = re.match(r"uint(\d+)_t ?(?:\[(\d+)\])?", reserved)
+    return bool(shape and 0 <= at - offset(reserved) < int(shape[1]) // 8 * int(shape[2] or 1))
+
+
 def broken_promises(old: Facts, new: Facts) -> Iterator[str]:
     for name, fact in old.items():
         now = new.get(name)
+        if name.endswith(".reserved"):
+            continue
         if now is None:
             yield f"{name}: removed"
         elif name == VERSION or (fact.endswith(SIZED) and now.endswith(SIZED)):
@@ -103,12 +119,9 @@ def broken_promises(old: Facts, new: Facts) -> Iterator[str]:
         elif now != fact:
             yield f"{name}: was `{fact}`, is `{now}`"
     for name, fact in new.items():
-        if name in old or not name.startswith("field "):
-            continue
-        # An older caller leaves anything in its padding, so a new field must lie beyond that.
-        size = old.get(name.replace("field", "struct", 1).partition(".")[0])
-        if size and not (size.endswith(SIZED) and int(fact.split()[-1]) >= leading_number(size)):
-            yield f"{name}: added, but not after the end of a struct that begins with its size"
+        field = re.match(r"field (\w+)", name)
+        if field and name not in old and not has_room(old, field[1], offset(fact)):
+            yield f"{name}: added, but neither in `reserved` nor at the end of a sized struct"
 
 
 def main() -> int:

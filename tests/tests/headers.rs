@@ -47,12 +47,14 @@ fn the_cpp_headers_survive_engine_macros() {
 }
 
 const FIRST_HEADER: &str = "#include <stddef.h>
+#include <stdint.h>
 #define SS_ABI_VERSION 2
 #define SS_RED 1
 #define SS_PAIR(a, b) {a, b}
 enum ss_status { SS_OK, SS_BAD };
 typedef struct ss_point { int x; int y; char tag; } ss_point;
 typedef struct ss_options { size_t size; int speed; } ss_options;
+typedef struct ss_report { int count; uint8_t reserved[3]; } ss_report;
 typedef void (*ss_visit)(ss_point);
 int ss_walk(const ss_options* options, ss_visit visit);
 ";
@@ -77,6 +79,7 @@ fn the_abi_check_passes_additions_and_names_each_break() {
 
     let grown = FIRST_HEADER.replace("speed;", "speed; size_t more;").replace("ION 2", "ION 3");
     let grown = grown.replace("SS_BAD", "SS_BAD, SS_WORSE").replace("visit);", "renamed);");
+    let grown = grown.replace("reserved[3]", "flag, reserved[2]");
     assert_eq!(check(&(grown + "void ss_rest(void);"), &[]), (true, String::new()));
     for (from, to, complaint) in [
         ("SS_BAD", "SS_BAD, SS_WORSE", "raise SS_ABI_VERSION"),
@@ -87,6 +90,7 @@ fn the_abi_check_passes_additions_and_names_each_break() {
         ("tag;", "tag; int z;", "struct ss_point: was `12 bytes`, is `16 bytes`"),
         ("tag;", "tag; char in_padding;", "field ss_point.in_padding: added"),
         ("speed;", "speed; int in_padding;", "field ss_options.in_padding: added"),
+        ("[3];", "[3], in_padding;", "field ss_report.in_padding: added"),
         ("SS_OK,", "SS_OK, SS_NEW,", "constant SS_BAD: was `1`, is `2`"),
         ("SS_RED 1", "SS_RED 2", "constant SS_RED: was"),
         ("(a, b)", "(a, b, c)", "macro SS_PAIR: was"),
