@@ -2,7 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use samestep_core::Jobs;
+use samestep_core::{Chunk, Entity, Jobs, Query, View};
+
+/// How many findings a worker hands over at once.
+const HANDFUL: usize = 256;
 
 /// The calling thread alone.
 pub(crate) struct Serial;
@@ -22,11 +25,60 @@ pub(crate) fn for_each_part<Parts>(jobs: &dyn Jobs, parts: Parts, work: impl Fn(
 where
     Parts: ExactSizeIterator + Send,
 {
-    let workers = jobs.workers().min(parts.len());
+    for_each_part_in_runs::<1, _>(jobs, parts, work);
+}
+
+/// Likewise, but each worker takes `RUN` neighbouring parts at a time.
+pub(crate) fn for_each_part_in_runs<const RUN: usize, Parts>(
+    jobs: &dyn Jobs,
+    parts: Parts,
+    work: impl Fn(Parts::Item) + Sync,
+) where
+    Parts: ExactSizeIterator + Send,
+{
+    let workers = jobs.workers().min(parts.len().div_ceil(RUN));
     if workers <= 1 {
         return parts.for_each(work);
     }
     let parts = Mutex::new(parts);
-    let next = || parts.lock().unwrap_or_else(PoisonError::into_inner).next();
-    jobs.run(workers, &|_| std::iter::from_fn(next).for_each(&work));
+    let next = || {
+        let mut parts = parts.lock().unwrap_or_else(PoisonError::into_inner);
+        (parts.len() > 0).then(|| [(); RUN].map(|()| parts.next()))
+    };
+    jobs.run(workers, &|_| std::iter::from_fn(next).flatten().flatten().for_each(&work));
+}
+
+/// How many entities something rare may well happen to in one tick. A buffer that starts so large
+/// does not grow a little on many ticks as a fight spreads.
+pub(crate) fn usual_share(view: &View<'_>) -> usize {
+    (view.entity_count() / 64).next_power_of_two()
+}
+
+/// Calls `find` with each entity on the workers, and `keep` with what it found. The calls of `keep`
+/// never overlap, but they come in any order.
+#[inline]
+pub(crate) fn sift<'a, Q: Query, T: Copy + Default>(
+    jobs: &dyn Jobs,
+    chunks: impl ExactSizeIterator<Item = Chunk<'a, Q>> + Send,
+    find: impl Fn(Entity, Q::Item<'_>) -> Option<T> + Sync,
+    keep: impl FnMut(T) + Send,
+) {
+    let keep = Mutex::new(keep);
+    let hand_over = |found: &[T]| {
+        let mut keep = keep.lock().unwrap_or_else(PoisonError::into_inner);
+        found.iter().copied().for_each(&mut *keep);
+    };
+    for_each_part(jobs, chunks, |chunk| {
+        let (mut found, mut count) = ([T::default(); HANDFUL], 0);
+        chunk.for_each(|entity, item| {
+            let Some(finding) = find(entity, item) else { return };
+            found[count % HANDFUL] = finding;
+            count += 1;
+            if count == HANDFUL {
+                hand_over(&found);
+                count = 0;
+            }
+        });
+        hand_over(&found[..count]);
+    });
 }

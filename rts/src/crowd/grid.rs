@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use super::prefetch::{LINE, prefetch};
+
 /// Each class holds radii up to twice those of the one below, from 0.125 m to 16 m.
 pub(super) const CLASSES: usize = 8;
 /// Keeps the bitmap small when agents are tiny.
@@ -161,6 +163,7 @@ impl Grid {
         let (words, starts) = (&mut words[..], &mut starts[..]);
 
         for (disc, cell) in discs.iter().zip(slots.iter_mut()) {
+            prefetch(disc, 16 * LINE);
             *cell = classes[disc.class()].cell(disc.at);
             words[*cell as usize / 64].occupied |= 1 << (*cell % 64);
         }

@@ -9,9 +9,9 @@ mod grid;
 mod lanes;
 mod pairs;
 mod passes;
+mod prefetch;
 mod scale;
 
-use std::hint::black_box;
 use std::sync::{Mutex, PoisonError};
 
 use samestep_core::Jobs;
@@ -21,13 +21,18 @@ use self::grid::{Disc, Extents, Grid};
 use self::lanes::{WIDTH, dispatch, dispatch_scalar};
 use self::pairs::Neighbours;
 use self::passes::{BLOCK, Block, Bodies, Pass, Scene};
+use self::prefetch::{LINE, prefetch};
 use self::scale::{BASE_RATE, Gains, Shifts};
 
 use crate::limits::{MAX_COORDINATE, MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};
-use crate::parallel::{Serial, for_each_part};
+use crate::parallel::{Serial, for_each_part, for_each_part_in_runs};
 
 /// The agents that a worker copies in or out at once.
-const BATCH: usize = 4 * BLOCK;
+const BATCH: usize = BLOCKS_A_TURN * BLOCK;
+/// A block fetches the next one's memory, so a worker takes several in a row.
+const BLOCKS_A_TURN: usize = 4;
+/// How many agents ahead a loop asks for memory.
+const LOOK_AHEAD: usize = 32;
 
 /// One member of a [`Crowd`]. Lengths are in metres and speeds in metres a second.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -165,6 +170,7 @@ impl Crowd {
         for_each_part(jobs, batches, |(discs, agents)| {
             let mut top_speed = Fixed::ZERO;
             for (disc, agent) in discs.iter_mut().zip(agents) {
+                prefetch(agent, LOOK_AHEAD * size_of::<Agent>());
                 *disc = agent.disc();
                 top_speed = top_speed.max(agent.top_speed);
             }
@@ -192,11 +198,11 @@ impl Crowd {
         }
         let source = Source { agents, rate, shifts };
         let mut columns = [radii, idle, x, y, vx, vy].map(|column| column.chunks_mut(BLOCK));
-        let blocks =
-            bodies.iter_mut().zip(grid.agents.chunks(BLOCK)).map(move |(bodies, order)| {
-                (bodies, order, columns.each_mut().map(|column| column.next().unwrap_or_default()))
-            });
-        for_each_part(jobs, blocks, |(bodies, order, lanes)| {
+        let orders = (0..agents.len()).step_by(BLOCK).map(|first| &grid.agents[first..]);
+        let blocks = bodies.iter_mut().zip(orders).map(move |(bodies, order)| {
+            (bodies, order, columns.each_mut().map(|column| column.next().unwrap_or_default()))
+        });
+        for_each_part_in_runs::<BLOCKS_A_TURN, _>(jobs, blocks, |(bodies, order, lanes)| {
             dispatch_scalar(
                 !*portable,
                 #[inline(always)]
@@ -214,7 +220,7 @@ impl Crowd {
         let [next_x, next_y] =
             [next_x, next_y].map(|column| column[..grid.agents.len()].chunks_mut(BLOCK));
         let blocks = bodies.iter_mut().zip(next_x.zip(next_y)).enumerate();
-        for_each_part(jobs, blocks, |(index, (bodies, (x, y)))| {
+        for_each_part_in_runs::<BLOCKS_A_TURN, _>(jobs, blocks, |(index, (bodies, (x, y)))| {
             let block = Block { pass, scene, first_slot: index * BLOCK, bodies, predicted: [x, y] };
             dispatch(!*portable, block);
         });
@@ -236,6 +242,7 @@ impl Crowd {
                 *velocity = self.bodies[slot as usize / BLOCK].velocity[slot as usize % BLOCK];
             }
             for (agent, velocity) in agents.iter_mut().zip(&velocities) {
+                prefetch(agent, LOOK_AHEAD * size_of::<Agent>());
                 let [x, y] = velocity.map(|part| Fixed::from_raw(i64::from(part) << 12));
                 let mut movement = walls(agent, Vector2::new(x, y));
                 // One that wants to stand ignores faint pushes, or a crowd would never come to rest.
@@ -266,16 +273,16 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// Fills one block, and its part of each lane column, with the agents in `order`.
+    /// Fills one block, and its part of each lane column, with the first agents in `order`.
     #[inline(always)]
     fn copy(self, order: &[u32], bodies: &mut Bodies, lanes: [&mut [i16]; 6]) {
         let (count, shifts) = (order.len().min(BLOCK), self.shifts);
         let [radii, idle, x, y, vx, vy] = lanes.map(|column| &mut column[..count]);
-        // A large crowd is not in the cache. Touching each agent first lets the waits overlap.
-        black_box(
-            order.iter().fold(0, |all, &index| all ^ self.agents[index as usize].radius.raw()),
-        );
         for (row, &index) in order[..count].iter().enumerate() {
+            let later = order.get(row + LOOK_AHEAD).unwrap_or(&index);
+            prefetch(self.agents, *later as usize * size_of::<Agent>());
+            // What is filled here is the first half of a block.
+            prefetch(bodies, size_of::<Bodies>() + row / 2 * LINE);
             let agent = &self.agents[index as usize];
             let disc = agent.disc();
             (bodies.at[row], radii[row]) = (disc.at, (disc.radius >> shifts.position) as i16);

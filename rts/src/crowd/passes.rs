@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::grid::{CLASSES, Class, Grid, Run};
 use super::lanes::{Kernel, Lanes};
 use super::pairs::{Neighbours, Tally};
+use super::prefetch::{LINE, prefetch};
 use super::scale::{Gains, Pairing, Shifts};
 use crate::length::{limit_length, scale};
 
@@ -23,20 +24,31 @@ const MAX_LEAN: i32 = 3 << 16;
 /// press it would otherwise whirl the crowd round and pack it tighter.
 const SIDESTEP_FADING: i32 = 3;
 const MAX_FADE: i32 = 1 << 15;
+/// How many slots ahead neighbours are fetched: further than most rows of cells are long.
+const NEIGHBOURS_AHEAD: usize = 8 * BLOCK;
 
 type Pairs = [[i32; 2]; BLOCK];
 
 /// A block of agents during a step, in the units of `scale`.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Bodies {
     pub(super) at: Pairs,
     pub(super) velocity: Pairs,
-    pub(super) wanted: Pairs,
     pub(super) top_speed: [i32; BLOCK],
+    pub(super) wanted: Pairs,
     /// A bit for each other class that has a candidate nearby.
     classes_near: [u8; BLOCK],
     /// The candidates of each one's own class.
     runs: [[Run; 3]; BLOCK],
+}
+
+impl Bodies {
+    /// Called for each row, this fetches all of the next block.
+    #[inline(always)]
+    fn prefetch_next(&self, row: usize) {
+        prefetch(self, size_of::<Self>() + (row * size_of::<Self>() / BLOCK));
+    }
 }
 
 /// What all blocks of a pass share.
@@ -73,6 +85,13 @@ impl Kernel for Block<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
         let Self { pass, scene, first_slot, bodies, predicted: [xs, ys] } = self;
+        let Neighbours { at: [x, y], velocity: [vx, vy], radius, idle } = scene.neighbours;
+        let columns = [x, y, radius, vx, vy, idle];
+        for column in &columns[..if pass == Pass::Steer { columns.len() } else { 3 }] {
+            for offset in (0..BLOCK * size_of::<i16>()).step_by(LINE) {
+                prefetch(*column, (first_slot + NEIGHBOURS_AHEAD) * size_of::<i16>() + offset);
+            }
+        }
         for own in &scene.grid.classes {
             let [start, end] = [own.slots.start, own.slots.end]
                 .map(|slot| slot.saturating_sub(first_slot).min(BLOCK));
@@ -186,6 +205,7 @@ impl<'a, L: Lanes> Members<'a, L> {
         let pairing = self.pairing(self.own);
         for row in self.rows() {
             let mut tally = self.tally::<UNIFORM>(pairing, row);
+            bodies.prefetch_next(row);
             tally.steer(bodies.runs[row][0], demands.lane_velocity[row]);
             tally.steer(bodies.runs[row][1], demands.lane_velocity[row]);
             tally.steer(bodies.runs[row][2], demands.lane_velocity[row]);
@@ -229,6 +249,7 @@ impl<'a, L: Lanes> Members<'a, L> {
         let (pairing, mut forces) = (self.pairing(self.own), [[0; 2]; BLOCK]);
         for row in self.rows() {
             let mut tally = self.tally::<UNIFORM>(pairing, row);
+            bodies.prefetch_next(row);
             tally.push(bodies.runs[row][0]);
             tally.push(bodies.runs[row][1]);
             forces[row] = tally.force();
