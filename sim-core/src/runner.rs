@@ -47,6 +47,7 @@ impl Runner {
             message: "a match lasts at most 2^32 - 1 ticks".to_owned(),
         })?;
         world.forget_last_tick();
+        world.make_room(environment.definition.rules().catalogue(Kind::Event).schemas().count());
         in_tick(environment, world, number, |tick| {
             apply_presence(tick, input);
             apply_held_input(tick, input);

@@ -8,6 +8,7 @@ use samestep_core::{
 };
 
 use super::aim;
+use crate::parallel::{sift, usual_share};
 use crate::{Unit, UnitType};
 
 const SYSTEM: &str = "rts.combat.resolve";
@@ -91,17 +92,21 @@ pub(super) fn install(game: &mut Builder) {
 
 fn resolve(tick: &mut Tick<'_>) {
     let Blows(blows) = &mut *tick.cache_mut::<Blows>();
+    let usual = usual_share(tick);
     blows.clear();
+    blows.reserve(usual);
     if let Some(mut list) = tick.list_mut::<Damage>(Subject::World) {
         blows.extend_from_slice(&list);
         list.clear();
+        list.reserve(usual);
     }
     // A system may have taken an entity's last points itself.
-    tick.for_each::<&Health>(|target, health| {
-        if health.points <= Fixed::ZERO {
-            blows.push(Damage { target, ..Damage::default() });
-        }
-    });
+    sift(
+        tick.jobs(),
+        tick.chunks::<&Health>(),
+        |target, health| (health.points <= Fixed::ZERO).then_some(target),
+        |target| blows.push(Damage { target, ..Damage::default() }),
+    );
     blows.sort_unstable_by_key(|blow| {
         (blow.target, Reverse(blow.amount), blow.source, blow.source_owner)
     });

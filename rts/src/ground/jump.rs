@@ -13,6 +13,7 @@ use crate::Map;
 
 const STRAIGHT: u64 = 1 << 32;
 const DIAGONAL: u64 = 6_074_001_000;
+const USUAL_VISITS: usize = 4096;
 
 /// The length of the shortest way between two nodes on open ground.
 fn octile(a: Node, b: Node) -> u64 {
@@ -63,6 +64,15 @@ pub(crate) struct Search {
 }
 
 impl Search {
+    /// Forgets the last search, and allocates what most others on `layer` will need.
+    pub(crate) fn prepare(&mut self, layer: &Layer) {
+        self.visits.clear();
+        self.visits.reserve(USUAL_VISITS);
+        self.open.clear();
+        self.open.reserve(USUAL_VISITS);
+        self.visit_of.resize(layer.room.len(), 0);
+    }
+
     /// Fills `corners` with the points at which a unit turns, from `to` back to the first one.
     /// Returns whether there is a path.
     pub(crate) fn find_path(
@@ -108,9 +118,7 @@ impl Search {
             return None;
         }
         self.goal = goal;
-        self.visits.clear();
-        self.open.clear();
-        self.visit_of.resize(layer.room.len(), 0);
+        self.prepare(layer);
         self.offer(layer, Visit { node: start, cost: 0, parent: 0, heading: [0; 2] });
         while let Some(Reverse((estimate, index))) = self.open.pop() {
             let visit = self.visits[index as usize];

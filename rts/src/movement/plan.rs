@@ -7,10 +7,12 @@ use super::Mover;
 use super::journey::{Journey, Leg, narrow};
 use super::routes::{Fields, Routes, SLOTS};
 use super::traffic::Traffic;
-use crate::ground::{Disc, Ground, Search, size_for};
+use crate::ground::{Disc, Ground, MAX_SIZE, Search, size_for};
 use crate::map::Navigation;
+use crate::parallel::{sift, usual_share};
 
 pub(crate) const SYSTEM: &str = "rts.movement.plan";
+const USUAL_CORNERS: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Planner {
@@ -19,7 +21,7 @@ pub(super) struct Planner {
     /// The version of the ground that the fields were built on.
     ground_version: u64,
     search: Search,
-    waiting: Vec<(Entity, Disc)>,
+    waiting: Vec<Entity>,
     corners: Vec<Vector2>,
 }
 
@@ -30,6 +32,17 @@ impl Cache for Planner {
     fn new(_: &Definition) -> Self {
         Self::default()
     }
+}
+
+/// What the planner needs to know of a unit on its way.
+#[derive(Clone, Copy, Default)]
+struct Traveller {
+    unit: Entity,
+    cell: u16,
+    heading: u8,
+    size: u8,
+    route: u8,
+    waits: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -66,35 +79,62 @@ impl Planner {
 
         // Searches go round the units, so that neither a low entity nor a low player is favoured.
         let turn = routes.next_search;
-        let first = self.waiting.partition_point(|(unit, _)| unit.index() < turn);
+        let first = self.waiting.partition_point(|unit| unit.index() < turn);
         self.waiting.rotate_left(first);
-        for &(unit, disc) in self.waiting.iter().take(tick.setting(budget.searches) as usize) {
+        self.corners.clear();
+        self.corners.reserve(USUAL_CORNERS);
+        for &unit in self.waiting.iter().take(tick.setting(budget.searches) as usize) {
             tick.singleton_mut::<Routes>().next_search = unit.index() + 1;
-            if let Some(journey) = tick.get_mut::<Journey>(unit) {
+            let disc =
+                tick.get::<Mover>(unit).zip(tick.get(unit)).map(|(mover, at)| mover.disc(at));
+            if let Some((disc, journey)) = disc.zip(tick.get_mut::<Journey>(unit)) {
                 find_way(journey, disc, ground, &mut self.search, &mut self.corners);
             }
         }
     }
 
     /// Notes the traffic and who waits for a search. Returns a bit for each route in use.
-    fn survey(&mut self, tick: &mut Tick<'_>, mut ground: Option<&mut Ground>) -> u32 {
+    fn survey(&mut self, tick: &mut Tick<'_>, ground: Option<&mut Ground>) -> u32 {
         self.traffic.clear();
         self.waiting.clear();
-        let mut used_routes = 0;
-        tick.for_each::<(&Transform, &Mover, &mut Journey)>(|unit, (at, mover, journey)| {
-            let disc = mover.disc(at);
-            self.traffic.mark(narrow(disc.centre), journey.heading);
-            let Some(ground) = &mut ground else { return };
-            let size = size_for(disc.radius);
-            ground.prepare(size);
-            if journey.size != size {
-                *journey = Journey { size, leg: Leg::LOST, route: 0, ..*journey };
+        self.waiting.reserve(usual_share(tick));
+        let (has_ground, mut used_routes, mut sizes) = (ground.is_some(), 0, 0_u64);
+        sift(
+            tick.jobs(),
+            tick.chunks_mut::<(&Transform, &Mover, &mut Journey)>(),
+            |unit, (at, mover, journey)| {
+                let disc = mover.disc(at);
+                let size = size_for(disc.radius);
+                if journey.size != size && has_ground {
+                    *journey = Journey { size, leg: Leg::LOST, route: 0, ..*journey };
+                }
+                let Journey { heading, route, leg, .. } = *journey;
+                let waits = leg == Leg::LOST || leg == Leg::CORNER;
+                Some(Traveller {
+                    unit,
+                    cell: Traffic::cell(narrow(disc.centre)),
+                    heading,
+                    size,
+                    route,
+                    waits,
+                })
+            },
+            |traveller| {
+                self.traffic.mark(traveller.cell, traveller.heading);
+                sizes |= 1 << traveller.size;
+                used_routes |= 1_u32.wrapping_shl(traveller.route.into());
+                if traveller.waits {
+                    self.waiting.push(traveller.unit);
+                }
+            },
+        );
+        self.waiting.sort_unstable_by_key(|unit| unit.index());
+        if let Some(ground) = ground {
+            for size in (1..=MAX_SIZE).filter(|size| sizes >> size & 1 != 0) {
+                ground.prepare(size);
+                self.search.prepare(ground.layer(size));
             }
-            used_routes |= 1_u32.wrapping_shl(journey.route.into());
-            if journey.leg == Leg::LOST || journey.leg == Leg::CORNER {
-                self.waiting.push((unit, disc));
-            }
-        });
+        }
         used_routes
     }
 }

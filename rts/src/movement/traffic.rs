@@ -24,17 +24,17 @@ impl Default for Traffic {
 }
 
 #[inline]
-fn cell(at: [i32; 2]) -> usize {
-    let [x, y] = at.map(|part| (part >> CELL_BITS) as usize % SIDE);
-    y * SIDE + x
-}
-
-#[inline]
 fn opposite(heading: u8) -> u8 {
     heading.rotate_left(3) | heading.rotate_left(4) | heading.rotate_left(5)
 }
 
 impl Traffic {
+    #[inline]
+    pub(super) fn cell(at: [i32; 2]) -> u16 {
+        let [x, y] = at.map(|part| (part >> CELL_BITS) as usize % SIDE);
+        (y * SIDE + x) as u16
+    }
+
     /// One bit, for the eighth of a turn that `direction` is in.
     #[inline]
     pub(super) fn heading([x, y]: [i32; 2]) -> u8 {
@@ -48,8 +48,8 @@ impl Traffic {
     }
 
     #[inline]
-    pub(super) fn mark(&mut self, at: [i32; 2], heading: u8) {
-        self.cells[cell(at)] |= heading;
+    pub(super) fn mark(&mut self, cell: u16, heading: u8) {
+        self.cells[usize::from(cell)] |= heading;
     }
 
     /// Whether others come the opposite way within 30 m. `unit` is the direction, 2^20 long.
@@ -60,7 +60,8 @@ impl Traffic {
 
     #[inline]
     fn ahead(&self, at: [i32; 2], unit: [i32; 2], metres: i32) -> u8 {
-        self.cells[cell([0, 1].map(|axis| at[axis] + (unit[axis] >> 4) * metres))]
+        let point = [0, 1].map(|axis| at[axis] + (unit[axis] >> 4) * metres);
+        self.cells[usize::from(Self::cell(point))]
     }
 
     /// `wanted`, turned aside if others come the opposite way. `unit` is its direction, 2^20 long.

@@ -8,6 +8,7 @@ use samestep_core::{
 use super::{OrderKind, engagement};
 use crate::map::Navigation;
 use crate::movement::{self, Braced, JourneyEnded, Place};
+use crate::parallel::{sift, usual_share};
 use crate::{Aim, Duty, destination, sees_entity};
 
 const SYSTEM: &str = "rts.orders.advance";
@@ -60,7 +61,7 @@ impl Task {
 }
 
 /// Working memory: the units whose tasks need watching in this tick.
-struct Watched(Vec<(Entity, Task)>);
+struct Watched(Vec<Entity>);
 
 impl Cache for Watched {
     const ID: &'static str = "rts.orders.watched";
@@ -168,12 +169,16 @@ fn finish_journeys(tick: &mut Tick<'_>) {
 fn watch_attacks(tick: &mut Tick<'_>) {
     let Watched(watched) = &mut *tick.cache_mut::<Watched>();
     watched.clear();
-    tick.for_each::<&Task>(|unit, task| {
-        if task.kind == OrderKind::ATTACK || task.kind == OrderKind::GUARD {
-            watched.push((unit, *task));
-        }
-    });
-    for &(unit, task) in watched.iter() {
+    watched.reserve(usual_share(tick));
+    sift(
+        tick.jobs(),
+        tick.chunks::<&Task>(),
+        |unit, task| matches!(task.kind, OrderKind::ATTACK | OrderKind::GUARD).then_some(unit),
+        |unit| watched.push(unit),
+    );
+    watched.sort_unstable_by_key(|unit| unit.index());
+    for &unit in watched.iter() {
+        let Some(&task) = tick.get::<Task>(unit) else { continue };
         if task.kind == OrderKind::ATTACK {
             pursue(tick, unit, task);
         } else if is_unoccupied(tick, unit) {

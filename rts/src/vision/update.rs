@@ -9,7 +9,7 @@ use super::shadows::{Beams, Blockers};
 use super::stamps::Stamps;
 use super::{HAS_FOG, Sight, Vision};
 use crate::Map;
-use crate::parallel::for_each_part;
+use crate::parallel::{for_each_part, sift};
 
 /// Working memory, and what follows from the map alone.
 #[derive(Default)]
@@ -123,16 +123,22 @@ impl Workspace {
         }
     }
 
-    /// Sorts the eyes by team and radius.
-    fn gather(&mut self, view: &View<'_>, leaders: &[usize; MAX_PLAYERS]) {
+    /// Sorts the eyes by team and radius. Their order within those changes no picture.
+    fn gather(&mut self, tick: &Tick<'_>, leaders: &[usize; MAX_PLAYERS]) {
         let Self { layout, teams, .. } = self;
-        view.iter::<(&Transform, &Sight)>().for_each(|(entity, (at, sight))| {
-            let leader = leaders.get(usize::from(view.owner(entity).0).wrapping_sub(1));
-            if let Some(&leader) = leader.filter(|_| sight.range > Fixed::ZERO) {
+        sift(
+            tick.jobs(),
+            tick.chunks::<(&Transform, &Sight)>(),
+            |entity, (at, sight)| {
+                let leader = leaders.get(usize::from(tick.owner(entity).0).wrapping_sub(1));
+                let leader = *leader.filter(|_| sight.range > Fixed::ZERO)?;
                 let [x, y] = layout.cell(at.position.xy());
-                teams[leader].stamps(layout.radius(sight.range)).eyes.push([x as u16, y as u16]);
-            }
-        });
+                Some([leader, layout.radius(sight.range), x, y].map(|part| part as u16))
+            },
+            |[leader, radius, x, y]| {
+                teams[usize::from(leader)].stamps(radius.into()).eyes.push([x, y])
+            },
+        );
     }
 }
 

@@ -152,7 +152,7 @@ pub(crate) fn run_parallel<'l>(
         lanes.resize_with(jobs, Mutex::default);
     }
     let (world, lanes) = (tick.world(), &lanes[..jobs]);
-    lanes.iter().for_each(|lane| lock(lane).begin());
+    lanes.iter().for_each(|lane| lock(lane).begin(world.usual_changes().div_ceil(jobs)));
     let job = |number: usize| {
         let mut lane = lock(&lanes[number]);
         let Lane { calls, effects, runs, streams } = &mut *lane;
@@ -181,9 +181,13 @@ pub(crate) fn apply_effects(tick: &mut Tick<'_>, lanes: &[Mutex<Lane>]) {
 }
 
 impl Lane {
-    fn begin(&mut self) {
+    fn begin(&mut self, usual_effects: usize) {
         self.calls = 0;
         self.effects.clear();
+        self.effects.queue.reserve(usual_effects);
+        self.effects.payloads.reserve_records(usual_effects);
+        self.runs.clear();
+        self.runs.reserve(PAGE_ROWS / 2);
         self.streams.clear();
     }
 }

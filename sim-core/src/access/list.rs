@@ -20,6 +20,11 @@ impl<'a, T: Record> ListMut<'a, T> {
         outcome.unwrap_or_else(|error| misuse(T::ID, error));
     }
 
+    /// Allocates now for so many more elements. It changes no result.
+    pub fn reserve(&mut self, elements: usize) {
+        self.0.reserve(elements);
+    }
+
     /// Appends an element.
     pub fn push(&mut self, element: T) {
         self.insert(self.len(), element);

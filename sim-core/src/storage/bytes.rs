@@ -13,6 +13,16 @@ impl Bytes {
         Self { words: bytemuck::pod_collect_to_vec(bytes), len: bytes.len() }
     }
 
+    /// Makes room for so many more bytes.
+    pub(crate) fn reserve(&mut self, bytes: usize) {
+        self.words.reserve(bytes.div_ceil(8));
+    }
+
+    /// Makes room for so many more records of a usual size.
+    pub(crate) fn reserve_records(&mut self, records: usize) {
+        self.reserve(records * 48);
+    }
+
     /// New bytes are zero.
     #[inline]
     pub(crate) fn resize(&mut self, len: usize) {

@@ -136,6 +136,10 @@ impl RawList<'_> {
         self.bytes
     }
 
+    pub(crate) fn reserve(&mut self, elements: usize) {
+        self.bytes.reserve(elements.saturating_mul(self.element_size).min(MAX_LIST_BYTES));
+    }
+
     /// Replaces the elements in `range`, which is first cut to the list's length.
     pub fn splice(&mut self, range: Range<usize>, elements: &[u8]) -> Result<(), AccessError> {
         if !elements.len().is_multiple_of(self.element_size) {

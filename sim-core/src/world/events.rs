@@ -26,6 +26,13 @@ pub(crate) struct EventLog {
 }
 
 impl EventLog {
+    pub(crate) fn reserve(&mut self, events: usize, types: usize) {
+        self.events.reserve(events);
+        self.payloads.reserve_records(events);
+        self.by_slot.resize_with(types, Vec::new);
+        self.by_slot.iter_mut().for_each(|positions| positions.reserve(events));
+    }
+
     pub(crate) fn push(&mut self, event: Emitted, schema: &Schema, payload: &[u8]) {
         if self.by_slot.len() <= event.slot {
             self.by_slot.resize_with(event.slot + 1, Vec::new);

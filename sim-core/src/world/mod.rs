@@ -35,6 +35,18 @@ impl World {
         }
     }
 
+    /// How many events, effects or removals a busy tick may well have. Buffers are made so large in
+    /// advance, or they would grow a little on many ticks as a fight spreads.
+    pub(crate) fn usual_changes(&self) -> usize {
+        (self.state.entities.generations().len() / 64).next_power_of_two()
+    }
+
+    pub(crate) fn make_room(&mut self, event_types: usize) {
+        let room = self.usual_changes();
+        self.events.reserve(room, event_types);
+        self.state.removed.reserve(room);
+    }
+
     /// Forgets what lasts for only one tick.
     pub(crate) fn forget_last_tick(&mut self) {
         self.events.clear();
