@@ -7,7 +7,7 @@ mod block_swap;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::Instant;
 
 use cpu_time::ThreadTime;
 use samestep_benches::{Target, is_chosen, report_goal, seconds};
@@ -105,35 +105,42 @@ fn measure_hundred_thousand(ten_thousand: Option<f64>) -> Option<()> {
     Some(())
 }
 
-/// Sums the milliseconds of each stage.
-#[derive(Default)]
-struct Profile(Mutex<(Duration, BTreeMap<String, f64>)>);
+/// Sums the milliseconds of each stage, by the wall clock.
+struct Profile(Mutex<(Instant, BTreeMap<String, f64>)>);
 
 impl Probe for Profile {
     fn enter(&self, _: &mut Stage<'_>) {
-        self.0.lock().unwrap().0 = ThreadTime::now().as_duration();
+        self.0.lock().unwrap().0 = Instant::now();
     }
 
     fn leave(&self, stage: &mut Stage<'_>) {
         let (start, totals) = &mut *self.0.lock().unwrap();
         if stage.kind() != StageKind::Tick {
             let effects = if stage.kind() == StageKind::Effects { ", effects" } else { "" };
-            let time = (ThreadTime::now().as_duration() - *start).as_secs_f64() * 1000.0;
+            let time = start.elapsed().as_secs_f64() * 1000.0;
             *totals.entry(format!("{}{effects}", stage.id())).or_default() += time;
         }
     }
 }
 
 fn print_profile(name: &str) -> Option<()> {
-    let (mut battle, profile) = (play_to_first_death(name)?, Arc::new(Profile::default()));
-    battle.simulation.set_probe(Some(profile.clone()));
-    let mut rest: f64 = (0..WINDOW).map(|_| battle.tick(milliseconds)).sum();
-    println!("{name}, mean ms a tick: {:.3}", rest / WINDOW as f64);
-    for (id, total) in &profile.0.lock().unwrap().1 {
-        println!("{:8.3} {id}", total / WINDOW as f64);
-        rest -= total;
+    let mut battle = play_to_first_death(name)?;
+    let start = battle.simulation.snapshot().unwrap();
+    let [one, two] = [1, 2].map(|threads| {
+        let profile = Arc::new(Profile(Mutex::new((Instant::now(), BTreeMap::new()))));
+        battle.simulation.restore(&start).unwrap();
+        battle.simulation.set_threads(threads);
+        battle.simulation.set_probe(Some(profile.clone()));
+        let all: f64 = (0..WINDOW).map(|_| battle.tick(|run| seconds(run) * 1000.0)).sum();
+        let mut totals = std::mem::take(&mut profile.0.lock().unwrap().1);
+        totals.insert("the hash and the rest".to_owned(), all - totals.values().sum::<f64>());
+        totals.insert("whole tick".to_owned(), all);
+        totals
+    });
+    println!("{name}, mean ms a tick on one thread and on two:");
+    for (id, total) in one {
+        println!("{:8.3} {:8.3} {id}", total / WINDOW as f64, two[&id] / WINDOW as f64);
     }
-    println!("{:8.3} the hash and the rest", rest / WINDOW as f64);
     Some(())
 }
 

@@ -34,6 +34,7 @@ mod modules;
 mod movement;
 mod orders;
 mod parallel;
+mod prefetch;
 mod scenario;
 mod triggers;
 mod units;

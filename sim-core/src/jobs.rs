@@ -1,9 +1,14 @@
 //! Where parallel work runs.
 
+use std::hint::spin_loop;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The most threads in the built-in pool.
 pub const MAX_THREADS: usize = 256;
+/// About 0.1 ms.
+const MOST_SPINS: usize = 4096;
+/// For the last helper to tell the pool that it has finished.
+const SPINS_TO_LEAVE: usize = 16;
 
 /// Runs jobs on several threads. An engine implements it over its own job system.
 ///
@@ -46,9 +51,19 @@ impl Jobs for Threads {
                 .take_while(|&number| number < count)
                 .for_each(job);
         };
+        let helpers = self.workers().min(count) - 1;
+        let busy = AtomicUsize::new(helpers);
         pool.in_place_scope(|scope| {
-            (1..self.workers().min(count)).for_each(|_| scope.spawn(|_| work()));
+            for _ in 0..helpers {
+                scope.spawn(|_| {
+                    work();
+                    busy.fetch_sub(1, Relaxed);
+                });
+            }
             work();
+            // The others are on their last jobs, which mostly end sooner than a sleeper would wake.
+            (0..MOST_SPINS).take_while(|_| busy.load(Relaxed) > 0).for_each(|_| spin_loop());
+            (0..SPINS_TO_LEAVE).for_each(|_| spin_loop());
         });
     }
 }

@@ -9,6 +9,7 @@ use super::{Health, Preference, Weapon};
 use crate::Obstacle;
 use crate::limits::{MAX_RADIUS, MAX_RANGE, within_world};
 use crate::parallel::for_each_part;
+use crate::prefetch::prefetch;
 use crate::vision::Vision;
 
 pub(super) const SYSTEM: &str = "rts.combat.survey";
@@ -196,6 +197,7 @@ impl Targets {
         self.hunting_grounds.resize(tick.players().len(), [Row::default(); SIDE]);
         (self.largest_radius, self.top_priority) = (0, i32::MIN);
         for index in 0..self.marks.len() {
+            prefetch(&self.marks[index], 32 * size_of::<Mark>());
             if self.marks[index].generation != 0 {
                 self.link(index);
             }

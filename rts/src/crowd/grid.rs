@@ -5,7 +5,10 @@
 
 use std::ops::Range;
 
-use super::prefetch::{LINE, prefetch};
+use samestep_core::Jobs;
+
+use crate::parallel::for_each_part;
+use crate::prefetch::{LINE, prefetch};
 
 /// Each class holds radii up to twice those of the one below, from 0.125 m to 16 m.
 pub(super) const CLASSES: usize = 8;
@@ -13,6 +16,8 @@ pub(super) const CLASSES: usize = 8;
 const MIN_CELL_WIDTH: i32 = 1 << 15;
 /// Candidates beyond this many in one run are ignored, which bounds the cost of a huge pile.
 const MAX_RUN: u32 = 1024;
+/// The agents that a worker finds the cells of at once.
+const BATCH: usize = 4096;
 
 /// An agent's position and radius, in 65536ths of a metre.
 #[derive(Clone, Copy, Default)]
@@ -145,9 +150,8 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    /// A counting sort. Agents in one cell stay in their given order.
-    #[inline(always)]
-    pub(super) fn rebuild(&mut self, discs: &[Disc], extents: &Extents) {
+    /// Lays out an empty grid, and leaves each agent's cell in `slots`.
+    pub(super) fn locate(&mut self, discs: &[Disc], extents: &Extents, jobs: &dyn Jobs) {
         let words = self.lay_out(extents) as usize / 64 + 1;
         self.words.clear();
         if self.words.capacity() < words {
@@ -157,14 +161,28 @@ impl Grid {
         self.words.resize(words, Word::default());
         self.agents.resize(discs.len(), 0);
         self.slots.resize(discs.len(), 0);
-        self.starts.clear();
-        self.starts.resize(discs.len() + 2, 0);
-        let Self { classes, agents, slots, words, starts } = self;
-        let (words, starts) = (&mut words[..], &mut starts[..]);
+        let batches = discs.chunks(BATCH).zip(self.slots.chunks_mut(BATCH));
+        for_each_part(jobs, batches, |(discs, cells)| {
+            // Agents of one radius tend to come together.
+            let (mut radius, mut class) = (0, Class::default());
+            for (disc, cell) in discs.iter().zip(cells) {
+                prefetch(disc, 16 * LINE);
+                if disc.radius != radius {
+                    (radius, class) = (disc.radius, self.classes[disc.class()].clone());
+                }
+                *cell = class.cell(disc.at);
+            }
+        });
+    }
 
-        for (disc, cell) in discs.iter().zip(slots.iter_mut()) {
-            prefetch(disc, 16 * LINE);
-            *cell = classes[disc.class()].cell(disc.at);
+    /// A counting sort of the located agents. Those in one cell stay in their given order.
+    #[inline(always)]
+    pub(super) fn sort(&mut self) {
+        let Self { agents, slots, words, starts, .. } = self;
+        starts.clear();
+        starts.resize(slots.len() + 2, 0);
+        let (words, starts) = (&mut words[..], &mut starts[..]);
+        for cell in slots.iter() {
             words[*cell as usize / 64].occupied |= 1 << (*cell % 64);
         }
         let mut occupied = 0;

@@ -9,7 +9,6 @@ mod grid;
 mod lanes;
 mod pairs;
 mod passes;
-mod prefetch;
 mod scale;
 
 use std::sync::{Mutex, PoisonError};
@@ -21,8 +20,8 @@ use self::grid::{Disc, Extents, Grid};
 use self::lanes::{WIDTH, dispatch, dispatch_scalar};
 use self::pairs::Neighbours;
 use self::passes::{BLOCK, Block, Bodies, Pass, Scene};
-use self::prefetch::{LINE, prefetch};
 use self::scale::{BASE_RATE, Gains, Shifts};
+use crate::prefetch::{LINE, prefetch};
 
 use crate::limits::{MAX_COORDINATE, MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};
 use crate::parallel::{Serial, for_each_part, for_each_part_in_runs};
@@ -180,10 +179,11 @@ impl Crowd {
             bounds.1 = bounds.1.max(top_speed);
         });
         let (extents, top_speed) = bounds.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.grid.locate(&self.discs, &extents, jobs);
         dispatch_scalar(
             !self.portable,
             #[inline(always)]
-            || self.grid.rebuild(&self.discs, &extents),
+            || self.grid.sort(),
         );
         top_speed
     }

@@ -8,9 +8,9 @@ use std::ops::Range;
 use super::grid::{CLASSES, Class, Grid, Run};
 use super::lanes::{Kernel, Lanes};
 use super::pairs::{Neighbours, Tally};
-use super::prefetch::{LINE, prefetch};
 use super::scale::{Gains, Pairing, Shifts};
 use crate::length::{limit_length, scale};
+use crate::prefetch::{LINE, prefetch};
 
 /// The agents that a worker takes at once.
 pub(super) const BLOCK: usize = 256;

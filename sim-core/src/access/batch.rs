@@ -20,7 +20,7 @@ use crate::world::lock;
 /// Fewer entities than this are not worth waking another thread for.
 const MIN_JOB_ROWS: usize = PAGE_ROWS;
 /// Several jobs for each worker even out their loads.
-const JOBS_PER_WORKER: usize = 4;
+const JOBS_PER_WORKER: usize = 16;
 
 /// Consecutive rows of a batch, all of whose entities the system runs for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,13 @@
-//! Asks for memory before it is needed. A large crowd outgrows a core's caches, and the processor's
+//! Asks for memory before it is needed. A large army outgrows a core's caches, and the processor's
 //! own guesses stop at the end of each short array.
 #![allow(unsafe_code)]
 
 /// The bytes that the processor fetches at once.
-pub(super) const LINE: usize = 64;
+pub(crate) const LINE: usize = 64;
 
 /// Starts to fetch what lies `bytes` after `from`, which need not be anything.
 #[inline(always)]
-pub(super) fn prefetch<T: ?Sized>(from: &T, bytes: usize) {
+pub(crate) fn prefetch<T: ?Sized>(from: &T, bytes: usize) {
     let address = std::ptr::from_ref(from).cast::<i8>().wrapping_add(bytes);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it is a hint that never faults.
