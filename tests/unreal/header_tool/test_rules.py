@@ -23,7 +23,7 @@ FAULTS = [
     ("SamestepOptions", "FSamestepJoinOptions", "FSamestepSubsystem", "another type is named"),
     ("SamestepOptions", "FSamestepJoinOptions", "SamestepJoinOptions", "must begin with F"),
     ("SamestepWalkGrid", "API ASamestepGridBaker", "API USamestepGridBaker", "must begin with A"),
-    ("SamestepOptions", "SAMESTEP_API FSamestepStartingUnits", "FSamestepStartingUnits", "_API macro"),
+    ("SamestepOptions", "SAMESTEP_API FSamestepStarting", "FSamestepStarting", "_API macro"),
     ("SamestepOptions", "USTRUCT(BlueprintType)", "namespace N {\nUSTRUCT()", "in a namespace"),
     (
         "SamestepOptions",
