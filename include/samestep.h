@@ -6,8 +6,8 @@
  *
  * Arguments run receiver, inputs, outputs. An output of the type `T **`, where T has a `_free`
  * function, is the caller's to free. `size` counts bytes, and `count` and `capacity` elements. An
- * `int64_t` length, angle or fraction is a 32.32 number of metres, radians or wholes. Names that end
- * in `_us` are microseconds, and `now_us` counts from any fixed moment.
+ * `int64_t` length, angle or fraction is a 32.32 number of metres, radians or wholes. Names that
+ * end in `_us` are microseconds, and `now_us` counts from any fixed moment.
  *
  * Later versions may add functions and constants, and fields to the end of a struct that begins
  * with its `size`. Every other struct keeps its layout, though `reserved` may gain a meaning.

@@ -153,7 +153,13 @@ unsafe fn look_up<T>(
 ) -> Outcome {
     // SAFETY: the caller's guarantee.
     let ty = unsafe { Named::new(ty) }?;
-    output(value, "value", || ty.blame(find(read(frame)?, ty.raw)))
+    output(value, "value", || match find(read(frame)?, ty.raw) {
+        Err(AccessError::Unregistered) => {
+            let cause = format!("{}: frames do not show it: declare it with an audience", ty.id()?);
+            Err(Error::new(ss_status::SS_UNREGISTERED, cause))
+        }
+        found => ty.blame(found),
+    })
 }
 
 /// An entity's presented component.

@@ -48,7 +48,7 @@ pub enum Reason {
     /// The peer broke the protocol.
     #[error("malformed: {0}")]
     Malformed(String),
-    /// One of the [`limits`](crate::limits) was passed.
+    /// One of the limits in `docs/limits.md` was passed.
     #[error("over the limit on {0}")]
     Limit(String),
     /// Joining or loading was not finished in time.

@@ -116,6 +116,7 @@ int main(void) {
     const ss_type sized_poke = SS_EXISTING_TYPE(health, "test.poke");
     ss_setup* setup;
     ss_frame* frame;
+    uint32_t viewer;
     const void* value;
     misuse_builder();
     EXPECT(ss_setup_new(1, 1, &setup) == SS_OK);
@@ -129,6 +130,10 @@ int main(void) {
     REFUSED(ss_sim_hash(sim, NULL), SS_NULL_POINTER, "`hash` is null");
     REFUSED(ss_sim_restore(sim, NULL), SS_NULL_POINTER, "`snapshot` is null");
     REFUSED(ss_sim_take_frame(sim, 9, &frame), SS_INVALID_ARGUMENT, "open viewer");
+    EXPECT(ss_sim_open_viewer(sim, 1, 0, &viewer) == SS_OK);
+    EXPECT(ss_sim_take_frame(sim, viewer, &frame) == SS_OK);
+    REFUSED(ss_frame_get(frame, buried, &health_type, &value), SS_UNREGISTERED, "with an audience");
+    ss_frame_free(frame);
     REFUSED(ss_sim_submit(sim, 1, &sized_poke, &full, NULL, 0, NULL), SS_WRONG_SIZE, "test.poke");
     REFUSED(ss_sim_submit(sim, 1, &poke_type, NULL, NULL, 3, NULL), SS_NULL_POINTER, "`entities`");
     REFUSED(ss_view_get(ss_sim_view(NULL), buried, &health_type, &value), SS_NULL_POINTER,

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use samestep_core::{
-    Audience, Bool, Builder, MAX_PLAYERS, Player, RawType, Record, Subject, Tick, View, record,
+    Audience, Bool, Builder, Kind, MAX_PLAYERS, Player, RawType, Record, Subject, Tick, View,
+    record,
 };
 
 use super::limits::{MAX_STORED_WORDS, MAX_TEXT_BYTES};
@@ -74,7 +75,9 @@ record! {
 }
 
 pub(super) fn install(game: &mut Builder) {
-    game.singleton::<Victory>();
+    // The game may have declared it too.
+    let implied = Victory::schema().and_then(|schema| game.imply(Kind::Singleton, schema));
+    game.record(implied);
     game.present::<Victory>(Audience::All);
     game.event::<TriggerMessage>(Some(Audience::All));
     game.event::<PrivateMessage>(Some(Audience::Owner));

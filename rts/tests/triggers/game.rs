@@ -1,8 +1,8 @@
 //! What a game adds to triggers.
 
 use samestep_core::math::{Fixed, Vector2};
-use samestep_core::{Entity, Player, enumeration, record};
-use samestep_rts::{Unit, add_trigger_action, add_trigger_function};
+use samestep_core::{Entity, Player, Setup, enumeration, record};
+use samestep_rts::{Unit, Victory, add_trigger_action, add_trigger_function};
 
 use crate::*;
 
@@ -46,5 +46,23 @@ fn triggers_hear_its_events_call_its_code_and_read_its_state() {
     assert_eq!(
         log,
         ["2 Player 3 (1, 0) 1 tank", "2 tin255", "2 tin255", "2 gold7", "2 2147483642"]
+    );
+}
+
+#[test]
+fn a_game_that_declares_the_victory_itself_can_still_have_triggers() {
+    let start = |define: fn(&mut Builder)| {
+        let mut game = Builder::new();
+        define(&mut game);
+        Simulation::new(&game.freeze().unwrap(), Setup::new(7, 2)).unwrap()
+    };
+    let with_triggers = start(samestep_rts::install_triggers);
+    let with_both = start(|game| {
+        game.singleton::<Victory>();
+        samestep_rts::install_triggers(game);
+    });
+    assert_eq!(
+        with_both.definition().manifest().as_bytes(),
+        with_triggers.definition().manifest().as_bytes()
     );
 }
