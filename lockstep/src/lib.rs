@@ -23,6 +23,7 @@ pub mod limits;
 mod link;
 mod network;
 mod options;
+mod pipe;
 #[cfg(feature = "quic")]
 pub mod quic;
 mod sync_check;

@@ -32,6 +32,10 @@ pub const MAX_TICK_COMMANDS: usize = 256;
 pub const MAX_TICK_BYTES: usize = 32 << 10;
 /// How far ahead of the last closed tick input can be addressed.
 pub const MAX_INPUT_DELAY_TICKS: u32 = 64;
+/// How far a client may predict. Input is never addressed further ahead.
+pub const MAX_PREDICTION_TICKS: u32 = MAX_INPUT_DELAY_TICKS;
+/// The shortest timeout. With less, the silence between a sound peer's heartbeats could close it.
+pub const MIN_TIMEOUT: Duration = Duration::from_millis(200);
 /// How far a client may fall behind.
 pub const MAX_LAG_TICKS: u32 = 6_000;
 /// The bytes of the closed ticks that are kept for the client that is furthest behind.

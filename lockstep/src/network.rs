@@ -1,16 +1,15 @@
 //! An authority and its clients in memory, on virtual time and a seeded, faulty network.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use samestep_core::Definition;
 use samestep_core::math::Random;
 
-use crate::{Authority, Channel, Client, ClientOptions, Connection, LinkOptions, Packet};
+use crate::pipe::Pipe;
+use crate::{Authority, Client, ClientOptions, Connection, LinkOptions, Packet};
 
 const TIME_STEP: Duration = Duration::from_millis(2);
-/// Longer than the time between any two packets of a link.
-const HELD_BACK: Duration = Duration::from_millis(150);
+const LONGEST_DELAY: Duration = Duration::from_secs(10);
 
 /// One client's network and machine.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +43,14 @@ impl Conditions {
             frame,
         }
     }
+
+    pub(crate) fn mistake(&self) -> Option<&'static str> {
+        if self.loss_percent.max(self.duplicate_percent).max(self.reorder_percent) > 100 {
+            return Some("a percentage is over 100");
+        }
+        let longest = self.round_trip.max(self.jitter).max(self.frame);
+        (longest > LONGEST_DELAY).then_some("a delay is over 10 seconds")
+    }
 }
 
 /// The bytes that a client has sent and been sent, lost ones included.
@@ -56,55 +63,12 @@ pub struct Traffic {
     pub down_bytes: u64,
 }
 
-/// One direction of one connection.
-#[derive(Default)]
-struct Pipe {
-    in_flight: BTreeMap<(Duration, u64), Packet>,
-    count: u64,
-    last_reliable: Duration,
-}
-
-impl Pipe {
-    fn send(
-        &mut self,
-        now: Duration,
-        packet: Packet,
-        link: &Conditions,
-        cut_until: Duration,
-        random: &mut Random,
-    ) {
-        let is_reliable = packet.channel == Channel::Reliable;
-        let is_lost = random.below(100) < link.loss_percent;
-        if !is_reliable && (is_lost || now < cut_until) {
-            return;
-        }
-        let is_doubled = !is_reliable && random.below(100) < link.duplicate_percent;
-        for packet in std::iter::repeat_n(packet, 1 + usize::from(is_doubled)) {
-            let mut at =
-                now.max(cut_until) + link.round_trip / 2 + link.jitter * random.below(101) / 100;
-            if is_reliable {
-                at = self.last_reliable.max(at + link.round_trip * u32::from(is_lost));
-                self.last_reliable = at;
-            } else if random.below(100) < link.reorder_percent {
-                at += HELD_BACK;
-            }
-            self.count += 1;
-            self.in_flight.insert((at, self.count), packet);
-        }
-    }
-
-    fn arrive(&mut self, now: Duration) -> Option<Packet> {
-        self.in_flight.first_entry().filter(|next| next.key().0 <= now).map(|next| next.remove())
-    }
-}
-
 struct Machine {
     client: Client,
     conditions: Conditions,
     connection: Connection,
-    up: Pipe,
-    down: Pipe,
-    cut_until: Duration,
+    up: Pipe<Packet>,
+    down: Pipe<Packet>,
     next_frame: Duration,
     last_tick: u32,
     traffic: Traffic,
@@ -140,7 +104,6 @@ impl SimulatedNetwork {
             connection: self.authority.connect(self.now),
             up: Pipe::default(),
             down: Pipe::default(),
-            cut_until: Duration::ZERO,
             next_frame: self.now,
             last_tick: u32::MAX,
             traffic: Traffic::default(),
@@ -150,7 +113,8 @@ impl SimulatedNetwork {
 
     /// Lets none of a client's new packets through, either way, for a while.
     pub fn partition(&mut self, client: usize, length: Duration) {
-        self.machines[client].cut_until = self.now + length;
+        let Machine { up, down, .. } = &mut self.machines[client];
+        (up.cut_until, down.cut_until) = (self.now + length, self.now + length);
     }
 
     /// Has a client run no tick after this one, as if it were stuck, while its link lives on.
@@ -161,7 +125,7 @@ impl SimulatedNetwork {
     /// Loses a client's connection without a word, with all that is on it, and makes a new one.
     pub fn reconnect(&mut self, client: usize) {
         let machine = &mut self.machines[client];
-        (machine.up, machine.down, machine.cut_until) = Default::default();
+        (machine.up, machine.down) = Default::default();
         machine.connection = self.authority.connect(self.now);
         machine.client.reconnect(self.now);
     }
@@ -215,9 +179,9 @@ impl SimulatedNetwork {
         }
         while let Some((to, packet)) = self.authority.poll_packet() {
             if let Some(machine) = self.machines.iter_mut().find(|one| one.connection == to) {
-                let Machine { down, conditions, cut_until, traffic, .. } = machine;
+                let Machine { down, conditions, traffic, .. } = machine;
                 traffic.down_bytes += packet.bytes.len() as u64;
-                down.send(self.now, packet, conditions, *cut_until, &mut self.random);
+                down.send(self.now, packet.channel, packet, conditions, &mut self.random);
             }
         }
     }
@@ -240,7 +204,7 @@ impl Machine {
         self.client.update(now);
         while let Some(packet) = self.client.poll_packet() {
             self.traffic.up_bytes += packet.bytes.len() as u64;
-            self.up.send(now, packet, &self.conditions, self.cut_until, random);
+            self.up.send(now, packet.channel, packet, &self.conditions, random);
         }
     }
 }

@@ -6,6 +6,9 @@ use std::time::Duration;
 use samestep_core::{Player, SavedSnapshot, Seat, Setup};
 use serde::{Deserialize, Serialize};
 
+use crate::Reason;
+use crate::limits::{MAX_PREDICTION_TICKS, MIN_TIMEOUT};
+
 /// When the authority closes a tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -86,13 +89,23 @@ pub struct LinkOptions {
     /// The largest packet to send, 1,100 by default, held within
     /// [`PACKET_BYTES`](crate::limits::PACKET_BYTES).
     pub packet_bytes: usize,
-    /// How long the peer may be silent, not read, or take to say hello. The default is 10 seconds.
+    /// How long the peer may be silent, not read, or take to say hello. The default is 10 seconds,
+    /// and the least 200 ms.
     pub timeout: Duration,
 }
 
 impl Default for LinkOptions {
     fn default() -> Self {
         Self { packet_bytes: 1100, timeout: Duration::from_secs(10) }
+    }
+}
+
+impl LinkOptions {
+    /// Why every connection with these options would be closed at once, if it would.
+    pub fn check(&self) -> Result<(), Reason> {
+        let (given, least) = (self.timeout.as_micros(), MIN_TIMEOUT.as_millis());
+        let cause = || format!("a timeout of {given} microseconds is under the least, {least} ms");
+        if self.timeout < MIN_TIMEOUT { Err(Reason::Transport(cause())) } else { Ok(()) }
     }
 }
 
@@ -106,7 +119,8 @@ pub struct ClientOptions {
     pub password: String,
     /// Without one, a client that arrives first is refused.
     pub offer: Option<MatchOptions>,
-    /// How far frames may run ahead of the confirmed world. The default, 0, is no prediction.
+    /// How far frames may run ahead of the confirmed world. The default, 0, is no prediction,
+    /// and the most is 64.
     ///
     /// They never run past the tick that new input is for. So a player feels the
     /// [input delay](crate::ClientStatus::input_delay_ticks) less this, or no delay if this is more.
@@ -128,5 +142,13 @@ impl Default for ClientOptions {
             kept_states: 32,
             link: LinkOptions::default(),
         }
+    }
+}
+
+impl ClientOptions {
+    /// Why a client with these options would close at once, if it would.
+    pub fn check(&self) -> Result<(), Reason> {
+        let (ticks, most) = (self.prediction_ticks as usize, MAX_PREDICTION_TICKS as usize);
+        Reason::within(ticks, most, "prediction ticks").and(self.link.check())
     }
 }

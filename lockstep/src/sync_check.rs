@@ -14,7 +14,6 @@ use crate::{
 const LISTED_DIFFERENCES: usize = 20;
 /// How long after their verdicts states are kept, since the others never hear of a stray spectator.
 const HINDSIGHT_TICKS: u32 = 256;
-const LONGEST_DELAY: Duration = Duration::from_secs(10);
 
 /// What [`sync_check`] plays.
 #[derive(Clone, Debug)]
@@ -65,12 +64,14 @@ impl SyncOptions {
             return Some(format!("a sync check needs from 2 to {MAX_SYNC_CLIENTS} clients"));
         }
         for (number, link) in self.clients.iter().enumerate() {
-            if link.loss_percent.max(link.duplicate_percent).max(link.reorder_percent) > 100 {
-                return Some(format!("client {number}: a percentage is over 100"));
+            if let Some(mistake) = link.mistake() {
+                return Some(format!("client {number}: {mistake}"));
             }
-            if link.round_trip.max(link.jitter).max(link.frame) > LONGEST_DELAY {
-                return Some(format!("client {number}: a delay is over 10 seconds"));
-            }
+        }
+        let client =
+            ClientOptions { prediction_ticks: self.prediction_ticks, ..ClientOptions::default() };
+        if let Err(reason) = client.check() {
+            return Some(reason.to_string());
         }
         self.bots.iter().find_map(|(Player(player), name)| {
             if !(1..=setup.seats().len()).contains(&usize::from(*player)) {

@@ -45,11 +45,10 @@ pub unsafe extern "C" fn ss_authority_new(
         let secret = slice(secret, secret_size, "secret")?.try_into().map_err(|_| {
             Error::new(SS_WRONG_SIZE, format!("`secret` has {secret_size} bytes, not 32"))
         })?;
+        let link = link_options(options.packet_bytes, options.timeout_us);
+        link.check().map_err(super::options::unfit)?;
         let made = ss_authority {
-            authority: Authority::new(
-                secret,
-                link_options(options.packet_bytes, options.timeout_us),
-            ),
+            authority: Authority::new(secret, link),
             packet: Vec::new(),
             event: KeptEvent::default(),
         };

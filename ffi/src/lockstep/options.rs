@@ -100,6 +100,10 @@ pub(super) fn link_options(packet_bytes: usize, timeout_us: u64) -> LinkOptions 
     link
 }
 
+pub(super) fn unfit(reason: samestep_lockstep::Reason) -> Error {
+    Error::new(SS_INVALID_ARGUMENT, format!("options: {reason}"))
+}
+
 pub(super) fn pacing(constant: u8) -> Outcome<Pacing> {
     match constant {
         SS_PACING_SCHEDULED => Ok(Pacing::Scheduled),
@@ -149,6 +153,7 @@ impl ss_client_options {
         options.prediction_ticks = self.prediction_ticks;
         options.kept_states = self.kept_states;
         options.link = link_options(self.packet_bytes, self.timeout_us);
+        options.check().map_err(unfit)?;
         Ok(options)
     }
 

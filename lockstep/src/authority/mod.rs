@@ -178,6 +178,8 @@ impl Authority {
         self.peers.insert(connection, peer);
         if self.peers.len() > MAX_CONNECTIONS {
             self.close(connection, Reason::Full);
+        } else if let Err(reason) = self.options.check() {
+            self.close(connection, reason);
         }
         connection
     }

@@ -1,38 +1,17 @@
-//! What a client asks for: commands, held input, bots and match control.
+//! The commands and held input of a client's own seats.
 
 use std::collections::VecDeque;
 
 use samestep_core::config::{Key, Schema};
-use samestep_core::{AccessError, Entity, IssuedCommand, Kind, Player, Record, Seat, TickInput};
+use samestep_core::{Entity, IssuedCommand, Kind, Player, Record, TickInput};
 
 use super::Client;
+use super::requests::{RequestError, within};
 use crate::limits::{
     MAX_COMMAND_BYTES, MAX_INPUT_DELAY_TICKS, MAX_QUEUED_BYTES, MAX_QUEUED_COMMANDS,
-    MAX_VALUE_BYTES, SPEED_PERCENT,
 };
-use crate::wire::{Choice, Request, Up};
+use crate::wire::{Choice, Up};
 use crate::{ClientEvent, Token};
-
-/// Why a client did not send something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RequestError {
-    /// The type or the value does not fit the game, or a limit was reached.
-    #[error(transparent)]
-    Access(#[from] AccessError),
-    /// The seat is someone else's.
-    #[error("this client does not hold that seat")]
-    NotSeated,
-    /// Only the host may ask for it.
-    #[error("only the host may do that")]
-    NotHost,
-    /// It is too early or too late for it.
-    #[error("{0}")]
-    Untimely(&'static str),
-    /// The handle could come to name something else.
-    #[error("entity {0} exists only in prediction")]
-    Predicted(Entity),
-}
 
 struct Sent {
     tick: u32,
@@ -68,10 +47,6 @@ fn encoded(command: &IssuedCommand) -> Vec<u8> {
     let mut bytes = Vec::new();
     command.write_bytes(&mut bytes);
     bytes
-}
-
-fn within(amount: usize, limit: usize, rule: &'static str) -> Result<(), AccessError> {
-    if amount <= limit { Ok(()) } else { Err(AccessError::Limit(rule)) }
 }
 
 impl Client {
@@ -153,92 +128,6 @@ impl Client {
             self.announce_ready();
             self.send(&Up::Held(player.0, input));
         }
-        Ok(())
-    }
-
-    /// Chooses a seat's team and faction, before the start of a match that is not a saved one.
-    pub fn choose(&mut self, player: Player, seat: Seat) -> Result<(), RequestError> {
-        self.require_seat(player)?;
-        if !matches!(self.origin, Some(crate::Origin::Setup(_))) {
-            return Err(RequestError::Untimely("the seats are already settled"));
-        }
-        within(seat.data.len(), MAX_VALUE_BYTES, "a seat's data takes at most 4,096 bytes")?;
-        let choice = (seat.team, seat.data);
-        self.request(Request::Choose(player.0, choice.clone()))?;
-        self.own.entry(player).and_modify(|own| own.choice = Some(choice));
-        Ok(())
-    }
-
-    /// As the host, starts the match. Empty seats start as dropped, and can be joined later.
-    pub fn start(&mut self) -> Result<(), RequestError> {
-        self.request_as_host(Request::Start)
-    }
-
-    /// As a player or the host, pauses or resumes the match.
-    pub fn set_paused(&mut self, is_paused: bool) -> Result<(), RequestError> {
-        if self.own.is_empty() && !self.is_host {
-            return Err(RequestError::NotSeated);
-        }
-        self.request(Request::Pause(is_paused))
-    }
-
-    /// As the host, sets how fast ticks follow each other. What a tick does stays the same.
-    pub fn set_speed(&mut self, percent: u32) -> Result<(), RequestError> {
-        if !SPEED_PERCENT.contains(&percent) {
-            return Err(AccessError::Limit("the speed is from 10 to 1,600 percent").into());
-        }
-        self.request_as_host(Request::Speed(percent))
-    }
-
-    /// Gives up, after the seat's earlier commands. The client can watch on.
-    pub fn surrender(&mut self, player: Player) -> Result<(), RequestError> {
-        self.require_seat(player)?;
-        self.simulation().ok_or(RequestError::Untimely("the match has not started"))?;
-        self.request(Request::Surrender(player.0))?;
-        self.set_bot(player, None);
-        Ok(())
-    }
-
-    /// As the host, disconnects whoever else holds a seat, and voids their tokens even if they are away.
-    pub fn drop_player(&mut self, player: Player) -> Result<(), RequestError> {
-        self.is_taken(player)?;
-        self.request_as_host(Request::Drop(player.0))
-    }
-
-    /// As the host, holds a vacant seat, usually for a bot, until its owner returns.
-    pub fn take_over(&mut self, player: Player) -> Result<(), RequestError> {
-        if self.is_taken(player)? {
-            return Err(RequestError::Untimely("that seat is not vacant"));
-        }
-        self.request_as_host(Request::TakeOver(player.0))
-    }
-
-    /// For the host's requests about a seat.
-    fn is_taken(&self, player: Player) -> Result<bool, RequestError> {
-        let seat = self.seats().get(usize::from(player.0).wrapping_sub(1));
-        match seat {
-            _ if !self.is_host => Err(RequestError::NotHost),
-            Some(&(_, is_taken)) => Ok(is_taken),
-            None => Err(AccessError::UnknownPlayer.into()),
-        }
-    }
-
-    fn require_seat(&self, player: Player) -> Result<(), RequestError> {
-        let seat = self.own.get(&player).filter(|seat| seat.is_granted);
-        seat.map(|_| ()).ok_or(RequestError::NotSeated)
-    }
-
-    fn request_as_host(&mut self, request: Request) -> Result<(), RequestError> {
-        if self.is_host { self.request(request) } else { Err(RequestError::NotHost) }
-    }
-
-    fn request(&mut self, request: Request) -> Result<(), RequestError> {
-        if self.link.is_none() || self.terms.is_none() {
-            return Err(RequestError::Untimely("the client is not in a match"));
-        }
-        let spent = self.requests.spend(self.now, "requests");
-        spent.map_err(|_| AccessError::Limit("at most 10 requests a second"))?;
-        self.send(&Up::Request(request));
         Ok(())
     }
 

@@ -7,6 +7,7 @@ mod input;
 mod lobby;
 mod playout;
 mod prediction;
+mod requests;
 mod world;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -22,8 +23,8 @@ use crate::link::{Allowance, Link};
 use crate::wire::{Hash, Pace, Terms, ToAuthority, Up};
 use crate::{Channel, ClientEvent, ClientOptions, Origin, Pacing, Packet, Reason};
 use input::OwnSeat;
-pub use input::RequestError;
 use playout::Playout;
+pub use requests::RequestError;
 use world::{Equipment, Workers, World};
 
 /// How a client is doing.
@@ -144,6 +145,9 @@ impl Client {
         let mut link = Link::new(now, self.options.link);
         link.send_control(&ToAuthority::Hello(self.hello()));
         self.link = Some(link);
+        if let Err(reason) = self.options.check() {
+            self.close(reason);
+        }
     }
 
     /// Says goodbye. Call it too when the transport has lost the connection.

@@ -5,6 +5,7 @@
 
 mod certificates;
 mod config;
+mod hindrance;
 mod link;
 mod relay;
 mod session;

@@ -14,6 +14,8 @@ use crate::{Channel, Reason};
 
 const LENGTH_BYTES: usize = size_of::<u16>();
 const MAX_REASON_CHARS: usize = 300;
+const UNKNOWN_ISSUER: &str = "no known authority has signed the relay's certificate; pin it by \
+    giving the `certificate` that the relay announces, or give your own `authorities`";
 
 pub(super) struct Session {
     pub(super) quic: Connection,
@@ -136,6 +138,10 @@ fn explain(error: &ConnectionError) -> Reason {
         }
         ConnectionError::ApplicationClosed(close) => {
             format!("closed by the peer: {}", String::from_utf8_lossy(&close.reason))
+        }
+        // TLS's error reaches here only as text.
+        ConnectionError::TransportError(fault) if fault.reason.contains("UnknownIssuer") => {
+            UNKNOWN_ISSUER.to_owned()
         }
         error => error.to_string().replace("unexpected error: ", ""),
     };

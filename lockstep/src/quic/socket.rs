@@ -1,13 +1,16 @@
 //! A UDP socket that never blocks, and can be waited for.
 
 use std::io::{self, ErrorKind, IoSliceMut};
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
+use bytes::BytesMut;
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token};
 use quinn_proto::{DatagramEvent, Endpoint, Transmit};
 use quinn_udp::{RecvMeta, UdpSocketState};
+
+use super::hindrance::{Datagram, Hindrance};
 
 /// The system may grant less.
 const SYSTEM_BUFFER_BYTES: usize = 4 << 20;
@@ -25,6 +28,7 @@ pub(super) struct Socket {
     pub(super) outgoing: Vec<u8>,
     pub(super) received_bytes: u64,
     pub(super) sent_bytes: u64,
+    pub(super) hindrance: Option<Hindrance>,
 }
 
 impl Socket {
@@ -43,11 +47,14 @@ impl Socket {
             outgoing: Vec::new(),
             received_bytes: 0,
             sent_bytes: 0,
+            hindrance: None,
         })
     }
 
     /// Sleeps until there may be something to read, or a signal comes, or for `longest`.
     pub(super) fn wait(&mut self, longest: Duration) -> io::Result<()> {
+        let until_release = self.hindrance.as_ref().and_then(Hindrance::until_release);
+        let longest = longest.min(until_release.unwrap_or(longest));
         if !self.is_dry || longest.is_zero() {
             return Ok(());
         }
@@ -81,31 +88,60 @@ impl Socket {
         if read.is_err() {
             return !self.is_dry;
         }
-        let ([RecvMeta { addr, len, stride, dst_ip, .. }], now) = (meta, Instant::now());
+        let [RecvMeta { addr: peer, len, stride, dst_ip: own_ip, .. }] = meta;
         self.received_bytes += len as u64;
         // The system may join several datagrams of one sender.
         for start in (0..len).step_by(stride.max(1)) {
-            let datagram = self.incoming[start..len.min(start + stride)].into();
-            match endpoint.handle(now, addr, dst_ip, None, datagram, &mut self.outgoing) {
-                Some(DatagramEvent::Response(answer)) => self.send(&answer),
-                event => events.extend(event),
+            let bytes = BytesMut::from(&self.incoming[start..len.min(start + stride)]);
+            let datagram = Datagram { is_incoming: true, peer, own_ip, bytes };
+            match &mut self.hindrance {
+                Some(hindrance) => hindrance.hold(datagram),
+                None => self.hand_over(datagram, endpoint, events),
             }
         }
         true
     }
 
-    /// A datagram that the system will not take is lost like any other.
+    /// Lets through what the hindrance has held for long enough.
+    pub(super) fn release(&mut self, endpoint: &mut Endpoint, events: &mut Vec<DatagramEvent>) {
+        while let Some(datagram) = self.hindrance.as_mut().and_then(Hindrance::release) {
+            match datagram.is_incoming {
+                true => self.hand_over(datagram, endpoint, events),
+                false => {
+                    self.sent_bytes += self.write(datagram.peer, datagram.own_ip, &datagram.bytes)
+                }
+            }
+        }
+    }
+
+    fn hand_over(
+        &mut self,
+        Datagram { peer, own_ip, bytes, .. }: Datagram,
+        endpoint: &mut Endpoint,
+        events: &mut Vec<DatagramEvent>,
+    ) {
+        match endpoint.handle(Instant::now(), peer, own_ip, None, bytes, &mut self.outgoing) {
+            Some(DatagramEvent::Response(answer)) => self.send(&answer),
+            event => events.extend(event),
+        }
+    }
+
     pub(super) fn send(&mut self, transmit: &Transmit) {
-        let datagram = quinn_udp::Transmit {
-            destination: transmit.destination,
-            ecn: None,
-            contents: &self.outgoing[..transmit.size],
-            segment_size: None,
-            src_ip: transmit.src_ip,
-        };
-        if self.state.try_send((&self.socket).into(), &datagram).is_ok() {
-            self.sent_bytes += transmit.size as u64;
+        let (peer, own_ip) = (transmit.destination, transmit.src_ip);
+        let bytes = &self.outgoing[..transmit.size];
+        match &mut self.hindrance {
+            Some(hindrance) => {
+                hindrance.hold(Datagram { is_incoming: false, peer, own_ip, bytes: bytes.into() });
+            }
+            None => self.sent_bytes += self.write(peer, own_ip, bytes),
         }
         self.outgoing.clear();
+    }
+
+    /// Returns the bytes sent. A datagram that the system will not take is lost like any other.
+    fn write(&self, destination: SocketAddr, src_ip: Option<IpAddr>, contents: &[u8]) -> u64 {
+        let datagram =
+            quinn_udp::Transmit { destination, ecn: None, contents, segment_size: None, src_ip };
+        self.state.try_send((&self.socket).into(), &datagram).map_or(0, |()| contents.len() as u64)
     }
 }

@@ -167,3 +167,32 @@ fn a_choice_in_a_claim_outlasts_a_reconnection() {
     wait(&mut network, 1);
     assert_eq!(network.client(0).seats()[1].0.team, 4);
 }
+
+#[test]
+fn options_past_a_limit_close_at_once_and_those_on_it_play() {
+    let (game, least) = (game(None), limits::MIN_TIMEOUT);
+    let short = least - Duration::from_micros(1);
+    for (prediction_ticks, timeout, refusal) in [
+        (64, least, None),
+        (65, least, Some("over the limit on prediction ticks (64)")),
+        (0, short, Some("a timeout of 199999 microseconds is under the least, 200 ms")),
+    ] {
+        let (mut network, mut chosen) =
+            (SimulatedNetwork::new(1), options(1, Pacing::Scheduled, 1));
+        (chosen.prediction_ticks, chosen.link.timeout) = (prediction_ticks, timeout);
+        network.join(&game, chosen, Conditions::new(20, 0));
+        wait(&mut network, 2);
+        let closed = events(&mut network, 0).into_iter().find_map(|event| match event {
+            ClientEvent::Closed(reason) => Some(reason.to_string()),
+            _ => None,
+        });
+        assert_eq!(closed.as_deref(), refusal);
+        assert_eq!(network.client(0).simulation().is_some(), refusal.is_none());
+    }
+    let mut link = LinkOptions::default();
+    link.timeout = Duration::ZERO;
+    let mut authority = Authority::new([0; 32], link);
+    let connection = authority.connect(Duration::ZERO);
+    let closed = AuthorityEvent::Closed(connection, link.check().unwrap_err());
+    assert_eq!(authority.poll_event(), Some(closed));
+}

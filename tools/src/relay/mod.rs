@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::builder::RangedU64ValueParser;
+use samestep_lockstep::Conditions;
 use samestep_lockstep::quic::{Relay, RelayEvent, RelayOptions};
 use serde_json::json;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -63,6 +64,14 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "SECONDS", default_value_t = 10)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
+    /// To try a game: add this to every round trip, and up to a tenth of it each way as jitter
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=2000))]
+    round_trip: u64,
+    /// To try a game: lose so many of the packets, each way
+    #[arg(long, value_name = "PERCENT", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=100))]
+    loss: u32,
     /// How long matches may play on after SIGTERM
     #[arg(long, value_name = "SECONDS", default_value_t = 7200)]
     drain: u32,
@@ -91,6 +100,8 @@ impl Arguments {
         options.max_handshakes = self.max_handshakes;
         options.records = self.record.is_some();
         options.link.timeout = Duration::from_secs(self.timeout.into());
+        let is_hindered = self.round_trip > 0 || self.loss > 0;
+        options.conditions = is_hindered.then(|| Conditions::new(self.round_trip, self.loss));
         options
     }
 }

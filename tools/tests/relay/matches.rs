@@ -140,3 +140,16 @@ fn the_first_person_brings_the_bots_along() {
         held.find(|held| *held == (Player(1), vec![1, 0, 0, 0]))
     });
 }
+
+#[test]
+fn a_relay_can_play_a_bad_network() {
+    let folder = Folder::new();
+    let (slow, cut) = (folder.relay("--round-trip 120 --loss 5"), folder.relay("--loss 100"));
+    let mut unheard = cut.join("b.toml --match m --timeout 1");
+    let mut clients = [(); 2].map(|()| slow.join("b.toml --match m --prediction-ticks 8"));
+    let results = clients.each_mut().map(|client| client.json(0));
+    assert_eq!(results[0]["hash"], results[1]["hash"]);
+    // A busy machine only makes it longer.
+    assert!(results.iter().all(|one| one["round_trip_ms"].as_u64() >= Some(100)), "{results:?}");
+    assert!(unheard.finish(1).starts_with("no answer from a relay"));
+}

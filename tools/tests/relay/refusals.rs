@@ -41,7 +41,7 @@ fn a_certificate_must_be_pinned_or_signed_for_the_name() {
     };
     let cases = [
         (format!("--certificate {}", "0".repeat(64)), "not the pinned one"),
-        ("--server-name relay.test".to_owned(), "UnknownIssuer"),
+        ("--server-name relay.test".to_owned(), "pin it by giving the `certificate`"),
         ("--authorities ca.pem --server-name other.test".to_owned(), "not valid for name"),
     ];
     for (flags, expected) in &cases {
@@ -81,6 +81,8 @@ fn bad_arguments_name_their_cause() {
         (format!("join {address} b.toml --match m --certificate 12"), "64 hexadecimal digits"),
         (format!("join {address} b.toml --match {}", "m".repeat(65)), "1 to 64 bytes"),
         (format!("join {address} b.toml --match m --token a.toml"), "a.toml: line 1"),
+        (format!("join {address} b.toml --match m --save b.toml"), "it is an input"),
+        (format!("{listen} --loss 101"), "101 is not in"),
         ("join 127.0.0.1 b.toml --match m".to_owned(), "expected HOST:PORT"),
     ];
     for (arguments, expected) in cases {
@@ -94,4 +96,12 @@ fn a_silent_address_is_given_up() {
     let silent = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
     let arguments = format!("join {} b.toml --match m --timeout 1", silent.local_addr().unwrap());
     assert!(Folder::new().samestep(&arguments).finish(1).starts_with("no answer from a relay"));
+}
+
+#[test]
+fn a_relays_own_certificate_that_is_not_given_brings_a_hint() {
+    let folder = Folder::new();
+    let relay = folder.relay("");
+    let said = folder.samestep(&format!("join {} b.toml --match m", relay.address)).finish(1);
+    assert!(said.contains("pin it by giving the `certificate` that the relay announces"), "{said}");
 }

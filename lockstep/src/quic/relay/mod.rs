@@ -13,9 +13,10 @@ use std::time::{Duration, Instant};
 
 use quinn_proto::{ConnectionHandle, DatagramEvent, Endpoint};
 
+use super::hindrance::Hindrance;
 use super::socket::Socket;
 use super::{Identity, QuicError, config};
-use crate::{AuthorityEvent, LinkOptions, Reason, Recorded};
+use crate::{AuthorityEvent, Conditions, LinkOptions, Reason, Recorded};
 use guests::Guest;
 use matches::Match;
 pub use stats::{Lateness, RelayStats};
@@ -40,6 +41,9 @@ pub struct RelayOptions {
     pub records: bool,
     /// The timeout holds for handshakes too.
     pub link: LinkOptions,
+    /// A bad network to put between it and every client, to try a game on one machine. It has no
+    /// use for [`Conditions::frame`].
+    pub conditions: Option<Conditions>,
 }
 
 impl Default for RelayOptions {
@@ -51,6 +55,7 @@ impl Default for RelayOptions {
             max_handshakes: 256,
             records: false,
             link: LinkOptions::default(),
+            conditions: None,
         }
     }
 }
@@ -102,10 +107,16 @@ impl Relay {
         identity: &Identity,
         options: RelayOptions,
     ) -> Result<Self, QuicError> {
+        options.link.check().map_err(|reason| QuicError::Invalid(reason.to_string()))?;
+        if let Some(mistake) = options.conditions.and_then(|conditions| conditions.mistake()) {
+            return Err(QuicError::Invalid(format!("the conditions: {mistake}")));
+        }
         let failed = |error| QuicError::Network(format!("cannot listen on {address}"), error);
+        let mut socket = Socket::bind(address).map_err(failed)?;
+        socket.hindrance = options.conditions.map(Hindrance::new);
         Ok(Self {
             options,
-            socket: Socket::bind(address).map_err(failed)?,
+            socket,
             endpoint: config::server(identity),
             epoch: Instant::now(),
             guests: BTreeMap::new(),
@@ -161,6 +172,7 @@ impl Relay {
                 break;
             }
         }
+        self.socket.release(&mut self.endpoint, &mut events);
         for event in events {
             match event {
                 DatagramEvent::NewConnection(incoming) => self.answer(Instant::now(), incoming),

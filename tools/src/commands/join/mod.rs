@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use samestep_core::{MAX_PLAYERS, Player};
-use samestep_lockstep::limits::MAX_INPUT_DELAY_TICKS;
+use samestep_lockstep::limits::MAX_PREDICTION_TICKS;
 use samestep_lockstep::quic::{RelayLink, Trust};
 use samestep_lockstep::{Client, ClientOptions, MatchOptions, Origin, Pacing, SeatClaim};
 use samestep_rts::Plan;
@@ -16,10 +16,10 @@ use samestep_rts::Plan;
 use self::play::Play;
 use self::tokens::Tokens;
 use super::Outcome;
-use crate::Define;
 use crate::failure::Failure;
 use crate::loading::{ScenarioArguments, read_pem};
 use crate::output::Format;
+use crate::{Define, documents};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -61,7 +61,7 @@ pub(crate) struct Arguments {
     token: Option<PathBuf>,
     /// Predict up to this many ticks ahead, and roll back
     #[arg(long, value_name = "TICKS", default_value_t = 0)]
-    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_INPUT_DELAY_TICKS)))]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_PREDICTION_TICKS)))]
     prediction_ticks: u32,
     /// How long the relay may be silent
     #[arg(long, value_name = "SECONDS", default_value_t = 10)]
@@ -89,6 +89,9 @@ enum PacingName {
 
 pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let (loaded, last_tick) = arguments.scenario.load(define)?;
+    if let Some(path) = &arguments.save {
+        documents::check_destination(path, std::slice::from_ref(&arguments.scenario.scenario))?;
+    }
     // A scenario that cannot start is better told here, with its line, than to everyone later.
     loaded.start()?;
     let tokens = Tokens::read(arguments.token.clone())?;

@@ -206,6 +206,7 @@ impl<'a> Play<'a> {
         result["diverged_at"] = self.diverged_at.into();
         result["stalls"] = status.stalls.into();
         result["rollbacks"] = status.rollbacks.into();
+        result["round_trip_ms"] = (status.round_trip.as_millis() as u64).into();
         self.arguments.format.print_fields(&result)?;
         Ok(if self.diverged_at.is_some() { Verdict::Differs } else { Verdict::Fine })
     }
