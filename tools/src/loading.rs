@@ -73,7 +73,7 @@ impl Overrides {
 pub(crate) struct Loaded {
     pub(crate) definition: Definition,
     pub(crate) plan: Plan,
-    scenario: Scenario,
+    pub(crate) scenario: Scenario,
 }
 
 impl Loaded {

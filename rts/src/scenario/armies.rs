@@ -3,11 +3,11 @@
 use samestep_core::config::{Key, suggestion};
 use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{
-    Bool, Definition, IssuedCommand, Kind, MAX_ENTITIES, Player, Record, Ref, Reflect, SimError,
+    Bool, Definition, IssuedCommand, Kind, MAX_ENTITIES, Player, Record, Ref, SimError,
 };
 
 use super::error::Fault;
-use super::node::{Body, Node};
+use super::node::Node;
 use super::plan::{Action, Actors, Step};
 use crate::limits::MAX_COORDINATE;
 use crate::{Map, Order, StartingUnits, Unit, UnitType};
@@ -19,7 +19,7 @@ const ORDERS: [(&str, ReadOrder); 6] = [
     ("move", |field, to| field.point(to).map(Order::move_to)),
     ("attack_move", |field, to| field.point(to).map(Order::attack_move)),
     ("patrol", |field, to| field.point(to).map(Order::patrol)),
-    ("attack", |_, target| read(target).map(Order::attack)),
+    ("attack", |_, target| target.read().map(Order::attack)),
     ("hold", |_, flag| require_true(flag).map(|()| Order::hold())),
     ("stop", |_, flag| require_true(flag).map(|()| Order::stop())),
 ];
@@ -62,7 +62,7 @@ impl Field<'_> {
         };
         let read_order = ORDERS.iter().find(|(name, _)| *name == verb.key).expect("it is a verb").1;
         let mut order = read_order(self, verb)?;
-        if entry.get("queued").map(read::<Bool>).transpose()?.is_some_and(Bool::get) {
+        if entry.get("queued").map(Node::read::<Bool>).transpose()?.is_some_and(Bool::get) {
             order = order.queued();
         }
         if self.game.schema(Kind::Command, Order::KEY).is_none() {
@@ -97,16 +97,7 @@ impl Field<'_> {
     }
 
     fn point(&self, node: &Node) -> Result<Vector2, Fault> {
-        let point = match &node.body {
-            Body::List(numbers) if numbers.len() == 2 => read(node)?,
-            Body::List(numbers) if numbers.len() > 2 => {
-                let mend = "write the decimal mark as a point";
-                return Err(
-                    node.fault(format!("expected [x, y], not {} numbers; {mend}", numbers.len()))
-                );
-            }
-            _ => return Err(node.fault("expected a point, as [x, y]")),
-        };
+        let point = node.point()?;
         let Vector2 { x, y } = point;
         let within =
             |value, side: u32| (Fixed::ZERO..=Fixed::from_int(side as i32)).contains(&value);
@@ -122,11 +113,6 @@ impl Field<'_> {
             _ => Ok(point),
         }
     }
-}
-
-pub(super) fn read<T: Reflect>(node: &Node) -> Result<T, Fault> {
-    let mut value = T::initial();
-    node.write(&T::ty(), bytemuck::bytes_of_mut(&mut value)).map(|()| value)
 }
 
 fn require_true(flag: &Node) -> Result<(), Fault> {

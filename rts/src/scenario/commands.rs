@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use samestep_core::config::{Key, Schema};
 use samestep_core::{Definition, Entity, Kind, MAX_COMMAND_ENTITIES, Player, Setup};
 
-use super::armies::{Field, read};
+use super::armies::Field;
 use super::error::Fault;
 use super::node::{Body, Node, choices};
 use super::plan::{Action, Actors, Step};
@@ -47,7 +47,7 @@ fn entities(node: &Node) -> Result<Actors, Fault> {
             Err(node.fault(format!("a command names at most {MAX_COMMAND_ENTITIES} entities")))
         }
         Body::List(handles) => {
-            handles.iter().map(read::<Entity>).collect::<Result<_, _>>().map(Actors::Listed)
+            handles.iter().map(Node::read::<Entity>).collect::<Result<_, _>>().map(Actors::Listed)
         }
         _ => Err(node.fault(r#"expected "all", or a list of handles such as ["0v1", "1v1"]"#)),
     }

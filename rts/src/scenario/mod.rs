@@ -2,6 +2,7 @@
 
 mod armies;
 mod commands;
+mod comparison;
 pub(crate) mod encoding;
 mod error;
 mod expectations;
@@ -152,6 +153,12 @@ impl Scenario {
         self.root.get("expect").is_some()
     }
 
+    /// The name of each `[[spawn]]`'s group. A match holds only their [keys](crate::Unit::group).
+    pub fn groups(&self) -> impl Iterator<Item = &str> {
+        let spawns = self.root.get("spawn").and_then(|spawns| spawns.entries().ok());
+        spawns.into_iter().flatten().filter_map(|entry| entry.get("group")?.text().ok())
+    }
+
     /// Replaces the file's seed in later [plans](Self::plan).
     pub fn set_seed(&mut self, seed: u64) {
         self.header.seed = seed;
@@ -222,7 +229,15 @@ impl Scenario {
     ) -> Result<Vec<Expectation>, Fault> {
         let program =
             triggers::scenario_program(&self.root, &self.text, self.trigger_file.as_ref())?;
-        let expectations = expectations::read(self, &mut Checker::new(&program, game, setup)?)?;
+        let mut checker = Checker::new(&program, game, setup)?;
+        if let Some(map) = &self.map {
+            checker.require_regions_on(map)?;
+        }
+        if let Some(last_tick) = self.ticks() {
+            // A file of triggers may serve longer matches too, so only the scenario's own are held to it.
+            checker.require_ticks_within(last_tick, self.text.len())?;
+        }
+        let expectations = expectations::read(self, &mut checker)?;
         if self.has_triggers() {
             crate::triggers::add_to(setup, &program)?;
         }

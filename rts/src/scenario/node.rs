@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use samestep_core::config::{ConfigError, Integer, Schema, Type, Value, suggestion};
-use samestep_core::{Definition, Player};
+use samestep_core::math::Vector2;
+use samestep_core::{Definition, Player, Reflect};
 
 use super::error::Fault;
 
@@ -127,6 +128,22 @@ impl Node {
     pub(super) fn write(&self, ty: &Type, bytes: &mut [u8]) -> Result<(), Fault> {
         ty.write(&self.key, &self.value(), bytes)
             .map_err(|error| self.find(&error.id()[self.key.len()..]).0.blame(&error))
+    }
+
+    pub(super) fn read<T: Reflect>(&self) -> Result<T, Fault> {
+        let mut value = T::initial();
+        self.write(&T::ty(), bytemuck::bytes_of_mut(&mut value)).map(|()| value)
+    }
+
+    pub(super) fn point(&self) -> Result<Vector2, Fault> {
+        match &self.body {
+            Body::List(numbers) if numbers.len() == 2 => self.read(),
+            Body::List(numbers) if numbers.len() > 2 => {
+                let (count, mend) = (numbers.len(), "write the decimal mark as a point");
+                Err(self.fault(format!("expected [x, y], not {count} numbers; {mend}")))
+            }
+            _ => Err(self.fault("expected a point, as [x, y]")),
+        }
     }
 
     pub(super) fn whole(&self, range: RangeInclusive<u64>) -> Result<u64, Fault> {

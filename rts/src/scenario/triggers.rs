@@ -1,12 +1,13 @@
 //! Regions, variables and triggers, in a scenario or in a file of their own.
 
 use samestep_core::math::{Box2, Fixed, Vector2};
-use samestep_core::{Definition, Reflect, Setup};
+use samestep_core::{Bool, Definition, Setup};
 
 use super::error::{Fault, ScenarioError};
 use super::node::{Body, Node};
 use super::scripts::Scripts;
 use super::{MAX_SCENARIO_BYTES, encoding, json, require_size};
+use crate::Map;
 use crate::triggers::syntax::{self, Label, Tree};
 use crate::triggers::{self, Checker};
 
@@ -52,7 +53,7 @@ fn place(fault: Fault, path: &str, text: &str, start: usize) -> ScenarioError {
 /// Makes a JSON file the triggers of a match. `path` names it in errors.
 ///
 /// It is checked against the game, which must have [the module](crate::install_triggers), and
-/// against the players and starting units that `setup` has.
+/// against the players, map and starting units that `setup` has.
 pub fn set_triggers(
     setup: &mut Setup,
     game: &Definition,
@@ -65,7 +66,10 @@ pub fn set_triggers(
             return Err(file.root.key_fault("this game has not installed `rts.triggers`"));
         }
         let program = program(&[&file.root], &file.text)?;
-        Checker::new(&program, game, setup)?;
+        let checker = Checker::new(&program, game, setup)?;
+        if let Some(map) = Map::from_setup(setup) {
+            checker.require_regions_on(&map)?;
+        }
         Ok(triggers::add_to(setup, &program)?)
     };
     read().map_err(|fault| file.place(fault))
@@ -112,32 +116,17 @@ fn constant(number: Fixed, at: usize) -> Tree {
     Tree::leaf(Label::Number(number), at, at)
 }
 
-fn read<T: Reflect>(node: &Node) -> Result<T, Fault> {
-    let mut value = T::zeroed();
-    node.write(&T::ty(), bytemuck::bytes_of_mut(&mut value)).map(|()| value)
-}
-
-fn point(node: &Node) -> Result<Vector2, Fault> {
-    match &node.body {
-        Body::List(numbers) if numbers.len() == 2 => read(node),
-        Body::List(numbers) if numbers.len() > 2 => {
-            Err(node.fault("expected [x, y]; write the decimal mark as a point"))
-        }
-        _ => Err(node.fault("expected a point, as [x, y]")),
-    }
-}
-
 fn region(node: &Node) -> Result<Tree, Fault> {
     let node = &Node { key: format!("region {}", node.key), ..node.clone() };
     node.allow_only(&["center", "radius", "from", "to"])?;
     node.one_of(&["center", "from"]).and(node.one_of(&["radius", "to"]))?;
     let numbers = if node.get("from").or(node.get("to")).is_some() {
-        let corners = (point(node.require("from")?)?, point(node.require("to")?)?);
+        let corners = (node.require("from")?.point()?, node.require("to")?.point()?);
         let Box2 { low, high } = Box2::from_corners(corners.0, corners.1);
         vec![low.x, low.y, high.x, high.y]
     } else {
-        let (center, radius) = (point(node.require("center")?)?, node.require("radius")?);
-        match read::<Fixed>(radius)? {
+        let (center, radius) = (node.require("center")?.point()?, node.require("radius")?);
+        match radius.read::<Fixed>()? {
             metres if metres < Fixed::ZERO => return Err(radius.fault("it cannot be negative")),
             metres => vec![center.x, center.y, metres],
         }
@@ -152,10 +141,10 @@ fn first_value(node: &Node, scripts: &mut Scripts) -> Result<Tree, Fault> {
     let is_number =
         scripts.file[node.at..].starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c));
     match &node.body {
-        Body::Text(_) if is_number => Ok(constant(read(node)?, node.at)),
+        Body::Text(_) if is_number => Ok(constant(node.read()?, node.at)),
         Body::Text(_) => scripts.expression(node),
         _ => {
-            let Vector2 { x, y } = point(node)?;
+            let Vector2 { x, y } = node.point()?;
             let parts = vec![constant(x, node.at), constant(y, node.at)];
             let mut tree = Tree::declaration("", node.at, parts);
             tree.label = Label::Call("point".to_owned());
@@ -167,7 +156,7 @@ fn first_value(node: &Node, scripts: &mut Scripts) -> Result<Tree, Fault> {
 fn trigger(entry: &Node, scripts: &mut Scripts) -> Result<Tree, Fault> {
     entry.allow_only(&["name", "on", "if", "do", "once", "enabled"])?;
     let flag = |key, default: bool| -> Result<Tree, Fault> {
-        let given = entry.get(key).map(read::<samestep_core::Bool>).transpose()?;
+        let given = entry.get(key).map(Node::read::<Bool>).transpose()?;
         Ok(syntax::name(&given.map_or(default, |flag| flag.get()).to_string(), entry.at)?)
     };
     let name = entry.require("name")?;

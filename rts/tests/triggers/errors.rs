@@ -29,6 +29,8 @@ fn a_mistake_in_an_action_is_placed_and_explained() {
         set wave = §units of 1 => `count(…)` gives its size
         set wave = §3e10 => outside the range
         set §score += 1 => write `score[player]`
+        set score[§0] += 1 => numbered from 1
+        set wave = score[§nobody] => numbered from 1
         set wave = §cuont(units) => did you mean `count`?
         set wave = units[1].§helth => did you mean `.health`?
         set wave = 1 §+ true => takes
@@ -67,6 +69,8 @@ fn a_mistake_in_a_declaration_is_placed_and_explained() {
         (entry("on = 'unit enters §hil'\ndo = ''"), "did you mean `hill`?"),
         (entry("on = 'unit §die'\ndo = ''"), "did you mean `dies`?"),
         (entry("on = 'every §0'\ndo = ''"), "whole ticks from 1"),
+        (format!("ticks = 899\n{}", entry("on = 'tick §900'\ndo = ''")), "as `ticks` is 899"),
+        (format!("ticks = 39\n{}", entry("on = 'tick §2s'\ndo = ''")), "tick 40 is after"),
         (entry("on = 'event §game.struk'\ndo = ''"), "did you mean `game.struck`?"),
         (entry("on = 'start'\n§Do = ''"), "did you mean `do`?"),
         (entry("on = 'start'\nif = '§tick'\ndo = ''"), "expected true or false"),
@@ -92,6 +96,25 @@ fn a_mistake_in_a_declaration_is_placed_and_explained() {
     ] {
         assert_refused("a.toml", &format!("{FIELD}{rest}"), "", message);
     }
+}
+
+#[test]
+fn a_region_must_touch_the_map() {
+    let map = "type octile\nheight 2\nwidth 3\nmap\n...\n...";
+    let scenario = |region: &str| format!("map = 'a.map'\nregions.§far = {{ {region} }}");
+    for region in ["center = [6, 6], radius = 4.9", "from = [-9, 0], to = [-0.1, 2]"] {
+        assert_refused("a.toml", &scenario(region), map, "outside the map, which is 3 by 2");
+    }
+    for region in ["center = [6, 6], radius = 5", "from = [-9, -9], to = [9, 9]"] {
+        assert!(try_start(scenario(region).replace('§', "").as_bytes(), map.as_bytes()).is_ok());
+    }
+}
+
+#[test]
+fn a_trigger_may_wait_for_the_last_tick_and_one_in_a_file_for_any() {
+    let scenario = format!("ticks = 5\ntriggers = 'a.json'\n{}", trigger("a", "tick 5", ""));
+    let file = br#"{ "trigger": [{ "name": "b", "on": "tick 900", "do": "" }] }"#;
+    assert_eq!(try_start(scenario.as_bytes(), file).unwrap().report().triggers.len(), 2);
 }
 
 #[test]

@@ -50,6 +50,12 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
 fn compare(a: &Loaded, b: &Loaded) -> Vec<Difference> {
     let mut differences = a.definition.manifest().compare(b.definition.manifest());
     differences.extend(a.plan.setup().compare(b.plan.setup(), &a.definition));
+    let is_trigger_code = |found: &Difference| found.id.starts_with("rts.trigger_code");
+    let in_words = a.scenario.compare_triggers(&b.scenario);
+    if differences.iter().any(is_trigger_code) && !in_words.is_empty() {
+        differences.retain(|found| !is_trigger_code(found));
+        differences.extend(in_words);
+    }
     differences
 }
 

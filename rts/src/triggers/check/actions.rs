@@ -98,7 +98,7 @@ impl Checker<'_> {
         if operator.is_some_and(|operator| operator.result != variable.ty) {
             return assignment.refuse(format!("`{sign}` cannot change {}", variable.ty));
         }
-        let player = self.maybe(player, Type::PLAYER)?;
+        let player = player.map(|player| self.holder(player)).transpose()?;
         Ok(Action::Set { variable, player, operator, value: self.typed(value, variable.ty)? })
     }
 

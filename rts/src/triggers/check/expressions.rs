@@ -177,8 +177,7 @@ impl Checker<'_> {
             ("at", [Tree { label: Label::Name(name), .. }, player])
                 if self.variables.get(&**name).is_some_and(|found| found.is_per_player) =>
             {
-                let (variable, player) =
-                    (self.variables[&**name], self.typed(player, Type::PLAYER)?);
+                let (variable, player) = (self.variables[&**name], self.holder(player)?);
                 Ok(Expression::new(variable.ty, Operation::Variable(variable), vec![player]))
             }
             ("group", [name]) => self.starting_group(name),
@@ -197,6 +196,15 @@ impl Checker<'_> {
             _ if function.rfind('.').is_some_and(|dot| dot > 0) => self.game_function(tree),
             _ => self.builtin_call(tree),
         }
+    }
+
+    /// The player in `score[…]`. Nobody has no variables, so to name nobody is a mistake.
+    pub(super) fn holder(&mut self, tree: &Tree) -> Checked<Expression> {
+        let is_zero = matches!(tree.label, Label::Number(seat) if seat.trunc() == Fixed::ZERO);
+        if is_zero || matches!(tree.name(), Ok("nobody")) {
+            return tree.refuse("only players have a value here, and they are numbered from 1");
+        }
+        self.typed(tree, Type::PLAYER)
     }
 
     fn all(&mut self, trees: &[Tree]) -> Checked<Vec<Expression>> {

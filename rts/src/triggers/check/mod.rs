@@ -6,6 +6,7 @@ mod actions;
 mod events;
 mod expressions;
 mod game;
+mod reach;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

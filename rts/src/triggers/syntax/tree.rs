@@ -8,7 +8,7 @@ use crate::triggers::limits::{MAX_DEPTH, MAX_NODES, MAX_TEXT_BYTES};
 /// The levels that a program puts around its scripts.
 const OUTER_LEVELS: usize = 4;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Label {
     Number(Fixed),
     Text(String),
