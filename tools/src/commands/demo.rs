@@ -78,7 +78,8 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     print(format_args!("\nPeer 3 has changed one setting, and is refused:\n  {refusal}"))?;
 
     let title = "The battle of the three fords".to_owned();
-    let page = Page { title, is_demo: true, reel, desync: None, warnings: Vec::new() };
+    let groups = scenario.groups().map(str::to_owned).collect();
+    let page = Page { is_demo: true, groups, ..Page::new(title, reel) };
     documents::write(&path, page.into_html(PAGE_BYTES, &samestep_rts::install).0.as_bytes())?;
     let path = std::path::absolute(&path).unwrap_or(path);
     print(format_args!("\nTo watch it, open {}", path.display()))?;

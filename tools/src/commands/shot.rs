@@ -82,7 +82,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
 
 fn seated(source: &Source, number: u8) -> Result<Player, Failure> {
     let setup = match source {
-        Source::Scenario(loaded, _) => loaded.plan.setup(),
+        Source::Scenario(loaded) => loaded.plan.setup(),
         Source::Document(document) => match &document.contents {
             Contents::Snapshot(state) => state.setup(),
             Contents::Replay(replay) => replay.header().setup(),

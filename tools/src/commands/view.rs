@@ -47,10 +47,13 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     documents::check_destination(output, files)?;
     let sources = files.iter().map(|file| Source::read(file, overrides, define));
     let sources = sources.collect::<Result<Vec<_>, _>>()?;
-    let page = match &sources[..] {
+    let mut page = match &sources[..] {
         [source] => one_match(source, arguments, define)?,
         _ => comparison(&sources, arguments, define)?,
     };
+    if let [Source::Scenario(loaded)] = &sources[..] {
+        page.groups = loaded.scenario.groups().map(str::to_owned).collect();
+    }
     page.warnings.iter().for_each(|warning| progress::tell(format_args!("warning: {warning}")));
     let (html, description) = page.into_html(arguments.page_bytes(), define);
     documents::write(output, html.as_bytes())?;
@@ -72,7 +75,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
 fn new_page(reel: Reel, arguments: &Arguments) -> Page {
     let name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let names: Vec<_> = arguments.files.iter().map(|file| name(file)).collect();
-    Page { title: names.join(" · "), is_demo: false, reel, desync: None, warnings: Vec::new() }
+    Page::new(names.join(" · "), reel)
 }
 
 fn span(source: &Source, arguments: &Arguments) -> Result<(u32, u32), Failure> {
@@ -90,7 +93,7 @@ fn one_match(source: &Source, arguments: &Arguments, define: Define) -> Result<P
         (None, Source::Document(document)) => {
             Ok(new_page(Reel::still(&document.state(None, define)?, define), arguments))
         }
-        (None, Source::Scenario(..)) => unreachable!("a scenario can be played"),
+        (None, Source::Scenario(_)) => unreachable!("a scenario can be played"),
     }
 }
 
@@ -124,7 +127,7 @@ fn record(mut playback: Playback<'_>, to: u32, arguments: &Arguments) -> Result<
 fn comparison(sources: &[Source], arguments: &Arguments, define: Define) -> Result<Page, Failure> {
     let documents = sources.iter().zip(&arguments.files).map(|(source, file)| match source {
         Source::Document(document) => Ok(document),
-        Source::Scenario(..) => {
+        Source::Scenario(_) => {
             Err(Failure::in_file(file, "a scenario cannot be compared; record it with `run`"))
         }
     });

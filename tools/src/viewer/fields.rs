@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use samestep_core::SavedSnapshot;
 use samestep_core::config::{Key, Manifest, Type};
+use samestep_core::{Record, SavedSnapshot};
+use samestep_rts::Unit;
 use serde_json::{Value, json};
 
 use super::archive::{Block, holder_number};
@@ -11,6 +12,8 @@ use super::triggers;
 
 /// Content fields beyond these are left out of a page; the rows keep their names.
 const MAX_CONTENT_FIELDS: usize = 20_000;
+/// A unit's group is the key of a name, as content is, so the page is told that it is content.
+const GROUP_TABLE: &str = "rts.groups";
 
 /// Every live entity, then each section in the order of [`describe_sections`], then how the
 /// triggers stand, in JSON.
@@ -42,7 +45,12 @@ pub(super) fn pack(state: &SavedSnapshot) -> Block {
 pub(super) fn describe_sections(state: &SavedSnapshot) -> Value {
     let sections = state.sections().filter_map(|section| {
         let (ty, _) = state.value_bytes(section.kind, section.id)?;
-        Some(json!({ "kind": section.kind.name(), "id": section.id, "type": describe(ty) }))
+        let mut ty = ty.clone();
+        if let (Unit::ID, Type::Struct(fields)) = (section.id, &mut ty) {
+            let group = fields.iter_mut().filter(|it| it.name == "group" && it.ty.size() == 8);
+            group.for_each(|field| field.ty = Type::Content(GROUP_TABLE.to_owned()));
+        }
+        Some(json!({ "kind": section.kind.name(), "id": section.id, "type": describe(&ty) }))
     });
     sections.collect()
 }
@@ -71,8 +79,8 @@ pub(super) fn describe(ty: &Type) -> Value {
     described
 }
 
-/// Each row of content, with its key as a decimal number.
-pub(super) fn describe_content(manifest: &Manifest) -> Value {
+/// Each row of content and each group, with its key as a decimal number.
+pub(super) fn describe_content(manifest: &Manifest, groups: &[String]) -> Value {
     let mut rows: BTreeMap<&str, Vec<[&str; 2]>> = BTreeMap::new();
     let entries = manifest.entries().iter().filter(|entry| entry.kind == "content");
     for (number, entry) in entries.enumerate() {
@@ -81,10 +89,10 @@ pub(super) fn describe_content(manifest: &Manifest) -> Value {
             fields.push([&entry.field, &entry.value]);
         }
     }
-    let rows = rows.into_iter().filter_map(|(id, fields)| {
-        let (table, name) = id.rsplit_once('.')?;
-        let key = Key::of(name).0.to_string();
-        Some(json!({ "table": table, "key": key, "name": name, "fields": fields }))
+    let rows = rows.into_iter().filter_map(|(id, fields)| Some((id.rsplit_once('.')?, fields)));
+    let groups = groups.iter().map(|name| ((GROUP_TABLE, name.as_str()), Vec::new()));
+    let rows = rows.chain(groups).map(|((table, name), fields)| {
+        json!({ "table": table, "key": Key::of(name).0.to_string(), "name": name, "fields": fields })
     });
     rows.collect()
 }

@@ -17,13 +17,14 @@ use crate::Define;
 const TEMPLATE: &str = include_str!("page/index.html");
 const STYLE: &str = include_str!("page/style.css");
 /// They become one module, in this order.
-const SCRIPTS: [&str; 12] = [
+const SCRIPTS: [&str; 13] = [
     include_str!("page/elements.js"),
     include_str!("page/archive.js"),
     include_str!("page/values.js"),
     include_str!("page/reel.js"),
     include_str!("page/camera.js"),
     include_str!("page/ground.js"),
+    include_str!("page/dots.js"),
     include_str!("page/stage.js"),
     include_str!("page/timeline.js"),
     include_str!("page/inspector.js"),
@@ -40,9 +41,15 @@ pub(crate) struct Page {
     pub(crate) desync: Option<Desync>,
     /// What the reader must know to trust what is shown.
     pub(crate) warnings: Vec<String>,
+    /// The names of groups, which only a scenario has.
+    pub(crate) groups: Vec<String>,
 }
 
 impl Page {
+    pub(crate) fn new(title: String, reel: Reel) -> Self {
+        Self { title, is_demo: false, reel, desync: None, warnings: Vec::new(), groups: Vec::new() }
+    }
+
     /// The page, in at most `limit` bytes unless what cannot be thinned takes more; and its
     /// description.
     pub(crate) fn into_html(self, limit: usize, define: Define) -> (String, Value) {
@@ -60,12 +67,12 @@ impl Page {
             "teams": setup.seats().iter().map(|seat| seat.team).collect::<Value>(),
             "colours": PLAYER_COLOURS.map(|colour| format!("#{colour:06x}")),
             "tracerColours": PLAYER_COLOURS.map(|colour| format!("#{:06x}", tracer_colour(colour))),
-        "fogShades": fog::SHADES,
+            "fogShades": fog::SHADES,
             "headings": HEADINGS,
             "fullHealth": FULL_HEALTH,
-            "content": fields::describe_content(manifest),
+            "content": fields::describe_content(manifest, &self.groups),
             "map": map,
-        "regions": triggers::regions(&self.reel.opening),
+            "regions": triggers::regions(&self.reel.opening),
             "desync": self.desync.map(|desync| desync.pack(&mut archive, define)),
         });
         // A twentieth is left for the rest of the reel's description.

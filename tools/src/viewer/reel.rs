@@ -53,7 +53,6 @@ impl Reel {
         let span = Some(u64::from(last_tick - simulation.tick()));
         let mut reel = Self {
             last_tick,
-
             scenes: Series::new(MAX_FIGURES, span),
             states: Series::new(share(38), span),
             fogs: Series::new(share(10), span),
@@ -138,12 +137,12 @@ impl Reel {
             "firstTick": self.first_tick,
             "lastTick": self.last_tick,
             "hasSight": self.has_sight,
-        "isForeign": self.is_foreign,
-        "victory": self.victory,
+            "isForeign": self.is_foreign,
+            "victory": self.victory,
             "sections": fields::describe_sections(&self.opening),
             "states": blocks(&self.states),
             "fogs": blocks(&self.fogs),
-        "fogArea": self.fog_area,
+            "fogArea": self.fog_area,
             "shots": shots::pack(&self.shots, archive),
             "feeds": self.feeds.map_or(json!([]), |feeds| feeds.pack(archive)),
         });

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
+use samestep_core::config::Type;
 use samestep_core::math::Transform;
 use samestep_core::{Frame, Kind, Record, SavedSnapshot, Subject};
 use samestep_rts::{Health, Mover, Obstacle, Projectile, Unit};
@@ -99,12 +100,14 @@ impl Scene {
         let slots = state.entities().last().map_or(0, |(entity, _)| entity.index() as usize + 1);
         let mut drafts = vec![Draft::default(); slots];
         add_places(state, &mut drafts);
+        add_own_shapes(state, &mut drafts);
+        add_strategy_shapes(state, &mut drafts);
         add_unit_facts(state, &mut drafts);
         let mut figures = vec![Figure::default(); slots];
         let watchers = frames.iter().fold(0, |all, frame| all | bit(frame));
         for (entity, owner) in state.entities() {
-            let Draft { figure, look, has_transform } = drafts[entity.index() as usize];
-            if has_transform || look.shape == Shape::Block {
+            let Draft { figure, look, has_transform, is_placed } = drafts[entity.index() as usize];
+            if has_transform || is_placed {
                 figures[entity.index() as usize] = Figure {
                     generation: entity.generation(),
                     look: looks.number(Look { owner: owner.0, ..look }),
@@ -135,6 +138,18 @@ struct Draft {
     figure: Figure,
     look: Look,
     has_transform: bool,
+    /// Whether its shape gives it a place.
+    is_placed: bool,
+}
+
+impl Draft {
+    /// A transform's position comes first, since a shape beside one may be relative to it.
+    fn place_shape(&mut self, shape: Shape, middle: [f64; 2], half_size: [f64; 2]) {
+        self.look.set_shape(shape, half_size);
+        if !self.has_transform {
+            (self.figure.position, self.is_placed) = (middle, true);
+        }
+    }
 }
 
 /// Calls `visit` for each entity that has the component `id`, if that has all these fields.
@@ -163,6 +178,43 @@ fn add_places(state: &SavedSnapshot, drafts: &mut [Draft]) {
         draft.figure.position = [east, south];
         draft.has_transform = true;
     });
+}
+
+/// A game's own components give a size by a box or a circle, or by a field's name.
+fn add_own_shapes(state: &SavedSnapshot, drafts: &mut [Draft]) {
+    let is_own = |id: &str| !id.starts_with("sim.") && !id.starts_with("rts.");
+    for id in state.sections().filter(|it| it.kind == Kind::Component).map(|it| it.id) {
+        let found = state.value_bytes(Kind::Component, id).filter(|_| is_own(id));
+        let Some((Type::Struct(fields), _)) = found else { continue };
+        each(state, (id, ["radius"]), drafts, |draft, [radius], value| {
+            draft.look.set_shape(Shape::Disc, [radius.read(value); 2]);
+        });
+        each(state, (id, ["half_size.x", "half_size.y"]), drafts, |draft, numbers, value| {
+            draft.look.set_shape(Shape::Block, Number::read_all(numbers, value));
+        });
+        for field in fields.iter().filter(|field| matches!(field.ty, Type::Struct(_))) {
+            let path = |inner: &str| format!("{}.{inner}", field.name);
+            let circle = ["center.x", "center.y", "radius"].map(path);
+            each(
+                state,
+                (id, circle.each_ref().map(|it| &**it)),
+                drafts,
+                |draft, numbers, value| {
+                    let [x, y, radius] = Number::read_all(numbers, value);
+                    draft.place_shape(Shape::Disc, [x, y], [radius; 2]);
+                },
+            );
+            let area = ["low.x", "low.y", "high.x", "high.y"].map(path);
+            each(state, (id, area.each_ref().map(|it| &**it)), drafts, |draft, numbers, value| {
+                let [left, top, right, bottom] = Number::read_all(numbers, value);
+                let half = [(right - left) / 2.0, (bottom - top) / 2.0];
+                draft.place_shape(Shape::Block, [left + half[0], top + half[1]], half);
+            });
+        }
+    }
+}
+
+fn add_strategy_shapes(state: &SavedSnapshot, drafts: &mut [Draft]) {
     each(state, (Mover::ID, ["radius"]), drafts, |draft, [radius], value| {
         draft.look.set_shape(Shape::Disc, [radius.read(value); 2]);
     });
@@ -171,7 +223,7 @@ fn add_places(state: &SavedSnapshot, drafts: &mut [Draft]) {
     });
     each(state, (Obstacle::ID, ["x", "y", "width", "height"]), drafts, |draft, numbers, value| {
         let [x, y, width, height] = Number::read_all(numbers, value);
-        draft.figure.position = [x + width / 2.0, y + height / 2.0];
+        (draft.figure.position, draft.is_placed) = ([x + width / 2.0, y + height / 2.0], true);
         draft.look.set_shape(Shape::Block, [width / 2.0, height / 2.0]);
     });
 }

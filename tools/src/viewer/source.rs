@@ -11,8 +11,7 @@ use crate::loading::{Loaded, Overrides, read_scenario};
 
 /// A file that can be shown.
 pub(crate) enum Source {
-    /// With its `ticks`.
-    Scenario(Box<Loaded>, Option<u32>),
+    Scenario(Box<Loaded>),
     Document(Document),
 }
 
@@ -33,14 +32,13 @@ impl Source {
             true => failure,
             false => Failure::in_file(path, "not a Samestep scenario, snapshot or replay"),
         })?;
-        let ticks = scenario.ticks();
-        Ok(Self::Scenario(Box::new(Loaded::new(scenario, overrides, define)?), ticks))
+        Ok(Self::Scenario(Box::new(Loaded::new(scenario, overrides, define)?)))
     }
 
     /// The first and last tick that it holds. A scenario can be played beyond its last.
     pub(crate) fn span(&self) -> (u32, Option<u32>) {
         match self {
-            Self::Scenario(_, ticks) => (0, *ticks),
+            Self::Scenario(loaded) => (0, loaded.scenario.ticks()),
             Self::Document(document) => match &document.contents {
                 Contents::Snapshot(state) => (state.tick(), Some(state.tick())),
                 Contents::Replay(replay) => (replay.first_tick(), Some(replay.last_tick())),
@@ -71,7 +69,7 @@ impl Source {
         define: Define,
     ) -> Result<Option<Playback<'_>>, Failure> {
         let (input, mut simulation) = match self {
-            Self::Scenario(loaded, _) => (Input::Scenario(loaded), loaded.start()?),
+            Self::Scenario(loaded) => (Input::Scenario(loaded), loaded.start()?),
             Self::Document(Document { contents: Contents::Snapshot(_), .. }) => return Ok(None),
             Self::Document(Document { path, contents: Contents::Replay(replay) }) => {
                 let game = definition_for(replay.header().manifest(), define)?;

@@ -142,6 +142,14 @@ async function shots(tab) {
   assert.ok((await lineOfFire()) > 50);
   await tab.click(await tab.pointAt(32, 8));
   await tab.untilText("#values", "unit_typepost");
+  await tab.untilText("#values", "group#");
+}
+
+async function groups(tab) {
+  await tab.click(await tab.pointAt(32, 8));
+  await tab.untilText("#values", "group<i>guard</i>");
+  await tab.click(await tab.pointAt(4, 8));
+  await tab.untilText("#values", "groupnone");
 }
 
 async function triggers(tab) {
@@ -228,6 +236,7 @@ const departure = (tab) =>
 const PAGES = {
   orchard: [playingAndScrubbing, exactFields, marksAndHostileText, panAndZoom],
   duel: [fog, shots, triggers],
+  groups: [groups],
   crowd: [sampling],
   bundles: [bundles],
   replays: [divergingReplays],

@@ -96,7 +96,7 @@ class Inspector {
           side.find((it) => it.id === type.id && it.kind === type.kind),
         );
         const columns = held.map((it) => heldRows(it, sides.length > 1));
-        columns.forEach((rows) => rows.forEach(({ content }) => content && contents.add(content)));
+        columns.forEach((rows) => rows.forEach(({ content }) => content?.fields.length && contents.add(content)));
         const kind = { list: "list", message: "timers", stream: "random numbers" }[type.kind];
         return this.folder(type.id, kind, isEntity || !isLibrary(type.id), columns);
       });

@@ -5,8 +5,6 @@ const MARKER_PIXELS = 4;
 /** With more entities than this, markers shrink as the view widens. */
 const MANY_MARKERS = 2000;
 const MIN_RADIUS_PIXELS = 1;
-/** Below this radius a figure is a square, which looks the same and is far quicker to draw. */
-const DISC_PIXELS = 2.5;
 /** From this radius on, a figure shows its heading and health. */
 const DETAIL_PIXELS = 4.5;
 /** Outlines and thick lines are slow, so they wait until few figures fit the stage. */
@@ -16,9 +14,21 @@ const MAX_TRACERS = 1500;
 const MAX_MARKS = 1500;
 const PLACE_FIELD = /^(at|to|point|position|site|target)$/;
 
+const colourOf = (look) => (look.shape === "projectile" ? "#fff3cf" : match.colours[look.owner]);
+
+/** Which way the figure at `index` faces, turning the short way between two scenes. */
+function angleOf(index, { before, after, part }) {
+  const { headings } = match;
+  const lives = after.generation[index] === before.generation[index];
+  const turn = lives ? after.heading[index] - before.heading[index] : 0;
+  const shortest = turn - Math.round(turn / headings) * headings;
+  return ((before.heading[index] + shortest * part) / headings) * TAU;
+}
+
 class Stage {
   /** For each look, its figures that are on the stage: index, x, y, index, x, y and so on. */
   placed = [];
+  dots = new Dots();
 
   constructor(viewer) {
     this.viewer = viewer;
@@ -29,11 +39,16 @@ class Stage {
     this.context = clearedContext(byId("figures"), camera.width, camera.height);
     const moment = reel.around(time);
     this.place(moment);
-    this.drawLosses(moment.sample);
     const eachLook = (draw) =>
       this.placed.forEach((list, at) => draw.call(this, reel.looks[at], list, moment));
-    eachLook(this.drawBodies);
-    eachLook(this.drawHeadings);
+    this.dots.clear(this.context.canvas);
+    eachLook(this.drawDots);
+    this.dots.copyTo(this.context);
+    this.context.globalCompositeOperation = "destination-over";
+    eachLook(this.drawLargeDiscs);
+    eachLook(this.drawBlocks);
+    this.drawLosses(moment.sample);
+    this.context.globalCompositeOperation = "source-over";
     this.drawShots();
     eachLook(this.drawHealth);
     this.drawOrders();
@@ -100,42 +115,51 @@ class Stage {
     return { index: best, generation: reel.around(time).before.generation[best] >>> 0 };
   }
 
-  drawBodies(look, list) {
-    const [{ context }, radius] = [this, this.radius(look)];
-    context.fillStyle = look.shape === "projectile" ? "#fff3cf" : match.colours[look.owner];
-    if (look.shape === "block" || radius < DISC_PIXELS) {
-      const [across, down] = look.halfSize.map((metres) =>
-        look.shape === "block" ? metres * this.viewer.camera.scale : radius * 0.9,
-      );
-      context.globalAlpha = look.shape === "block" ? 0.65 : 1;
-      for (let at = 0; at < list.length; at += 3) {
-        context.fillRect(list[at + 1] - across, list[at + 2] - down, 2 * across, 2 * down);
-      }
-      context.globalAlpha = 1;
-      return;
-    }
-    Object.assign(context, { strokeStyle: `${BACKDROP}b0`, lineWidth: 1 });
+  isDot(look) {
+    return look.shape !== "block" && this.radius(look) < OUTLINE_PIXELS;
+  }
+
+  showsHeading(look) {
+    return this.showsDetail(look) && ["marker", "disc"].includes(look.shape);
+  }
+
+  drawDots(look, list, moment) {
+    if (!this.isDot(look)) return;
+    const [{ dots }, radius, ink] = [this, this.radius(look), inkOf(colourOf(look))];
+    const showsHeading = this.showsHeading(look);
     for (let at = 0; at < list.length; at += 3) {
-      context.beginPath();
-      context.arc(list[at + 1], list[at + 2], radius, 0, TAU);
-      context.fill();
-      if (radius >= OUTLINE_PIXELS) context.stroke();
+      dots.disc(list[at + 1], list[at + 2], radius, ink);
+      if (showsHeading) dots.heading(list[at + 1], list[at + 2], radius, angleOf(list[at], moment));
     }
   }
 
-  drawHeadings(look, list, { before, after, part }) {
-    const [{ context }, radius, { headings }] = [this, this.radius(look), match];
-    if (!this.showsDetail(look) || !["marker", "disc"].includes(look.shape)) return;
-    const lineWidth = radius < OUTLINE_PIXELS ? 1 : radius / 4;
-    Object.assign(context, { strokeStyle: `${BACKDROP}c0`, lineWidth });
+  /** Each part goes under what is there, so the topmost comes first. */
+  drawLargeDiscs(look, list, moment) {
+    if (look.shape === "block" || this.isDot(look)) return;
+    const [{ context }, radius] = [this, this.radius(look)];
+    Object.assign(context, { fillStyle: colourOf(look), strokeStyle: `${BACKDROP}c0` });
     for (let at = 0; at < list.length; at += 3) {
-      const [index, x, y] = [list[at], list[at + 1], list[at + 2]];
-      const lives = after.generation[index] === before.generation[index];
-      const turn = lives ? after.heading[index] - before.heading[index] : 0;
-      const shortest = turn - Math.round(turn / headings) * headings;
-      const angle = ((before.heading[index] + shortest * part) / headings) * TAU;
-      this.line(x, y, x + Math.cos(angle) * radius, y + Math.sin(angle) * radius);
+      const [angle, x, y] = [angleOf(list[at], moment), list[at + 1], list[at + 2]];
+      if (this.showsHeading(look)) {
+        context.lineWidth = radius / 4;
+        this.line(x, y, x + Math.cos(angle) * radius, y + Math.sin(angle) * radius);
+      }
+      context.lineWidth = 1;
+      context.beginPath();
+      context.arc(x, y, radius, 0, TAU);
+      context.stroke();
+      context.fill();
     }
+  }
+
+  drawBlocks(look, list) {
+    if (look.shape !== "block") return;
+    const context = Object.assign(this.context, { fillStyle: colourOf(look), globalAlpha: 0.65 });
+    const [across, down] = look.halfSize.map((metres) => metres * this.viewer.camera.scale);
+    for (let at = 0; at < list.length; at += 3) {
+      context.fillRect(list[at + 1] - across, list[at + 2] - down, 2 * across, 2 * down);
+    }
+    context.globalAlpha = 1;
   }
 
   drawHealth(look, list, { before }) {

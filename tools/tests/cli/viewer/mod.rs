@@ -35,6 +35,7 @@ at = [4, 8]
 player = 2
 unit = "post"
 at = [32, 8]
+group = "<i>guard</i>"
 
 [[order]]
 tick = 10

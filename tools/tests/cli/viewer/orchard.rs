@@ -37,7 +37,7 @@ record! {
 
     struct Bruise = "orchard.bruise" { depth: Fixed }
     struct Bell = "orchard.bell" { peal: u32 }
-struct Harvest = "orchard.harvest" { shaken: u32 }
+    struct Harvest = "orchard.harvest" { shaken: u32 }
     struct Shake = "orchard.shake" { strength: u32 }
     struct Cry = "orchard.cry" { words: [u8; 48] }
 }

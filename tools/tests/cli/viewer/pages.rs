@@ -54,6 +54,7 @@ fn the_pages_work_in_a_browser() {
     write_orchard_pages(&folder);
     folder.json("run duel.toml --record duel.replay", 0);
     folder.json("view duel.replay -o duel.html", 0);
+    folder.json("view duel.toml --to 1 -o groups.html", 0);
     folder.json("view levels/a.toml --to 150 --megabytes 1 -o crowd.html", 0);
     if !tool_is_installed("node") || !tool_is_installed("chromium") {
         return;

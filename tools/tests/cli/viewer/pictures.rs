@@ -1,5 +1,8 @@
 use std::io::Cursor;
 
+use samestep_core::math::{Fixed, Transform, Vector, Vector2};
+use samestep_core::{Builder, Player, fx, record};
+
 use crate::Folder;
 
 const PLAYER_1: [u8; 3] = [0x55, 0xaa, 0xff];
@@ -80,4 +83,47 @@ fn a_game_of_bare_transforms_is_drawn_with_or_without_its_program() {
     folder.json(&format!("shot a.replay {}", framing.join(" ")), 0);
     assert_eq!(Image::read(&folder).at(40, 7), PLAYER_1);
     assert!(folder.refusal("shot a.replay --tick 30 -o a.png").contains("own game's program"));
+}
+
+record! {
+    struct Ball = "yard.ball" { radius: Fixed }
+    struct Crate = "yard.crate" { half_size: Vector2 }
+    struct Corners = "yard.corners" { low: Vector2, high: Vector2 }
+    struct Round = "yard.round" { center: Vector2, radius: Fixed }
+    struct Wall = "yard.wall" { area: Corners }
+    struct Pond = "yard.pond" { water: Round }
+}
+
+/// Four things that each reach 9 m to the east and west of x = 20, 40, 60 and 80.
+fn yard(game: &mut Builder) {
+    game.component::<Ball>();
+    game.component::<Crate>();
+    game.component::<Wall>();
+    game.component::<Pond>();
+    game.start_system("yard.fill", |tick| {
+        let point = |x, y| Vector2::new(Fixed::from_int(x), Fixed::from_int(y));
+        let [ball, box_, wall, pond] = [(); 4].map(|()| tick.spawn(Player(1)));
+        tick.add(ball, Transform::at(Vector::new(fx!(20), fx!(20), fx!(0))));
+        tick.add(ball, Ball { radius: fx!(9) });
+        tick.add(box_, Transform::at(Vector::new(fx!(40), fx!(20), fx!(0))));
+        tick.add(box_, Crate { half_size: point(9, 9) });
+        tick.add(wall, Wall { area: Corners { low: point(51, 11), high: point(69, 29) } });
+        tick.add(pond, Pond { water: Round { center: point(80, 20), radius: fx!(9) } });
+    });
+}
+
+#[test]
+fn a_games_own_fields_give_sizes() {
+    let folder = Folder::new();
+    folder.write("yard.toml", "ticks = 0");
+    let [scenario, picture] = ["yard.toml", "a.png"].map(|name| folder.0.path().join(name));
+    let [scenario, picture] = [&scenario, &picture].map(|path| path.to_str().unwrap());
+    let words = ["yard", "shot", scenario, "--area", "0,0,100,40", "--size", "100", "-o", picture];
+    assert_eq!(samestep_tools::main(words, &yard), 0);
+    let image = Image::read(&folder);
+    let is_inked = |x, y| image.at(x, y)[2] > 150;
+    for (x, is_square) in [(20, false), (40, true), (60, true), (80, false)] {
+        let found = [is_inked(x - 8, 20), is_inked(x - 8, 12), is_inked(x, 9)];
+        assert_eq!(found, [true, is_square, false], "{x}");
+    }
 }
