@@ -85,6 +85,12 @@ impl Stage<'_> {
         self.label.access.is_none_or(|access| words.any(|word| access.matches(state, word) != 0))
     }
 
+    /// A count that moves whenever a cache is taken by code that may change it.
+    #[doc(hidden)]
+    pub fn cache_loans(&self) -> u32 {
+        self.environment.caches.loans()
+    }
+
     /// Calls `visit` with the kind, ID and hash of each section of the state, and last with those
     /// of this tick's events, by type and then of their order. The calls are the same for every
     /// stage of a game.

@@ -1,5 +1,36 @@
 //! Reports in the XML that CI services read.
 
+use std::path::{Path, PathBuf};
+
+use crate::documents;
+use crate::failure::Failure;
+
+/// Where a report goes, if one is wanted.
+pub(crate) struct ReportFile<'a>(Option<&'a Path>);
+
+impl<'a> ReportFile<'a> {
+    pub(crate) fn new(path: Option<&'a Path>, inputs: &[PathBuf]) -> Result<Self, Failure> {
+        path.map(|path| documents::check_destination(path, inputs)).transpose()?;
+        Ok(Self(path))
+    }
+
+    /// Writes the report that is true if game code now crashes, after which nothing can be written.
+    pub(crate) fn begin(&self, scenario: &Path, case: &str) -> Result<(), Failure> {
+        // A pipe cannot take it back.
+        if self.0.is_none_or(|path| path.exists() && !path.is_file()) {
+            return Ok(());
+        }
+        let cause = "the program ended here, by a crash, a signal or an error; see its output";
+        let result = CaseResult::Error(cause.to_owned());
+        let cases = vec![Case { name: case.to_owned(), seconds: 0.0, result }];
+        self.finish(&[Suite { name: scenario.display().to_string(), cases, notes: String::new() }])
+    }
+
+    pub(crate) fn finish(&self, suites: &[Suite]) -> Result<(), Failure> {
+        self.0.map_or(Ok(()), |path| documents::write(path, render(suites).as_bytes()))
+    }
+}
+
 /// The tests of one scenario.
 pub(crate) struct Suite {
     pub(crate) name: String,
@@ -24,7 +55,7 @@ pub(crate) enum CaseResult {
     Error(String),
 }
 
-pub(crate) fn render(suites: &[Suite]) -> String {
+fn render(suites: &[Suite]) -> String {
     let suites: String = suites.iter().map(suite).collect();
     format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n{suites}</testsuites>\n")
 }

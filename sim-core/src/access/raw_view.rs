@@ -101,6 +101,10 @@ impl<'w> View<'w> {
 
     /// See [`cache`](Self::cache).
     pub fn cache_with_key<C: Any>(&self, key: Key) -> Result<CacheRef<'w, C>, AccessError> {
+        // Serial code in another language may write through what it reads here.
+        if self.is_alone() {
+            self.environment.caches.count_loan();
+        }
         self.environment.caches.read(key, self.is_alone()).ok_or(AccessError::Unregistered)
     }
 

@@ -245,7 +245,8 @@ impl<'w> View<'w> {
     /// # Panics
     /// If it has not been declared, or this system is holding it for writing.
     pub fn cache<C: Cache>(&self) -> CacheRef<'w, C> {
-        self.cache_with_key(const { Key::of(C::ID) }).unwrap_or_else(|error| misuse(C::ID, error))
+        let cache = self.environment.caches.read(const { Key::of(C::ID) }, self.is_alone());
+        cache.unwrap_or_else(|| misuse(C::ID, AccessError::Unregistered))
     }
 
     /// This world's cache, to bring it up to date.

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError};
 
 use samestep_config::Key;
@@ -32,16 +33,29 @@ pub(crate) struct CacheRecipe {
     pub(crate) create: Box<dyn Fn(&Definition) -> AnyCache + Send + Sync>,
 }
 
-pub(crate) struct Caches(Vec<(Key, RwLock<AnyCache>)>);
+pub(crate) struct Caches {
+    all: Vec<(Key, RwLock<AnyCache>)>,
+    /// How often one has been lent to code that may change it. Only a probe reads it.
+    loans: AtomicU32,
+}
 
 impl Caches {
     pub(crate) fn new(definition: &Definition) -> Self {
         let recipes = definition.rules().caches.iter();
-        Self(recipes.map(|recipe| (recipe.key, RwLock::new((recipe.create)(definition)))).collect())
+        let all = recipes.map(|recipe| (recipe.key, RwLock::new((recipe.create)(definition))));
+        Self { all: all.collect(), loans: AtomicU32::new(0) }
+    }
+
+    pub(crate) fn count_loan(&self) {
+        self.loans.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub(crate) fn loans(&self) -> u32 {
+        self.loans.load(Ordering::Relaxed)
     }
 
     pub(crate) fn forget(&mut self, definition: &Definition, even_survivors: bool) {
-        for ((_, cache), recipe) in self.0.iter_mut().zip(&definition.rules().caches) {
+        for ((_, cache), recipe) in self.all.iter_mut().zip(&definition.rules().caches) {
             if even_survivors || !recipe.survives_restore {
                 *cache = RwLock::new((recipe.create)(definition));
             }
@@ -49,7 +63,7 @@ impl Caches {
     }
 
     fn find(&self, key: Key) -> Option<&RwLock<AnyCache>> {
-        self.0.iter().find(|(candidate, _)| *candidate == key).map(|(_, cache)| cache)
+        self.all.iter().find(|(candidate, _)| *candidate == key).map(|(_, cache)| cache)
     }
 
     /// When `alone`, no other thread can be holding the lock, so waiting would never end.
@@ -62,6 +76,7 @@ impl Caches {
 
     pub(crate) fn write<C: Any>(&self, key: Key, alone: bool) -> Option<CacheMut<'_, C>> {
         let cache = self.find(key)?;
+        self.count_loan();
         let guard = take(cache.try_write(), alone)
             .unwrap_or_else(|| cache.write().unwrap_or_else(PoisonError::into_inner));
         guard.is::<C>().then_some(CacheMut(guard, PhantomData))

@@ -8,7 +8,8 @@ use samestep_core::{Comparison, Kind, SavedSnapshot};
 use super::Finding;
 use super::follower::{Follower, Retired};
 use super::reference::{Reference, wait_for_a_second_after};
-use super::trace::{Actor, Detail, Deviation, Place, Tracer};
+use super::trace::{Actor, Detail, Deviation, Place};
+use super::tracer::Tracer;
 
 const LISTED_DIFFERENCES: usize = 20;
 /// How often a match is played again for values that were not kept.

@@ -8,7 +8,8 @@ use samestep_core::{Definition, Replay, ReplayError, Setup, Simulation, TickInpu
 
 use super::disturbance::stir_heap;
 use super::reference::Reference;
-use super::trace::{Actor, Deviation, Tracer};
+use super::trace::{Actor, Deviation};
+use super::tracer::Tracer;
 
 const TICKS_AFTER_SEEK: u32 = 3;
 

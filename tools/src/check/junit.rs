@@ -3,11 +3,15 @@
 use std::path::Path;
 
 use super::{CheckReport, CheckResult};
-use crate::junit::{self, Case, CaseResult, Suite};
+use crate::junit::{Case, CaseResult, Suite};
 
-pub(super) fn render(report: &CheckReport, scenario: &Path) -> String {
+pub(super) fn suite(report: &CheckReport, scenario: &Path) -> Suite {
     let (name, notes) = (scenario.display().to_string(), report.coverage_lines().join("\n"));
-    junit::render(&[Suite { name, cases: report.checks.iter().map(case).collect(), notes }])
+    Suite { name, cases: report.checks.iter().map(case).collect(), notes }
+}
+
+pub(super) fn case_name(check: &str, seed: u64) -> String {
+    format!("{check}, seed {seed}")
 }
 
 fn case(CheckResult { name, seed, skipped, seconds, finding }: &CheckResult) -> Case {
@@ -18,5 +22,5 @@ fn case(CheckResult { name, seed, skipped, seconds, finding }: &CheckResult) -> 
         None if *skipped => CaseResult::Skipped,
         None => CaseResult::Passed,
     };
-    Case { name: format!("{name}, seed {seed}"), seconds: *seconds, result }
+    Case { name: case_name(name, *seed), seconds: *seconds, result }
 }

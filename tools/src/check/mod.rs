@@ -12,6 +12,7 @@ mod process;
 mod reference;
 mod report;
 mod trace;
+mod tracer;
 
 use std::ffi::OsString;
 use std::ops::Range;
@@ -25,9 +26,10 @@ use self::reference::Reference;
 pub(crate) use self::report::comparison_lines;
 pub use self::report::{CheckReport, CheckResult, Finding};
 use crate::failure::Failure;
-use crate::loading::{Loaded, Overrides, ScenarioArguments, read_scenario};
+use crate::junit::ReportFile;
+use crate::loading::{Loaded, Overrides, ScenarioArguments};
 use crate::output::Format;
-use crate::{Define, documents, progress};
+use crate::{Define, progress};
 
 const DEFAULT_MEMORY: u32 = 256;
 
@@ -96,9 +98,11 @@ pub(crate) fn run(
     define: Define,
     on_end: &dyn Fn(&CheckResult) -> Result<(), Failure>,
 ) -> Result<CheckReport, Failure> {
+    let path = &arguments.scenario.scenario;
+    let junit_file = ReportFile::new(arguments.junit.as_deref(), std::slice::from_ref(path))?;
+    junit_file.begin(path, "it loads")?;
     let (loaded, last_tick) = arguments.scenario.load(define)?;
-    let (first_seed, scenario) =
-        (loaded.plan.setup().seed(), read_scenario(&arguments.scenario.scenario)?);
+    let first_seed = loaded.plan.setup().seed();
     let checks = arguments.checks();
     let share = arguments.share(checks.len());
     let count = checks.len() as u64;
@@ -111,8 +115,9 @@ pub(crate) fn run(
     for number in numbers {
         let seed = first_seed.wrapping_add(number);
         progress::tell(report::line(seed, "first run", "started"));
+        junit_file.begin(path, &junit::case_name("first run", seed))?;
         let overrides = Overrides { seed: Some(seed), ..arguments.scenario.overrides.clone() };
-        let loaded = Loaded::new(scenario.clone(), &overrides, define)?;
+        let loaded = Loaded::new(loaded.scenario.clone(), &overrides, define)?;
         let reference = Reference::play(&loaded, last_tick, u64::from(arguments.memory) << 20)?;
         report.note_coverage(&reference.coverage);
         let program = arguments.program.as_deref().or(this_program);
@@ -125,6 +130,7 @@ pub(crate) fn run(
         };
         let mine = (number * count..).zip(&checks).filter(|(place, _)| share.contains(place));
         for (_, &(mode, threads)) in mine {
+            junit_file.begin(path, &junit::case_name(&mode.name(), seed))?;
             let mut result = bench.run(mode, threads)?;
             if let Some(finding) = &mut result.finding {
                 finding.reproduce = arguments.reproduction(this_program, first_seed, number, mode);
@@ -135,9 +141,7 @@ pub(crate) fn run(
         }
         retired.keep(reference.world);
     }
-    if let Some(path) = &arguments.junit {
-        documents::write(path, junit::render(&report, &arguments.scenario.scenario).as_bytes())?;
-    }
+    junit_file.finish(&[junit::suite(&report, path)])?;
     Ok(report)
 }
 

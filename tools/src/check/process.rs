@@ -9,7 +9,8 @@ use samestep_core::SavedSnapshot;
 
 use super::follower::Follower;
 use super::reference::Reference;
-use super::trace::{Actor, Deviation, Trace, Tracer};
+use super::trace::{Actor, Deviation, Trace};
+use super::tracer::Tracer;
 use crate::Define;
 use crate::documents::{definition_for, read_replay};
 use crate::failure::Failure;

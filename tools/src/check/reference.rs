@@ -9,7 +9,8 @@ use samestep_core::{
 };
 use samestep_rts::Plan;
 
-use super::trace::{Actor, Coverage, Detail, Deviation, Place, Trace, Tracer};
+use super::trace::{Actor, Coverage, Detail, Deviation, Place, Trace};
+use super::tracer::Tracer;
 use crate::failure::Failure;
 use crate::loading::Loaded;
 use crate::progress;

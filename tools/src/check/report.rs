@@ -28,6 +28,8 @@ pub struct CheckReport {
     pub systems_never_run: Vec<String>,
     /// The systems, those above included, that never changed state or emitted an event.
     pub systems_never_writing: Vec<String>,
+    /// Those of them that took a cache for writing, which may be all that they are for.
+    pub systems_only_caching: Vec<String>,
     /// What the flags left unchecked, such as all of a shard that has no checks.
     pub notes: Vec<String>,
 }
@@ -78,7 +80,9 @@ pub struct Finding {
 
 impl CheckReport {
     pub(super) fn new(game: &Definition, ticks: u32) -> Self {
-        let systems: Vec<_> = game.systems().map(str::to_owned).collect();
+        // No scenario could make the check of the map change anything.
+        let systems = game.systems().filter(|id| *id != "rts.map.check");
+        let systems: Vec<_> = systems.map(str::to_owned).collect();
         Self {
             ok: true,
             diverged_at: None,
@@ -88,6 +92,7 @@ impl CheckReport {
             messages_never_run: game.schemas(Kind::Message).map(|ty| ty.id().to_owned()).collect(),
             systems_never_run: systems.clone(),
             systems_never_writing: systems,
+            systems_only_caching: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -97,6 +102,10 @@ impl CheckReport {
         self.messages_never_run.retain(|id| !coverage.messages.contains(id));
         self.systems_never_run.retain(|id| !coverage.systems.contains(id));
         self.systems_never_writing.retain(|id| !coverage.writers.contains(id));
+        let caches =
+            |id: &&String| coverage.cachers.contains(*id) || self.systems_only_caching.contains(id);
+        self.systems_only_caching =
+            self.systems_never_writing.iter().filter(caches).cloned().collect();
     }
 
     pub(super) fn note(&mut self, note: Option<String>) {
@@ -113,12 +122,15 @@ impl CheckReport {
     }
 
     pub(super) fn coverage_lines(&self) -> Vec<String> {
-        let idle =
-            self.systems_never_writing.iter().filter(|id| !self.systems_never_run.contains(id));
+        let is_idle = |id: &&String| {
+            !self.systems_never_run.contains(id) && !self.systems_only_caching.contains(id)
+        };
+        let idle = self.systems_never_writing.iter().filter(is_idle);
         let lists = [
             ("commands that never ran", &self.commands_never_run),
             ("message handlers that never ran", &self.messages_never_run),
             ("systems that never ran", &self.systems_never_run),
+            ("systems that changed at most a cache", &self.systems_only_caching),
             ("systems that ran and changed nothing", &idle.cloned().collect()),
         ];
         let lists = lists.iter().filter(|(_, ids)| !ids.is_empty() && !self.checks.is_empty());

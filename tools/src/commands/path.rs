@@ -1,6 +1,5 @@
 //! `samestep path`
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use samestep_core::fx;
@@ -12,6 +11,7 @@ use super::{Outcome, Verdict};
 use crate::failure::Failure;
 use crate::loading::read_bounded;
 use crate::output::{Format, print};
+use crate::progress;
 
 /// The benchmarks' files round their lengths by up to 0.005.
 const TOLERANCE: Fixed = fx!(0.006);
@@ -51,8 +51,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     }
     for (PathProblem { line, length, .. }, &found) in differing {
         let (file, found) = (arguments.scen.display(), describe(found));
-        // If standard error is closed there is nobody to tell.
-        let _ = writeln!(io::stderr(), "{file}:{line}: the row says {length}; found {found}");
+        progress::tell(format_args!("{file}:{line}: the row says {length}; found {found}"));
     }
     Ok(Verdict::Differs)
 }

@@ -1,7 +1,6 @@
 //! `samestep run`
 
 use std::fs::File;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -45,9 +44,7 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let (loaded, last_tick) = arguments.scenario.load(define)?;
-    for path in
-        [&arguments.save, &arguments.record].into_iter().flatten().filter(|path| path.is_file())
-    {
+    for path in [&arguments.save, &arguments.record].into_iter().flatten() {
         documents::check_destination(path, std::slice::from_ref(&arguments.scenario.scenario))?;
     }
     if let Some(count) = arguments.seeds {
@@ -126,8 +123,7 @@ fn resume(
     let outcome = if arguments.migrate { saved.migrate(game) } else { saved.load(game) };
     let tell = |heading: &str, lines: Vec<String>| {
         let lines: String = lines.iter().map(|line| format!("\n  {line}")).collect();
-        // If standard error is closed there is nobody to tell.
-        let _ = writeln!(io::stderr(), "{}: {heading}{lines}", path.display());
+        progress::tell(format_args!("{}: {heading}{lines}", path.display()));
     };
     match outcome {
         Ok(ready) => {

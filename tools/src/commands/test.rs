@@ -10,11 +10,13 @@ use walkdir::WalkDir;
 
 use super::{Outcome, Verdict};
 use crate::failure::Failure;
-use crate::junit::{self, Case, CaseResult, Suite};
+use crate::junit::{Case, CaseResult, ReportFile, Suite};
 use crate::loading::{self, Loaded, Overrides};
 use crate::output::{Format, print};
 use crate::story::{self, Messages, printable};
-use crate::{Define, documents, progress};
+use crate::{Define, progress};
+
+const PLAYS: &str = "it loads and plays";
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -31,24 +33,21 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
-    let mut suites = Vec::new();
-    for path in scenarios(&arguments.paths)? {
+    let (paths, mut suites) = (scenarios(&arguments.paths)?, Vec::new());
+    let junit_file = ReportFile::new(arguments.junit.as_deref(), &paths)?;
+    for path in paths {
+        junit_file.begin(&path, PLAYS)?;
         let name = path.display().to_string();
         let (cases, notes) = test(&path, &arguments.overrides, define).unwrap_or_else(|failure| {
             let result = CaseResult::Error(failure.to_string());
-            (
-                vec![Case { name: "it loads and plays".to_owned(), seconds: 0.0, result }],
-                String::new(),
-            )
+            (vec![Case { name: PLAYS.to_owned(), seconds: 0.0, result }], String::new())
         });
         suites.push(Suite { name, cases, notes });
         if !arguments.format.json {
             suites.last().map(print_suite).transpose()?;
         }
     }
-    if let Some(path) = &arguments.junit {
-        documents::write(path, junit::render(&suites).as_bytes())?;
-    }
+    junit_file.finish(&suites)?;
     let results = || suites.iter().flat_map(|suite| &suite.cases).map(|case| &case.result);
     let passed = results().filter(|result| matches!(result, CaseResult::Passed)).count();
     let failed = results().filter(|result| matches!(result, CaseResult::Failed { .. })).count();

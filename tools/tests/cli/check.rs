@@ -1,10 +1,11 @@
 //! `samestep check` on a sound game. The broken ones are in the gallery of C++ games.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::fs::read_to_string;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
-use samestep_core::{Builder, Player, record};
+use samestep_core::{Builder, Cache, Definition, Player, record};
 use samestep_tools::{Finding, run_checks};
 use serde_json::{Value, json};
 
@@ -35,7 +36,7 @@ fn the_modules_pass_every_check_and_the_report_says_what_never_ran() {
     assert_eq!(report["commands_never_run"], json!([]));
     assert!(report["messages_never_run"].as_array().unwrap().contains(&json!("rts.damage")));
 
-    let xml = std::fs::read_to_string(folder.0.path().join("out.xml")).unwrap();
+    let xml = read_to_string(folder.0.path().join("out.xml")).unwrap();
     let totals = r#"name="levels/a&#38;b.toml" tests="15" failures="0" errors="0" skipped="0""#;
     assert!(xml.contains(totals), "{xml}");
 }
@@ -105,4 +106,63 @@ fn a_fault_in_a_large_world_is_traced_to_its_system() {
 fn a_fault_in_a_large_world_that_does_not_recur_still_fails() {
     let found = finding_in_a_large_world(|earlier| u32::from(earlier == 1)).unwrap();
     assert_eq!((found.tick, found.stage, found.total), (3, "unknown", 1));
+}
+
+struct Tally(u32);
+
+impl Cache for Tally {
+    const ID: &'static str = "heap.tally";
+
+    fn new(_: &Definition) -> Self {
+        Self(0)
+    }
+}
+
+#[test]
+fn a_system_that_fills_a_cache_is_not_called_idle() {
+    let define = |game: &mut Builder| {
+        game.cache::<Tally>();
+        game.system("heap.fill", |tick| tick.cache_mut::<Tally>().0 = tick.tick());
+        game.system("heap.look", |tick| _ = tick.cache::<Tally>().0);
+    };
+    let folder = Folder::new();
+    folder.write("heap.toml", "ticks = 2");
+    let scenario = folder.0.path().join("heap.toml");
+    let report = run_checks([scenario.to_str().unwrap(), "--only", "twice"], &define).unwrap();
+    let lists = "at most a cache: heap.fill\nsystems that ran and changed nothing: heap.look\n";
+    assert!(report.to_string().contains(lists), "{report}");
+}
+
+#[test]
+fn the_junit_file_is_an_error_for_as_long_as_game_code_could_crash() {
+    let folder = Folder::new();
+    folder.write("heap.toml", "ticks = 1\nexpect = [{ that = 'true' }]");
+    let [scenario, file] = ["heap.toml", "out.xml"].map(|name| folder.0.path().join(name));
+    let seen = Arc::new(Mutex::new(Vec::new()));
+    let define = |game: &mut Builder| {
+        let (seen, file) = (seen.clone(), file.clone());
+        game.system("heap.peek", move |_| {
+            seen.lock().unwrap().push(read_to_string(&file).unwrap())
+        });
+    };
+    let [scenario, xml] = [&scenario, &file].map(|path| path.to_str().unwrap());
+    for command in [&["check", "--only", "twice"][..], &["test"]] {
+        let words = [&["heap"], command, &[scenario, "--junit", xml]].concat();
+        assert_eq!(samestep_tools::main(words, &define), 0);
+        assert!(read_to_string(&file).unwrap().contains(r#"errors="0""#));
+    }
+    let (seen, cases) = (seen.lock().unwrap(), ["first run, seed 0", "twice, seed 0", "and plays"]);
+    assert!(seen.iter().all(|xml| xml.contains(r#"errors="1""#)), "{seen:?}");
+    assert!(cases.iter().all(|case| seen.iter().any(|xml| xml.contains(case))), "{seen:?}");
+}
+
+#[test]
+fn a_file_that_cannot_be_written_is_refused_before_any_work() {
+    let folder = Folder::new();
+    for command in
+        ["check levels/a.toml --junit", "test levels --junit", "run levels/a.toml --save"]
+    {
+        assert!(folder.refusal(&format!("{command} levels/a.toml")).contains("it is an input"));
+        assert!(folder.refusal(&format!("{command} no/a")).contains("its folder does not exist"));
+    }
 }
