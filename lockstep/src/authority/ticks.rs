@@ -136,6 +136,8 @@ impl Authority {
         if input != TickInput::default() {
             input.write_bytes(&mut bytes);
         }
+        // The limit counts lengths, so no spare capacity may be kept.
+        bytes.shrink_to_fit();
         self.log.bytes += bytes.len();
         self.log.inputs.push_back(bytes);
     }

@@ -174,10 +174,14 @@ impl Client {
         }
     }
 
+    pub(super) fn ticks_to_predict(&self) -> u32 {
+        self.options.prediction_ticks.min(self.input_tick() - self.tick())
+    }
+
     /// The inputs of the ticks to predict: those that have arrived, then this client's own.
     pub(super) fn guess_inputs(&self) -> Vec<TickInput> {
         let confirmed = self.tick();
-        let count = self.options.prediction_ticks.min(self.input_tick() - confirmed) as usize;
+        let count = self.ticks_to_predict() as usize;
         let arrived = self.arrivals.iter().take(count).filter(|_| self.is_in_step);
         let mut inputs: Vec<_> = arrived.map(|arrival| arrival.input.clone()).collect();
         let known = inputs.len();

@@ -1,6 +1,7 @@
 //! The side that simulates.
 
 mod automation;
+mod delay;
 mod history;
 mod inbox;
 mod input;
@@ -22,6 +23,7 @@ use crate::limits::{MAX_INPUT_DELAY_TICKS, MAX_REQUESTS_PER_SECOND};
 use crate::link::{Allowance, Link};
 use crate::wire::{Hash, Pace, Terms, ToAuthority, Up};
 use crate::{Channel, ClientEvent, ClientOptions, Origin, Pacing, Packet, Reason};
+use delay::InputDelay;
 use input::OwnSeat;
 use playout::Playout;
 pub use requests::RequestError;
@@ -41,7 +43,7 @@ pub struct ClientStatus {
     pub agreed_tick: Option<u32>,
     /// How many ticks were due before they had arrived.
     pub stalls: u32,
-    /// How often the predicted world has been corrected.
+    /// How often the predicted world has gone back, because some tick's input was not as guessed.
     pub rollbacks: u32,
     /// Whether it may start the match, set the speed, drop players and take over seats.
     pub is_host: bool,
@@ -87,6 +89,9 @@ pub struct Client {
     pace: Pace,
     coming_paces: VecDeque<Pace>,
     playout: Playout,
+    delay: InputDelay,
+    /// Whether frames show the tick that they showed before the last step, as the delay has fallen.
+    is_marking_time: bool,
     /// The authority knows that no more input will come for this tick.
     announced_ready: u32,
     fixed_input_tick: Option<u32>,
@@ -121,6 +126,8 @@ impl Client {
             pace: Pace::NORMAL,
             coming_paces: VecDeque::new(),
             playout: Playout::default(),
+            delay: InputDelay::default(),
+            is_marking_time: false,
             announced_ready: 0,
             fixed_input_tick: None,
             packets: VecDeque::new(),
@@ -172,6 +179,7 @@ impl Client {
         if !self.is_in_step || !self.is_tick_due() {
             return false;
         }
+        let shown_ahead = self.ticks_to_predict();
         let (Some(world), Some(arrival)) = (&mut self.world, self.arrivals.pop_front()) else {
             return false;
         };
@@ -183,6 +191,8 @@ impl Client {
                 return false;
             }
         }
+        self.delay.follow(self.needed_delay(), self.definition.tick_rate());
+        self.is_marking_time = self.ticks_to_predict() < shown_ahead;
         self.run_bots();
         true
     }
@@ -269,7 +279,7 @@ impl Client {
 
     /// How far to blend a frame from its previous poses to its current ones, from 0 to 1.
     pub fn interpolation(&self, now: Duration) -> Fixed {
-        self.playout.fraction(now, self.period())
+        if self.is_marking_time { Fixed::ONE } else { self.playout.fraction(now, self.period()) }
     }
 
     /// Figures to show or log.
@@ -289,14 +299,18 @@ impl Client {
     /// The earliest tick that input given now can run on. Where ticks wait for everyone, it runs
     /// on exactly this one, unless it is more than a tick takes.
     pub fn input_tick(&self) -> u32 {
-        let period = self.period();
-        let lead =
-            self.round_trip() + 2 * self.jitter() + self.playout.margin(period, self.jitter());
-        let delay = lead.as_nanos().div_ceil(period.as_nanos().max(1));
-        let delay = delay.clamp(1, MAX_INPUT_DELAY_TICKS.into()) as u32;
+        let delay = self.delay.ticks.unwrap_or_else(|| self.needed_delay());
         let fixed = self.fixed_input_tick.map(|tick| tick.saturating_sub(self.tick()));
         let delay = fixed.map_or(delay, |ahead| ahead.clamp(1, MAX_INPUT_DELAY_TICKS) - 1);
         self.announced_ready.max(self.tick().saturating_add(delay)).saturating_add(1)
+    }
+
+    /// The ticks that input would take, just now, to reach the authority in time.
+    fn needed_delay(&self) -> u32 {
+        let (period, jitter) = (self.period(), self.jitter());
+        let lead = self.round_trip() + 2 * jitter + self.playout.margin(period, jitter);
+        let ticks = lead.as_nanos().div_ceil(period.as_nanos().max(1));
+        ticks.clamp(1, MAX_INPUT_DELAY_TICKS.into()) as u32
     }
 
     /// For scripted input: makes [`input_tick`](Self::input_tick) this tick, as far as it can be,

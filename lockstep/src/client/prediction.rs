@@ -1,9 +1,9 @@
 //! A second world that runs ahead on guessed input.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use samestep_core::{Entity, Frame, Probe, SimError, Simulation, Snapshot, TickInput};
+use samestep_core::{Entity, Frame, Probe, RawType, SimError, Simulation, Snapshot, TickInput};
 
 pub(super) struct Prediction {
     pub(super) world: Simulation,
@@ -43,6 +43,7 @@ impl Prediction {
         confirmed: &Simulation,
         inputs: &[TickInput],
     ) -> Result<(), SimError> {
+        let inputs = &without_repeats(confirmed, inputs);
         let wanted = (confirmed.tick(), confirmed.hash());
         if self.base != wanted {
             self.unborn.clear();
@@ -51,7 +52,8 @@ impl Prediction {
             self.base = (self.base.0 + 1, hash);
         }
         let is_whole = self.world.tick() == self.base.0 + self.guesses.len() as u32;
-        let still_holds = self.guesses.iter().zip(inputs).all(|((guess, _), input)| guess == input);
+        let still_holds =
+            self.guesses.iter().zip(inputs.iter()).all(|((guess, _), input)| guess == input);
         if self.base != wanted || !is_whole || !still_holds {
             confirmed.snapshot_into(&mut self.scratch)?;
             self.world.restore(&self.scratch)?;
@@ -77,4 +79,19 @@ impl Prediction {
         let is_fresh = self.base.0 == confirmed.tick();
         self.unborn.contains(&entity) || (is_fresh && self.world.view().is_alive(entity))
     }
+}
+
+/// Drops each held input that changes nothing. A guess repeats its player's on every tick, and the
+/// authority does not, so otherwise a right guess would look wrong.
+fn without_repeats(confirmed: &Simulation, inputs: &[TickInput]) -> Vec<TickInput> {
+    let (view, schema) = (confirmed.view(), confirmed.definition().input_schema());
+    let ty = RawType { key: schema.key(), size: schema.size() };
+    let (mut inputs, mut latest) = (inputs.to_vec(), BTreeMap::new());
+    for input in &mut inputs {
+        input.held.retain(|(player, value)| match latest.insert(*player, value.clone()) {
+            Some(earlier) => earlier != *value,
+            None => view.singleton_bytes(ty, (*player).into()) != Ok(value),
+        });
+    }
+    inputs
 }

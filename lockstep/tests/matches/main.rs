@@ -4,6 +4,7 @@ mod automation;
 mod desyncs;
 mod lobby;
 mod play;
+mod prediction;
 mod seeded;
 mod strain;
 

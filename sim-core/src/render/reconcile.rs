@@ -3,11 +3,37 @@
 use std::collections::BTreeMap;
 
 use super::{EventStatus, Frame, FrameEvent};
+use crate::{Entity, Player};
 
 /// Remembers which predicted events still await their outcome. The lockstep client shares it.
 #[derive(Default)]
 pub struct Reconciler {
     awaited: BTreeMap<(u32, u64), (FrameEvent, Vec<u8>)>,
+    /// What the last frame showed of each entity that the confirmed world did not show.
+    provisional: BTreeMap<Entity, Guise>,
+}
+
+/// Enough of an entity to tell that its handle has gone to another.
+#[derive(Clone, Copy)]
+struct Guise {
+    owner: Player,
+    /// A bit for each presented component that it has, shared by every 64th.
+    components: u64,
+}
+
+impl Guise {
+    fn of(frame: &Frame, entity: Entity, owner: Player) -> Self {
+        let bits = frame.components.iter().enumerate().map(|(slot, column)| {
+            u64::from(column.entities.binary_search(&entity).is_ok()) << (slot % 64)
+        });
+        Self { owner, components: bits.fold(0, |all, bit| all | bit) }
+    }
+
+    /// To gain components, or to lose some, is not to become another.
+    fn is_unlike(self, other: Self) -> bool {
+        let shared = self.components & other.components;
+        self.owner != other.owner || (shared != self.components && shared != other.components)
+    }
 }
 
 impl Reconciler {
@@ -37,6 +63,25 @@ impl Reconciler {
             });
         }
         predicted.dropped_events += confirmed.dropped_events;
+        self.mark_replaced(confirmed, &mut predicted);
         predicted
+    }
+
+    /// A correction can give a predicted entity's handle to another, which is then a jump.
+    fn mark_replaced(&mut self, confirmed: &Frame, predicted: &mut Frame) {
+        let earlier = std::mem::take(&mut self.provisional);
+        let mut settled = confirmed.poses.iter().map(|pose| pose.entity).peekable();
+        let mut poses = std::mem::take(&mut predicted.poses);
+        for pose in &mut poses {
+            let guise = || Guise::of(predicted, pose.entity, pose.owner);
+            while settled.next_if(|entity| *entity < pose.entity).is_some() {}
+            if settled.peek() != Some(&pose.entity) {
+                self.provisional.insert(pose.entity, guise());
+            }
+            if earlier.get(&pose.entity).is_some_and(|before| before.is_unlike(guise())) {
+                (pose.previous, pose.teleported) = (pose.current, true);
+            }
+        }
+        predicted.poses = poses;
     }
 }

@@ -208,7 +208,7 @@ fn commands() {
 
 #[test]
 fn falling_behind() {
-    capped(352, || {
+    capped(192, || {
         let idle = (0..=6000).try_fold(Peer::playing(), |peer, _| peer.wait(50));
         assert_refused(idle, "ticks behind (6000)");
         let busy = |peer: Peer, sequence| peer.live(&command(sequence, 2 * MIB))?.wait(50);
