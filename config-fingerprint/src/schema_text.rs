@@ -37,8 +37,12 @@ impl FromStr for Type {
     type Err = ConfigError;
 
     fn from_str(text: &str) -> Result<Self, ConfigError> {
-        let mut parser = Parser { rest: text };
+        let mut parser = Parser { rest: text, is_too_deep: false };
         let Some(ty) = parser.ty(0).filter(|_| parser.rest.is_empty()) else {
+            if parser.is_too_deep {
+                let cause = format!("types nest at most {MAX_TYPE_DEPTH} deep");
+                return Err(ConfigError::new("type", cause));
+            }
             let offset = text.len() - parser.rest.len();
             return Err(ConfigError::new(
                 "type",
@@ -54,11 +58,13 @@ impl FromStr for Type {
 
 struct Parser<'a> {
     rest: &'a str,
+    is_too_deep: bool,
 }
 
 impl<'a> Parser<'a> {
     fn ty(&mut self, depth: usize) -> Option<Type> {
         if depth > MAX_TYPE_DEPTH {
+            self.is_too_deep = true;
             return None;
         }
         if self.skip("{").is_some() {

@@ -43,6 +43,9 @@ fn types() {
             Builder::new().declare_input(bytes_type("test.a", size)?)
         });
         assert_limit(16, "nest at most 16 deep", |depth| {
+            format!("{}bool{}", "{a: ".repeat(depth), "}".repeat(depth)).parse::<Type>()
+        });
+        assert_limit(16, "nest at most 16 deep", |depth| {
             let nested = (0..depth).fold(Type::Bool, |inner, _| Type::structure([("a", inner)]));
             Schema::new("test.a", nested, &[0])
         });

@@ -1,14 +1,14 @@
 //! Collects declarations and values in any order, then freezes them.
 
+mod frozen;
+
 use std::collections::BTreeMap;
 
+pub use self::frozen::Config;
 use crate::content::Draft;
 use crate::id::{Spellings, is_name};
 use crate::schema::join;
-use crate::{
-    ConfigError, Entry, Integer, Key, KeyMap, Manifest, Schema, Setting, Table, Type, Value,
-    suggestion,
-};
+use crate::{ConfigError, Entry, Integer, Manifest, Schema, Setting, Type, Value, suggestion};
 
 /// Values wait until the freeze, so that a file can be read before the modules that it tunes.
 #[derive(Clone, Debug)]
@@ -173,21 +173,8 @@ impl Registry {
         let tables: Vec<_> =
             self.tables.into_values().map(Draft::freeze).collect::<Result<_, _>>()?;
         let described = self.described.into_iter();
-        let mut entries: Vec<_> =
-            described.map(|((kind, id), value)| Entry::new(&kind, &id, "", value)).collect();
-        for setting in settings.iter().filter(|setting| !setting.is_local()) {
-            entries.push(Entry::new("setting", setting.id(), "", setting.value().to_string()));
-        }
-        for table in &tables {
-            list_content(table, &tables, &mut entries)?;
-        }
-        Ok(Config {
-            setting_positions: KeyMap::new(settings.iter().map(|setting| Key::of(setting.id()))),
-            table_positions: KeyMap::new(tables.iter().map(|table| table.schema().key())),
-            settings,
-            tables,
-            manifest: Manifest::new(entries)?,
-        })
+        let entries = described.map(|((kind, id), value)| Entry::new(&kind, &id, "", value));
+        Config::new(settings, tables, entries.collect())
     }
 
     fn apply(&mut self, assignment: Assignment) -> Result<(), ConfigError> {
@@ -242,76 +229,4 @@ impl Registry {
 
 fn declared_twice(kind: &str, id: &str) -> ConfigError {
     ConfigError::new(id, format!("duplicate ID: this {kind} is declared twice"))
-}
-
-fn row_name(tables: &[Table], table: &str, row: Key) -> Option<String> {
-    let table = tables.iter().find(|candidate| candidate.schema().id() == table)?;
-    Some(table.names()[table.position(row)?].clone())
-}
-
-fn list_content(
-    table: &Table,
-    tables: &[Table],
-    entries: &mut Vec<Entry>,
-) -> Result<(), ConfigError> {
-    let leaves = table.schema().ty().leaves();
-    for name in table.names() {
-        let id = join(table.schema().id(), name);
-        let row = table.row(Key::of(name)).unwrap_or_default();
-        entries.push(Entry::new("content", &id, "", "row".to_owned()));
-        for leaf in &leaves {
-            let value =
-                leaf.ty.format(&row[leaf.span()], &|table, row| row_name(tables, table, row));
-            if let (Type::Content(target), true) = (leaf.ty, value.starts_with('#')) {
-                let cause = format!("names no row of the content table `{target}`");
-                return Err(ConfigError::new(join(&id, &leaf.path), cause));
-            }
-            entries.push(Entry::new("content", &id, &leaf.path, value));
-        }
-    }
-    Ok(())
-}
-
-/// Frozen settings and content, with their manifest.
-#[derive(Clone, Debug)]
-pub struct Config {
-    settings: Vec<Setting>,
-    setting_positions: KeyMap,
-    tables: Vec<Table>,
-    table_positions: KeyMap,
-    manifest: Manifest,
-}
-
-impl Config {
-    /// What peers compare.
-    pub fn manifest(&self) -> &Manifest {
-        &self.manifest
-    }
-
-    /// Every setting, local ones too, by ascending ID.
-    pub fn settings(&self) -> &[Setting] {
-        &self.settings
-    }
-
-    /// The setting whose ID has this key.
-    #[inline]
-    pub fn setting(&self, key: Key) -> Option<&Setting> {
-        self.settings.get(self.setting_positions.get(key)?)
-    }
-
-    /// Every content table, by ascending ID.
-    pub fn tables(&self) -> &[Table] {
-        &self.tables
-    }
-
-    /// The content table whose ID has this key.
-    #[inline]
-    pub fn table(&self, key: Key) -> Option<&Table> {
-        self.tables.get(self.table_positions.get(key)?)
-    }
-
-    /// A value of type `ty` as exact text, with content references by name.
-    pub fn format(&self, ty: &Type, bytes: &[u8]) -> String {
-        ty.format(bytes, &|table, row| row_name(&self.tables, table, row))
-    }
 }
