@@ -17,7 +17,7 @@ pub enum AccessError {
     UnknownPlayer,
     /// The builder was not told of this type in this role.
     #[error(
-        "not registered for this use: declare it on the builder, as with component, list, event or on_message"
+        "not registered for this use: declare it on the builder, as with component, list, event, input or on_message"
     )]
     Unregistered,
     /// The caller's type is not the registered one.
@@ -65,8 +65,13 @@ pub enum SimError {
 
 /// `file` is what to call the first side.
 pub(crate) fn list_differences(differences: &[Difference], file: &str) -> String {
+    const LISTED: usize = 8;
     let lines = differences.iter().map(|difference| difference.describe(file, "this game"));
-    lines.collect::<Vec<_>>().join("; ")
+    let listed = lines.take(LISTED).collect::<Vec<_>>().join("; ");
+    match differences.len().saturating_sub(LISTED) {
+        0 => listed,
+        more => format!("{listed}; and {more} more"),
+    }
 }
 
 /// What a caught panic said. The C ABI shares it.

@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use samestep_core::config::ConfigError;
-use samestep_core::{Builder, Definition, MAX_THREADS, Probe, Setup, Simulation};
+use samestep_core::config::{ConfigError, Schema};
+use samestep_core::{Builder, Definition, Kind, MAX_THREADS, Probe, Setup, Simulation};
 use samestep_rts::{Plan, Scenario};
 
 use crate::Define;
@@ -97,7 +97,16 @@ impl Loaded {
         if let Some(seed) = overrides.seed {
             scenario.set_seed(seed);
         }
-        Ok(Self { plan: scenario.plan(&definition)?, definition, scenario })
+        let plan = scenario.plan(&definition).map_err(|error| {
+            let is_elsewhere =
+                error.message().contains("this game has no") && is_plain(&definition);
+            let hint = "If the scenario is for a game of your own, use that game's own program.";
+            match Failure::from(error) {
+                failure if is_elsewhere => Failure::new(format!("{failure}\n{hint}")),
+                failure => failure,
+            }
+        })?;
+        Ok(Self { plan, definition, scenario })
     }
 
     /// A new match at tick 0.
@@ -132,6 +141,15 @@ impl Loaded {
         self.plan.submit(simulation)?;
         Ok(simulation.step()?)
     }
+}
+
+/// Whether it has nothing but the library's own modules, as in the `samestep` program.
+fn is_plain(game: &Definition) -> bool {
+    game.systems().chain(game.schemas(Kind::Command).map(Schema::id)).all(is_library_id)
+}
+
+pub(crate) fn is_library_id(id: &str) -> bool {
+    id.starts_with("sim.") || id.starts_with("rts.")
 }
 
 /// Reads a scenario and the files that it names.

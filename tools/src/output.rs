@@ -16,13 +16,14 @@ pub(crate) struct Format {
 }
 
 impl Format {
-    /// Prints a flat JSON object: as it is, or as a line for each key.
+    /// Prints a flat JSON object: as it is, or as a line for each key that has a value.
     pub(crate) fn print_fields(&self, fields: &Value) -> Result<(), Failure> {
         let Some(members) = fields.as_object().filter(|_| !self.json) else {
             return print(fields);
         };
         let width = members.keys().map(String::len).max().unwrap_or(0);
         members.iter().try_for_each(|(key, value)| match value {
+            Value::Null => Ok(()),
             Value::String(text) => print(format_args!("{key:width$}  {text}")),
             _ => print(format_args!("{key:width$}  {value}")),
         })

@@ -1,4 +1,4 @@
-//! What a match's triggers may hold. `docs/triggers.md` lists the same.
+//! What a match's triggers may hold. `docs/limits.md` lists the same.
 
 /// Levels of expressions and blocks in one script.
 pub(crate) const MAX_DEPTH: usize = 64;

@@ -1,5 +1,6 @@
 //! The checks that play the scenario between clients on a simulated network.
 
+use samestep_lockstep::limits::MAX_PREDICTION_TICKS;
 use samestep_lockstep::{SyncOptions, sync_check};
 
 use super::Finding;
@@ -8,7 +9,9 @@ use super::reference::Reference;
 /// The most entities times ticks that a client plays, unless `--sync-ticks` says otherwise.
 const BUDGET: u64 = 20_000_000;
 const FEWEST_TICKS: u64 = 50;
-const PREDICTION_TICKS: u32 = 8;
+const FEWEST_PREDICTION_TICKS: u32 = 8;
+/// Enough to hide the round trip of the slowest client.
+const PREDICTION_MS: u32 = 400;
 
 /// How many ticks to play between clients, and a note if that is not all of them.
 pub(super) fn length(reference: &Reference, asked: Option<u32>) -> (u32, Option<String>) {
@@ -30,7 +33,10 @@ pub(super) fn play(
     let Reference { definition, setup, plan, world, .. } = reference;
     let mut options = SyncOptions::default();
     (options.seed, options.ticks, options.bots) = (setup.seed(), ticks, plan.bots().to_vec());
-    options.prediction_ticks = if predicts { PREDICTION_TICKS } else { 0 };
+    if predicts {
+        let ticks = definition.tick_rate() * PREDICTION_MS / 1000;
+        options.prediction_ticks = ticks.clamp(FEWEST_PREDICTION_TICKS, MAX_PREDICTION_TICKS);
+    }
     let state_bytes = world.save().map_or(0, |state| state.size()) * options.clients.len();
     options.kept_states =
         (room / state_bytes.max(1) as u64).min(options.kept_states as u64) as usize;

@@ -13,6 +13,7 @@ use crate::output::{Format, hex, print};
 use crate::{Define, progress};
 
 const LISTED_DIFFERENCES: usize = 20;
+const OTHER_GAME: &str = "the replay is of another game; verify it with that game's own program";
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -80,16 +81,28 @@ fn verify(file: &Path, threads: usize, format: &Format, define: Define) -> Outco
         Ok(())
     });
     let mut result = describe(&replay);
-    let differences = replay.header().manifest().compare(definition.manifest());
+    let mut differences = replay.header().manifest().compare(definition.manifest());
+    // What this program lacks says most about whose replay it is.
+    differences.sort_by_key(|found| found.b.is_some());
     let lines = differences.iter().map(|found| found.describe("the replay", "this game"));
-    result["differences"] = lines.collect();
+    let lines: Vec<_> = lines.collect();
+    if format.json {
+        result["differences"] = lines.clone().into();
+    }
+    let print_result = |result: &Value| {
+        format.print_fields(result)?;
+        if format.json { Ok(()) } else { print_first(&lines) }
+    };
     let error = match outcome {
-        Ok(()) => return format.print_fields(&result).map(|()| Verdict::Fine),
+        Ok(()) => return print_result(&result).map(|()| Verdict::Fine),
         Err(ReplayError::Format(error)) => return Err(Failure::in_file(file, error)),
         Err(error) => error,
     };
     result["ok"] = false.into();
-    result["cause"] = error.to_string().into();
+    result["cause"] = match error {
+        ReplayError::Mismatch(_) => OTHER_GAME.into(),
+        _ => error.to_string().into(),
+    };
     if let ReplayError::Diverged { tick, .. } = error {
         result["diverged_at"] = tick.into();
     }
@@ -105,12 +118,21 @@ fn verify(file: &Path, threads: usize, format: &Format, define: Define) -> Outco
         result["next_checkpoint"] =
             json!({ "tick": tick, "differences": differences, "total": total, "draws": draws });
     }
-    format.print_fields(&result)?;
+    print_result(&result)?;
     if let Some((tick, comparison)) = values.filter(|_| !format.json) {
         print(format_args!("\nAt the next checkpoint, tick {tick}:"))?;
         print_comparison(&comparison, ["the replay", "this run"])?;
     }
     Ok(Verdict::Differs)
+}
+
+fn print_first(differences: &[String]) -> Result<(), Failure> {
+    const LISTED: usize = 8;
+    differences.iter().take(LISTED).try_for_each(|line| print(format_args!("  {line}")))?;
+    match differences.len().saturating_sub(LISTED) {
+        0 => Ok(()),
+        more => print(format_args!("  and {more} more, which --json lists")),
+    }
 }
 
 /// A replay has values only at its checkpoints, so that is where they can be shown.

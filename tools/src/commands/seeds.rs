@@ -1,6 +1,6 @@
 //! `samestep run --seeds`: who wins, and with how much left.
 
-use samestep_core::{Player, Simulation, View};
+use samestep_core::{Kind, Player, Record, Simulation, View};
 use samestep_rts::{TriggerReport, Unit, Victory};
 use serde_json::json;
 
@@ -8,6 +8,9 @@ use crate::failure::Failure;
 use crate::loading::Loaded;
 use crate::output::{Format, print};
 use crate::{progress, story};
+
+const NO_UNITS: &str = "warning: this game has no `rts.unit`, which is what survivors are counted by, \
+    so only a `victory` can decide a match";
 
 /// How the match of one seed ended.
 struct Ending {
@@ -27,6 +30,9 @@ pub(super) fn run(
     count: u32,
     format: &Format,
 ) -> Result<(), Failure> {
+    if loaded.definition.schema(Kind::Component, Unit::KEY).is_none() {
+        progress::tell(NO_UNITS);
+    }
     let first = loaded.plan.setup().seed();
     let bar = progress::tick_bar(last_tick);
     let mut endings = Vec::new();

@@ -93,7 +93,10 @@ impl Picture {
             painter.canvas.outline(middle, half, is_round, (FLASH, 0.5));
         }
         let seen = || scene.present().filter(|figure| figure.hidden_from == 0);
-        seen().for_each(|figure| painter.body(figure, &looks.all[figure.look as usize]));
+        let mut bodies: Vec<_> = seen().map(|it| (it, &looks.all[it.look as usize])).collect();
+        // A block may be a floor.
+        bodies.sort_by_key(|(_, look)| look.shape != Shape::Block);
+        bodies.into_iter().for_each(|(figure, look)| painter.body(figure, look));
         for shot in &self.shots {
             if sight(shot.from) == fog::IN_SIGHT {
                 painter.shot(shot, self.state.tick() - shot.tick);

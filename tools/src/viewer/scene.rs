@@ -9,6 +9,7 @@ use samestep_core::{Frame, Kind, Record, SavedSnapshot, Subject};
 use samestep_rts::{Health, Mover, Obstacle, Projectile, Unit};
 
 use super::numbers::Number;
+use crate::loading::is_library_id;
 
 pub(super) const HEADINGS: u8 = 64;
 pub(super) const FULL_HEALTH: u8 = 16;
@@ -182,9 +183,8 @@ fn add_places(state: &SavedSnapshot, drafts: &mut [Draft]) {
 
 /// A game's own components give a size by a box or a circle, or by a field's name.
 fn add_own_shapes(state: &SavedSnapshot, drafts: &mut [Draft]) {
-    let is_own = |id: &str| !id.starts_with("sim.") && !id.starts_with("rts.");
     for id in state.sections().filter(|it| it.kind == Kind::Component).map(|it| it.id) {
-        let found = state.value_bytes(Kind::Component, id).filter(|_| is_own(id));
+        let found = state.value_bytes(Kind::Component, id).filter(|_| !is_library_id(id));
         let Some((Type::Struct(fields), _)) = found else { continue };
         each(state, (id, ["radius"]), drafts, |draft, [radius], value| {
             draft.look.set_shape(Shape::Disc, [radius.read(value); 2]);

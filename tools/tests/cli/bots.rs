@@ -48,6 +48,14 @@ fn a_bots_commands_are_ordinary_input() {
 
     let refusal = folder.refusal("run bots.toml");
     assert!(refusal.contains("bots.toml:5:7: bot: this game has no bot `fickle`; it has none"));
+    assert!(refusal.ends_with("use that game's own program.\n"), "{refusal}");
+
+    let foreign = folder.samestep("replay verify replay");
+    let lines: Vec<_> = foreign.output.lines().collect();
+    assert!(foreign.status == 1 && lines.iter().all(|line| line.len() < 100), "{foreign:?}");
+    let cause = lines.iter().position(|line| line.ends_with("that game's own program")).unwrap();
+    assert_eq!(lines[cause + 1], "  command test.pay: missing in this game");
+    assert!(lines.len() < 25 && !foreign.output.contains("null"), "{foreign:?}");
 }
 
 #[test]

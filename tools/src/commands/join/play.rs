@@ -64,11 +64,13 @@ impl<'a> Play<'a> {
 
     pub(super) fn run(mut self, mut link: RelayLink) -> Outcome {
         let closed = self.play(&mut link);
+        // A client that has left no longer knows its round trip.
+        let round_trip = self.client.status().round_trip;
         self.client.disconnect();
         link.send(self.clock.elapsed(), &mut self.client);
         self.bar.finish_and_clear();
         match closed? {
-            None => self.report_end(),
+            None => self.report_end(round_trip),
             Some(reason @ Reason::Simulation(_)) => Err(Failure::new(reason)),
             Some(reason) => self.report_close(&reason),
         }
@@ -195,7 +197,7 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    fn report_end(&self) -> Outcome {
+    fn report_end(&self, round_trip: Duration) -> Outcome {
         let world =
             self.client.simulation().ok_or_else(|| Failure::new("the match never began"))?;
         if let Some(path) = &self.arguments.save {
@@ -206,7 +208,7 @@ impl<'a> Play<'a> {
         result["diverged_at"] = self.diverged_at.into();
         result["stalls"] = status.stalls.into();
         result["rollbacks"] = status.rollbacks.into();
-        result["round_trip_ms"] = (status.round_trip.as_millis() as u64).into();
+        result["round_trip_ms"] = (round_trip.as_millis() as u64).into();
         self.arguments.format.print_fields(&result)?;
         Ok(if self.diverged_at.is_some() { Verdict::Differs } else { Verdict::Fine })
     }

@@ -81,7 +81,7 @@ class Inspector {
           new Map(state.triggers[heading]?.map(([name, text]) => [name, { text }]));
         return this.folder(heading, "", true, states.map(column));
       });
-    return [paragraph("Click a unit for its fields."), this.whenNote(tick), ...triggers, ...parts];
+    return [paragraph("Click an entity for its fields."), this.whenNote(tick), ...triggers, ...parts];
   }
 
   /** `sides` has each side's holdings. The library's own types are folded, but for an entity's. */
