@@ -107,7 +107,8 @@ public:
     Span<const Entity> appeared() const { return changes(0); }
     /// Entities that had a pose in the last frame, and have gone out of sight.
     Span<const Entity> hidden() const { return changes(1); }
-    /// Entities that had a pose in the last frame, and have been seen to go for good.
+    /// Entities that had a pose in the last frame, and have been seen to go for good. Under
+    /// prediction a correction can bring one back, which then appears again.
     Span<const Entity> destroyed() const { return changes(2); }
 
     /// An entity's component, or null. It is always null for a type that was declared without an

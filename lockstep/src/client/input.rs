@@ -33,6 +33,8 @@ pub(super) struct OwnSeat {
     sent_bytes: usize,
     /// Recent held inputs, each with its tick. The last is the present one.
     held: VecDeque<(u32, Vec<u8>)>,
+    /// What to hold from the next tick, as on this one it would undo a press.
+    deferred: Option<Vec<u8>>,
 }
 
 impl OwnSeat {
@@ -101,7 +103,8 @@ impl Client {
         Ok(sequence)
     }
 
-    /// Sets a seat's held input. Only changes are sent.
+    /// Sets a seat's held input. Only changes are sent. A `bool` field that changes is sent for at
+    /// least one tick, so a short tap is not lost.
     pub fn hold<I: Record>(&mut self, player: Player, input: I) -> Result<(), RequestError> {
         self.hold_bytes(player, I::KEY, bytemuck::bytes_of(&input))
     }
@@ -114,8 +117,16 @@ impl Client {
         key: Key,
         input: &[u8],
     ) -> Result<(), RequestError> {
-        let (input, tick) = (self.definition.checked_input(key, input)?, self.input_tick());
+        let (mut input, tick) = (self.definition.checked_input(key, input)?, self.input_tick());
         let seat = self.own.get_mut(&player).ok_or(RequestError::NotSeated)?;
+        seat.deferred = None;
+        if let Some((_, pending)) = seat.held.back().filter(|(from, _)| *from >= tick) {
+            let schema = self.definition.input_schema();
+            let earlier = seat.held.iter().rfind(|(from, _)| *from < tick);
+            let before = earlier.map_or(schema.default_value(), |(_, value)| value);
+            let merged = schema.keeping_changed_bools(before, pending, &input);
+            seat.deferred = (merged != input).then(|| std::mem::replace(&mut input, merged));
+        }
         if seat.held.back().is_some_and(|(_, last)| *last == input) {
             return Ok(());
         }
@@ -129,6 +140,16 @@ impl Client {
             self.send(&Up::Held(player.0, input));
         }
         Ok(())
+    }
+
+    pub(super) fn hold_deferred(&mut self) {
+        let seats = self.own.iter_mut();
+        let due = seats.filter_map(|(&player, seat)| Some((player, seat.deferred.take()?)));
+        let key = self.definition.input_schema().key();
+        for (player, input) in due.collect::<Vec<_>>() {
+            // It was checked when it was first given.
+            _ = self.hold_bytes(player, key, &input);
+        }
     }
 
     pub(super) fn announce_ready(&mut self) {

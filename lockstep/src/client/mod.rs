@@ -193,6 +193,7 @@ impl Client {
         }
         self.delay.follow(self.needed_delay(), self.definition.tick_rate());
         self.is_marking_time = self.ticks_to_predict() < shown_ahead;
+        self.hold_deferred();
         self.run_bots();
         true
     }

@@ -1,19 +1,27 @@
 //! What a player of an action game sees, frame by frame.
 
-use samestep_core::DefaultInput;
+use std::collections::BTreeMap;
+
+use samestep_core::Bool;
 use samestep_core::math::Transform;
 
 use crate::*;
 
 const FRAME: Duration = Duration::from_millis(4);
 
+record! { struct Pad = "test.pad" { aim: u8, fire: Bool } }
+
 /// Two clients at 60 ticks a second. An order spawns an entity.
 fn duel(link: Conditions) -> SimulatedNetwork {
     let mut game = Builder::new();
     game.set("sim.tick_rate", "60");
+    game.input::<Pad>();
+    game.component::<Level>();
+    game.present::<Level>(Audience::All);
     game.on_command::<Order>(|tick, order| {
         let unit = tick.spawn(order.player());
         tick.add(unit, Transform::default());
+        tick.add(unit, Level { value: order.player().0.into() });
     });
     let (game, mut network) = (game.freeze().unwrap(), SimulatedNetwork::new(1));
     for seat in 1..=2 {
@@ -47,8 +55,8 @@ fn predicted_time_never_runs_backwards_under_jitter() {
 #[test]
 fn only_a_wrong_guess_is_a_rollback() {
     let mut network = duel(Conditions::new(80, 0));
-    let mut rollbacks_after = |seat: u8, bits| {
-        let input = DefaultInput { bits };
+    let mut rollbacks_after = |seat: u8, aim| {
+        let input = Pad { aim, fire: Bool::FALSE };
         network.client(usize::from(seat) - 1).hold(Player(seat), input).unwrap();
         network.run(Duration::from_secs(1), |_, client| _ = client.take_frame(Player::NOBODY));
         network.client(0).status().rollbacks
@@ -59,17 +67,40 @@ fn only_a_wrong_guess_is_a_rollback() {
 }
 
 #[test]
-fn a_handle_that_a_correction_gives_to_another_is_a_jump() {
+fn a_handle_that_a_correction_gives_to_another_is_destroyed_and_appears_again() {
     let mut network = duel(Conditions::new(80, 0));
     network.client(1).submit(Player(2), Order::default(), &[]).unwrap();
     network.run(Duration::from_millis(70), |_, _| {});
     network.client(0).submit(Player(1), Order::default(), &[]).unwrap();
-    let mut seen = Vec::new();
+    let (mut actors, mut changes) = (BTreeMap::new(), 0);
     for _ in 0..100 {
-        let first = network.client(0).take_frame(Player(1)).unwrap().poses()[0];
-        seen.push((first.owner.0, first.teleported));
+        let frame = network.client(0).take_frame(Player(1)).unwrap();
+        for &entity in frame.appeared() {
+            assert_eq!(actors.insert(entity, frame.pose(entity).unwrap().owner), None);
+        }
+        frame.destroyed().iter().for_each(|entity| _ = actors.remove(entity).unwrap());
+        changes += frame.destroyed().len();
+        let shown = Vec::from_iter(frame.poses().iter().map(|pose| (pose.entity, pose.owner)));
+        assert_eq!(Vec::from_iter(actors.clone()), shown);
+        let levels = frame.iter::<Level>().map(|(unit, level)| (unit, Player(level.value as u8)));
+        assert_eq!(Vec::from_iter(levels), shown);
         network.run(FRAME, |_, _| {});
     }
-    seen.dedup();
-    assert_eq!(seen, [(1, true), (1, false), (2, true), (2, false)]);
+    assert_eq!((changes, Vec::from_iter(actors.into_values())), (1, vec![Player(2), Player(1)]));
+}
+
+#[test]
+fn every_short_tap_is_confirmed() {
+    let mut link = Conditions::new(80, 0);
+    link.jitter = Duration::from_millis(20);
+    let (mut network, mut pressed) = (duel(link), vec![false]);
+    for frame in 0..2100 {
+        let fire = (frame % 51 == 0 && frame < 2000).into();
+        network.client(0).hold(Player(1), Pad { aim: frame as u8, fire }).unwrap();
+        network.run(FRAME, |number, client| {
+            let pad: Pad = client.simulation().unwrap().view().input(Player(1));
+            pressed.extend((number == 1).then(|| pad.fire.get()));
+        });
+    }
+    assert_eq!(pressed.iter().filter(|is_down| **is_down).count(), 40);
 }

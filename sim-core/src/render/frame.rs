@@ -172,7 +172,8 @@ impl Frame {
         &self.hidden
     }
 
-    /// Entities that had a pose in the last frame, and have been seen to go for good.
+    /// Entities that had a pose in the last frame, and have been seen to go for good. Under
+    /// prediction a correction can bring one back, which then appears again.
     pub fn destroyed(&self) -> &[Entity] {
         &self.destroyed
     }

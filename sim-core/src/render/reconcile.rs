@@ -1,9 +1,11 @@
-//! One stream of events from a confirmed world and a predicted one.
+//! One stream of events and entities from a confirmed world and a predicted one.
 
 use std::collections::BTreeMap;
 
-use super::{EventStatus, Frame, FrameEvent};
-use crate::{Entity, Player};
+use super::frame::ShownColumn;
+use super::{EventStatus, Frame, FrameEvent, Pose};
+use crate::storage::Bytes;
+use crate::{Entity, Player, Subject};
 
 /// Remembers which predicted events still await their outcome. The lockstep client shares it.
 #[derive(Default)]
@@ -11,6 +13,8 @@ pub struct Reconciler {
     awaited: BTreeMap<(u32, u64), (FrameEvent, Vec<u8>)>,
     /// What the last frame showed of each entity that the confirmed world did not show.
     provisional: BTreeMap<Entity, Guise>,
+    /// Those that the last frame left out.
+    withheld: Vec<Entity>,
 }
 
 /// Enough of an entity to tell that its handle has gone to another.
@@ -63,25 +67,62 @@ impl Reconciler {
             });
         }
         predicted.dropped_events += confirmed.dropped_events;
-        self.mark_replaced(confirmed, &mut predicted);
+        self.separate_namesakes(confirmed, &mut predicted);
         predicted
     }
 
-    /// A correction can give a predicted entity's handle to another, which is then a jump.
-    fn mark_replaced(&mut self, confirmed: &Frame, predicted: &mut Frame) {
+    /// A correction can give a predicted entity's handle to another. The handle is then destroyed in
+    /// this frame and appears in the next, so that an engine may take a frame's changes in any order.
+    fn separate_namesakes(&mut self, confirmed: &Frame, predicted: &mut Frame) {
+        std::mem::take(&mut self.withheld).into_iter().for_each(|entity| predicted.reveal(entity));
         let earlier = std::mem::take(&mut self.provisional);
         let mut settled = confirmed.poses.iter().map(|pose| pose.entity).peekable();
-        let mut poses = std::mem::take(&mut predicted.poses);
-        for pose in &mut poses {
-            let guise = || Guise::of(predicted, pose.entity, pose.owner);
-            while settled.next_if(|entity| *entity < pose.entity).is_some() {}
-            if settled.peek() != Some(&pose.entity) {
-                self.provisional.insert(pose.entity, guise());
-            }
-            if earlier.get(&pose.entity).is_some_and(|before| before.is_unlike(guise())) {
-                (pose.previous, pose.teleported) = (pose.current, true);
+        for &Pose { entity, owner, .. } in &predicted.poses {
+            let guise = || Guise::of(predicted, entity, owner);
+            while settled.next_if(|other| *other < entity).is_some() {}
+            if earlier.get(&entity).is_some_and(|before| before.is_unlike(guise())) {
+                self.withheld.push(entity);
+            } else if settled.peek() != Some(&entity) {
+                self.provisional.insert(entity, guise());
             }
         }
-        predicted.poses = poses;
+        predicted.withhold(&self.withheld);
+    }
+}
+
+impl Frame {
+    /// Reports these entities, which are in ascending order, as destroyed.
+    fn withhold(&mut self, entities: &[Entity]) {
+        if entities.is_empty() {
+            return;
+        }
+        let stays = |entity: &Entity| entities.binary_search(entity).is_err();
+        self.poses.retain(|pose| stays(&pose.entity));
+        for ShownColumn { ty, entities, values } in &mut self.components {
+            let mut kept = Bytes::default();
+            for (row, _) in entities.iter().enumerate().filter(|(_, entity)| stays(entity)) {
+                kept.extend(&values[row * ty.size..][..ty.size]);
+            }
+            *values = kept;
+            entities.retain(stays);
+        }
+        for list in &mut self.lists {
+            list.spans.retain(|(holder, _)| !matches!(holder, Subject::Entity(it) if !stays(it)));
+        }
+        self.destroyed.extend(entities);
+        self.destroyed.sort_unstable();
+    }
+
+    /// Tells of an entity as if the last frame had not had it.
+    fn reveal(&mut self, entity: Entity) {
+        self.destroyed.retain(|gone| *gone != entity);
+        self.hidden.retain(|gone| *gone != entity);
+        if let Ok(found) = self.poses.binary_search_by_key(&entity, |pose| pose.entity) {
+            let pose = &mut self.poses[found];
+            (pose.previous, pose.teleported) = (pose.current, true);
+            if let Err(place) = self.appeared.binary_search(&entity) {
+                self.appeared.insert(place, entity);
+            }
+        }
     }
 }

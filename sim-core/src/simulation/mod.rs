@@ -2,6 +2,7 @@
 
 mod bots;
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -28,6 +29,8 @@ pub struct Simulation {
     viewers: Viewers,
     bots: bots::Seated,
     pending: TickInput,
+    /// Held inputs for the step after the next, as they would undo a press in `pending`.
+    deferred: BTreeMap<Player, Vec<u8>>,
     last_input: TickInput,
     failed: Option<SimError>,
     /// Kept, so that the network and a recorder do not each compute it.
@@ -101,6 +104,7 @@ impl Simulation {
             viewers: Viewers::default(),
             bots: bots::Seated::default(),
             pending: TickInput::default(),
+            deferred: BTreeMap::new(),
             last_input: TickInput::default(),
             failed: None,
             hash: OnceLock::new(),
@@ -226,7 +230,8 @@ impl Simulation {
         Ok(sequence)
     }
 
-    /// Sets a player's held input from the next step on.
+    /// Sets a player's held input from the next step on. A `bool` field that changes lasts at least
+    /// one tick, so a tap between two steps is not lost.
     pub fn hold<I: Record>(&mut self, player: Player, input: I) -> Result<(), AccessError> {
         self.hold_bytes(player, I::KEY, bytemuck::bytes_of(&input))
     }
@@ -239,8 +244,18 @@ impl Simulation {
         key: Key,
         input: &[u8],
     ) -> Result<(), AccessError> {
-        self.player_row(player)?;
-        let input = self.definition().checked_input(key, input)?;
+        let row = self.player_row(player)?;
+        let mut input = self.definition().checked_input(key, input)?;
+        self.deferred.remove(&player);
+        if let Some((_, pending)) = self.pending.held.iter().find(|(holder, _)| *holder == player) {
+            let game = self.definition();
+            let rows = &self.world.state.player_singletons[game.rules().input_slot];
+            let before = &rows[row * input.len()..];
+            let merged = game.input_schema().keeping_changed_bools(before, pending, &input);
+            if merged != input {
+                self.deferred.insert(player, std::mem::replace(&mut input, merged));
+            }
+        }
         self.pending.held.retain(|(earlier, _)| *earlier != player);
         self.pending.held.push((player, input));
         Ok(())
@@ -262,6 +277,7 @@ impl Simulation {
         let outcome = self.run_tick(&input);
         std::mem::swap(&mut self.last_input, &mut input);
         input.clear();
+        input.held.extend(std::mem::take(&mut self.deferred));
         self.pending = input;
         outcome
     }
@@ -339,6 +355,7 @@ impl Simulation {
         self.bots.dismiss(&mut self.viewers);
         self.viewers.after_restore(self.world.state.header.tick);
         self.pending.clear();
+        self.deferred.clear();
         self.last_input.clear();
         Ok(())
     }
