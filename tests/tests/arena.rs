@@ -29,6 +29,9 @@ fn arena() {
     let report = game.run(&["check", "examples/arena/duel.toml", "--restore-every", "10"]);
     assert!(report.lines().last().unwrap().starts_with("ok: "), "{report}");
     assert!(!report.contains("never ran"), "the duel must reach a second round: {report}");
+    let seeds = "run examples/arena/duel.toml --seeds 3 --set arena.rounds_to_win=1";
+    let balance = game.run(&seeds.split(' ').collect::<Vec<_>>());
+    assert!(balance.contains(" won on tick "), "{balance}");
     game.run(&["lint", "examples/arena/simulation"]);
 
     let outputs = play_through_a_relay(&game);

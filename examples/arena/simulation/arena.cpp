@@ -108,7 +108,7 @@ void referee(ss::Tick& tick) {
     tick.emit(ss::world, RoundOver{survivor});
     Score* score = tick.player_singleton<Score>(survivor);
     if (score && ++score->rounds >= tick.get(rounds_to_win)) {
-        match.winner = survivor;
+        tick.singleton<ss::rts::Victory>() = ss::rts::Victory::won_by(survivor, tick.tick());
     } else {
         tick.start_timer({}, NextRound{}, ticks(tick, 0.5_fx));
     }
@@ -128,6 +128,7 @@ void define(ss::Builder& game) {
     game.component<Bullet>(ss::Audience::all);
     game.component<Wall>(ss::Audience::all);
     game.singleton<Match>(ss::Audience::all);
+    game.singleton<ss::rts::Victory>(ss::Audience::all);
     game.player_singleton<Score>(ss::Audience::all);
     game.event<Shot>(ss::Audience::all);
     game.event<Hit>(ss::Audience::all);

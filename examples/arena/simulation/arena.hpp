@@ -54,9 +54,8 @@ SAMESTEP_PLAYER_SINGLETON(Score, "arena.score", rounds);
 struct Match {
     std::uint32_t round = 0;
     bool is_fighting = false;
-    ss::Player winner = ss::nobody;
 };
-SAMESTEP_SINGLETON(Match, "arena.match", round, is_fighting, winner);
+SAMESTEP_SINGLETON(Match, "arena.match", round, is_fighting);
 
 /// Its subject is the fighter who shot.
 struct Shot {};

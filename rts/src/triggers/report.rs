@@ -16,7 +16,7 @@ use super::value::{Region, Value};
 pub struct TriggerReport {
     /// Who has won, if anyone.
     pub victory: Victory,
-    /// Whether any trigger has a `victory` action.
+    /// Whether any trigger has a `victory` action, or a game without triggers declares [`Victory`].
     pub can_end_in_victory: bool,
     /// Each named region.
     pub regions: Vec<(String, Area)>,
@@ -47,7 +47,7 @@ pub struct TriggerStatus {
 }
 
 impl TriggerReport {
-    /// `None` if the match has no triggers.
+    /// `None` if the match has no triggers, unless its game declares [`Victory`] itself.
     pub fn of(simulation: &Simulation) -> Option<Self> {
         let view = simulation.view();
         let world = Subject::World;
@@ -102,6 +102,17 @@ impl State {
         manifest: &Manifest,
         is_alive: impl Fn(samestep_core::Entity) -> bool,
     ) -> Option<TriggerReport> {
+        let lists = |id: &str| manifest.entries().iter().any(|entry| entry.id == id);
+        if lists(Victory::ID) && !lists(super::MODULE) {
+            return Some(TriggerReport {
+                victory: self.victory,
+                can_end_in_victory: true,
+                regions: Vec::new(),
+                variables: Vec::new(),
+                timers: Vec::new(),
+                triggers: Vec::new(),
+            });
+        }
         let program = Tree::from_bytes(super::code(setup)).ok()?;
         let outline = Outline::of(&program).ok()?;
         let name = |declaration| declared_name(declaration).unwrap_or_default().to_owned();

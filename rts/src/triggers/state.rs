@@ -17,6 +17,8 @@ pub(super) const LAST_MESSAGE_SLOT: u32 = u32::MAX;
 
 record! {
     /// A singleton that everyone is shown: how the first `victory` action ended the match.
+    ///
+    /// A game's own systems may set it too. Without triggers, the game declares it itself.
     pub struct Victory = "rts.victory" {
         /// When.
         pub tick: u32,
@@ -88,6 +90,12 @@ pub(super) fn install(game: &mut Builder) {
 }
 
 impl Victory {
+    /// A match that `winner` alone has won on `tick`; a draw if that is nobody.
+    pub fn won_by(winner: Player, tick: u32) -> Self {
+        let players = 1_u16.unbounded_shl(u32::from(winner.0).wrapping_sub(1));
+        Self { tick, players, is_decided: Bool::TRUE, reserved: 0 }
+    }
+
     /// Whether `player` is among the winners.
     pub fn has_won(self, player: Player) -> bool {
         self.winners().any(|winner| winner == player)

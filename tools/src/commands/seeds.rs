@@ -1,6 +1,6 @@
 //! `samestep run --seeds`: who wins, and with how much left.
 
-use samestep_core::{Kind, Player, Record, Simulation, View};
+use samestep_core::{Definition, Kind, Player, ReadOnly, Record, Simulation, View};
 use samestep_rts::{TriggerReport, Unit, Victory};
 use serde_json::json;
 
@@ -9,8 +9,8 @@ use crate::loading::Loaded;
 use crate::output::{Format, print};
 use crate::{progress, story};
 
-const NO_UNITS: &str = "warning: this game has no `rts.unit`, which is what survivors are counted by, \
-    so only a `victory` can decide a match";
+const NO_JUDGE: &str = "warning: this game has neither units nor the singleton `rts.victory`, \
+    so no match can be decided";
 
 /// How the match of one seed ended.
 struct Ending {
@@ -18,7 +18,7 @@ struct Ending {
     tick: u32,
     /// `None` if it was undecided, and empty after a draw.
     winners: Option<Vec<u8>>,
-    /// Each player's units.
+    /// Each player's units, or in a game without any its entities.
     survivors: Vec<usize>,
     /// The triggers that were disabled, so that these figures are not of the rules as written.
     runaways: Vec<String>,
@@ -30,8 +30,8 @@ pub(super) fn run(
     count: u32,
     format: &Format,
 ) -> Result<(), Failure> {
-    if loaded.definition.schema(Kind::Component, Unit::KEY).is_none() {
-        progress::tell(NO_UNITS);
+    if !has_units(&loaded.definition) && !has_victory(&loaded.definition) {
+        progress::tell(NO_JUDGE);
     }
     let first = loaded.plan.setup().seed();
     let bar = progress::tick_bar(last_tick);
@@ -42,7 +42,7 @@ pub(super) fn run(
         let mut simulation = loaded.start_seeded(seed)?;
         let winners =
             play(loaded, &mut simulation, last_tick, |tick| bar.set_position(tick.into()))?;
-        let (tick, survivors) = (simulation.tick(), survivors(&simulation.view()));
+        let (tick, survivors) = (simulation.tick(), survivors(&simulation));
         endings.push(Ending {
             seed,
             tick,
@@ -55,7 +55,7 @@ pub(super) fn run(
     if format.json { print_json(&endings) } else { print_tables(&endings) }
 }
 
-/// Plays until the match is decided: by a trigger if any can, or else by who is left standing.
+/// Plays until the match is decided: by a victory if there can be one, or else by who is left standing.
 /// Triggers may yet bring a side back, so with them that counts only on the last tick.
 fn play(
     loaded: &Loaded,
@@ -71,12 +71,11 @@ fn play(
         let standing = standing(&view);
         let is_contested = standing.iter().any(|&other| !view.are_allies(standing[0], other));
         has_been_contested |= is_contested;
-        if has_judge {
-            let victory = *view.singleton::<Victory>();
-            if victory.is_decided.get() {
-                return Ok(Some(story::winners(victory)));
-            }
-        } else if has_been_contested && !is_contested && (report.is_none() || is_last) {
+        let victory = has_victory(simulation.definition()).then(|| *view.singleton::<Victory>());
+        if let Some(victory) = victory.filter(|victory| victory.is_decided.get()) {
+            return Ok(Some(story::winners(victory)));
+        }
+        if !has_judge && has_been_contested && !is_contested && (report.is_none() || is_last) {
             let is_winner = |&player: &Player| standing.iter().any(|&a| view.are_allies(a, player));
             return Ok(Some(view.players().filter(is_winner).map(|player| player.0).collect()));
         }
@@ -88,14 +87,28 @@ fn play(
     }
 }
 
-fn survivors(view: &View<'_>) -> Vec<usize> {
+fn has_units(game: &Definition) -> bool {
+    game.schema(Kind::Component, Unit::KEY).is_some()
+}
+
+fn has_victory(game: &Definition) -> bool {
+    game.schema(Kind::Singleton, Victory::KEY).is_some()
+}
+
+fn survivors(simulation: &Simulation) -> Vec<usize> {
+    let view = simulation.view();
+    if has_units(simulation.definition()) { owned::<&Unit>(&view) } else { owned::<()>(&view) }
+}
+
+/// How many of the entities that match each player has.
+fn owned<Q: ReadOnly>(view: &View<'_>) -> Vec<usize> {
     let mut counts = vec![0; view.players().len() + 1];
-    view.iter::<&Unit>().for_each(|(unit, _)| counts[usize::from(view.owner(unit).0)] += 1);
+    view.iter::<Q>().for_each(|(entity, _)| counts[usize::from(view.owner(entity).0)] += 1);
     counts.split_off(1)
 }
 
 fn standing(view: &View<'_>) -> Vec<Player> {
-    let counts = view.players().zip(survivors(view));
+    let counts = view.players().zip(owned::<&Unit>(view));
     counts.filter(|&(_, units)| units > 0).map(|(player, _)| player).collect()
 }
 

@@ -1,5 +1,7 @@
 //! `samestep test`, `run --seeds`, and what `run` and `inspect` say of triggers.
 
+use samestep_core::Player;
+use samestep_rts::Victory;
 use serde_json::json;
 
 use crate::Folder;
@@ -133,4 +135,24 @@ fn a_runaway_trigger_fails_a_test_and_marks_balance_figures() {
     assert_eq!(folder.json("test wild.toml", 1)["tests"][1]["name"], "no trigger runs away");
     let runaways = &folder.json("run wild.toml --seeds 1", 0)["matches"][0]["runaways"];
     assert!(runaways[0].as_str().unwrap().contains("trigger wild: disabled"), "{runaways}");
+}
+
+#[test]
+fn a_game_without_triggers_declares_its_own_winner() {
+    let define = |game: &mut samestep_core::Builder| {
+        game.singleton::<Victory>();
+        game.system("race.judge", |tick| {
+            if tick.tick() == 4 {
+                *tick.singleton_mut() = Victory::won_by(Player(2), 4);
+            }
+        });
+    };
+    let folder = Folder::new();
+    folder.write("race.toml", "players = 2\nticks = 9");
+    let [scenario, save] = ["race.toml", "a.save"].map(|name| folder.0.path().join(name));
+    let words = ["race", "run", scenario.to_str().unwrap(), "--save", save.to_str().unwrap()];
+    assert_eq!(samestep_tools::main(words, &define), 0);
+    let result = folder.json("inspect a.save", 0);
+    assert_eq!((&result["winners"], &result["victory_tick"]), (&json!([2]), &json!(4)));
+    assert_eq!(Victory::won_by(Player::NOBODY, 1).winners().count(), 0);
 }
