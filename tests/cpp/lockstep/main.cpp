@@ -153,6 +153,21 @@ void misuse_gives_statuses(ss::Authority& authority, ss::Client& client) {
     EXPECT(client.set_speed(5).error().status == SS_LIMIT);
 }
 
+void options_past_a_limit_are_refused() {
+    ss_client_options options = ss_client_options_default();
+    options.prediction_ticks = 65;
+    EXPECT(ss::Client::create(0, market(), options).error().status == SS_INVALID_ARGUMENT);
+    options.prediction_ticks = 64;
+    EXPECT(ss::Client::create(0, market(), options));
+    options.timeout_us = 0;
+    EXPECT(ss::Client::create(0, market(), options).error().status == SS_INVALID_ARGUMENT);
+
+    ss_authority_options serving = ss_authority_options_default();
+    serving.timeout_us = 0;
+    const std::vector<std::uint8_t> secret(32);
+    EXPECT(ss::Authority::create(secret, serving).error().status == SS_INVALID_ARGUMENT);
+}
+
 }  // namespace
 
 int main() {
@@ -173,4 +188,5 @@ int main() {
     a_seat_is_reclaimed_and_given_up(match, host, guest);
     misuse_gives_statuses(match.authority, host.client);
     options_reach_the_match();
+    options_past_a_limit_are_refused();
 }
