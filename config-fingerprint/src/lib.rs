@@ -52,4 +52,4 @@ pub use schema::{Field, Integer, Leaf, Schema, Type};
 #[doc(hidden)]
 pub use setting::{Setting, SettingValue};
 #[doc(hidden)]
-pub use value::Value;
+pub use value::{Value, exact_decimal};

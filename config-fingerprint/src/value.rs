@@ -75,6 +75,8 @@ impl Type {
     pub(crate) fn parse_scalar(&self, text: &str) -> Result<i128, String> {
         let text = text.trim_ascii();
         match self {
+            // `fixed` also takes `@` for the exponent, which nothing else does.
+            Self::Integer(_) | Self::Fixed if text.contains('@') => Err(not_a_number(text)),
             Self::Integer(integer) => parse_integer(text, *integer),
             Self::Fixed => parse_fixed(text),
             Self::Bool => match text {
@@ -107,7 +109,7 @@ impl Type {
 
     pub(crate) fn format_scalar(&self, number: i128) -> String {
         match self {
-            Self::Fixed => I32F32::from_bits(number as i64).to_string(),
+            Self::Fixed => exact_decimal(number as i64),
             Self::Bool if number <= 1 => (number == 1).to_string(),
             Self::Handle if number == 0 => "null".to_owned(),
             Self::Handle => format!("{}v{}", number as u32, number >> 32),
@@ -142,6 +144,18 @@ impl Type {
             scalar => scalar.format_scalar(scalar.read_scalar(bytes)),
         }
     }
+}
+
+/// The shortest decimal that reads back as this raw 32.32 number.
+pub fn exact_decimal(raw: i64) -> String {
+    let text = I32F32::from_bits(raw).to_string();
+    if text.parse() == Ok(I32F32::from_bits(raw)) {
+        return text;
+    }
+    // `fixed` prints both neighbours of a tenth as that tenth. Ten digits tell any two apart.
+    let (sign, size) = (if raw < 0 { "-" } else { "" }, raw.unsigned_abs());
+    let digits = (u128::from(size as u32) * 10_u128.pow(10) + (1 << 31)) >> 32;
+    format!("{sign}{}.{digits:010}", size >> 32)
 }
 
 fn not_a_number(text: &str) -> String {

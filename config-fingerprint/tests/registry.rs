@@ -72,6 +72,20 @@ fn spelling_of_a_number_does_not_count() {
 }
 
 #[test]
+fn the_two_numbers_next_to_a_tenth_have_different_fingerprints() {
+    let [nearest, other] = ["0.8", "0.7999999998"].map(|text| with("game.drag", text).unwrap());
+    assert_ne!(nearest.fingerprint(), other.fingerprint());
+    assert_eq!(edited(|game| game.adopt(&other)), Ok(other));
+}
+
+#[test]
+fn an_at_sign_is_no_exponent() {
+    for id in ["game.gold", "units.rifle.speed"] {
+        assert_eq!(with(id, "1@1").unwrap_err().cause(), "\"1@1\" is not a number");
+    }
+}
+
+#[test]
 fn bad_values_name_their_id_and_cause() {
     for (id, value, cause) in [
         ("game.darg", "1", "unknown setting; did you mean `game.drag`?"),

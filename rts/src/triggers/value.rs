@@ -152,6 +152,14 @@ pub(super) fn number(whole: impl TryInto<i32>) -> Fixed {
     whole.try_into().map_or(Fixed::MAX, Fixed::from_int)
 }
 
+/// Less than a step from a tenth, a number is spelt as that tenth, so that `0.1 * 2` reads 0.2.
+fn tidied(number: Fixed) -> Fixed {
+    let tenfold = i128::from(number.raw()) * 10;
+    let tenths = (tenfold + (1 << 31)) >> 32;
+    let is_near = (tenfold - (tenths << 32)).abs() < 10;
+    if is_near { Fixed::from_ratio(tenths as i64, 10) } else { number }
+}
+
 /// A number as a count: cut towards zero, and never negative.
 pub(super) fn count(number: Fixed) -> usize {
     number.trunc_to_int().max(0) as usize
@@ -231,10 +239,10 @@ impl Value {
 
     /// How messages and reports spell it.
     pub(super) fn spelt(&self, type_name: impl Fn(Key) -> Option<String>) -> Vec<u8> {
-        let point = |point: &Vector2| format!("({}, {})", point.x, point.y);
+        let point = |point: &Vector2| format!("({}, {})", tidied(point.x), tidied(point.y));
         let text = match self {
             Self::Text(text) => return text.to_vec(),
-            Self::Number(number) => number.to_string(),
+            Self::Number(number) => tidied(*number).to_string(),
             Self::Truth(truth) => truth.to_string(),
             Self::Point(at) => point(at),
             Self::Unit(unit) if unit.is_null() => "no unit".to_owned(),
@@ -244,7 +252,7 @@ impl Value {
             Self::Player(Player::NOBODY) => "Nobody".to_owned(),
             Self::Player(player) => format!("Player {}", player.0),
             Self::Region(Region::Circle(Circle { center, radius })) => {
-                format!("circle({}, {radius})", point(center))
+                format!("circle({}, {})", point(center), tidied(*radius))
             }
             Self::Region(Region::Box(Box2 { low, high })) => {
                 format!("box({}, {})", point(low), point(high))

@@ -14,6 +14,7 @@ fn numbers_follow_the_rules_of_the_maths() {
          atan2(0, -1) == pi and asin(9) == asin(1) => true
          length((30000, 40000)) + hypot(3, 4) => 50005
          clamp(9, 0, 5) + min(1, 2) + max(1, 2) + abs(-1) * sign(-4) + lerp(0, 10, 0.5) => 12
+         (0.1 * 2, -0.1 * 2) => (0.2, -0.2)
          0.1s + 2s + seconds(0.11) => 45
          not 1 > 2 and (false or 2 != 3) => true
          choose(tick == 0, 'yes', 'no') => yes

@@ -58,7 +58,11 @@ impl FromStr for Fixed {
 /// Prints the shortest decimal that parses back to the same value, unless given a precision.
 impl fmt::Display for Fixed {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.0, formatter)
+        if formatter.precision().is_some() {
+            return fmt::Display::fmt(&self.0, formatter);
+        }
+        let text = samestep_config::exact_decimal(self.raw());
+        formatter.pad_integral(self.raw() >= 0, "", text.trim_start_matches('-'))
     }
 }
 

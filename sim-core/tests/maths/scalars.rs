@@ -70,6 +70,15 @@ fn text_is_read_from_its_digits() {
 }
 
 #[test]
+fn numbers_next_to_a_tenth_print_differently() {
+    for (tenths, steps) in (-25..25).flat_map(|tenths| [(tenths, -1), (tenths, 0), (tenths, 1)]) {
+        let number = raw(Fixed::from_ratio(tenths, 10).raw() + steps);
+        assert_eq!(number.to_string().parse(), Ok(number));
+    }
+    assert_eq!(format!("{:>15}", raw(-3_435_973_836)), "  -0.7999999998");
+}
+
+#[test]
 fn bad_text_is_an_error() {
     for text in ["", "-", "0,3", "1.2.3", "0x10", "NaN", "inf", "1e", "1@2", "１"] {
         assert_eq!(text.parse::<Fixed>(), Err(ParseFixedError::Malformed), "{text}");
