@@ -104,6 +104,8 @@ impl Setup {
                 None if seat.data.is_empty() => {}
                 None => return refuse("this game has no seat type".to_owned()),
                 Some(schema) if seat.data.is_empty() => seat.data = schema.default_value().into(),
+                // A zeroed default may be none of an enum's values, and has to survive being saved.
+                Some(schema) if seat.data == schema.default_value() => {}
                 Some(schema) if schema.accepts(&seat.data) => schema.clear_padding(&mut seat.data),
                 Some(schema) => return refuse(format!("not a valid `{}`", schema.id())),
             }

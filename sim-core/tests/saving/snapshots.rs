@@ -1,5 +1,6 @@
 //! Saving, loading, resetting, inspecting and comparing.
 
+use samestep_core::config::{Schema, Type};
 use samestep_core::{
     Entity, IssuedCommand, Kind, LoadError, Player, Presence, Setup, Simulation, Subject, TickInput,
 };
@@ -154,4 +155,15 @@ fn set_ups_and_inputs_survive_their_bytes() {
     input.write_bytes(&mut bytes);
     assert_eq!(TickInput::read_bytes(&bytes).unwrap(), input);
     assert!((0..bytes.len()).all(|length| TickInput::read_bytes(&bytes[..length]).is_err()));
+}
+
+#[test]
+fn a_default_seat_loads_even_if_its_enum_has_no_zero() {
+    let ty: Type = "{side: enum u8(red=1, blue=2)}".parse().unwrap();
+    let mut game = samestep_core::Builder::new();
+    let seat = Schema::zeroed("farm.side", ty, 1).unwrap();
+    game.declare(Kind::Seat, seat, None).unwrap();
+    let game = game.freeze().unwrap();
+    let simulation = Simulation::new(&game, Setup::new(1, 2)).unwrap();
+    assert_eq!(simulation.save().unwrap().load(&game).unwrap().snapshot.hash(), simulation.hash());
 }
