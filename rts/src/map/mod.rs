@@ -7,7 +7,7 @@ pub(crate) mod picture;
 mod queries;
 mod sight_line;
 
-use samestep_core::{Audience, Builder, Record, Setup, enumeration, record};
+use samestep_core::{Audience, Builder, Record, Setup, View, enumeration, record};
 
 pub use self::moving_ai::MapError;
 pub(crate) use self::navigation::Navigation;
@@ -74,10 +74,15 @@ pub(crate) fn install(game: &mut Builder) {
     game.cache::<Navigation>();
     game.cache::<queries::Surveys>();
     game.start_system(CHECK_SYSTEM, |tick| {
-        if let Err(cause) = size_in(tick.setup()) {
-            tick.fail(format!("{}: {cause}", MapSize::ID));
+        if let Err(cause) = check(tick) {
+            tick.fail(cause);
         }
     });
+    game.check_on_load(check);
+}
+
+fn check(view: &View<'_>) -> Result<(), String> {
+    size_in(view.setup()).map(drop).map_err(|cause| format!("{}: {cause}", MapSize::ID))
 }
 
 /// The size of the set-up's map, if it has one, or why its parts make no map.

@@ -57,6 +57,7 @@ pub fn install_triggers(game: &mut Builder) {
     game.random_stream(firing::STREAM_ID);
     game.setup_part::<Code>();
     game.cache::<CheckedProgram>();
+    game.check_on_load(|view| view.cache::<CheckedProgram>().of(view.setup()).map(drop));
     state::install(game);
     regions::install(game);
     let start = System::new("rts.triggers.start").after("rts.units.start");
@@ -94,16 +95,22 @@ impl Cache for CheckedProgram {
     }
 }
 
+impl CheckedProgram {
+    fn of(&self, setup: &Setup) -> Result<&Program, String> {
+        let program = self.program.get_or_init(|| match code(setup) {
+            [] => Ok(Program::default()),
+            code => Ok(Checker::new(&Tree::from_bytes(code)?, &self.game, setup)?.into_program()),
+        });
+        program.as_ref().map_err(|Mistake { at, message }| {
+            format!("{}[{at}]: {}", Code::ID, message.replace(char::is_control, " "))
+        })
+    }
+}
+
 fn with_program(tick: &mut Tick<'_>, run: fn(&mut Tick<'_>, &Program)) {
     let (setup, cache) = (tick.setup(), tick.cache::<CheckedProgram>());
-    let program = cache.program.get_or_init(|| match code(setup) {
-        [] => Ok(Program::default()),
-        code => Ok(Checker::new(&Tree::from_bytes(code)?, &cache.game, setup)?.into_program()),
-    });
-    match program {
+    match cache.of(setup) {
         Ok(program) => run(tick, program),
-        Err(Mistake { at, message }) => {
-            tick.fail(format!("{}[{at}]: {}", Code::ID, message.replace(char::is_control, " ")));
-        }
+        Err(cause) => tick.fail(cause),
     }
 }

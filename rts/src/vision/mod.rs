@@ -59,6 +59,7 @@ pub(crate) fn install(game: &mut Builder) {
     game.list::<LastSeen>();
     game.present::<LastSeen>(Audience::Owner);
     game.cache::<update::Workspace>();
+    game.check_on_load(queries::check_fog);
     game.visibility(MODULE, queries::filter);
     game.frame_buffer(FogTexture::ID, texture::fill);
 

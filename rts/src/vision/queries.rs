@@ -1,7 +1,7 @@
 //! Questions about the fog.
 
 use samestep_core::math::{Fixed, Transform, Vector2};
-use samestep_core::{Entity, Player, RawType, Sighting, Subject, View};
+use samestep_core::{Entity, Player, RawType, Record, Sighting, Subject, View};
 
 use super::grid::{FogGrid, FogWord, Layout, STRIP};
 use crate::Obstacle;
@@ -105,6 +105,14 @@ impl Plane<'_> {
             rows.iter().any(|cells| cells & columns != 0)
         })
     }
+}
+
+/// Fog that does not fit its grid would hide nothing.
+pub(super) fn check_fog(view: &View<'_>) -> Result<(), String> {
+    if view.list::<FogWord>(Subject::World).is_empty() || Vision::new(view).has_fog() {
+        return Ok(());
+    }
+    Err(format!("{}: it does not fit `{}`", FogWord::ID, FogGrid::ID))
 }
 
 /// The game's visibility filter.

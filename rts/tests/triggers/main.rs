@@ -5,6 +5,7 @@ mod errors;
 mod events;
 mod expressions;
 mod files;
+mod forgeries;
 mod game;
 
 use samestep_core::{Builder, Simulation};

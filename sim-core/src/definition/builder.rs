@@ -10,6 +10,7 @@ use crate::access::Term;
 use crate::bot::BotMaker;
 use crate::math::{Random, Transform};
 use crate::render::{BufferFiller, Visibility};
+use crate::saved::LoadCheck;
 use crate::world::cache::CacheRecipe;
 use crate::world::state::PlayerState;
 use crate::{
@@ -42,6 +43,7 @@ pub struct Builder {
     pub(super) message_handlers: BTreeMap<String, MessageHandler>,
     pub(super) systems: Vec<(System, DeclaredBody)>,
     pub(super) caches: Vec<CacheRecipe>,
+    pub(crate) load_checks: Vec<LoadCheck>,
     pub(super) visibility: Option<Visibility>,
     pub(super) frame_buffers: Vec<(Key, BufferFiller)>,
     pub(super) bots: BTreeMap<String, BotMaker>,
@@ -68,6 +70,7 @@ impl Builder {
             message_handlers: BTreeMap::new(),
             systems: Vec::new(),
             caches: Vec::new(),
+            load_checks: Vec::new(),
             visibility: None,
             frame_buffers: Vec::new(),
             bots: BTreeMap::new(),

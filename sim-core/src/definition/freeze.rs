@@ -46,6 +46,7 @@ impl Builder {
             message_handlers: self.message_handlers.into_values().collect(),
             systems,
             caches: self.caches,
+            load_checks: self.load_checks,
             visibility: self.visibility,
             frame_buffers: self.frame_buffers,
             bots: self.bots,

@@ -24,6 +24,7 @@ pub use system::{Phase, System};
 use crate::bot::BotMaker;
 use crate::math::Fixed;
 use crate::render::{BufferFiller, Visibility};
+use crate::saved::LoadCheck;
 use crate::world::cache::CacheRecipe;
 use crate::{
     AccessError, Bot, Command, Entity, IssuedCommand, MAX_COMMAND_ENTITIES, Message, Record, Ref,
@@ -45,6 +46,7 @@ pub(crate) struct Rules {
     /// In running order, so the start systems come first.
     pub(crate) systems: Vec<Scheduled>,
     pub(crate) caches: Vec<CacheRecipe>,
+    pub(crate) load_checks: Vec<LoadCheck>,
     pub(crate) visibility: Option<Visibility>,
     pub(crate) frame_buffers: Vec<(Key, BufferFiller)>,
     bots: BTreeMap<String, BotMaker>,

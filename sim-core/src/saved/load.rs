@@ -79,7 +79,11 @@ impl SavedSnapshot {
             })?;
         }
         let snapshot = Snapshot { definition: definition.clone(), setup: Arc::new(setup), state };
-        Ok(Loaded { snapshot, differences, changes: loader.changes })
+        Ok(Loaded {
+            snapshot: snapshot.checked_by_modules()?,
+            differences,
+            changes: loader.changes,
+        })
     }
 }
 

@@ -8,6 +8,7 @@ mod consistency;
 mod conversion;
 mod inspect;
 mod load;
+mod module_checks;
 mod section;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ pub use compare::{Comparison, Draws, StateDifference};
 pub use inspect::{SavedValue, SectionSummary};
 pub(crate) use load::is_revision_only;
 pub use load::{LoadError, Loaded};
+pub(crate) use module_checks::LoadCheck;
 use section::Section;
 
 use crate::storage::Bits;

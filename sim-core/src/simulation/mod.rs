@@ -4,7 +4,7 @@ mod bots;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use samestep_config::Key;
 
@@ -13,7 +13,6 @@ use crate::definition::THREADS;
 use crate::jobs::Threads;
 use crate::render::Viewers;
 use crate::runner::Runner;
-use crate::world::cache::Caches;
 use crate::world::state::State;
 use crate::world::{Environment, Failure, World};
 use crate::{
@@ -91,15 +90,11 @@ impl Simulation {
     fn unstarted(definition: &Definition, setup: Arc<Setup>) -> Self {
         Self {
             world: World::new(State::new(definition.rules(), &setup)),
-            environment: Environment {
-                definition: definition.clone(),
+            environment: Environment::new(
+                definition,
                 setup,
-                caches: Caches::new(definition),
-                jobs: Arc::new(Threads::new(definition.local_setting(THREADS) as usize)),
-                probe: None,
-                failure: Failure::default(),
-                spare_masks: Mutex::default(),
-            },
+                definition.local_setting(THREADS) as usize,
+            ),
             runner: Runner::default(),
             viewers: Viewers::default(),
             bots: bots::Seated::default(),

@@ -9,6 +9,7 @@ pub(crate) mod timers;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::jobs::Threads;
 use crate::storage::Bits;
 use crate::{Definition, Jobs, Probe, Setup};
 use cache::Caches;
@@ -64,6 +65,20 @@ pub(crate) struct Environment {
     pub(crate) failure: Failure,
     /// Buffers for the loops that are running, kept so that a steady tick allocates nothing.
     pub(crate) spare_masks: Mutex<Vec<Vec<u64>>>,
+}
+
+impl Environment {
+    pub(crate) fn new(definition: &Definition, setup: Arc<Setup>, threads: usize) -> Self {
+        Self {
+            definition: definition.clone(),
+            setup,
+            caches: Caches::new(definition),
+            jobs: Arc::new(Threads::new(threads)),
+            probe: None,
+            failure: Failure::default(),
+            spare_masks: Mutex::default(),
+        }
+    }
 }
 
 /// The first reason that the running system gave for stopping the match.
