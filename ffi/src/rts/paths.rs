@@ -15,14 +15,14 @@ use crate::view::ss_view;
 /// Refuses a view that cannot read the component `T`, which a query is about to.
 pub(crate) fn require_readable<T: Record>(view: &View<'_>) -> Outcome {
     match view.get_bytes(RawType::of::<T>(), Entity::NULL) {
-        Err(AccessError::Undeclared) => Err(undeclared::<T>()),
+        Err(AccessError::Undeclared) => Err(undeclared(T::ID)),
         Err(AccessError::Unregistered) => Err(super::not_installed()),
         _ => Ok(()),
     }
 }
 
-pub(crate) fn undeclared<T: Record>() -> Error {
-    let cause = format!("to ask this, a parallel system must declare that it looks up `{}`", T::ID);
+pub(crate) fn undeclared(id: &str) -> Error {
+    let cause = format!("to ask this, a parallel system must declare that it looks up `{id}`");
     Error::new(SS_UNDECLARED, cause)
 }
 

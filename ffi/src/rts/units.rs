@@ -147,6 +147,21 @@ pub unsafe extern "C" fn ss_tick_remove_modifiers(
     })
 }
 
+/// The type is private to its module, so its size is learnt from the refusal of a wrong one.
+fn require_journeys(view: &View<'_>) -> Outcome {
+    const ID: &str = "rts.journey";
+    let key = Key::of(ID);
+    let read = |size| view.get_bytes(RawType { key, size }, Entity::NULL);
+    match read(0) {
+        Err(AccessError::WrongSize { registered })
+            if read(registered) == Err(AccessError::Undeclared) =>
+        {
+            Err(super::paths::undeclared(ID))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The place that a unit is on its way to; `SS_ABSENT` if it has none. A parallel system
 /// must declare that it looks up `rts.journey`.
 #[unsafe(no_mangle)]
@@ -157,6 +172,7 @@ pub unsafe extern "C" fn ss_view_destination(
 ) -> ss_status {
     let find = |view: &View<'_>| {
         require_modules(view)?;
+        require_journeys(view)?;
         Ok(samestep_rts::destination(view, unit.into()).ok_or(AccessError::Absent)?.into())
     };
     // SAFETY: C passes a view that is still valid.

@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use samestep_core::math::Transform;
-use samestep_core::{AccessError, Player, RawType, Subject, View};
+use samestep_core::{AccessError, Player, RawType, Record, Subject, View};
 use samestep_rts::{FogTexture, FogWord, Obstacle};
 
 use super::paths::{require_readable, undeclared};
@@ -30,7 +30,7 @@ unsafe fn ask(
     question: impl FnOnce(&View<'_>) -> Outcome<bool>,
 ) -> ss_status {
     let check = |view: &View<'_>| match view.list_bytes(RawType::of::<FogWord>(), Subject::World) {
-        Err(AccessError::Undeclared) => Err(undeclared::<FogWord>()),
+        Err(AccessError::Undeclared) => Err(undeclared(FogWord::ID)),
         _ => question(view),
     };
     // SAFETY: the caller's guarantee.
