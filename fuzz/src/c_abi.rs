@@ -1,0 +1,17 @@
+//! Sequences of calls of the C ABI.
+
+#[path = "../../ffi/tests/calls/driver/mod.rs"]
+mod driver;
+
+use samestep_core::math::Random;
+
+/// Random choices after each of the driver's openings.
+pub fn seeds() -> Vec<Vec<u8>> {
+    let mut random = Random::new(1, 0);
+    let mut choices = || (0..400).map(|_| random.below(256) as u8).collect::<Vec<_>>();
+    (0..64).map(|opening| crate::in_mode(opening, choices())).collect()
+}
+
+pub fn run(bytes: &[u8]) {
+    driver::run(bytes);
+}
