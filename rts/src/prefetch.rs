@@ -17,3 +17,10 @@ pub(crate) fn prefetch<T: ?Sized>(from: &T, bytes: usize) {
     }
     let _ = address;
 }
+
+/// For a loop over a column that has reached `row`: starts to fetch a later row.
+#[inline(always)]
+pub(crate) fn look_ahead<T>(row: &T) {
+    const DISTANCE: usize = 32 * LINE;
+    (0..size_of::<T>()).step_by(LINE).for_each(|offset| prefetch(row, DISTANCE + offset));
+}

@@ -9,6 +9,7 @@ use super::shots::{self, Battlefield};
 use super::targets::{Hunter, Targets, narrow, narrow_point, widen};
 use super::{Health, Hitbox, Weapon};
 use crate::Unit;
+use crate::prefetch::look_ahead;
 
 pub(super) const SYSTEM: &str = "rts.combat.fire";
 pub(super) const MAX_COOLDOWN: Fixed = fx!(3600);
@@ -77,6 +78,9 @@ fn fire(batch: &mut Batch<'_, '_>, friendly_fire: Setting<bool>) {
     let field = Battlefield { targets, friendly_fire: batch.setting(friendly_fire) };
     let (tick, glance_ticks) = (batch.tick(), batch.tick_rate().div_ceil(GLANCES_PER_SECOND));
     batch.for_each::<Shooters>(|step, (at, weapon, aim)| {
+        look_ahead(at);
+        look_ahead(weapon);
+        look_ahead(aim);
         // What is left of a tick carries over, so that the rate of fire is exact.
         aim.reload = if aim.reload > Fixed::ZERO { aim.reload - Fixed::ONE } else { Fixed::ZERO };
         let entity = step.entity();

@@ -9,7 +9,7 @@ use super::{Health, Preference, Weapon};
 use crate::Obstacle;
 use crate::limits::{MAX_RADIUS, MAX_RANGE, within_world};
 use crate::parallel::for_each_part;
-use crate::prefetch::prefetch;
+use crate::prefetch::look_ahead;
 use crate::vision::Vision;
 
 pub(super) const SYSTEM: &str = "rts.combat.survey";
@@ -197,7 +197,7 @@ impl Targets {
         self.hunting_grounds.resize(tick.players().len(), [Row::default(); SIDE]);
         (self.largest_radius, self.top_priority) = (0, i32::MIN);
         for index in 0..self.marks.len() {
-            prefetch(&self.marks[index], 32 * size_of::<Mark>());
+            look_ahead(&self.marks[index]);
             if self.marks[index].generation != 0 {
                 self.link(index);
             }
@@ -221,6 +221,7 @@ impl Targets {
             marks.fill(Mark::default());
             let first = chunk.indices().start;
             chunk.for_each(|entity, (at, hitbox, _)| {
+                look_ahead(at);
                 let seen_by = vision.seers(at.position.xy());
                 marks[entity.index() as usize - first] = Mark {
                     at: narrow_point(at.position.xy()),

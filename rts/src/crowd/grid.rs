@@ -8,7 +8,7 @@ use std::ops::Range;
 use samestep_core::Jobs;
 
 use crate::parallel::for_each_part;
-use crate::prefetch::{LINE, prefetch};
+use crate::prefetch::look_ahead;
 
 /// Each class holds radii up to twice those of the one below, from 0.125 m to 16 m.
 pub(super) const CLASSES: usize = 8;
@@ -166,7 +166,7 @@ impl Grid {
             // Agents of one radius tend to come together.
             let (mut radius, mut class) = (0, Class::default());
             for (disc, cell) in discs.iter().zip(cells) {
-                prefetch(disc, 16 * LINE);
+                look_ahead(disc);
                 if disc.radius != radius {
                     (radius, class) = (disc.radius, self.classes[disc.class()].clone());
                 }

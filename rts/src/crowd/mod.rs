@@ -21,7 +21,7 @@ use self::lanes::{WIDTH, dispatch, dispatch_scalar};
 use self::pairs::Neighbours;
 use self::passes::{BLOCK, Block, Bodies, Pass, Scene};
 use self::scale::{BASE_RATE, Gains, Shifts};
-use crate::prefetch::{LINE, prefetch};
+use crate::prefetch::{LINE, look_ahead, prefetch};
 
 use crate::limits::{MAX_COORDINATE, MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};
 use crate::parallel::{Serial, for_each_part, for_each_part_in_runs};
@@ -30,7 +30,7 @@ use crate::parallel::{Serial, for_each_part, for_each_part_in_runs};
 const BATCH: usize = BLOCKS_A_TURN * BLOCK;
 /// A block fetches the next one's memory, so a worker takes several in a row.
 const BLOCKS_A_TURN: usize = 4;
-/// How many agents ahead a loop asks for memory.
+/// How many agents ahead they are fetched when copied in sorted order.
 const LOOK_AHEAD: usize = 32;
 
 /// One member of a [`Crowd`]. Lengths are in metres and speeds in metres a second.
@@ -169,7 +169,7 @@ impl Crowd {
         for_each_part(jobs, batches, |(discs, agents)| {
             let mut top_speed = Fixed::ZERO;
             for (disc, agent) in discs.iter_mut().zip(agents) {
-                prefetch(agent, LOOK_AHEAD * size_of::<Agent>());
+                look_ahead(agent);
                 *disc = agent.disc();
                 top_speed = top_speed.max(agent.top_speed);
             }
@@ -242,7 +242,7 @@ impl Crowd {
                 *velocity = self.bodies[slot as usize / BLOCK].velocity[slot as usize % BLOCK];
             }
             for (agent, velocity) in agents.iter_mut().zip(&velocities) {
-                prefetch(agent, LOOK_AHEAD * size_of::<Agent>());
+                look_ahead(agent);
                 let [x, y] = velocity.map(|part| Fixed::from_raw(i64::from(part) << 12));
                 let mut movement = walls(agent, Vector2::new(x, y));
                 // One that wants to stand ignores faint pushes, or a crowd would never come to rest.

@@ -9,6 +9,7 @@ use super::{Braced, Diverted, Mover, SIMD, facing};
 use crate::ground::{Ground, size_for};
 use crate::map::Navigation;
 use crate::parallel::for_each_part;
+use crate::prefetch::look_ahead;
 use crate::{Agent, Crowd};
 
 type Units<'a> = (&'a Transform, &'a Mover);
@@ -78,7 +79,10 @@ impl Workspace {
                 let (mut agents, mut braced) =
                     (agents.iter_mut(), braced[first..].iter().peekable());
                 chunk.for_each(|unit, (at, mover)| {
+                    look_ahead(at);
+                    look_ahead(mover);
                     let Some(agent) = agents.next() else { return };
+                    look_ahead(agent);
                     *agent = mover.agent(at);
                     if ground.is_some_and(|ground| is_stuck(agent, mover, ground)) {
                         all_fit.store(false, Relaxed);
@@ -111,7 +115,10 @@ impl Workspace {
         for_each_part(jobs, with_agents(chunks, &mut self.agents), |(chunk, agents)| {
             let mut agents = agents.iter();
             chunk.for_each(|_, (at, mover)| {
+                look_ahead(at);
+                look_ahead(mover);
                 let Some(agent) = agents.next() else { return };
+                look_ahead(agent);
                 at.position = agent.position.with_z(at.position.z);
                 mover.velocity = agent.velocity;
                 facing::follow(at, mover, dt);

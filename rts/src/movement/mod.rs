@@ -26,6 +26,7 @@ use crate::Agent;
 use crate::ground::Disc;
 use crate::limits::{MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};
 use crate::map::Navigation;
+use crate::prefetch::look_ahead;
 
 pub(crate) const MODULE: &str = "rts.movement";
 const REVISION: u32 = 1;
@@ -108,6 +109,9 @@ fn steer(batch: &mut Batch<'_, '_>) {
     };
 
     batch.for_each::<Travellers>(|step, (at, mover, journey)| {
+        look_ahead(at);
+        look_ahead(mover);
+        look_ahead(journey);
         let (entity, mut agent) = (step.entity(), mover.agent(at));
         around.index = entity.index();
         if journey.steer(&mut agent, &around) {

@@ -10,6 +10,7 @@ use super::traffic::Traffic;
 use crate::ground::{Disc, Ground, MAX_SIZE, Search, size_for};
 use crate::map::Navigation;
 use crate::parallel::{sift, usual_share};
+use crate::prefetch::look_ahead;
 
 pub(crate) const SYSTEM: &str = "rts.movement.plan";
 const USUAL_CORNERS: usize = 256;
@@ -103,6 +104,9 @@ impl Planner {
             tick.jobs(),
             tick.chunks_mut::<(&Transform, &Mover, &mut Journey)>(),
             |unit, (at, mover, journey)| {
+                look_ahead(at);
+                look_ahead(mover);
+                look_ahead(journey);
                 let disc = mover.disc(at);
                 let size = size_for(disc.radius);
                 if journey.size != size && has_ground {

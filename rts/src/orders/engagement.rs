@@ -9,6 +9,7 @@ use super::{OrderKind, Task};
 use crate::ground::Ground;
 use crate::map::Navigation;
 use crate::movement::{self, Braced, Diverted, Place};
+use crate::prefetch::look_ahead;
 use crate::units::is_component;
 use crate::{Aim, Duty, Mover, Weapon};
 
@@ -61,6 +62,7 @@ fn engage(batch: &mut Batch<'_, '_>, leash: Setting<Fixed>) {
     let (navigation, leash) = (batch.cache::<Navigation>(), batch.setting(leash));
     let ground = navigation.ground.as_ref();
     batch.for_each::<Fighters>(|step, (at, mover, aim, engagement)| {
+        look_ahead(aim);
         let before = engagement.posture;
         if aim.target.is_null() && before == Posture::DISENGAGED {
             return;

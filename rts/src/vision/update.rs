@@ -10,6 +10,7 @@ use super::stamps::Stamps;
 use super::{HAS_FOG, Sight, Vision};
 use crate::Map;
 use crate::parallel::{for_each_part, sift};
+use crate::prefetch::look_ahead;
 
 /// Working memory, and what follows from the map alone.
 #[derive(Default)]
@@ -130,6 +131,7 @@ impl Workspace {
             tick.jobs(),
             tick.chunks::<(&Transform, &Sight)>(),
             |entity, (at, sight)| {
+                look_ahead(at);
                 let leader = leaders.get(usize::from(tick.owner(entity).0).wrapping_sub(1));
                 let leader = *leader.filter(|_| sight.range > Fixed::ZERO)?;
                 let [x, y] = layout.cell(at.position.xy());
