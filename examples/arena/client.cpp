@@ -11,7 +11,8 @@
 namespace {
 
 ss::Microseconds now() {
-    const auto time = std::chrono::steady_clock::now().time_since_epoch();
+    using Clock = std::chrono::steady_clock;  // samestep-allow: it paces the client, not the rules
+    const auto time = Clock::now().time_since_epoch();
     return static_cast<ss::Microseconds>(
         std::chrono::duration_cast<std::chrono::microseconds>(time).count());
 }
