@@ -13,9 +13,12 @@ pub(super) struct InputDelay {
 }
 
 impl InputDelay {
-    /// Call it after each tick. The delay rises at once, and falls late and slowly.
-    pub(super) fn follow(&mut self, needed_ticks: u32, tick_rate: u32) {
+    /// Call it after each tick. The delay rises at once, and falls late and slowly through the
+    /// ticks that are predicted.
+    pub(super) fn follow(&mut self, needed_ticks: u32, prediction_ticks: u32, tick_rate: u32) {
         let ticks = self.ticks.get_or_insert(needed_ticks);
+        // The rest of it is felt by the player, and does not move the picture.
+        *ticks = (*ticks).min(prediction_ticks);
         if needed_ticks >= *ticks {
             (*ticks, self.calm_ticks) = (needed_ticks, 0);
             return;

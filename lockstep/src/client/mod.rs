@@ -191,7 +191,11 @@ impl Client {
                 return false;
             }
         }
-        self.delay.follow(self.needed_delay(), self.definition.tick_rate());
+        self.delay.follow(
+            self.needed_delay(),
+            self.options.prediction_ticks,
+            self.definition.tick_rate(),
+        );
         self.is_marking_time = self.ticks_to_predict() < shown_ahead;
         self.hold_deferred();
         self.run_bots();

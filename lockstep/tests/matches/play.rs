@@ -209,3 +209,15 @@ fn the_input_delay_follows_the_round_trip_and_a_lagging_client_catches_up() {
     wait(&mut network, 1);
     assert!(network.client(1).status().ticks_behind < 8);
 }
+
+#[test]
+fn without_prediction_the_input_delay_falls_as_soon_as_it_can() {
+    let mut network = start(Pacing::Scheduled, &[(10, 0), (200, 0)]);
+    let mut delay_at = |speed_percent, seconds| {
+        network.client(0).set_speed(speed_percent).unwrap();
+        wait(&mut network, seconds);
+        network.client(1).status().input_delay_ticks
+    };
+    let [usual, hurried, after] = [delay_at(100, 2), delay_at(800, 2), delay_at(100, 2)];
+    assert!(hurried > 3 * usual && after <= usual + 2, "{usual}, {hurried}, {after}");
+}
