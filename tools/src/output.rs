@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
-use serde_json::Value;
+use samestep_core::config::Difference;
+use serde_json::{Value, json};
 
 use crate::failure::Failure;
 
@@ -38,6 +39,13 @@ pub(crate) fn print(line: impl Display) -> Result<(), Failure> {
         }
         _ => Ok(()),
     }
+}
+
+/// How two manifests differ, in the one form that every command gives.
+pub(crate) fn manifest_differences(differences: &[Difference]) -> Value {
+    let entry =
+        |one: &Difference| json!({ "kind": one.kind, "id": one.id, "a": one.a, "b": one.b });
+    differences.iter().map(entry).collect()
 }
 
 /// A hash as text, since a JSON number loses bits in many readers.

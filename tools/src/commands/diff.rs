@@ -11,7 +11,7 @@ use crate::Define;
 use crate::check::comparison_lines;
 use crate::documents::{Contents, Document};
 use crate::failure::Failure;
-use crate::output::{Format, print};
+use crate::output::{Format, manifest_differences, print};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -44,7 +44,6 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let [left, right] = labels(a, b);
     let documents = [Document::read(a)?, Document::read(b)?];
     let manifests = documents[0].manifest().compare(documents[1].manifest());
-    let manifests: Vec<_> = manifests.iter().map(|found| found.describe(&left, &right)).collect();
     let Found { diverged_at, notes, tick, states } = compare(&documents, arguments, define)?;
     let is_same = manifests.is_empty() && notes.is_empty() && states.total == 0;
     if format.json {
@@ -52,7 +51,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
             "ok": is_same,
             "diverged_at": diverged_at,
             "tick": tick,
-            "manifest": manifests,
+            "manifest": manifest_differences(&manifests),
             "notes": notes,
             "differences": states.differences,
             "total": states.total,
@@ -61,7 +60,11 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     } else if is_same {
         print("no difference")?;
     } else {
-        manifests.iter().chain(&notes).try_for_each(print)?;
+        manifests
+            .iter()
+            .map(|found| found.describe(&left, &right))
+            .chain(notes)
+            .try_for_each(print)?;
         if let Some(tick) = tick.filter(|_| states.total > 0) {
             print(format_args!("after tick {tick}:"))?;
             print_comparison(&states, [&left, &right])?;

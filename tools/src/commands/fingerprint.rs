@@ -9,7 +9,7 @@ use super::{Outcome, Verdict};
 use crate::Define;
 use crate::failure::Failure;
 use crate::loading::{Loaded, Overrides, read_scenario};
-use crate::output::{Format, print};
+use crate::output::{Format, manifest_differences, print};
 
 #[derive(clap::Args)]
 #[command(mut_arg("threads", |threads| threads.hide(true)))]
@@ -68,7 +68,5 @@ pub(super) fn labels(a: &Path, b: &Path) -> [String; 2] {
 }
 
 fn print_json(fingerprint: &str, differences: &[Difference]) -> Result<(), Failure> {
-    let entry = |Difference { kind, id, a, b, .. }: &Difference| json!({ "kind": kind, "id": id, "a": a, "b": b });
-    let differences: Vec<_> = differences.iter().map(entry).collect();
-    print(json!({ "fingerprint": fingerprint, "differences": differences }))
+    print(json!({ "fingerprint": fingerprint, "differences": manifest_differences(differences) }))
 }

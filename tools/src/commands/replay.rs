@@ -9,7 +9,7 @@ use super::diff::print_comparison;
 use super::{Outcome, Verdict};
 use crate::documents::{definition_for, read_replay};
 use crate::failure::Failure;
-use crate::output::{Format, hex, print};
+use crate::output::{Format, hex, manifest_differences, print};
 use crate::{Define, progress};
 
 const LISTED_DIFFERENCES: usize = 20;
@@ -87,7 +87,7 @@ fn verify(file: &Path, threads: usize, format: &Format, define: Define) -> Outco
     let lines = differences.iter().map(|found| found.describe("the replay", "this game"));
     let lines: Vec<_> = lines.collect();
     if format.json {
-        result["differences"] = lines.clone().into();
+        result["differences"] = manifest_differences(&differences);
     }
     let print_result = |result: &Value| {
         format.print_fields(result)?;

@@ -67,7 +67,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
         "field_step": reel["states"]["step"],
         "diverged_at": desync["divergedAt"],
         "compared_at": desync["tick"],
-        "differences": desync["total"],
+        "total": desync["total"],
     }))?;
     Ok(Verdict::Fine)
 }

@@ -109,8 +109,8 @@ fn write_event(name: &str, peer: Option<SocketAddr>, event: &AuthorityEvent) {
             info!("match" = name, players = list(players), "waiting");
         }
         AuthorityEvent::Desync(desync) => {
-            let (tick, minority, tie) = (desync.tick, list(&desync.minority), desync.was_tie);
-            warn!("match" = name, tick, minority, tie, "desync");
+            let (tick, minority, was_tie) = (desync.tick, list(&desync.minority), desync.was_tie);
+            warn!("match" = name, tick, minority, was_tie, "desync");
         }
         AuthorityEvent::Closed(_, reason) => write_close(Some(name), peer, reason),
         _ => {}

@@ -24,7 +24,8 @@ fn each_refusal_is_explained_and_logged_and_the_lobby_goes_on() {
         assert!(said.starts_with("refused") && said.contains(expected), "{said}");
         let line = &relay.logged("closed", number + 1)[number];
         assert!(line["reason"].as_str().unwrap().contains(expected), "{line}");
-        let differences = [json!({ "id": "units.scout.speed", "a": "4.5", "b": "4" })];
+        let differences =
+            [json!({ "kind": "content", "id": "units.scout.speed", "a": "4.5", "b": "4" })];
         assert_eq!(guest.json(1)["differences"], json!(differences[..usize::from(number == 0)]));
     }
     let guest = relay.join("b.toml --match m --player 2 --password pw").json(0);

@@ -16,7 +16,7 @@ use super::tokens::Tokens;
 use crate::commands::run::summary;
 use crate::commands::{Outcome, Verdict};
 use crate::failure::Failure;
-use crate::output::print;
+use crate::output::{manifest_differences, print};
 use crate::{documents, progress};
 
 /// Catching up stops this often to serve the connection.
@@ -226,9 +226,7 @@ impl<'a> Play<'a> {
         });
         if format.json {
             let differences = if let Reason::Mismatch(all) = reason { &all[..] } else { &[] };
-            let differences =
-                differences.iter().map(|one| json!({ "id": one.id, "a": one.a, "b": one.b }));
-            let differences: Vec<_> = differences.collect();
+            let differences = manifest_differences(differences);
             print(
                 json!({ "closed": text, "differences": differences, "diverged_at": self.diverged_at }),
             )?;
