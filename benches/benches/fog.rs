@@ -133,7 +133,7 @@ fn measure_building(name: &str, map: &Map) {
 }
 
 fn main() {
-    let folder = std::env::var("SAMESTEP_MAPS").unwrap_or("../../shared/maps".to_owned());
+    let folder = std::env::var("SAMESTEP_MAPS").unwrap_or("../data/maps".to_owned());
     let [Ok(small), Ok(large)] =
         [SMALL, LARGE].map(|scene| std::fs::read(format!("{folder}/{}", scene.map)))
     else {

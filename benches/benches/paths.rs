@@ -41,7 +41,7 @@ fn queries(rows: &str) -> Vec<[Cell; 2]> {
 }
 
 fn main() {
-    let folder = std::env::var("SAMESTEP_MAPS").unwrap_or("../../shared/maps".to_owned());
+    let folder = std::env::var("SAMESTEP_MAPS").unwrap_or("../data/maps".to_owned());
     for name in MAPS {
         let read = |end: &str| std::fs::read_to_string(format!("{folder}/{name}.{end}"));
         let (Ok(map), Ok(rows)) = (read("map"), read("map.scen")) else {

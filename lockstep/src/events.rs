@@ -15,6 +15,7 @@ use crate::{Connection, Token};
 pub enum Reason {
     /// The two ends speak different protocols.
     #[error("protocol version: here {ours}, the peer {theirs}")]
+    #[non_exhaustive]
     Version {
         /// This end's.
         ours: u16,
@@ -123,6 +124,7 @@ pub enum ClientEvent {
     /// It has a world at this tick: the match's first, or a peer's after a rejoin or a desync.
     Loaded(u32),
     /// The match was paused or resumed, or its speed changed.
+    #[non_exhaustive]
     Pace {
         /// The last tick before the change, the same for everyone.
         tick: u32,

@@ -106,7 +106,7 @@ fn paths_are_as_short_as_dijkstras() {
 
 #[test]
 fn the_moving_ai_benchmarks_are_matched() {
-    let folder = std::env::var("SAMESTEP_MAPS").unwrap_or("../../shared/maps".to_owned());
+    let folder = std::env::var("SAMESTEP_MAPS").unwrap_or("../data/maps".to_owned());
     let Ok(files) = std::fs::read_dir(Path::new(&folder)) else {
         return eprintln!("skipped: set SAMESTEP_MAPS to a folder of .map and .map.scen files");
     };

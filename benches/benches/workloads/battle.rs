@@ -14,7 +14,7 @@ pub(crate) struct Battle {
 impl Battle {
     pub(crate) fn load(name: &str) -> Option<Self> {
         let folder = std::env::var("SAMESTEP_SCENARIOS");
-        let path = format!("{}/{name}.toml", folder.as_deref().unwrap_or("../../shared/scenarios"));
+        let path = format!("{}/{name}.toml", folder.as_deref().unwrap_or("../data/scenarios"));
         let Ok(file) = fs::read(&path) else {
             println!("skipped: set SAMESTEP_SCENARIOS to a folder with {name}.toml");
             return None;

@@ -153,7 +153,7 @@ impl KeptEvent {
             }
             ClientEvent::SeatsChanged => self.event(SS_MATCH_SEATS_CHANGED),
             ClientEvent::Loaded(tick) => ss_match_event { tick, ..self.event(SS_MATCH_LOADED) },
-            ClientEvent::Pace { tick, is_paused, speed_percent } => {
+            ClientEvent::Pace { tick, is_paused, speed_percent, .. } => {
                 ss_match_event { tick, is_paused, speed_percent, ..self.event(SS_MATCH_PACE) }
             }
             ClientEvent::Waiting(players) => self.about(SS_MATCH_WAITING, players),

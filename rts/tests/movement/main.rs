@@ -160,7 +160,7 @@ impl Match {
 
 /// A map of the Moving AI benchmarks, which are not part of this project.
 fn benchmark_map(name: &str) -> Option<Map> {
-    let folder = std::env::var("SAMESTEP_MAPS").unwrap_or("../../shared/maps".to_owned());
+    let folder = std::env::var("SAMESTEP_MAPS").unwrap_or("../data/maps".to_owned());
     let file = std::fs::read(format!("{folder}/{name}"));
     let file =
         file.inspect_err(|_| eprintln!("skipped: set SAMESTEP_MAPS to a folder with {name}"));

@@ -61,7 +61,7 @@ fn bad_files_are_refused_with_the_place_and_a_mend() {
 
 #[test]
 fn the_moving_ai_benchmarks_are_matched() {
-    let maps = std::env::var("SAMESTEP_MAPS").unwrap_or("../../shared/maps".to_owned());
+    let maps = std::env::var("SAMESTEP_MAPS").unwrap_or("../data/maps".to_owned());
     let Ok(files) = fs::read_dir(maps) else {
         return eprintln!("skipped: set SAMESTEP_MAPS to a folder of .map and .map.scen files");
     };
