@@ -211,13 +211,14 @@ fn the_input_delay_follows_the_round_trip_and_a_lagging_client_catches_up() {
 }
 
 #[test]
-fn without_prediction_the_input_delay_falls_as_soon_as_it_can() {
+fn the_input_delay_falls_at_once_to_what_prediction_hides() {
     let mut network = start(Pacing::Scheduled, &[(10, 0), (200, 0)]);
     let mut delay_at = |speed_percent, seconds| {
         network.client(0).set_speed(speed_percent).unwrap();
         wait(&mut network, seconds);
         network.client(1).status().input_delay_ticks
     };
-    let [usual, hurried, after] = [delay_at(100, 2), delay_at(800, 2), delay_at(100, 2)];
-    assert!(hurried > 3 * usual && after <= usual + 2, "{usual}, {hurried}, {after}");
+    let [hurried, after] = [delay_at(800, 2), delay_at(100, 2)];
+    // These clients predict 16 ticks, and input runs on the one after.
+    assert!(hurried > 40 && after <= 17, "{hurried}, {after}");
 }
