@@ -102,3 +102,16 @@ fn damage_never_gives_another_map() {
     }
     assert!(Map::parse(&file[..50]).unwrap_err().message.starts_with("the PNG is damaged"));
 }
+
+#[test]
+fn a_palette_of_an_impossible_size_is_refused() {
+    for bytes in [4, 5, 3 * 257] {
+        let mut file = Vec::new();
+        let mut encoder = Encoder::new(&mut file, 1, 1);
+        encoder.set_color(ColorType::Indexed);
+        encoder.set_palette(vec![255; bytes]);
+        encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
+        let message = Map::parse(&file).unwrap_err().message;
+        assert!(message.starts_with("the PNG is damaged"), "{bytes}: {message}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use png::{Decoder, DecodingError, Transformations};
+use png::{Decoder, Transformations};
 
 use super::{Map, MapCell, MapError, Terrain};
 use crate::limits::MAX_MAP_SIDE;
@@ -14,6 +14,7 @@ const COLOURS: [([u8; 3], Terrain, &str); 5] = [
     ([0x00, 0xff, 0x00], Terrain::TREES, "trees"),
     ([0x00, 0x00, 0x00], Terrain::WALL, "wall"),
 ];
+const MAX_PALETTE_BYTES: usize = 3 * 256;
 const OPAQUE: u8 = 0xff;
 const PNG: &[u8] = b"\x89PNG";
 const OTHER_FORMATS: [(&[u8], &str); 5] = [
@@ -47,6 +48,11 @@ fn parse_png(file: &[u8]) -> Result<Map, MapError> {
     let mut reader = decoder.read_info().map_err(damaged)?;
     if reader.info().animation_control.is_some() {
         return Err(refuse("the PNG is animated; save one frame of it".to_owned()));
+    }
+    // The decoder would panic on these.
+    let palette_bytes = reader.info().palette.as_ref().map_or(0, |palette| palette.len());
+    if !palette_bytes.is_multiple_of(3) || palette_bytes > MAX_PALETTE_BYTES {
+        return Err(damaged(format!("its palette has {palette_bytes} bytes")));
     }
     let channels = reader.output_color_type().0.samples();
     let mut samples = vec![0; (width * height) as usize * channels];
@@ -84,7 +90,7 @@ fn hex([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02X}{green:02X}{blue:02X}")
 }
 
-fn damaged(error: DecodingError) -> MapError {
+fn damaged(error: impl ToString) -> MapError {
     let cause = error.to_string();
     refuse(format!("the PNG is damaged ({}); export it again", cause.trim_end_matches('.')))
 }
