@@ -60,14 +60,20 @@ impl Log {
             (Some(LogFormat::Text), _) | (None, true) => Dispatch::new(form.finish()),
             _ => Dispatch::new(form.json().flatten_event(true).finish()),
         };
-        let (entries, waiting) = mpsc::sync_channel(MAX_WAITING_ENTRIES);
+        let (log, waiting) = Self::unwritten(metrics);
         let (running, finished) = mpsc::channel();
         std::thread::spawn(move || {
             // For this thread alone, since the process may be a game's, with a log of its own.
             let _guards = (tracing::dispatcher::set_default(&dispatch), running);
             waiting.iter().inspect(write).find(|entry| matches!(entry, Entry::Stopped));
         });
-        (Self { entries, metrics: metrics.clone() }, LogWriter(finished))
+        (log, LogWriter(finished))
+    }
+
+    /// A log, and the entries that wait to be written.
+    pub(super) fn unwritten(metrics: &Arc<Metrics>) -> (Self, Receiver<Entry>) {
+        let (entries, waiting) = mpsc::sync_channel(MAX_WAITING_ENTRIES);
+        (Self { entries, metrics: metrics.clone() }, waiting)
     }
 
     pub(super) fn add(&self, entry: Entry) {
@@ -129,4 +135,18 @@ fn write_close(name: Option<&str>, peer: Option<SocketAddr>, reason: &Reason) {
 
 fn list(players: &[Player]) -> String {
     players.iter().map(|player| player.0.to_string()).collect::<Vec<_>>().join(",")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stalled_reader_loses_the_lines_past_the_limit() {
+        let metrics = Arc::default();
+        let (log, waiting) = Log::unwritten(&metrics);
+        (0..4097).for_each(|matches| log.add(Entry::Draining(matches)));
+        assert_eq!(metrics.lock().lost_log_lines, 1);
+        assert!(matches!(waiting.try_iter().last(), Some(Entry::Draining(4095))));
+    }
 }

@@ -41,6 +41,11 @@ impl Replays {
         let writable = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
         writable
             .map_err(|error| Failure::in_file(folder, format!("cannot record here: {error}")))?;
+        Ok(Self::start_with(folder, log, || ()))
+    }
+
+    /// The writer's thread calls `prepare` before its first job.
+    fn start_with(folder: &Path, log: &Log, prepare: impl FnOnce() + Send + 'static) -> Self {
         let (jobs, waiting) = mpsc::channel();
         let waiting_bytes = Arc::new(AtomicUsize::new(0));
         let mut writer = Writer {
@@ -49,8 +54,11 @@ impl Replays {
             waiting_bytes: waiting_bytes.clone(),
             log: log.clone(),
         };
-        let writer = thread::spawn(move || waiting.iter().for_each(|job| writer.take(job)));
-        Ok(Self { jobs, writer, waiting_bytes, abandoned: BTreeSet::new(), log: log.clone() })
+        let writer = thread::spawn(move || {
+            prepare();
+            waiting.iter().for_each(|job| writer.take(job));
+        });
+        Self { jobs, writer, waiting_bytes, abandoned: BTreeSet::new(), log: log.clone() }
     }
 
     pub(super) fn add(&mut self, name: Arc<str>, piece: Recorded) {
@@ -100,7 +108,7 @@ fn weight(piece: &Recorded) -> usize {
 
 struct Writer {
     folder: PathBuf,
-    open: BTreeMap<Arc<str>, Recorder<BoundedFile>>,
+    open: BTreeMap<Arc<str>, Recorder<Bounded<File>>>,
     waiting_bytes: Arc<AtomicUsize>,
     log: Log,
 }
@@ -138,8 +146,7 @@ impl Writer {
             return Err("the host's start of the match is not the agreed one".into());
         }
         let (path, file) = create(&self.folder, name)?;
-        let file = BoundedFile { file, room: MAX_REPLAY_BYTES };
-        self.open.insert(name.clone(), Recorder::new(file, &header)?);
+        self.open.insert(name.clone(), Recorder::new(Bounded::new(file), &header)?);
         self.log.add(Entry::Recording(name.clone(), path));
         Ok(())
     }
@@ -161,12 +168,18 @@ fn create(folder: &Path, name: &str) -> io::Result<(PathBuf, File)> {
     Err(ErrorKind::AlreadyExists.into())
 }
 
-struct BoundedFile {
-    file: File,
+struct Bounded<W> {
+    file: W,
     room: usize,
 }
 
-impl Write for BoundedFile {
+impl<W> Bounded<W> {
+    fn new(file: W) -> Self {
+        Self { file, room: MAX_REPLAY_BYTES }
+    }
+}
+
+impl<W: Write> Write for Bounded<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if bytes.len() > self.room {
             return Err(io::Error::other("a replay takes at most 1 GiB"));
@@ -176,5 +189,77 @@ impl Write for BoundedFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use samestep_core::{Builder, Replay, Setup, Simulation, TickInput};
+
+    use super::*;
+
+    const MIB: usize = 1 << 20;
+
+    fn start_of_match() -> (Vec<u8>, u64) {
+        let world = Simulation::new(&Builder::new().freeze().unwrap(), Setup::new(1, 1)).unwrap();
+        (ReplayHeader::new(&world).unwrap().to_bytes(), world.hash())
+    }
+
+    /// What fails, and what is written, if the disk stalls until `feed` has returned.
+    fn record(feed: impl FnOnce(&mut Replays)) -> (Vec<String>, Vec<Replay>) {
+        let folder = tempfile::tempdir().unwrap();
+        let (log, entries) = Log::unwritten(&Arc::default());
+        let (stall, stalled) = mpsc::channel::<()>();
+        let mut replays = Replays::start_with(folder.path(), &log, move || _ = stalled.recv());
+        feed(&mut replays);
+        drop(stall);
+        replays.finish();
+        let failures = entries.try_iter().filter_map(|entry| match entry {
+            Entry::RecordingFailed(name, reason) => Some(format!("{name}: {reason}")),
+            _ => None,
+        });
+        let files = fs::read_dir(folder.path()).unwrap().map(|file| fs::read(file?.path()));
+        let written = files.map(|bytes| Replay::from_bytes(bytes.unwrap()).unwrap());
+        (failures.collect(), written.collect())
+    }
+
+    #[test]
+    fn a_recording_is_given_up_once_too_much_waits_for_the_disk() {
+        for (backlog, last_tick) in [(255 * MIB, 2), (256 * MIB, 1)] {
+            let (failures, written) = record(|replays| {
+                let (header, hash) = start_of_match();
+                replays.add("duel".into(), Recorded::Header(header, hash));
+                replays.add("duel".into(), Recorded::Tick(1, TickInput::default(), 0));
+                replays.add("bulky".into(), Recorded::Header(vec![0; backlog], 0));
+                replays.add("duel".into(), Recorded::Tick(2, TickInput::default(), 0));
+                replays.end(&"duel".into());
+            });
+            let was_given_up = failures.contains(&"duel: the disk is too slow".to_owned());
+            assert_eq!(was_given_up, last_tick == 1, "{failures:?}");
+            let [replay] = &written[..] else { panic!("{} replays", written.len()) };
+            assert_eq!((replay.last_tick(), replay.is_truncated()), (last_tick, was_given_up));
+        }
+    }
+
+    #[test]
+    fn a_missing_or_false_start_is_not_recorded() {
+        let (failures, written) = record(|replays| {
+            let (header, hash) = start_of_match();
+            replays.add("late".into(), Recorded::Header(Vec::new(), hash));
+            replays.add("false".into(), Recorded::Header(header, hash ^ 1));
+        });
+        let expected = [
+            "late: the host did not upload the start of the match",
+            "false: the host's start of the match is not the agreed one",
+        ];
+        assert_eq!(failures, expected);
+        assert!(written.is_empty());
+    }
+
+    #[test]
+    fn a_file_takes_a_gibibyte_and_no_more() {
+        let (mut file, piece) = (Bounded::new(io::sink()), vec![0; MIB]);
+        (0..1024).for_each(|_| file.write_all(&piece).unwrap());
+        assert_eq!(file.write(&[0]).unwrap_err().to_string(), "a replay takes at most 1 GiB");
     }
 }
