@@ -124,6 +124,7 @@ impl From<SimError> for Error {
         let status = match error {
             SimError::Setup(_) => SS_INVALID_CONFIG,
             SimError::Mismatch(_) => SS_MISMATCH,
+            SimError::TooLarge(_) => SS_LIMIT,
             _ => SS_FAILED,
         };
         Self::new(status, error.to_string())

@@ -2,6 +2,8 @@
 
 use samestep_config::{ConfigError, Difference};
 
+use crate::FormatError;
+
 /// Why a type that is known only by its key could not be read or written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -41,7 +43,7 @@ impl AccessError {
     }
 }
 
-/// Why a simulation could not be created, stepped or restored.
+/// Why a simulation could not be created, stepped, saved or restored.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SimError {
@@ -61,6 +63,9 @@ pub enum SimError {
     /// The snapshot is of another game.
     #[error("the snapshot is of another game: {}", list_differences(.0, "the snapshot"))]
     Mismatch(Vec<Difference>),
+    /// The state is past a limit of snapshots, so its file could not be loaded. The match is unharmed.
+    #[error("the state cannot be saved: {0}")]
+    TooLarge(FormatError),
 }
 
 /// `file` is what to call the first side.

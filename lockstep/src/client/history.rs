@@ -58,7 +58,7 @@ impl History {
     pub(super) fn state_at(&self, tick: u32) -> Option<SavedSnapshot> {
         let nearest = self.states.iter().rfind(|state| state.tick() <= tick)?;
         if nearest.tick() == tick {
-            return Some(nearest.save());
+            return nearest.save().ok();
         }
         let mut world = Simulation::from_snapshot(nearest);
         while world.tick() < tick {

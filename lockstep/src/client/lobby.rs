@@ -132,7 +132,7 @@ impl Client {
             snapshot.filter(|state| (state.tick(), state.hash().to_le_bytes()) == (tick, hash));
         self.send(&Up::Loaded(snapshot.is_some()));
         let Some(snapshot) = snapshot else { return Ok(()) };
-        for ((seat, _), saved) in self.seats.iter_mut().zip(snapshot.save().setup().seats()) {
+        for ((seat, _), saved) in self.seats.iter_mut().zip(snapshot.setup().seats()) {
             seat.clone_from(saved);
         }
         match &mut self.world {

@@ -40,7 +40,7 @@ struct StoredSection<'a> {
 impl SavedSnapshot {
     /// Compressed and checksummed. Equal states give equal bytes, on every machine.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut body = Vec::with_capacity(self.size() + self.manifest().as_bytes().len());
+        let mut body = Vec::with_capacity(self.body_size());
         let head = Head {
             manifest: Blob(self.manifest().as_bytes()),
             tick: self.tick,

@@ -9,8 +9,8 @@ use super::SavedSnapshot;
 use super::conversion::{convert, note_missing_content};
 use super::section::{self, STATE_KINDS, Section};
 use crate::error::list_differences;
-use crate::format::{FormatError, MAX_SNAPSHOT_BYTES, require, within_limit};
-use crate::storage::{Bytes, Entities, PAGE_ROWS};
+use crate::format::{FormatError, require};
+use crate::storage::{Bytes, Entities};
 use crate::world::state::State;
 use crate::{Definition, Kind, Setup, Snapshot};
 
@@ -186,7 +186,7 @@ impl Loader<'_> {
 
     fn state(&mut self, saved: &SavedSnapshot, setup: &Setup) -> Result<State, FormatError> {
         let rules = self.definition.rules();
-        within_limit("its size in memory", self.memory_needed(saved), MAX_SNAPSHOT_BYTES)?;
+        saved.require_fits_in_memory(self.definition)?;
         let mut state = State::new(rules, setup);
         state.header.tick = saved.tick;
         state.entities = Entities::from_parts(&saved.generations, &saved.owners, &saved.alive);
@@ -205,23 +205,6 @@ impl Loader<'_> {
             }
         }
         Ok(state)
-    }
-
-    /// A few rows far apart take a page each, so a small file could ask for a great deal.
-    fn memory_needed(&self, saved: &SavedSnapshot) -> u64 {
-        let needed = |section: &Section| {
-            let size = self.definition.schema(section.kind, Key::of(&section.id))?.size() as u64;
-            let same_page = |a: &u32, b: &u32| *a as usize / PAGE_ROWS == *b as usize / PAGE_ROWS;
-            let slots = u64::from(section.holders.last().copied().unwrap_or(0));
-            Some(match section.kind {
-                Kind::Component => {
-                    section.holders.chunk_by(same_page).count() as u64 * PAGE_ROWS as u64 * size
-                }
-                // A slot's size on a 64-bit machine, so that all machines refuse alike.
-                _ => slots * 32 + section.rows().len() as u64 * size,
-            })
-        };
-        saved.sections.iter().filter_map(needed).sum()
     }
 }
 

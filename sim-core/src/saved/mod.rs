@@ -10,6 +10,7 @@ mod inspect;
 mod load;
 mod module_checks;
 mod section;
+mod size;
 
 use std::sync::Arc;
 
@@ -92,11 +93,6 @@ impl SavedSnapshot {
     /// How many entities are alive.
     pub fn entity_count(&self) -> usize {
         self.alive.count()
-    }
-
-    /// Roughly how much memory it takes, in bytes.
-    pub fn size(&self) -> usize {
-        self.generations.len() * 5 + self.sections.iter().map(Section::memory).sum::<usize>()
     }
 
     fn handle(&self, index: usize) -> Entity {

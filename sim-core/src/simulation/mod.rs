@@ -1,6 +1,7 @@
 //! The engine's side of a match.
 
 mod bots;
+mod snapshots;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -8,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use samestep_config::Key;
 
+pub use self::snapshots::Snapshot;
 use crate::access::{Hold, Scope};
 use crate::definition::THREADS;
 use crate::jobs::Threads;
@@ -17,7 +19,7 @@ use crate::world::state::State;
 use crate::world::{Environment, Failure, World};
 use crate::{
     AccessError, Definition, Entity, Frame, IssuedCommand, Jobs, MAX_ENTITIES, Player, Presence,
-    Probe, Record, SavedSnapshot, Setup, SimError, TickInput, View, Viewer,
+    Probe, Record, Setup, SimError, TickInput, View, Viewer,
 };
 
 /// One match: commands go in, and hashes and render frames come out. Only systems can change it.
@@ -37,30 +39,6 @@ pub struct Simulation {
     was_restored: bool,
 }
 
-/// A match at the end of one tick, in memory.
-pub struct Snapshot {
-    pub(crate) definition: Definition,
-    pub(crate) setup: Arc<Setup>,
-    pub(crate) state: State,
-}
-
-impl Snapshot {
-    /// The tick after which it was taken.
-    pub fn tick(&self) -> u32 {
-        self.state.header.tick
-    }
-
-    /// Computes the hash that the simulation had then.
-    pub fn hash(&self) -> u64 {
-        self.state.hash(self.definition.rules())
-    }
-
-    /// The form that becomes bytes, and that can be inspected and compared.
-    pub fn save(&self) -> SavedSnapshot {
-        SavedSnapshot::capture(&self.definition, &self.setup, &self.state)
-    }
-}
-
 impl Simulation {
     /// Runs the start systems, which produce tick 0.
     pub fn new(definition: &Definition, setup: Setup) -> Result<Self, SimError> {
@@ -78,13 +56,6 @@ impl Simulation {
         let mut simulation = Self::unstarted(definition, Arc::new(setup));
         simulation.set_probe(probe);
         simulation.start().map(|()| simulation)
-    }
-
-    /// A new world that is the match in `snapshot`. No start system runs.
-    pub fn from_snapshot(snapshot: &Snapshot) -> Self {
-        let mut simulation = Self::unstarted(&snapshot.definition, snapshot.setup.clone());
-        simulation.world.state.copy_from(&snapshot.state);
-        simulation
     }
 
     fn unstarted(definition: &Definition, setup: Arc<Setup>) -> Self {
@@ -309,59 +280,6 @@ impl Simulation {
 
     pub(crate) fn require_sound(&self) -> Result<(), SimError> {
         self.failed.clone().map_or(Ok(()), Err)
-    }
-
-    /// Copies the state. A world whose last tick failed has none worth keeping.
-    pub fn snapshot(&self) -> Result<Snapshot, SimError> {
-        let Environment { definition, setup, .. } = &self.environment;
-        let state = State::new(definition.rules(), setup);
-        let mut snapshot = Snapshot { definition: definition.clone(), setup: setup.clone(), state };
-        self.snapshot_into(&mut snapshot).map(|()| snapshot)
-    }
-
-    /// Copies the state into the form that becomes bytes, which any thread can then compress.
-    pub fn save(&self) -> Result<SavedSnapshot, SimError> {
-        let Environment { definition, setup, .. } = &self.environment;
-        self.require_sound().map(|()| SavedSnapshot::capture(definition, setup, &self.world.state))
-    }
-
-    /// Copies the state over an earlier snapshot of this game, reusing its memory.
-    pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<(), SimError> {
-        self.require_sound()?;
-        self.require_same_game(snapshot)?;
-        snapshot.setup = self.environment.setup.clone();
-        snapshot.state.copy_from(&self.world.state);
-        Ok(())
-    }
-
-    /// Becomes the match in `snapshot`, dropping whatever has been submitted. If the snapshot is of
-    /// another game, nothing changes.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SimError> {
-        self.require_same_game(snapshot)?;
-        let is_other_match = self.world.state.header.setup_hash != snapshot.state.header.setup_hash;
-        let trusts_no_cache = self.failed.take().is_some() || is_other_match;
-        self.environment.caches.forget(&self.environment.definition, trusts_no_cache);
-        self.environment.setup = snapshot.setup.clone();
-        self.world.state.copy_from(&snapshot.state);
-        self.hash.take();
-        self.was_restored = true;
-        self.world.forget_last_tick();
-        self.world.spatial.invalidate();
-        self.bots.dismiss(&mut self.viewers);
-        self.viewers.after_restore(self.world.state.header.tick);
-        self.pending.clear();
-        self.deferred.clear();
-        self.last_input.clear();
-        Ok(())
-    }
-
-    fn require_same_game(&self, snapshot: &Snapshot) -> Result<(), SimError> {
-        if snapshot.definition.is_same_game(self.definition()) {
-            return Ok(());
-        }
-        Err(SimError::Mismatch(
-            snapshot.definition.manifest().compare(self.definition().manifest()),
-        ))
     }
 
     /// Opens a viewer for a player, or with [`Player::NOBODY`] for an observer who sees everything.

@@ -87,7 +87,8 @@ fn a_forged_snapshot_is_refused_or_is_sound() {
         let Ok(migrated) = saved.migrate(&patched) else { continue };
         let mut simulation = Simulation::from_snapshot(&migrated.snapshot);
         if (0..3).all(|_| simulation.step().is_ok()) && migrated.snapshot.tick() == 8 {
-            let again = SavedSnapshot::from_bytes(&migrated.snapshot.save().to_bytes()).unwrap();
+            let bytes = migrated.snapshot.save().unwrap().to_bytes();
+            let again = SavedSnapshot::from_bytes(&bytes).unwrap();
             assert_eq!(again.load(&patched).unwrap().snapshot.hash(), migrated.snapshot.hash());
         }
     }

@@ -1,7 +1,7 @@
 //! What a snapshot, a set-up, a tick's input or a replay can claim.
 
 use samestep_core::{
-    Builder, Definition, Kind, Replay, SavedSnapshot, Setup, Simulation, TickInput,
+    Builder, Definition, Kind, Player, Replay, SavedSnapshot, Setup, Simulation, TickInput, record,
 };
 
 use super::games::bytes_type;
@@ -10,6 +10,8 @@ use crate::Folder;
 use crate::specification::{Snapshot, check, seal, var};
 
 const GIB: usize = 1 << 30;
+
+record! { struct Large = "test.large" { words: [[u64; 32]; 16] } }
 
 fn game(revision: u32) -> Definition {
     let mut game = Builder::new();
@@ -52,6 +54,28 @@ fn a_snapshots_size() {
             (*holders, *values) = (1024_u32.to_le_bytes().repeat(257), vec![0; 257 * 4096]);
         });
         assert_refused(migrate(&sparse), "its size in memory is 1077936");
+    });
+}
+
+#[test]
+fn a_world_too_large_to_load_is_not_saved() {
+    let mut game = Builder::new();
+    game.component::<Large>();
+    game.system("test.fill_a_page", |tick| {
+        let page: Vec<_> = (0..1024).map(|_| tick.spawn(Player::NOBODY)).collect();
+        tick.add(page[0], Large::default());
+    });
+    let game = game.freeze().unwrap();
+    // The world itself takes a GiB, so two do not fit at once.
+    capped(1200, || {
+        let mut world = Simulation::new(&game, Setup::new(1, 1)).unwrap();
+        (0..255).for_each(|_| world.step().unwrap());
+        let last_save = world.save().unwrap().to_bytes();
+        world.step().unwrap();
+        assert_refused(world.save(), "cannot be saved: too large: its size in memory is 1073741");
+        world.step().unwrap();
+        drop(world);
+        SavedSnapshot::from_bytes(&last_save).unwrap().load(&game).unwrap();
     });
 }
 

@@ -1,0 +1,101 @@
+//! Copying a match's state, and returning to the copy.
+
+use std::sync::Arc;
+
+use super::Simulation;
+use crate::world::Environment;
+use crate::world::state::State;
+use crate::{Definition, SavedSnapshot, Setup, SimError};
+
+/// A match at the end of one tick, in memory.
+pub struct Snapshot {
+    pub(crate) definition: Definition,
+    pub(crate) setup: Arc<Setup>,
+    pub(crate) state: State,
+}
+
+impl Snapshot {
+    /// The tick after which it was taken.
+    pub fn tick(&self) -> u32 {
+        self.state.header.tick
+    }
+
+    /// Computes the hash that the simulation had then.
+    pub fn hash(&self) -> u64 {
+        self.state.hash(self.definition.rules())
+    }
+
+    /// The match's set-up.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The form that becomes bytes, and that can be inspected and compared.
+    pub fn save(&self) -> Result<SavedSnapshot, SimError> {
+        let Self { definition, setup, state } = self;
+        SavedSnapshot::capture(definition, setup, state).within_limits(definition)
+    }
+}
+
+impl Simulation {
+    /// A new world that is the match in `snapshot`. No start system runs.
+    pub fn from_snapshot(snapshot: &Snapshot) -> Self {
+        let mut simulation = Self::unstarted(&snapshot.definition, snapshot.setup.clone());
+        simulation.world.state.copy_from(&snapshot.state);
+        simulation
+    }
+
+    /// Copies the state. A world whose last tick failed has none worth keeping.
+    pub fn snapshot(&self) -> Result<Snapshot, SimError> {
+        let Environment { definition, setup, .. } = &self.environment;
+        let state = State::new(definition.rules(), setup);
+        let mut snapshot = Snapshot { definition: definition.clone(), setup: setup.clone(), state };
+        self.snapshot_into(&mut snapshot).map(|()| snapshot)
+    }
+
+    /// Copies the state into the form that becomes bytes, which any thread can then compress.
+    pub fn save(&self) -> Result<SavedSnapshot, SimError> {
+        let Environment { definition, setup, .. } = &self.environment;
+        self.require_sound()?;
+        SavedSnapshot::capture(definition, setup, &self.world.state).within_limits(definition)
+    }
+
+    /// Copies the state over an earlier snapshot of this game, reusing its memory.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<(), SimError> {
+        self.require_sound()?;
+        self.require_same_game(snapshot)?;
+        snapshot.setup = self.environment.setup.clone();
+        snapshot.state.copy_from(&self.world.state);
+        Ok(())
+    }
+
+    /// Becomes the match in `snapshot`, dropping whatever has been submitted. If the snapshot is of
+    /// another game, nothing changes.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SimError> {
+        self.require_same_game(snapshot)?;
+        let is_other_match = self.world.state.header.setup_hash != snapshot.state.header.setup_hash;
+        let trusts_no_cache = self.failed.take().is_some() || is_other_match;
+        self.environment.caches.forget(&self.environment.definition, trusts_no_cache);
+        self.environment.setup = snapshot.setup.clone();
+        self.world.state.copy_from(&snapshot.state);
+        self.hash.take();
+        self.was_restored = true;
+        self.world.forget_last_tick();
+        self.world.spatial.invalidate();
+        self.bots.dismiss(&mut self.viewers);
+        self.viewers.after_restore(self.world.state.header.tick);
+        self.pending.clear();
+        self.deferred.clear();
+        self.last_input.clear();
+        Ok(())
+    }
+
+    fn require_same_game(&self, snapshot: &Snapshot) -> Result<(), SimError> {
+        if snapshot.definition.is_same_game(self.definition()) {
+            return Ok(());
+        }
+        Err(SimError::Mismatch(
+            snapshot.definition.manifest().compare(self.definition().manifest()),
+        ))
+    }
+}
