@@ -18,6 +18,9 @@ const FIELD_SLACK: Fixed = fx!(8);
 /// How far from its target, and from being in range, an attacker must end up to give up.
 const REACH_SLACK: Fixed = fx!(2);
 
+/// A patrol whose points are all within so many metres is played only once.
+const SHORTEST_ROUND: Fixed = fx!(0.5);
+
 record! {
     /// One unit's share of an order. The component is the one that it works on, and its list holds
     /// those that wait. Change them only with [`give_order`](crate::give_order).
@@ -155,15 +158,21 @@ fn finish_journeys(tick: &mut Tick<'_>) {
         } else if task.kind != OrderKind::GUARD {
             tick.emit(unit, Arrived { goal });
         }
-        let is_patrol = |task: &Task| task.kind == OrderKind::PATROL;
-        if is_patrol(&task)
-            && tick.list(unit).iter().all(is_patrol)
+        if goes_round_again(&task, tick.list(unit))
             && let Some(mut queue) = tick.list_mut(unit)
         {
             queue.push(task);
         }
         start_next(tick, unit);
     }
+}
+
+/// A round that never leaves the spot would end, and say so, on every tick.
+fn goes_round_again(finished: &Task, waiting: &[Task]) -> bool {
+    let is_patrol = |task: &Task| task.kind == OrderKind::PATROL;
+    is_patrol(finished)
+        && waiting.iter().all(is_patrol)
+        && waiting.iter().any(|next| !next.place.is_within(finished.place, SHORTEST_ROUND))
 }
 
 fn watch_attacks(tick: &mut Tick<'_>) {

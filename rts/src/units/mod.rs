@@ -45,7 +45,8 @@ record! {
         pub group: u64,
     }
 
-    /// A row of the set-up: units that stand on the free ground nearest `at` on tick 0.
+    /// A row of the set-up: units that stand on the free ground nearest `at` on tick 0. Its fields
+    /// are named as the keys of a scenario's `[[spawn]]` are.
     pub struct StartingUnits = "rts.starting_units" {
         /// A point on the map.
         pub at: Vector2,

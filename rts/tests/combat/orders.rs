@@ -64,6 +64,14 @@ fn a_patrol_goes_round_its_points_for_ever() {
 }
 
 #[test]
+fn a_patrol_on_the_spot_ends() {
+    let mut battle = Battle::new(&[&army(1, "runner", 1, [0, 0])]);
+    battle.order(1, Order::patrol(point(0, 0)));
+    assert_eq!(goals(&mut battle, 5), [point(0, 0); 2]);
+    assert!(battle.get::<Task>(battle.units(1)[0]).is_none());
+}
+
+#[test]
 fn a_large_group_patrols_round_a_wall() {
     let mut battle =
         Battle::with(&[&army(1, "rifle", 40, [10, 10])], Some(&divided_by('@')), |_| {});
