@@ -17,6 +17,9 @@ fn every_shell_learns_the_flags_but_not_the_hidden_commands() {
 #[cfg(target_os = "linux")]
 fn bash_completes_under_the_name_of_the_program() {
     use std::os::unix::process::CommandExt;
+    if !samestep_tests::tool_is_installed("bash") {
+        return;
+    }
     for name in ["samestep", "game-tools"] {
         let folder = Folder::new();
         folder.write(
