@@ -197,6 +197,12 @@ impl Loader<'_> {
                 install(&mut state, section, (slot, size), &values)?;
             }
         }
+        // Only a state from the middle of a tick has timers that are due on it. They would never fire.
+        let mut stuck = Vec::new();
+        state.timers.collect_due(saved.tick, &mut stuck);
+        require(stuck.is_empty() || saved.tick == u32::MAX, || {
+            format!("a timer is due on tick {}, which has ended", saved.tick)
+        })?;
         for kind in STATE_KINDS {
             for schema in self.definition.schemas(kind) {
                 if !saved.sections.iter().any(|old| old.kind == kind && old.id == schema.id()) {

@@ -84,12 +84,12 @@ fn a_forged_snapshot_is_refused_or_is_sound() {
         saved.for_each_value(|_, _| true, drop);
         saved.compare(&original, 10);
         // Migration cannot lean on the hash, so this shows that the structure alone is checked.
-        let Ok(migrated) = saved.migrate(&patched) else { continue };
+        let migrated = saved.migrate(&patched).inspect_err(|error| causes += &format!("{error}\n"));
+        let Ok(migrated) = migrated else { continue };
         let mut simulation = Simulation::from_snapshot(&migrated.snapshot);
-        if (0..3).all(|_| simulation.step().is_ok()) && migrated.snapshot.tick() == 8 {
-            let bytes = migrated.snapshot.save().unwrap().to_bytes();
-            let again = SavedSnapshot::from_bytes(&bytes).unwrap();
-            assert_eq!(again.load(&patched).unwrap().snapshot.hash(), migrated.snapshot.hash());
+        if (0..3).all(|_| simulation.step().is_ok()) {
+            let again = SavedSnapshot::from_bytes(&simulation.save().unwrap().to_bytes()).unwrap();
+            assert_eq!(again.load(&patched).unwrap().snapshot.hash(), simulation.hash());
         }
     }
     for cause in [
@@ -103,6 +103,7 @@ fn a_forged_snapshot_is_refused_or_is_sound() {
         "neither 0 nor 1",
         "is out of order",
         "is overdue",
+        "which has ended",
         "is not in its place",
         "a seat is not of the seat type",
     ] {
