@@ -58,7 +58,7 @@ pub(crate) fn halt(tick: &mut Tick<'_>, unit: Entity) {
     }
 }
 
-/// The place that a unit is on its way to, if any.
+/// The place that a unit is on its way to, if any. A player's view knows only its own units'.
 ///
 /// A parallel system must declare that it looks up `rts.journey`.
 pub fn destination(view: &View<'_>, unit: Entity) -> Option<Vector2> {

@@ -9,7 +9,7 @@ use crate::definition::{Catalogue, Kind};
 use crate::storage::{PAGE_ROWS, ones};
 use crate::world::lock;
 use crate::world::state::State;
-use crate::{AccessError, Builder, Entity, Record};
+use crate::{AccessError, Audience, Builder, Entity, Record};
 
 pub(crate) const MAX_TERMS: usize = 16;
 
@@ -218,11 +218,10 @@ impl View<'_> {
 
     #[inline]
     fn shows_selected(&self, selection: &Selection, index: usize) -> bool {
-        let components = self.rules.catalogue(Kind::Component);
         match (self.scope, selection.slots()) {
-            (Scope::SeenBy(_), []) => self.shows(index, None),
+            (Scope::SeenBy(_), []) => self.shows(index, Some(Audience::Seen)),
             (Scope::SeenBy(_), slots) => {
-                slots.iter().all(|&slot| self.shows(index, components.audience(slot)))
+                slots.iter().all(|&slot| self.shows(index, self.component_audience(slot)))
             }
             _ => true,
         }

@@ -30,17 +30,15 @@ impl<'w> View<'w> {
     #[inline]
     pub fn get_bytes(&self, ty: RawType, entity: Entity) -> Result<&[u8], AccessError> {
         let slot = self.readable_slot(Kind::Component, ty)?;
-        let index =
-            self.shown_index(entity, self.rules.catalogue(Kind::Component).audience(slot))?;
+        let index = self.shown_index(entity, self.component_audience(slot))?;
         self.state().columns[slot].get(index).ok_or(AccessError::Absent)
     }
 
     /// See [`has`](Self::has).
     #[inline]
     pub fn has_key(&self, key: Key, entity: Entity) -> bool {
-        let components = self.rules.catalogue(Kind::Component);
-        components.slot(key).is_ok_and(|slot| {
-            let index = self.shown_index(entity, components.audience(slot));
+        self.rules.catalogue(Kind::Component).slot(key).is_ok_and(|slot| {
+            let index = self.shown_index(entity, self.component_audience(slot));
             index.is_ok_and(|index| self.state().columns[slot].present().contains(index))
         })
     }
@@ -108,6 +106,14 @@ impl<'w> View<'w> {
         self.environment.caches.read(key, self.is_alone()).ok_or(AccessError::Unregistered)
     }
 
+    /// Frames have a pose for whatever is seen, so the transform needs no presenting.
+    #[inline]
+    pub(crate) fn component_audience(&self, slot: usize) -> Option<Audience> {
+        let Scope::SeenBy(_) = self.scope else { return None };
+        let presented = self.rules.catalogue(Kind::Component).audience(slot);
+        presented.or((slot == self.rules.transform_slot).then_some(Audience::Seen))
+    }
+
     /// The index of an entity that is readable, and that this view shows to `audience`.
     #[inline]
     pub(crate) fn shown_index(
@@ -120,12 +126,12 @@ impl<'w> View<'w> {
         if self.shows(index, audience) { Ok(index) } else { Err(AccessError::StaleEntity) }
     }
 
-    /// What is not presented is shown with its entity.
+    /// Whether this view shows something of the entity at `index` that has this audience.
     #[inline]
     pub(crate) fn shows(&self, index: usize, audience: Option<Audience>) -> bool {
         let Scope::SeenBy(viewer) = self.scope else { return true };
         let owner = self.state().entities.owners()[index];
-        self.is_in_audience(viewer, audience.unwrap_or(Audience::Seen), owner, || {
+        self.is_in_audience(viewer, audience.unwrap_or(unstated_audience(owner)), owner, || {
             let position = self.state().transform(self.rules, index)?.position;
             let sighting = Sighting::new(self.state().entities.handle(index), owner, position);
             Some(self.sees(viewer, sighting))
@@ -134,14 +140,10 @@ impl<'w> View<'w> {
 
     /// Whether this view shows what belongs to a player, or with nobody to the world.
     fn shows_holding(&self, holder: Player, audience: Option<Audience>) -> Result<(), AccessError> {
-        match (self.scope, audience) {
-            (Scope::SeenBy(viewer), Some(audience))
-                if !self.is_in_audience(viewer, audience, holder, || None) =>
-            {
-                Err(AccessError::Absent)
-            }
-            _ => Ok(()),
-        }
+        let Scope::SeenBy(viewer) = self.scope else { return Ok(()) };
+        let audience = audience.unwrap_or(unstated_audience(holder));
+        let is_shown = self.is_in_audience(viewer, audience, holder, || None);
+        is_shown.then_some(()).ok_or(AccessError::Absent)
     }
 
     pub(crate) fn list_slot(
@@ -177,4 +179,10 @@ impl<'w> View<'w> {
         self.shows_holding(holder, self.rules.catalogue(kind).audience(slot))?;
         Ok((slot, row?))
     }
+}
+
+/// Who is shown state that has no audience. A player's is private, so that a bot cannot read an
+/// enemy's plans; the world's is not, since a module's queries need it.
+fn unstated_audience(owner: Player) -> Audience {
+    if owner == Player::NOBODY { Audience::Seen } else { Audience::Owner }
 }

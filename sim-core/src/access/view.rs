@@ -8,8 +8,8 @@ use crate::math::Fixed;
 use crate::world::state::{PlayerState, State};
 use crate::world::{Environment, World};
 use crate::{
-    AccessError, Cache, CacheMut, CacheRef, Entity, Player, Presence, Record, Ref, Setting,
-    SettingType, Setup, Subject, TextSetting, Timer,
+    AccessError, Audience, Cache, CacheMut, CacheRef, Entity, Player, Presence, Record, Ref,
+    Setting, SettingType, Setup, Subject, TextSetting, Timer,
 };
 
 pub(crate) enum Hold<'w> {
@@ -57,8 +57,8 @@ impl<'w> View<'w> {
         View::new(self.environment, Hold::Shared(self.world()), scope)
     }
 
-    /// The same world, limited to what `player` sees: other entities are absent, and so is
-    /// whatever is presented to an audience that `player` is not in.
+    /// The same world, limited to what `player` sees: other entities are absent, as is whatever is
+    /// presented to an audience that `player` is not in, and other players' state that has none.
     ///
     /// Returns `None` in a parallel system, and in a view that is another player's.
     pub fn seen_by(&self, player: Player) -> Option<View<'_>> {
@@ -181,13 +181,15 @@ impl<'w> View<'w> {
     /// Whether the entity exists and has not been destroyed, even in this tick.
     #[inline]
     pub fn is_alive(&self, entity: Entity) -> bool {
-        self.state().entities.live_index(entity).is_some_and(|index| self.shows(index, None))
+        let index = self.state().entities.live_index(entity);
+        index.is_some_and(|index| self.shows(index, Some(Audience::Seen)))
     }
 
     /// Who owns the entity; nobody if it is absent.
     #[inline]
     pub fn owner(&self, entity: Entity) -> Player {
-        self.shown_index(entity, None).map_or(Player::NOBODY, |_| self.state().owner(entity))
+        let index = self.shown_index(entity, Some(Audience::Seen));
+        index.map_or(Player::NOBODY, |_| self.state().owner(entity))
     }
 
     /// An entity's component. A destroyed entity's stay readable until the tick ends.

@@ -118,6 +118,33 @@ fn a_players_view_hides_what_their_frame_does() {
 }
 
 #[test]
+fn a_players_view_hides_other_players_state_that_has_no_audience() {
+    let simulation = play(|game| {
+        game.player_singleton::<Gold>();
+        game.start_system("start", |tick| {
+            for owner in [ONE, TWO, Player::NOBODY] {
+                let unit = unit(tick, owner, 0, 0);
+                for holder in [Subject::Entity(unit), Subject::World, ONE.into(), TWO.into()] {
+                    tick.list_mut(holder).unwrap().push(Note { value: 1 });
+                }
+            }
+        });
+    });
+    let (view, units) = (simulation.seen_by(ONE), [0, 1, 2].map(first));
+    assert!(units.iter().all(|&unit| view.is_alive(unit) && view.has::<Transform>(unit)));
+    assert_eq!((view.entity_count(), view.owner(units[1])), (3, TWO));
+    assert_eq!(units.map(|unit| view.get::<Health>(unit).is_some()), [true, false, true]);
+    assert_eq!(units.map(|unit| view.list::<Note>(unit).len()), [1, 0, 1]);
+    assert_eq!(view.iter::<(&Transform, &Health)>().count(), 2);
+    let holders = [Subject::World, ONE.into(), TWO.into()];
+    assert_eq!(holders.map(|holder| view.list::<Note>(holder).len()), [3, 3, 0]);
+    assert_eq!(
+        [ONE, TWO].map(|owner| view.player_singleton::<Gold>(owner).is_some()),
+        [true, false]
+    );
+}
+
+#[test]
 fn seen_events_arrive_once_with_the_same_keys_at_any_frame_rate() {
     let shots = |frames: Vec<Frame>| -> Vec<(u32, u64)> {
         let shots = frames.iter().flat_map(Frame::events::<Shot>);
