@@ -80,8 +80,9 @@ fn start(scene: &Scene, map: &Map, has_fog: bool) -> Simulation {
     let tank = game.row("tank", unit(fx!(1.1), fx!(3.2), fx!(14)));
     let rifle = game.row("rifle", unit(fx!(0.4), fx!(4), fx!(12)));
     let armies = scene.starts.into_iter().zip(1..).flat_map(|(at, player)| {
-        [(tank, scene.units / 100), (rifle, scene.units / 100 * 24)]
-            .map(|(unit, count)| StartingUnits { at: point(at), unit, count, player, group: 0 })
+        [(tank, scene.units / 100), (rifle, scene.units / 100 * 24)].map(|(unit, count)| {
+            StartingUnits { at: point(at), unit_type: unit, count, player, group: 0 }
+        })
     });
     let mut setup = Setup::new(7, 4);
     map.add_to(&mut setup);

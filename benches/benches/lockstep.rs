@@ -46,7 +46,7 @@ fn army() -> (Definition, Setup) {
     let map = Map::parse(format!("type octile\nheight 512\nwidth 512\nmap\n{rows}"));
     map.unwrap().add_to(&mut setup);
     let at = Vector2::new(fx!(100), fx!(100));
-    setup.set_part(&[StartingUnits { at, unit, count: 10_000, player: 1, group: 0 }]);
+    setup.set_part(&[StartingUnits { at, unit_type: unit, count: 10_000, player: 1, group: 0 }]);
     (game.freeze().unwrap(), setup)
 }
 

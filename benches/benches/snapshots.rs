@@ -81,7 +81,7 @@ const MARCH: Workload = Workload {
             game.row("rifle", UnitType { radius: fx!(0.4), speed: fx!(4), ..UnitType::default() });
         let mut setup = Setup::new(7, 1);
         let at = Vector2::new(fx!(500), fx!(500));
-        setup.set_part(&[StartingUnits { at, unit, count, player: 1, group: 0 }]);
+        setup.set_part(&[StartingUnits { at, unit_type: unit, count, player: 1, group: 0 }]);
         let mut simulation = Simulation::new(&game.freeze().unwrap(), setup).unwrap();
         let army = entities(&simulation);
         (MARCH.order)(&mut simulation, &army);

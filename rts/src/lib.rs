@@ -12,7 +12,7 @@
 //! let mut setup = Setup::new(7, 1);
 //! Map::parse("type octile\nheight 3\nwidth 7\nmap\n...@...\n...@...\n.......")?.add_to(&mut setup);
 //! let at = Vector2::new(fx!(1), fx!(1));
-//! setup.set_part(&[StartingUnits { at, unit: scout, count: 2, player: 1, group: 0 }]);
+//! setup.set_part(&[StartingUnits { at, unit_type: scout, count: 2, player: 1, group: 0 }]);
 //!
 //! let mut simulation = Simulation::new(&game.freeze()?, setup)?;
 //! let units: Vec<_> = simulation.view().iter::<&Unit>().map(|(unit, _)| unit).collect();

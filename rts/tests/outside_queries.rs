@@ -20,7 +20,13 @@ fn marching_army() -> Simulation {
     let mut setup = Setup::new(7, 1);
     let map = Map::parse(format!("type octile\nheight {SIDE}\nwidth {SIDE}\nmap\n{rows}"));
     map.unwrap().add_to(&mut setup);
-    setup.set_part(&[StartingUnits { at: point(4, 4), unit, count: 30, player: 1, group: 0 }]);
+    setup.set_part(&[StartingUnits {
+        at: point(4, 4),
+        unit_type: unit,
+        count: 30,
+        player: 1,
+        group: 0,
+    }]);
     let mut simulation = Simulation::new(&game.freeze().unwrap(), setup).unwrap();
     let units: Vec<_> = simulation.view().iter::<()>().map(|(unit, ())| unit).collect();
     simulation.submit(Player(1), Order::move_to(point(20, 4)), &units).unwrap();

@@ -41,9 +41,10 @@ void note_landmarks(Survey& survey, const ss::BotTurn& turn) {
         }
     }
     for (const rts::StartingUnits& row : turn.setup_part<rts::StartingUnits>()) {
-        const Piece piece{{}, row.unit, row.at};
-        if (rts::carried_by<Deposit>(turn, row.unit)) survey.ore_fields.push_back(piece);
-        if (row.unit == headquarters && !is_ally(row.player)) survey.enemy_starts.push_back(piece);
+        const Piece piece{{}, row.unit_type, row.at};
+        if (rts::carried_by<Deposit>(turn, row.unit_type)) survey.ore_fields.push_back(piece);
+        if (row.unit_type == headquarters && !is_ally(row.player))
+            survey.enemy_starts.push_back(piece);
     }
 }
 

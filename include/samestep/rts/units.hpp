@@ -70,14 +70,14 @@ SAMESTEP_COMPONENT(Unit, "rts.unit", unit_type, group);
 /// A row of the set-up: units that stand on the free ground nearest `at` on tick 0.
 struct StartingUnits {
     Vector2 at;
-    Ref<UnitType> unit;
+    Ref<UnitType> unit_type;
     /// The `key_of` their group's name, or 0.
     std::uint64_t group = 0;
     std::uint32_t count = 1;
     /// Their owner; 0 is nobody.
     std::uint32_t player = 0;
 };
-SAMESTEP_SETUP_PART(StartingUnits, "rts.starting_units", at, unit, group, count, player);
+SAMESTEP_SETUP_PART(StartingUnits, "rts.starting_units", at, unit_type, group, count, player);
 
 /// Makes an entity with a transform part of the crowd. Systems may change any field.
 struct Mover {

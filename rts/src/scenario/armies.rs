@@ -36,15 +36,15 @@ impl Field<'_> {
     pub(super) fn spawn(&self, entry: &Node) -> Result<StartingUnits, Fault> {
         entry.allow_only(&["player", "unit", "count", "at", "group"])?;
         let name = entry.require("unit")?;
-        let unit = Ref::new(name.text()?);
-        if self.game.content(unit).is_none() {
+        let unit_type = Ref::new(name.text()?);
+        if self.game.content(unit_type).is_none() {
             return Err(name.unknown_row(UnitType::ID, self.game));
         }
         let count = entry.get("count").map(|count| count.whole(0..=MAX_ENTITIES as u64));
         let group = entry.get("group").map(Node::text).transpose()?;
         Ok(StartingUnits {
             player: entry.player(0, self.players)?.0.into(),
-            unit,
+            unit_type,
             count: count.transpose()?.unwrap_or(1) as u32,
             at: self.point(entry.require("at")?)?,
             group: group.map_or(0, |group| Key::of(group).0),

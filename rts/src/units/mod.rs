@@ -45,13 +45,12 @@ record! {
         pub group: u64,
     }
 
-    /// A row of the set-up: units that stand on the free ground nearest `at` on tick 0. Its fields
-    /// are named as the keys of a scenario's `[[spawn]]` are.
+    /// A row of the set-up: units that stand on the free ground nearest `at` on tick 0.
     pub struct StartingUnits = "rts.starting_units" {
         /// A point on the map.
         pub at: Vector2,
         /// Their type.
-        pub unit: Ref<UnitType>,
+        pub unit_type: Ref<UnitType>,
         /// Becomes each one's [`Unit::group`].
         pub group: u64,
         /// How many.
@@ -91,17 +90,17 @@ pub(crate) fn is_component<T: Record>(view: &View<'_>) -> bool {
 }
 
 fn start(tick: &mut Tick<'_>, row: &StartingUnits) -> Result<(), String> {
-    let StartingUnits { at, unit, group, count, player } = *row;
+    let StartingUnits { at, unit_type, group, count, player } = *row;
     let players = tick.players().len();
-    if tick.content(unit).is_none() {
-        return Err("`unit` is not a row of the table `units`".to_owned());
+    if tick.content(unit_type).is_none() {
+        return Err("`unit_type` is not a row of the table `units`".to_owned());
     } else if player as usize > players {
         return Err(format!("there is no player {player}; the match has {players}"));
     } else if count as usize > MAX_ENTITIES - tick.entity_count() {
         return Err(format!("{count} more units are over the limit of {MAX_ENTITIES} entities"));
     }
     check_point(tick, at)?;
-    let units = spawn_units(tick, Player(player as u8), unit, at, count);
+    let units = spawn_units(tick, Player(player as u8), unit_type, at, count);
     if units.len() < count as usize {
         return Err(format!(
             "only {} of {count} units fit on the ground connected to ({}, {})",
@@ -111,7 +110,7 @@ fn start(tick: &mut Tick<'_>, row: &StartingUnits) -> Result<(), String> {
         ));
     }
     for entity in units {
-        tick.add(entity, Unit { unit_type: unit, group });
+        tick.add(entity, Unit { unit_type, group });
     }
     Ok(())
 }

@@ -32,7 +32,7 @@ fn gap(metres: i32) -> Map {
 }
 
 fn army(player: u32, unit: Ref<UnitType>, count: u32, at: Vector2) -> StartingUnits {
-    StartingUnits { at, unit, count, player, group: 0 }
+    StartingUnits { at, unit_type: unit, count, player, group: 0 }
 }
 
 struct Match {

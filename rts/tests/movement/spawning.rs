@@ -27,7 +27,7 @@ fn starting_units_stand_apart_on_connected_ground() {
 fn bad_starting_units_are_refused_with_their_row() {
     let at = point(5, 5);
     for (row, cause) in [
-        (army(1, Ref::new("ghost"), 1, at), "`unit` is not a row of the table `units`"),
+        (army(1, Ref::new("ghost"), 1, at), "`unit_type` is not a row of the table `units`"),
         (army(257, SCOUT, 1, at), "there is no player 257; the match has 2"),
         (army(1, SCOUT, u32::MAX, at), "4294967295 more units are over the limit"),
         (army(1, TANK, 9000, at), "only "),
