@@ -530,6 +530,8 @@ typedef struct ss_setting_value {
     int64_t number;
     // The bytes of a text setting, without a terminating zero.
     struct ss_span text;
+    // An `SS_SETTING_` constant, which says how to read the value.
+    uint32_t kind;
 } ss_setting_value;
 
 // The BLAKE3 hash of a manifest.
@@ -2004,6 +2006,10 @@ ss_status ss_recorder_finish(struct ss_recorder *recorder);
 // Like `ss_recorder_finish`, but first adds a checkpoint of the last tick, so that any desync has
 // values to show. It adds none if checkpoints are off, or `sim` has failed or is on another tick.
 ss_status ss_recorder_finish_with(struct ss_recorder *recorder, const struct ss_sim *sim);
+
+// `ss_recorder_finish_with` for a client's confirmed world.
+ss_status ss_recorder_finish_with_client(struct ss_recorder *recorder,
+                                         const struct ss_client *client);
 
 // Finishes the replay if that has not been done, and frees the recorder.
 void ss_recorder_free(struct ss_recorder *recorder);

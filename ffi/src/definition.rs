@@ -7,6 +7,8 @@ use samestep_core::config::{Difference, Key, Manifest, Refusal, SettingValue};
 use samestep_core::{AccessError, Definition};
 
 use crate::arguments::{c_string, free, lend, output, required, slice, ss_span};
+use crate::settings::{SS_SETTING_BOOL, SS_SETTING_FIXED, SS_SETTING_INTEGER, SS_SETTING_TEXT};
+use crate::status::ss_status::SS_UNREGISTERED;
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 
 /// A frozen game, from which any number of simulations can be made. Any thread may use it.
@@ -40,18 +42,21 @@ pub struct ss_setting_value {
     pub number: i64,
     /// The bytes of a text setting, without a terminating zero.
     pub text: ss_span,
+    /// An `SS_SETTING_` constant, which says how to read the value.
+    pub kind: u32,
 }
 
 impl ss_setting_value {
     pub(crate) fn of(value: Result<&SettingValue, AccessError>) -> Outcome<Self> {
-        let (number, text) =
-            match value.map_err(|error| Error::about(error, || "the setting".into()))? {
-                SettingValue::Fixed(number) | SettingValue::Integer(number) => (*number, ""),
-                SettingValue::Bool(on) => (i64::from(*on), ""),
-                SettingValue::Text(text) => (0, text.as_str()),
-                _ => (0, ""),
-            };
-        Ok(Self { number, text: ss_span::of(text.as_bytes()) })
+        let unknown = || Error::new(SS_UNREGISTERED, "no module has declared that setting");
+        let (kind, number, text) = match value {
+            Ok(SettingValue::Fixed(number)) => (SS_SETTING_FIXED, *number, ""),
+            Ok(SettingValue::Integer(number)) => (SS_SETTING_INTEGER, *number, ""),
+            Ok(SettingValue::Bool(on)) => (SS_SETTING_BOOL, i64::from(*on), ""),
+            Ok(SettingValue::Text(text)) => (SS_SETTING_TEXT, 0, text.as_str()),
+            _ => return Err(unknown()),
+        };
+        Ok(Self { number, text: ss_span::of(text.as_bytes()), kind })
     }
 }
 

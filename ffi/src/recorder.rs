@@ -164,6 +164,20 @@ pub extern "C" fn ss_recorder_finish_with(
     })
 }
 
+/// `ss_recorder_finish_with` for a client's confirmed world.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_recorder_finish_with_client(
+    recorder: Option<&mut ss_recorder>,
+    client: Option<&ss_client>,
+) -> ss_status {
+    guard(|| {
+        let (recorder, held) = (required(recorder, "recorder")?, ss_client::read(client)?);
+        let world = confirmed(&held.client)?;
+        recorder.0.take().map(|recorder| recorder.finish_with(world)).transpose()?;
+        Ok(())
+    })
+}
+
 /// Finishes the replay if that has not been done, and frees the recorder.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_recorder_free(recorder: Option<Box<ss_recorder>>) {

@@ -13,9 +13,9 @@
 
 namespace ss {
 
-/// Who is shown a component, list, singleton or event in render frames.
+/// Who is shown a component, list, singleton or event, in render frames and players' views.
 enum class Audience : std::uint32_t {
-    /// Frames do not show it.
+    /// Frames do not show it. A player's view does, if it is that player's or nobody's.
     none = SS_AUDIENCE_NONE,
     owner = SS_AUDIENCE_OWNER,
     /// Its owner's team.
@@ -371,14 +371,11 @@ private:
     template <class T>
     void declare_setting(const char* id, T initial, [[maybe_unused]] Range<T> range,
                          const char* description, bool local) {
-        ss_setting_options options = ss_setting_options_default(id, SS_SETTING_TEXT, 0);
+        ss_setting_options options = ss_setting_options_default(id, detail::setting_kind<T>, 0);
         std::string text;
         if constexpr (std::is_same_v<T, std::string_view>) {
             options.initial_text = text.assign(initial).c_str();
         } else {
-            options.kind = std::is_same_v<T, Fixed>  ? SS_SETTING_FIXED
-                           : std::is_same_v<T, bool> ? SS_SETTING_BOOL
-                                                     : SS_SETTING_INTEGER;
             options.initial = detail::raw_number(initial);
             options.low = detail::raw_number(range.low);
             options.high = detail::raw_number(range.high);

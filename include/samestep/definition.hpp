@@ -82,7 +82,7 @@ public:
         return hex;
     }
 
-    /// The value of a setting; zero if the game has not declared it.
+    /// The value of a setting; zero if the game has not declared it with this type.
     template <class T>
     T get(Setting<T> setting) const {
         return detail::setting_as<T>(setting_value(setting.key));

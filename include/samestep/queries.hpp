@@ -103,7 +103,15 @@ Sequence<Item, Fetch> sequence(Fetch fetch) {
 }
 
 template <class T>
+inline constexpr std::uint32_t setting_kind =
+    std::is_same_v<T, Fixed>              ? SS_SETTING_FIXED
+    : std::is_same_v<T, bool>             ? SS_SETTING_BOOL
+    : std::is_same_v<T, std::string_view> ? SS_SETTING_TEXT
+                                          : SS_SETTING_INTEGER;
+
+template <class T>
 T setting_as(const ss_setting_value& value) {
+    if (value.kind != setting_kind<T>) return T{};
     if constexpr (std::is_same_v<T, Fixed>) {
         return Fixed::from_raw(value.number);
     } else if constexpr (std::is_same_v<T, std::string_view>) {

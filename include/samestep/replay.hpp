@@ -60,6 +60,10 @@ public:
     [[nodiscard]] Result<> finish_with(const Simulation& sim) {
         return detail::result_of(ss_recorder_finish_with(handle(), sim.handle()));
     }
+    /// Likewise, for a client's confirmed world.
+    [[nodiscard]] Result<> finish_with(const Client& client) {
+        return detail::result_of(ss_recorder_finish_with_client(handle(), client.handle()));
+    }
 
 private:
     template <class Append>

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
 
@@ -29,7 +30,12 @@ public:
     Result(Error failure) : error_(std::move(failure)) {}
 
     /// Whether the call worked.
-    explicit operator bool() const { return value_.has_value(); }
+    bool has_value() const { return value_.has_value(); }
+    /// The same, except for a `Result<bool>`, where it could be taken for the value.
+    explicit operator bool() const {
+        static_assert(!std::is_same_v<T, bool>, "test a Result<bool> with value() or has_value()");
+        return has_value();
+    }
     /// Empty if the call worked.
     const Error& error() const { return error_; }
 

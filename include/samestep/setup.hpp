@@ -40,6 +40,11 @@ public:
         ss_setup_set_part(handle(), detail::type_as<T, detail::Role::setup_part>(), rows.data(),
                           rows.size());
     }
+    /// The same for a `std::vector` or the like, whose type need not be named.
+    template <class Rows, class T = typename Rows::value_type>
+    void set_part(const Rows& rows) {
+        set_part(Span<const T>(rows));
+    }
 
 private:
     detail::Owned<ss_setup, ss_setup_free> raw_;

@@ -38,7 +38,7 @@ public:
     T get(Setting<T> setting) const {
         Remembered& slot = settings_[setting.key % std::size(settings_)];
         if (slot.key != setting.key) slot = {setting.key, setting_value(setting.key)};
-        return detail::setting_as<T>(slot.value);
+        return checked_setting<T>(slot.value);
     }
 
     /// This entity's own random numbers for this system and tick.

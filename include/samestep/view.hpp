@@ -76,7 +76,7 @@ public:
     /// The value of a setting.
     template <class T>
     T get(Setting<T> setting) const {
-        return detail::setting_as<T>(setting_value(setting.key));
+        return checked_setting<T>(setting_value(setting.key));
     }
     /// A row of content, or null.
     template <class T>
@@ -240,6 +240,14 @@ private:
         ss_setting_value value{};
         worked(ss_view_setting(view_, key, &value));
         return value;
+    }
+
+    template <class T>
+    T checked_setting(const ss_setting_value& value) const {
+        if (value.kind != detail::setting_kind<T>) {
+            ss_view_fail(view_, "a setting was read as another type than it was declared with");
+        }
+        return detail::setting_as<T>(value);
     }
 
     // Stands in for what a failed call could not give. The match is stopping, so nothing reads it.

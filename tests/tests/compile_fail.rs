@@ -11,7 +11,7 @@ SAMESTEP_COMMAND(Order, "order", points);
 "#;
 
 /// Each mistake, on one line, with words of which every compiler's message has at least one.
-const MISTAKES: [(&str, &[&str]); 22] = [
+const MISTAKES: [(&str, &[&str]); 23] = [
     (r#"struct A { float heat; }; SAMESTEP_COMPONENT(A, "a", heat);"#, &["A::heat is a float"]),
     (r#"struct B { double heat[2]; }; SAMESTEP_COMPONENT(B, "b", heat);"#, &["B::heat is a float"]),
     (r#"struct C { int* to; }; SAMESTEP_COMPONENT(C, "c", to);"#, &["C::to is a pointer"]),
@@ -65,6 +65,10 @@ const MISTAKES: [(&str, &[&str]); 22] = [
     ),
     ("auto p = ss::Fixed::from_ratio(1.5, 2);", &["from_ratio"]),
     ("int q(ss::Random& random) { return random.range(0.5, 9); }", &["range"]),
+    (
+        "void watch(ss::Replay& replay, ss::Simulation& sim) { while (replay.step(sim)) {} }",
+        &["test a Result<bool> with"],
+    ),
 ];
 
 #[test]

@@ -106,7 +106,12 @@ pub unsafe extern "C" fn ss_tick_give_order(
 
 /// A valid value of a type that belongs to one of the optional modules.
 fn module_value<T: Record>(view: &View<'_>, kind: Kind, bytes: &[u8]) -> Outcome<T> {
-    view.check_type(kind, RawType { key: T::KEY, size: bytes.len() })?;
+    let checked = view.check_type(kind, RawType { key: T::KEY, size: bytes.len() });
+    if checked == Err(AccessError::Unregistered) {
+        let cause = format!("{}: this game has not installed its module", T::ID);
+        return Err(Error::new(ss_status::SS_UNREGISTERED, cause));
+    }
+    checked?;
     if !view.accepts(kind, T::KEY, bytes) {
         return Err(Error::new(SS_INVALID_ARGUMENT, format!("{}: an enum is out of range", T::ID)));
     }

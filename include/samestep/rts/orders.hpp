@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "../frame.hpp"
 #include "units.hpp"
 
 namespace ss::rts {
@@ -88,7 +89,15 @@ inline Span<const Task> queued_tasks(const View& view, Entity unit) {
     return Span<const Task>::from_c(found);
 }
 
-/// The place that a unit is on its way to, if any. Not for parallel systems.
+/// The same in a render frame, which has those of its player's team.
+inline Span<const Task> queued_tasks(const Frame& frame, Entity unit) {
+    ss_span found{};
+    ss_frame_list(frame.handle(), Subject(unit).to_c(), &detail::type_of<Task>, &found);
+    return Span<const Task>::from_c(found);
+}
+
+/// The place that a unit is on its way to, if any. A player's view knows only its own units'. Not
+/// for parallel systems.
 inline std::optional<Vector2> destination(const View& view, Entity unit) {
     ss_vector2 place{};
     if (!detail::worked(view, ss_view_destination(view.to_c(), unit.to_c(), &place))) {

@@ -101,7 +101,7 @@ private:
         for (const Spawn& it : spawns) rows.push_back({it.at, it.type, 0, it.count, it.player});
         const Duel duel(starting_ore);
         ss::Setup setup = duel.plan.setup();
-        setup.set_part<rts::StartingUnits>(rows);
+        setup.set_part(rows);
         return *ss::Simulation::create(duel.game, setup);
     }
 

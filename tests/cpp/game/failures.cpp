@@ -64,6 +64,18 @@ void mistakes_fail_the_step() {
     EXPECT(step_fails("test.health: this parallel system did not declare", [](ss::Builder& game) {
         game.parallel_system("peek", [](ss::Step& step, Health&) { step.get<Health>({0, 1}); });
     }));
+    EXPECT(step_fails("no module has declared that setting", [](ss::Builder& game) {
+        game.system("ask", [](ss::Tick& tick) { tick.get(ss::Setting<int>("sim.tickrate")); });
+    }));
+    EXPECT(step_fails("a setting was read as another type", [](ss::Builder& game) {
+        game.parallel_system("ask", [](ss::Step& step, Health&) {
+            step.get(ss::Setting<ss::Fixed>("sim.tick_rate"));
+        });
+    }));
+    EXPECT(step_fails("rts.order: this game has not installed its module", [](ss::Builder& game) {
+        ss::rts::install(game, ss::rts::Modules::vision);
+        game.system("halt", [](ss::Tick& tick) { give_order(tick, {}, ss::rts::Order::stop()); });
+    }));
     EXPECT(step_fails("spatial_index", [](ss::Builder& game) {
         game.system("look", [](ss::Tick& tick) { tick.find(ss::Circle{{}, 1}); });
     }));

@@ -109,8 +109,9 @@ void a_plan_feeds_clients_and_one_records_the_match() {
     guest.after_tick = [&](ss::Client& client) { EXPECT(plan.feed(client)); };
     EXPECT(plan.set_bots(host.client) && plan.set_bots(guest.client));
     match.expect_in_step(host, guest, 106);
-    EXPECT(guest.client.view().input<Stick>(1).tilt == 9 && recorder->finish());
+    EXPECT(guest.client.view().input<Stick>(1).tilt == 9 && recorder->finish_with(host.client));
     const ss::Replay replay = ss::Replay::from_bytes(bytes).value();
+    EXPECT(replay.checkpoint(replay.last_tick())->tick() == replay.last_tick());
     EXPECT(replay.last_tick() == host.client.view().tick() && replay.verify_with(market()));
 }
 

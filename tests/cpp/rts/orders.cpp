@@ -57,6 +57,10 @@ void systems_spawn_and_give_orders() {
         ++ordered;
     }
     EXPECT(ordered == 1);
+    EXPECT(match.submit(1, Order::hold().queued(), {ss::Entity{3, 1}}) && match.step());
+    const ss::Frame frame = match.open_viewer(1)->take_frame().value();
+    const ss::Span<const Task> waiting = queued_tasks(frame, {3, 1});
+    EXPECT(waiting.size() == 1 && waiting[0].kind == OrderKind::hold);
     while (match.tick() < 200) EXPECT(match.step());
 
     const ss::View view = match.view();

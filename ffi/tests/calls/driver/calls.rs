@@ -116,6 +116,7 @@ const SAVING: &[Call] = calls! {
     ss_saved_snapshot_to_bytes(it, made) ss_saved_snapshot_from_bytes(file, length, made)
     ss_saved_snapshot_manifest(it, out) ss_recorder_new(it, on_append, user, made)
     ss_recorder_new_client(it, on_append, user, made) ss_recorder_record_client(it, it)
+    ss_recorder_finish_with_client(it, it)
     ss_recorder_set_checkpoint_ticks(it, n) ss_recorder_record(it, it) ss_recorder_finish(it)
     ss_recorder_finish_with(it, it) ss_replay_from_bytes(file, length, made)
     ss_replay_manifest(it, out) ss_replay_first_tick(it) ss_replay_last_tick(it)

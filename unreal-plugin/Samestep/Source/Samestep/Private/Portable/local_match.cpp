@@ -56,7 +56,8 @@ bool LocalMatch::step(Progress& progress) {
     Error stop;
     if (replay_) {
         const Result<bool> stepped = replay_->step(simulation_);
-        stop = stepped && !*stepped ? Error{SS_ABSENT, "the replay has ended"} : stepped.error();
+        const bool has_ended = stepped.has_value() && !*stepped;
+        stop = has_ended ? Error{SS_ABSENT, "the replay has ended"} : stepped.error();
     } else {
         stop = simulation_.step().error();
     }
