@@ -19,6 +19,7 @@ mod lint;
 mod loading;
 mod output;
 mod progress;
+mod rejections;
 mod relay;
 mod schema;
 mod story;

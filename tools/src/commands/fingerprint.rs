@@ -68,5 +68,6 @@ pub(super) fn labels(a: &Path, b: &Path) -> [String; 2] {
 }
 
 fn print_json(fingerprint: &str, differences: &[Difference]) -> Result<(), Failure> {
-    print(json!({ "fingerprint": fingerprint, "differences": manifest_differences(differences) }))
+    let (ok, differences) = (differences.is_empty(), manifest_differences(differences));
+    print(json!({ "ok": ok, "fingerprint": fingerprint, "differences": differences }))
 }

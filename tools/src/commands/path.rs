@@ -42,7 +42,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         let number = |length: Fixed| length.to_string().parse::<f64>().ok();
         let lengths: Vec<_> = lengths.iter().map(|length| length.and_then(number)).collect();
         let lines: Vec<_> = differing.iter().map(|(row, _)| row.line).collect();
-        print(json!({ "lengths": lengths, "differing_lines": lines }))?;
+        print(json!({ "ok": lines.is_empty(), "lengths": lengths, "differing_lines": lines }))?;
     } else {
         lengths.iter().try_for_each(|&length| print(describe(length)))?;
     }

@@ -87,7 +87,7 @@ fn verify(file: &Path, threads: usize, format: &Format, define: Define) -> Outco
     let lines = differences.iter().map(|found| found.describe("the replay", "this game"));
     let lines: Vec<_> = lines.collect();
     if format.json {
-        result["differences"] = manifest_differences(&differences);
+        result["manifest"] = manifest_differences(&differences);
     }
     let print_result = |result: &Value| {
         format.print_fields(result)?;

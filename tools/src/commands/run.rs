@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use super::{Outcome, Verdict, seeds};
 use crate::failure::Failure;
 use crate::loading::{Loaded, ScenarioArguments};
-use crate::output::{Format, hex};
+use crate::output::{Format, hex, manifest_differences, print};
+use crate::rejections::Rejections;
 use crate::story::{self, Messages};
 use crate::{Define, documents, progress};
 
@@ -62,12 +63,13 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let mut recorder = recorder.transpose().map_err(in_replay)?;
     let ticks = last_tick - simulation.tick();
     let bar = progress::tick_bar(ticks);
-    let mut messages = Messages::default();
+    let (mut messages, mut rejections) = (Messages::default(), Rejections::default());
     messages.listen(&simulation);
     let started = Instant::now();
     for _ in 0..ticks {
         loaded.step(&mut simulation)?;
         messages.listen(&simulation);
+        rejections.listen(&simulation);
         if let Some(recorder) = &mut recorder {
             recorder.record(&simulation, simulation.last_input()).map_err(in_replay)?;
         }
@@ -80,22 +82,27 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
         documents::write(path, &simulation.save()?.to_bytes())?;
     }
     let (result, report) = (summary(&simulation, ticks, elapsed), TriggerReport::of(&simulation));
-    print_result(result, report, &messages, &arguments.format).map(|()| Verdict::Fine)
+    print_result(result, report, &messages, &rejections, &arguments.format).map(|()| Verdict::Fine)
 }
 
 fn print_result(
     mut result: Value,
     report: Option<TriggerReport>,
     messages: &Messages,
+    rejections: &Rejections,
     format: &Format,
 ) -> Result<(), Failure> {
-    let Some(report) = report else { return format.print_fields(&result) };
     if format.json {
-        story::add_report(&report, &mut result);
-        messages.add_to(&mut result);
+        rejections.add_to(&mut result);
+        if let Some(report) = report {
+            story::add_report(&report, &mut result);
+            messages.add_to(&mut result);
+        }
         return format.print_fields(&result);
     }
     format.print_fields(&result)?;
+    story::print_paragraph(&rejections.lines())?;
+    let Some(report) = report else { return Ok(()) };
     story::print_paragraph(&messages.lines())?;
     story::print_paragraph(&story::report_lines(&report))
 }
@@ -135,6 +142,9 @@ fn resume(
         Err(LoadError::Mismatch(differences)) => {
             let lines = differences.iter().map(|found| found.describe("the snapshot", "this game"));
             tell("refused, as it is of another game; --migrate loads it anyway:", lines.collect());
+            if arguments.format.json {
+                print(json!({ "ok": false, "differences": manifest_differences(&differences) }))?;
+            }
             Ok(None)
         }
         Err(error) => Err(fail(error.to_string())),

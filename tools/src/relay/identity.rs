@@ -10,16 +10,16 @@ use crate::loading::read_pem;
 #[derive(clap::Args)]
 pub(super) struct Certificate {
     /// A certificate chain in PEM form [default: a new one, for clients to pin]
-    #[arg(long, value_name = "FILE", requires = "key")]
-    certificate: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", requires = "key_file")]
+    certificate_file: Option<PathBuf>,
     /// Its private key in PEM form
-    #[arg(long, value_name = "FILE", requires = "certificate")]
-    key: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", requires = "certificate_file")]
+    key_file: Option<PathBuf>,
 }
 
 impl Certificate {
     pub(super) fn identity(&self) -> Result<Identity, Failure> {
-        let Some((chain, key)) = self.certificate.as_ref().zip(self.key.as_ref()) else {
+        let Some((chain, key)) = self.certificate_file.as_ref().zip(self.key_file.as_ref()) else {
             let made = rcgen::generate_simple_self_signed(["localhost".to_owned()]);
             let made = made.map_err(Failure::new)?;
             let (chain, key) = (made.cert.pem(), made.signing_key.serialize_pem());

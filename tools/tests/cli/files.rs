@@ -34,6 +34,8 @@ fn a_patched_game_refuses_a_save_until_asked_to_migrate() {
         assert_eq!(finished.status, status, "{finished:?}");
         assert!(finished.errors.contains("units.scout.speed: the snapshot"), "{finished:?}");
     }
+    let refusal = folder.samestep(&format!("{patched} --json")).output;
+    assert!(refusal.starts_with(r#"{"ok":false,"differences":[{"kind":"content""#), "{refusal}");
 }
 
 #[test]

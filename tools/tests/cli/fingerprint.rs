@@ -6,7 +6,7 @@ use crate::{Folder, SCENARIO};
 fn prints_the_manifest_that_run_plays() {
     let folder = Folder::new();
     let played = folder.json("run levels/a.toml --ticks 0", 0)["fingerprint"].clone();
-    let expected = json!({ "fingerprint": played, "differences": [] });
+    let expected = json!({ "ok": true, "fingerprint": played, "differences": [] });
     assert_eq!(folder.json("fingerprint levels/a.toml", 0), expected);
     let text = folder.samestep("fingerprint levels/a.toml").output;
     assert!(text.contains("content units.scout speed = 4.5\n"), "{text}");

@@ -33,7 +33,7 @@ fn ordinary_files_give_a_length_a_row() {
 #[test]
 fn rows_that_differ_fail_only_when_verified() {
     let folder = folder(ROWS.replace("1.00", "1.007") + "0 a.map 5 3 0 0 4 0 4");
-    let expected = json!({ "lengths": [4.0, 1.0, null], "differing_lines": [3, 4] });
+    let expected = json!({ "ok": false, "lengths": [4.0, 1.0, null], "differing_lines": [3, 4] });
     assert_eq!(folder.json(COMMAND, 0), expected);
     let finished = folder.samestep(&format!("{COMMAND} --verify"));
     assert_eq!((finished.status, &*finished.output), (1, "4\n1\nunreachable\n"));

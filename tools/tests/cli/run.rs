@@ -40,6 +40,22 @@ fn the_hash_follows_the_match_and_not_the_machine() {
 }
 
 #[test]
+fn rejected_commands_are_listed() {
+    let folder = Folder::new();
+    let army = "ticks = 30\n[units.scout]\n[[spawn]]\nplayer = 1\nunit = 'scout'\nat = [0, 0]\n";
+    let attack = |tick| format!("[[order]]\ntick = {tick}\nplayer = 1\nattack = '900v1'\n");
+    folder.write("b.toml", army.to_owned() + &(2..24).map(attack).collect::<String>());
+    let result = folder.json("run b.toml", 0);
+    let first = serde_json::json!({
+        "tick": 2, "player": 1, "command": "rts.order", "reason": "handler", "code": 1,
+    });
+    assert_eq!((result["rejected"].as_u64(), &result["rejections"][0]), (Some(22), &first));
+    let output = folder.samestep("run b.toml").output;
+    let last = "tick 21: player 1's rts.order was rejected (handler, code 1)\n(2 later rejections)";
+    assert!(output.contains(last), "{output}");
+}
+
+#[test]
 fn an_error_in_a_file_shows_its_line() {
     let folder = Folder::new();
     folder.write("b.toml", "ticks = 1\n[units.scout]\nsped = 4\n");

@@ -87,7 +87,7 @@ impl Folder {
         let chain = relay.signed_by(&relay_key, &Issuer::new(authority, own_key)).unwrap().pem();
         self.write("chain.pem", &format!("\u{feff}{}", chain.replace('\n', "\r\n")));
         self.write("key.pem", &relay_key.serialize_pem());
-        self.relay(&format!("--certificate chain.pem --key key.pem {flags}"))
+        self.relay(&format!("--certificate-file chain.pem --key-file key.pem {flags}"))
     }
 }
 

@@ -77,8 +77,11 @@ fn bad_arguments_name_their_cause() {
         (format!("relay --listen {address}"), "cannot listen on 127.0.0.1"),
         (format!("{listen} --metrics {}", relay.web), "--metrics: cannot listen"),
         (format!("{listen} --record a.toml"), "a.toml: cannot record here"),
-        (format!("{listen} --certificate a.toml --key key.pem"), "holds no certificate"),
-        (format!("{listen} --certificate chain.pem --key other.pem"), "do not go together"),
+        (format!("{listen} --certificate-file a.toml --key-file key.pem"), "holds no certificate"),
+        (
+            format!("{listen} --certificate-file chain.pem --key-file other.pem"),
+            "do not go together",
+        ),
         (format!("join {address} b.toml --match m --certificate 12"), "64 hexadecimal digits"),
         (format!("join {address} b.toml --match {}", "m".repeat(65)), "1 to 64 bytes"),
         (format!("join {address} b.toml --match m --token a.toml"), "a.toml: line 1"),

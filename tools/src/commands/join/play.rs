@@ -182,7 +182,9 @@ impl<'a> Play<'a> {
         let tie = if desync.was_tie { ", in a tie that went to the lowest seat" } else { "" };
         self.tell(format_args!("desync on tick {tick}: {minority} outvoted{tie}"));
         let Some(state) = state else {
-            self.tell("no bundle: that tick's state was not kept, and did not come out again");
+            self.tell(
+                "no bundle: that tick's state was no longer kept, and could not be made again",
+            );
             return Ok(());
         };
         let owner = match self.client.players().next() {
@@ -205,6 +207,7 @@ impl<'a> Play<'a> {
         }
         let (mut result, status) =
             (summary(world, self.stepped.0, self.stepped.1), self.client.status());
+        result["ok"] = self.diverged_at.is_none().into();
         result["diverged_at"] = self.diverged_at.into();
         result["stalls"] = status.stalls.into();
         result["rollbacks"] = status.rollbacks.into();
@@ -227,9 +230,12 @@ impl<'a> Play<'a> {
         if format.json {
             let differences = if let Reason::Mismatch(all) = reason { &all[..] } else { &[] };
             let differences = manifest_differences(differences);
-            print(
-                json!({ "closed": text, "differences": differences, "diverged_at": self.diverged_at }),
-            )?;
+            print(json!({
+                "ok": false,
+                "closed": text,
+                "differences": differences,
+                "diverged_at": self.diverged_at,
+            }))?;
         }
         Ok(Verdict::Differs)
     }

@@ -38,7 +38,10 @@ function wireButtons(viewer) {
     offer("fogs", "Seen by", [["All"], ...players], (player) => viewer.seeAs(player));
   }
   if (viewer.sides.length) {
-    const names = match.desync.sides.map(({ name }, at) => [`${sideName(at)} `, quiet(name)]);
+    // Bundles' names differ at their ends.
+    const ending = (name) => (name.length > 24 ? `…${name.slice(-23)}` : name);
+    const label = ({ name }, at) => [`${sideName(at)} `, quiet(ending(name))];
+    const names = match.desync.sides.map(label);
     offer("sides", `Tick ${match.desync.tick} of`, names, (side) => viewer.showSide(side));
   }
 }
