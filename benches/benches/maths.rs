@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use fixed::types::I32F32;
 use samestep_benches::{Target, race, report_goal};
-use samestep_core::math::{Fixed, Quaternion, Random, Vector, Vector2};
+use samestep_core::math::{
+    Box2, Circle, Fixed, Quaternion, Random, Segment, Transform, Vector, Vector2,
+};
 
 /// Too many for the branch predictor to learn, few enough to stay in the second-level cache.
 const INPUTS: usize = 8192;
@@ -162,10 +164,23 @@ fn time_alone<T: Copy + 'static, R: Copy + Default + 'static>(
     println!("{name:<28}{:>10.2}", per_call(seconds));
 }
 
+fn generator(seed: Fixed) -> Random {
+    Random::derive(seed.raw() as u64, &[])
+}
+
+fn vector(seed: Fixed) -> Vector {
+    generator(seed).direction() * seed
+}
+
+fn vector2(seed: Fixed) -> Vector2 {
+    vector(seed).xy()
+}
+
+fn rotation(seed: Fixed) -> Quaternion {
+    Quaternion::from_axis_angle(vector(seed), seed)
+}
+
 fn geometry() {
-    let vector = |seed: Fixed| Random::derive(seed.raw() as u64, &[]).direction() * seed;
-    let vector2 = |seed| vector(seed).xy();
-    let rotation = |seed| Quaternion::from_axis_angle(vector(seed), seed);
     println!("{:<28}{:>10}", "ns", "samestep");
     time_alone("sin_cos", |angle| angle, |angle, _| angle.sin_cos());
     time_alone("Vector2::is_within", vector2, |a, b| a.is_within(b, Fixed::from_int(500)));
@@ -178,11 +193,43 @@ fn geometry() {
     time_alone("Quaternion::rotate", rotation, |a, b| a.rotate(Vector::new(b.x, b.y, b.z)));
     time_alone("Quaternion::nlerp", rotation, |a, b| a.nlerp(b, Fixed::HALF));
     time_alone("Quaternion::slerp", rotation, |a, b| a.slerp(b, Fixed::HALF));
+    let transform = |seed| Transform { rotation: rotation(seed), ..Transform::at(vector(seed)) };
+    time_alone("Transform::transform_point", transform, |a, b| a.transform_point(b.position));
+    time_alone("Transform::then", transform, Transform::then);
+    time_alone("Transform::inverse", transform, |a, _| a.inverse());
+    time_alone("Transform::interpolate", transform, |a, b| a.interpolate(b, Fixed::HALF));
+}
+
+fn shapes() {
+    let segment = |seed| Segment::new(vector2(seed), vector2(-seed));
+    let circle = |at: Segment| Circle::new(at.start, Fixed::from_int(300));
+    let area = |seed| Box2::from_corners(vector2(seed), vector2(-seed));
+    time_alone("Box2::overlaps", area, Box2::overlaps);
+    time_alone("Circle::overlaps", |seed| circle(segment(seed)), Circle::overlaps);
+    time_alone("Segment::overlaps", segment, Segment::overlaps);
+    time_alone("Segment::closest_point", segment, |a, b| a.closest_point(b.start));
+    time_alone("Segment::first_hit_circle", segment, move |a, b| a.first_hit_circle(circle(b)));
+}
+
+fn random_and_text() {
+    let circle = Circle::new(Vector2::ZERO, Fixed::from_int(10));
+    time_alone("Random::range", generator, |mut a, _| a.range(1, 6));
+    time_alone("Random::fixed_range", generator, |mut a, _| a.fixed_range(Fixed::HALF, Fixed::ONE));
+    time_alone("Random::point_in_circle", generator, move |mut a, _| a.point_in_circle(circle));
+    time_alone("Random::direction", generator, |mut a, _| a.direction());
+    time_alone("Fixed::to_string", |number| number, |a, _| a.to_string().len());
+    time_alone(
+        "Fixed::from_str",
+        |number| &*number.to_string().leak(),
+        |a, _| a.parse::<Fixed>().ok(),
+    );
 }
 
 fn main() {
     let goals = [against_fixed(), against_fixed_analytics()];
     geometry();
+    shapes();
+    random_and_text();
     for (name, measured, target) in goals.into_iter().flatten() {
         report_goal(&format!("maths.{name}"), measured, target);
     }
