@@ -18,6 +18,7 @@ QUIC_PREFIX = "ss_relay_"
 # What is not measured is built as quickly as it can be.
 QUICK_PROFILE = """[profile.dev]
 opt-level = 0
+debug = false
 incremental = false
 package.samestep-rts.opt-level = 0
 """
