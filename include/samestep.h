@@ -66,6 +66,18 @@
 // Frames show it to everyone.
 #define SS_AUDIENCE_ALL 4
 
+// The setting is a 32.32 number.
+#define SS_SETTING_FIXED 0
+
+// The setting is a whole number.
+#define SS_SETTING_INTEGER 1
+
+// The setting is 0 or 1.
+#define SS_SETTING_BOOL 2
+
+// The setting is text.
+#define SS_SETTING_TEXT 3
+
 // A line from `position` to `end`.
 #define SS_DRAWN_LINE 0
 
@@ -283,9 +295,6 @@
 // The messages, spawns and removals that a parallel system asked for.
 #define SS_STAGE_EFFECTS 5
 
-// The most components in one loop.
-#define SS_MAX_TERMS 16
-
 // An unsigned integer, or an enum over one.
 #define SS_SCALAR_UNSIGNED 0
 
@@ -350,18 +359,6 @@
 // The most bytes in any file that a scenario names. A reader need not go further than one more.
 #define SS_SCENARIO_MAX_FILE_BYTES 67108864
 
-// The setting is a 32.32 number.
-#define SS_SETTING_FIXED 0
-
-// The setting is a whole number.
-#define SS_SETTING_INTEGER 1
-
-// The setting is 0 or 1.
-#define SS_SETTING_BOOL 2
-
-// The setting is text.
-#define SS_SETTING_TEXT 3
-
 // The player is playing.
 #define SS_PRESENCE_PRESENT 0
 
@@ -409,6 +406,9 @@
 
 // The system edits its own entity's list.
 #define SS_ACCESS_EDIT_LIST 4
+
+// The most components in one loop.
+#define SS_MAX_TERMS 16
 
 // The subject is the whole match.
 #define SS_SUBJECT_WORLD 0
@@ -1862,6 +1862,13 @@ uint8_t ss_client_successor(const struct ss_client *client, size_t place);
 // A player's seat. They are numbered from 1, and after the last comes `SS_UNKNOWN_PLAYER`.
 ss_status ss_client_seat(const struct ss_client *client, uint8_t player, struct ss_seat *seat);
 
+// Sends the orders, commands and inputs of a client's seats that have come due, each once. Call it
+// each frame. They run on their own tick or, as any input can, a little later.
+ss_status ss_plan_feed(const struct ss_plan *plan, struct ss_client *client);
+
+// `ss_client_set_bot` for each seat that the plan gives a bot.
+ss_status ss_plan_set_bots(const struct ss_plan *plan, struct ss_client *client);
+
 // Sends a command, which runs once, after all earlier ones. `sequence`, which may be null, gets
 // its number.
 ss_status ss_client_submit(struct ss_client *client,
@@ -3020,13 +3027,6 @@ ss_status ss_plan_start(const struct ss_plan *plan, struct ss_sim **sim);
 
 // Submits what every player and bot does on the simulation's next tick. Call it before each step.
 ss_status ss_plan_submit(const struct ss_plan *plan, struct ss_sim *sim);
-
-// Sends the orders, commands and inputs of a client's seats that have come due, each once. Call it
-// each frame. They run on their own tick or, as any input can, a little later.
-ss_status ss_plan_feed(const struct ss_plan *plan, struct ss_client *client);
-
-// `ss_client_set_bot` for each seat that the plan gives a bot.
-ss_status ss_plan_set_bots(const struct ss_plan *plan, struct ss_client *client);
 
 // Lets this game's scenarios have one more key at their top. `json_schema` describes its value,
 // for editors. Keys are read in the order of their names, after the library's.

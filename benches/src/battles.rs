@@ -1,21 +1,21 @@
 //! The benchmarks' battles: four armies of rifles and tanks meet in fog.
 
-use crate::maps::{CONTINENT, Cell, HIGHLANDS, Landscape};
+use crate::maps::{CONTINENT, CONTINENT_CAMPS, Cell, HIGHLAND_CAMPS, HIGHLANDS, Landscape};
 
 /// Four armies of 2,500.
 pub const BATTLE_10K: Armies = Armies {
     name: "battle-10k",
     units: 10_000,
-    starts: [[160, 260], [340, 240], [160, 370], [380, 350]],
-    goal: [250, 310],
+    starts: HIGHLAND_CAMPS,
+    goal: HIGHLANDS.hub,
     ticks: 2000,
 };
 /// Four armies of 25,000.
 pub const BATTLE_100K: Armies = Armies {
     name: "battle-100k",
     units: 100_000,
-    starts: [[260, 380], [700, 460], [200, 780], [720, 800]],
-    goal: [500, 660],
+    starts: CONTINENT_CAMPS,
+    goal: CONTINENT.hub,
     ticks: 4500,
 };
 /// Each battle with its map.

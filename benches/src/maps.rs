@@ -8,8 +8,6 @@ use std::{env, fs};
 use pathfinding::directed::dijkstra::dijkstra_all;
 use samestep_core::math::Random;
 
-use crate::battles::{BATTLE_10K, BATTLE_100K};
-
 /// A column and a row.
 pub type Cell = [i32; 2];
 
@@ -19,14 +17,19 @@ const DIAGONAL: u64 = 23_726_566;
 /// Where armies on [`HIGHLANDS`] can start a march across all of it.
 pub const MARCH_ENDS: [Cell; 2] = [[60, 50], [450, 460]];
 
+/// Where the four armies of a battle on [`HIGHLANDS`] start.
+pub const HIGHLAND_CAMPS: [Cell; 4] = [[160, 260], [340, 240], [160, 370], [380, 350]];
+/// Likewise on [`CONTINENT`].
+pub const CONTINENT_CAMPS: [Cell; 4] = [[260, 380], [700, 460], [200, 780], [720, 800]];
+
 /// Lakes, woods, and plateaus with ramps, for 10,000 units.
 pub const HIGHLANDS: Landscape = Landscape {
     name: "highlands",
     side: 512,
     feature_size: 56,
     clearing: 28,
-    hub: BATTLE_10K.goal,
-    camps: &[&BATTLE_10K.starts, &MARCH_ENDS],
+    hub: [250, 310],
+    camps: &[&HIGHLAND_CAMPS, &MARCH_ENDS],
 };
 /// The like, for 100,000.
 pub const CONTINENT: Landscape = Landscape {
@@ -34,8 +37,8 @@ pub const CONTINENT: Landscape = Landscape {
     side: 1024,
     feature_size: 96,
     clearing: 60,
-    hub: BATTLE_100K.goal,
-    camps: &[&BATTLE_100K.starts],
+    hub: [500, 660],
+    camps: &[&CONTINENT_CAMPS],
 };
 /// Small obstacles and narrow ways.
 pub const BADLANDS: Landscape = Landscape {
@@ -56,7 +59,7 @@ pub struct Landscape {
     feature_size: i32,
     /// The radius of the open ground at the hub and at each camp.
     clearing: i32,
-    hub: Cell,
+    pub(crate) hub: Cell,
     /// A road with a bend leads from each to the hub.
     camps: &'static [&'static [Cell]],
 }

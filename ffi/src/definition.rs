@@ -7,9 +7,17 @@ use samestep_core::config::{Difference, Key, Manifest, Refusal, SettingValue};
 use samestep_core::{AccessError, Definition};
 
 use crate::arguments::{c_string, free, lend, output, required, slice, ss_span};
-use crate::settings::{SS_SETTING_BOOL, SS_SETTING_FIXED, SS_SETTING_INTEGER, SS_SETTING_TEXT};
 use crate::status::ss_status::SS_UNREGISTERED;
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
+
+/// The setting is a 32.32 number.
+pub const SS_SETTING_FIXED: u32 = 0;
+/// The setting is a whole number.
+pub const SS_SETTING_INTEGER: u32 = 1;
+/// The setting is 0 or 1.
+pub const SS_SETTING_BOOL: u32 = 2;
+/// The setting is text.
+pub const SS_SETTING_TEXT: u32 = 3;
 
 /// A frozen game, from which any number of simulations can be made. Any thread may use it.
 pub struct ss_definition(pub Definition);

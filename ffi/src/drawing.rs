@@ -10,8 +10,8 @@ use crate::arguments::{
     User, c_string, free, lend, output, required, slice, ss_span, ss_user, text,
 };
 use crate::builder::{declare, ss_builder};
+use crate::client::{confirmed, ss_client};
 use crate::definition::ss_definition;
-use crate::lockstep::client::{confirmed, ss_client};
 use crate::math::{ss_quaternion, ss_vector};
 use crate::sim::ss_sim;
 use crate::status::ss_status::{SS_ABSENT, SS_FAILED, SS_UNKNOWN_PLAYER, SS_UNREGISTERED};

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use samestep_core::{Jobs, MAX_THREADS};
 
 use crate::arguments::{User, required, ss_user};
-use crate::lockstep::client::{self, ss_client};
+use crate::client::{self, ss_client};
 use crate::sim::{ss_sim, write};
 use crate::status::{Error, Outcome, guard, ss_status};
 

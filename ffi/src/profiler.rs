@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use samestep_core::{Probe, Stage, StageKind};
 
 use crate::arguments::{User, c_string, required, ss_user};
-use crate::lockstep::client::{self, ss_client};
+use crate::client::{self, ss_client};
 use crate::sim::{ss_sim, write};
 use crate::status::{Outcome, guard, ss_status};
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use samestep_lockstep::quic::{QuicError, RelayLink, RelayLinkOptions, Trust};
 
 use crate::arguments::{self, free, lend, output, required, size_through, slice, text};
-use crate::lockstep::client::{ss_client, write};
+use crate::client::{ss_client, write};
 use crate::status::ss_status::{SS_INVALID_ARGUMENT, SS_IO};
 use crate::status::{Error, Outcome, guard, ss_status};
 

@@ -6,14 +6,11 @@ use std::mem::MaybeUninit;
 use samestep_core::config::Key;
 use samestep_core::{AccessError, Player, TypeClaim, View};
 
-use crate::arguments::{c_string, optional_output, output, required, slice, slice_mut, ss_span};
-use crate::status::{Error, Outcome, guard, guard_value, ss_status};
+use crate::arguments::{c_string, optional_output, output, required, slice_mut, ss_span};
+use crate::status::{Outcome, guard, guard_value, ss_status};
 use crate::tick::ss_tick;
-use crate::types::{Named, ss_entity, ss_subject, ss_type};
+use crate::types::{Named, ss_entity, ss_subject, ss_type, with_types};
 use crate::view::{ss_view, ss_view_fail};
-
-/// The most components in one loop.
-pub const SS_MAX_TERMS: usize = 16;
 
 /// Writes what `find` gives for a type to the output called `value`.
 ///
@@ -237,27 +234,6 @@ pub unsafe extern "C" fn ss_view_ticks_left(
         |view: &View<'_>| Ok(view.ticks_left(bytemuck::cast(timer)).ok_or(AccessError::Absent)?);
     // SAFETY: C passes a view that is still valid.
     guard(|| output(ticks, "ticks", || unsafe { view.read(left) }))
-}
-
-/// Runs a loop over `types`, naming them if it cannot start.
-///
-/// # Safety
-/// `types` must be null or point to `count` types.
-pub(crate) unsafe fn with_types<T>(
-    types: *const *const ss_type,
-    count: usize,
-    run: impl FnOnce(&[TypeClaim]) -> Result<T, AccessError>,
-) -> Outcome<T> {
-    let mut raw = [TypeClaim::from(Key::NONE); SS_MAX_TERMS];
-    let raw =
-        raw.get_mut(..count).ok_or(AccessError::Limit("a loop takes at most 16 components"))?;
-    // SAFETY: the caller's guarantee.
-    let named = unsafe { slice(types, count, "types")?.iter().map(|ty| Named::new(ty.as_ref())) };
-    for (raw, ty) in raw.iter_mut().zip(named.clone()) {
-        *raw = ty?.raw;
-    }
-    let ids = || named.flat_map(|ty| ty?.id()).collect::<Vec<_>>().join(", ");
-    run(raw).map_err(|error| Error::about(error, ids))
 }
 
 /// Calls `visit` with each live entity that has all of `types`, in ascending order, and with those

@@ -7,8 +7,8 @@ use std::mem::MaybeUninit;
 use samestep_core::{Recorder, ReplayHeader, Simulation};
 
 use crate::arguments::{User, free, lend, output, required, ss_user};
+use crate::client::{confirmed, ss_client};
 use crate::files::FileKind;
-use crate::lockstep::client::{confirmed, ss_client};
 use crate::saving::with_file;
 use crate::sim::ss_sim;
 use crate::status::ss_status::SS_INVALID_ARGUMENT;

@@ -8,10 +8,8 @@ use samestep_rts::{Scenario, Unit};
 use samestep_scenario::{Plan, ScenarioError, units_in_group};
 
 use crate::arguments::{c_string, free, lend, output, required, slice, slice_mut, text};
-use crate::bot::blame_bot;
 use crate::builder::{declare, ss_builder};
 use crate::definition::ss_definition;
-use crate::lockstep::client::{self, ss_client};
 use crate::rts::require_readable;
 use crate::setup::ss_setup;
 use crate::sim::{self, ss_sim};
@@ -271,33 +269,5 @@ pub unsafe extern "C" fn ss_plan_submit(plan: Option<&ss_plan>, sim: *mut ss_sim
         // SAFETY: C passes null or a simulation.
         let mut simulation = unsafe { sim::write(sim) }?;
         Ok(required(plan, "plan")?.plan.submit(&mut simulation)?)
-    })
-}
-
-/// Sends the orders, commands and inputs of a client's seats that have come due, each once. Call it
-/// each frame. They run on their own tick or, as any input can, a little later.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_plan_feed(plan: Option<&ss_plan>, client: *mut ss_client) -> ss_status {
-    guard(|| {
-        // SAFETY: C passes null or a client.
-        let (plan, mut held) = (&required(plan, "plan")?.plan, unsafe { client::write(client) }?);
-        Ok(held.client.feed(|tick, player, view| plan.input(tick, player, view))?)
-    })
-}
-
-/// `ss_client_set_bot` for each seat that the plan gives a bot.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ss_plan_set_bots(
-    plan: Option<&ss_plan>,
-    client: *mut ss_client,
-) -> ss_status {
-    guard(|| {
-        // SAFETY: C passes null or a client.
-        let mut held = unsafe { client::write(client) }?;
-        for (player, name) in required(plan, "plan")?.plan.bots() {
-            let bot = held.definition.bot(name).map_err(|error| blame_bot(name, error))?;
-            held.client.set_bot(*player, Some(bot));
-        }
-        Ok(())
     })
 }

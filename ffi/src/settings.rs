@@ -6,17 +6,9 @@ use samestep_core::config::{Setting, SettingValue};
 
 use crate::arguments::{options, size_through, text};
 use crate::builder::{declare, ss_builder};
+use crate::definition::{SS_SETTING_BOOL, SS_SETTING_FIXED, SS_SETTING_INTEGER, SS_SETTING_TEXT};
 use crate::status::{Error, ss_status};
 use crate::types::{Named, ss_type};
-
-/// The setting is a 32.32 number.
-pub const SS_SETTING_FIXED: u32 = 0;
-/// The setting is a whole number.
-pub const SS_SETTING_INTEGER: u32 = 1;
-/// The setting is 0 or 1.
-pub const SS_SETTING_BOOL: u32 = 2;
-/// The setting is text.
-pub const SS_SETTING_TEXT: u32 = 3;
 
 /// A setting's declaration. Start from `ss_setting_options_default`.
 #[repr(C)]

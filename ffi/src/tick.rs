@@ -8,9 +8,8 @@ use samestep_core::{AccessError, Player, Stream, Tick};
 
 use crate::arguments::{optional_output, output, required};
 use crate::math::ss_random;
-use crate::read::with_types;
 use crate::status::{Error, Outcome, guard, ss_status};
-use crate::types::{Named, ss_entity, ss_subject, ss_type};
+use crate::types::{Named, ss_entity, ss_subject, ss_type, with_types};
 
 /// What a serial system or a handler holds until it returns. `ss_tick_view` reads through it.
 ///

@@ -9,6 +9,9 @@ use samestep_core::{AccessError, Entity, Player, Subject, TypeClaim};
 use crate::arguments::{null, required, slice, text};
 use crate::status::{Error, Outcome, guard_value};
 
+/// The most components in one loop.
+pub const SS_MAX_TERMS: usize = 16;
+
 /// A handle to an entity. All zeroes is null. One that outlives its entity reads as absent.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -260,4 +263,25 @@ impl<'a> Named<'a> {
 pub unsafe extern "C" fn ss_key(id: *const c_char) -> u64 {
     // SAFETY: C passes null or a string.
     guard_value(|| Ok(Key::of(unsafe { text(id, "id") }?).0))
+}
+
+/// Runs a loop over `types`, naming them if it cannot start.
+///
+/// # Safety
+/// `types` must be null or point to `count` types.
+pub(crate) unsafe fn with_types<T>(
+    types: *const *const ss_type,
+    count: usize,
+    run: impl FnOnce(&[TypeClaim]) -> Result<T, AccessError>,
+) -> Outcome<T> {
+    let mut raw = [TypeClaim::from(Key::NONE); SS_MAX_TERMS];
+    let raw =
+        raw.get_mut(..count).ok_or(AccessError::Limit("a loop takes at most 16 components"))?;
+    // SAFETY: the caller's guarantee.
+    let named = unsafe { slice(types, count, "types")?.iter().map(|ty| Named::new(ty.as_ref())) };
+    for (raw, ty) in raw.iter_mut().zip(named.clone()) {
+        *raw = ty?.raw;
+    }
+    let ids = || named.flat_map(|ty| ty?.id()).collect::<Vec<_>>().join(", ");
+    run(raw).map_err(|error| Error::about(error, ids))
 }

@@ -9,8 +9,8 @@ use samestep_core::config::Key;
 use samestep_core::{Batch, Player, Tick, View};
 
 use crate::arguments::{output, required, text};
+use crate::client::{confirmed, ss_client};
 use crate::definition::ss_setting_value;
-use crate::lockstep::client::{confirmed, ss_client};
 use crate::sim::ss_sim;
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 use crate::tick::ss_tick;

@@ -17,6 +17,7 @@
 
 mod authority;
 mod client;
+mod connection;
 mod events;
 #[doc(hidden)]
 pub mod limits;
@@ -26,15 +27,19 @@ mod options;
 mod pipe;
 #[cfg(feature = "quic")]
 pub mod quic;
+mod reason;
 mod sync_check;
 mod wire;
 
-pub use authority::{Authority, Connection, Recorded};
+pub use authority::{Authority, Recorded};
 pub use client::{Client, ClientStatus, RequestError};
-pub use events::{AuthorityEvent, ClientEvent, Desync, Evidence, Reason};
+pub use connection::Connection;
+pub use events::{AuthorityEvent, ClientEvent, Desync, Evidence};
 pub use link::{Channel, Packet};
-pub use network::{Conditions, SimulatedNetwork, Traffic};
+pub use network::{SimulatedNetwork, Traffic};
 pub use options::{
     ClientOptions, LinkOptions, MatchOptions, Origin, Pacing, Rights, SeatClaim, Token,
 };
+pub use pipe::Conditions;
+pub use reason::Reason;
 pub use sync_check::{SyncOptions, SyncReport, sync_check};

@@ -6,8 +6,8 @@ use std::time::Duration;
 use samestep_core::{Player, SavedSnapshot, Seat, Setup};
 use serde::{Deserialize, Serialize};
 
-use crate::events::Reason;
 use crate::limits::{MAX_PREDICTION_TICKS, MAX_SPECTATOR_DELAY_TICKS, MIN_TIMEOUT};
+use crate::reason::Reason;
 
 /// When the authority closes a tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,10 +6,52 @@ use std::time::Duration;
 use samestep_core::math::Random;
 
 use crate::link::Channel;
-use crate::network::Conditions;
 
+const LONGEST_DELAY: Duration = Duration::from_secs(10);
 /// Longer than the time between any two packets of a link.
 const HELD_BACK: Duration = Duration::from_millis(150);
+
+/// One client's network and machine.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Conditions {
+    /// The least time to the authority and back.
+    pub round_trip: Duration,
+    /// The most that is added each way. It reorders unreliable packets.
+    pub jitter: Duration,
+    /// An unreliable packet that is lost is gone; a reliable one comes a round trip later.
+    pub loss_percent: u32,
+    /// Unreliable packets that arrive twice.
+    pub duplicate_percent: u32,
+    /// Unreliable packets that are held back until later ones have passed.
+    pub reorder_percent: u32,
+    /// The time between the client's frames.
+    pub frame: Duration,
+}
+
+impl Conditions {
+    /// A link with a tenth of its round trip as jitter, on a machine at 60 frames a second.
+    pub fn new(round_trip_ms: u64, loss_percent: u32) -> Self {
+        let round_trip = Duration::from_millis(round_trip_ms);
+        let frame = Duration::from_millis(16);
+        Self {
+            round_trip,
+            jitter: round_trip / 10,
+            loss_percent,
+            duplicate_percent: 0,
+            reorder_percent: 0,
+            frame,
+        }
+    }
+
+    pub(crate) fn mistake(&self) -> Option<&'static str> {
+        if self.loss_percent.max(self.duplicate_percent).max(self.reorder_percent) > 100 {
+            return Some("a percentage is over 100");
+        }
+        let longest = self.round_trip.max(self.jitter).max(self.frame);
+        (longest > LONGEST_DELAY).then_some("a delay is over 10 seconds")
+    }
+}
 
 pub(crate) struct Pipe<P> {
     in_flight: BTreeMap<(Duration, u64), P>,

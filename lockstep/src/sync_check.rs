@@ -8,8 +8,9 @@ use samestep_core::{Comparison, Definition, Player, SavedSnapshot, Setup, TickIn
 use crate::client::Client;
 use crate::events::ClientEvent;
 use crate::limits::MAX_SYNC_CLIENTS;
-use crate::network::{Conditions, SimulatedNetwork};
+use crate::network::SimulatedNetwork;
 use crate::options::{ClientOptions, MatchOptions, Origin, Pacing, SeatClaim};
+use crate::pipe::Conditions;
 
 const VERDICT_TIME: Duration = Duration::from_secs(1);
 const LISTED_DIFFERENCES: usize = 20;

@@ -127,16 +127,5 @@ pub mod rts {
     //! Optional real-time strategy modules: maps, unit types, paths, crowds, orders, fog, combat,
     //! triggers and scenario files. [`install`] adds them to a game.
 
-    pub use samestep_rts::{
-        Aim, Arrived, Braced, Damage, Damaged, Destination, Died, Duty, Fired, Fog, FogGrid,
-        FogTexture, FogWord, Health, Hitbox, Landed, Landmark, LastSeen, Map, MapCell, MapError,
-        MapSize, Modifier, Modules, Mover, Obstacle, Order, OrderKind, OrderRefused, Ordered, Plan,
-        Preference, PrivateMessage, Projectile, Queueing, Refusal, Scenario, ScenarioError, Sight,
-        Stance, StartingUnits, Stat, Task, Terrain, TriggerMessage, Unit, UnitStage, UnitType,
-        Victory, Weapon, add_modifier, add_trigger_action, add_trigger_function, destination,
-        find_path, give_order, has_explored, install, install_only, install_triggers, is_free,
-        line_of_sight, nearest_free, on_new_unit, remove_modifiers, sees_entity, sees_point,
-        set_triggers, spawn_unit, spawn_units, terrain, trigger_messages, try_add_modifier,
-        units_in_group,
-    };
+    pub use samestep_rts::*;
 }

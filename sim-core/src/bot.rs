@@ -1,13 +1,18 @@
 //! Code that plays a seat from outside the simulation, as a person does.
 
-use std::cell::RefCell;
+use std::collections::BTreeMap;
 
-use crate::access::Scope;
-use crate::render::Viewers;
-use crate::simulation::contain_panic;
-use crate::{
-    AccessError, Entity, Frame, IssuedCommand, Player, Record, TickInput, TypeClaim, View, Viewer,
-};
+use samestep_config::ConfigError;
+
+use crate::entity::{Entity, Player};
+use crate::error::AccessError;
+use crate::game::access::{Scope, TypeClaim, View};
+use crate::game::definition::{Builder, Definition};
+use crate::game::world::contain_panic;
+use crate::input::{IssuedCommand, TickInput};
+use crate::reflect::Record;
+use crate::render::{Frame, Viewer, Viewers};
+use std::cell::RefCell;
 
 /// Plays a seat from what that player sees. It runs on one machine and gives ordinary input, so it
 /// may remember things and need not be deterministic. Any `FnMut(&BotTurn)` is one.
@@ -22,7 +27,43 @@ impl<F: FnMut(&BotTurn<'_>) + Send> Bot for F {
     }
 }
 
-pub(crate) type BotMaker = Box<dyn Fn() -> Box<dyn Bot> + Send + Sync>;
+type BotMaker = Box<dyn Fn() -> Box<dyn Bot> + Send + Sync>;
+
+/// A game's bots, by name.
+#[derive(Default)]
+struct Makers(BTreeMap<String, BotMaker>);
+
+impl Builder {
+    /// Names a bot, for scenarios' seats and for clients. `make` is called for each seat that it
+    /// plays. Bots only give input, so they are no part of the fingerprint.
+    pub fn bot<B: Bot + 'static>(
+        &mut self,
+        name: &str,
+        make: impl Fn() -> B + Send + Sync + 'static,
+    ) {
+        let Makers(bots) = self.extension();
+        if bots.insert(name.to_owned(), Box::new(move || Box::new(make()))).is_some() {
+            self.record(Err(ConfigError::new(name, "duplicate name: this bot is declared twice")));
+        }
+    }
+}
+
+impl Definition {
+    /// The names of its bots, in ascending order.
+    pub fn bots(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.bot_makers().keys().map(String::as_str)
+    }
+
+    /// A new bot of this name, for one seat.
+    pub fn bot(&self, name: &str) -> Result<Box<dyn Bot>, AccessError> {
+        self.bot_makers().get(name).map(|make| make()).ok_or(AccessError::Unregistered)
+    }
+
+    fn bot_makers(&self) -> &BTreeMap<String, BotMaker> {
+        static NONE: Makers = Makers(BTreeMap::new());
+        &self.extension().unwrap_or(&NONE).0
+    }
+}
 
 /// What a bot can see and do between two ticks.
 pub struct BotTurn<'a> {

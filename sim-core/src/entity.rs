@@ -5,7 +5,7 @@ use std::fmt;
 use bytemuck::{Pod, Zeroable};
 use samestep_config::{Digest, Type};
 
-use crate::Reflect;
+use crate::reflect::Reflect;
 
 /// The most entities that a world holds at once.
 pub const MAX_ENTITIES: usize = 1 << 22;

@@ -2,8 +2,6 @@
 
 use samestep_config::{ConfigError, Difference};
 
-use crate::FormatError;
-
 /// Why a type that is known only by its key could not be read or written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -103,4 +101,45 @@ pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> String {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
     format!("panicked: {}", text.unwrap_or("no message"))
+}
+
+/// Why some bytes could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FormatError {
+    /// They are something else.
+    #[error("not a Samestep {0}")]
+    Foreign(&'static str),
+    /// A later library wrote them.
+    #[error("written by a newer library: its format is {found}, and this one reads up to {known}")]
+    Newer {
+        /// Their format's version.
+        found: u32,
+        /// The latest version that this library reads.
+        known: u32,
+    },
+    /// They end too soon.
+    #[error("truncated: it has {found} bytes, and needs at least {needed}")]
+    Truncated {
+        /// How many there are.
+        found: u64,
+        /// How many there should be.
+        needed: u64,
+    },
+    /// They have changed since they were written.
+    #[error("corrupt: {0}")]
+    Corrupt(String),
+    /// They claim more than a stated limit.
+    #[error("too large: {what} is {claimed}, over the limit of {limit}")]
+    TooLarge {
+        /// What is counted.
+        what: &'static str,
+        /// How much of it they claim.
+        claimed: u64,
+        /// How much is allowed.
+        limit: u64,
+    },
+    /// Their checksum is right, but no match could have given them.
+    #[error("inconsistent: {0}")]
+    Inconsistent(String),
 }

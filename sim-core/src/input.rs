@@ -5,7 +5,9 @@ use std::ops::Deref;
 
 use samestep_config::Key;
 
-use crate::{Entity, Player, Record, enumeration, record};
+use crate::entity::{Entity, Player};
+use crate::reflect::Record;
+use crate::{enumeration, record};
 
 /// The most entities that one command can name.
 pub const MAX_COMMAND_ENTITIES: usize = 1 << 18;

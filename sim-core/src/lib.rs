@@ -36,71 +36,68 @@ compile_error!(
     "Samestep supports little-endian targets only: state is hashed as it lies in memory"
 );
 
-mod access;
 mod bot;
-mod definition;
 mod entity;
 mod error;
 mod format;
+mod game;
 mod held;
 mod input;
 mod jobs;
 pub mod math;
 pub mod parallel;
-mod probe;
 mod reflect;
 mod render;
 mod replay;
 mod runner;
 mod saved;
-mod setup;
 mod simulation;
 mod storage;
-mod world;
 
 #[doc(hidden)]
 pub use bytemuck as __bytemuck;
 pub use samestep_config as config;
 
-pub use access::{
+pub use bot::{Bot, BotTurn};
+pub use entity::{Entity, MAX_ENTITIES, MAX_PLAYERS, Player, Subject};
+pub use error::{AccessError, FormatError, SimError};
+pub use format::{MAX_SNAPSHOT_BYTES, MAX_TICK_INPUT_BYTES};
+pub use game::access::{
     Area, Batch, ChangeMark, Chunk, ListMut, Query, RawType, ReadOnly, Spawn, Step, Stream, Term,
     Tick, TypeClaim, View,
 };
-pub use bot::{Bot, BotTurn};
-pub use definition::{
+pub use game::definition::{
     Builder, Definition, Kind, LocalSetting, Phase, Setting, SettingType, System, TextSetting,
 };
-pub use entity::{Entity, MAX_ENTITIES, MAX_PLAYERS, Player, Subject};
-pub use error::{AccessError, SimError};
-pub use format::{FormatError, MAX_SNAPSHOT_BYTES, MAX_TICK_INPUT_BYTES};
+pub use game::presentation::{
+    Audience, Canvas, DrawError, Drawing, DrawnShape, FrameBuffer, MAX_DRAWN_SHAPES,
+    MAX_LABEL_BYTES, Sighting,
+};
+pub use game::probe::{Probe, Stage, StageKind};
+pub use game::setup::{Seat, Setup};
+pub use game::world::cache::{Cache, CacheMut, CacheRef};
+pub use game::world::spatial::Neighbor;
+pub use game::world::timers::Timer;
 pub use input::{
     Command, DefaultInput, IssuedCommand, MAX_COMMAND_ENTITIES, Message, Presence, PresenceChanged,
     RejectReason, Rejected, TickInput,
 };
 pub use jobs::{Jobs, MAX_THREADS};
-pub use probe::{Probe, Stage, StageKind};
 pub use reflect::{Bool, Record, Ref, Reflect};
-pub use render::{
-    Audience, EventStatus, FloatTransform, Frame, FrameBuffer, FrameEvent, Pose, Sighting, Viewer,
-};
-pub use render::{Canvas, DrawError, Drawing, DrawnShape, MAX_DRAWN_SHAPES, MAX_LABEL_BYTES};
+pub use render::{EventStatus, FloatTransform, Frame, FrameEvent, Pose, Viewer};
 pub use replay::{Recorder, Replay, ReplayError, ReplayHeader};
 pub use saved::{
     Comparison, DesyncNotes, Draws, LoadError, Loaded, Migration, SavedSnapshot, SavedValue,
-    SectionSummary, StateDifference,
+    SectionSummary, Snapshot, StateDifference,
 };
-pub use setup::{Seat, Setup};
-pub use simulation::{Simulation, Snapshot};
+pub use simulation::Simulation;
 pub use storage::RawList;
-pub use world::cache::{Cache, CacheMut, CacheRef};
-pub use world::spatial::Neighbor;
-pub use world::timers::Timer;
 
 // For the library's other crates, and outside the compatibility promise.
 #[doc(hidden)]
-pub use access::{Run, Walk};
-#[doc(hidden)]
 pub use error::panic_message;
+#[doc(hidden)]
+pub use game::access::{Run, Walk};
 #[doc(hidden)]
 pub use held::{HeldQueue, TapDetector, Undoes};
 #[doc(hidden)]

@@ -4,7 +4,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::{Chunk, Entity, Jobs, Query, View};
+use crate::entity::Entity;
+use crate::game::access::{Chunk, Query, View};
+use crate::jobs::Jobs;
 
 /// How many findings a worker hands over at once.
 const HANDFUL: usize = 256;

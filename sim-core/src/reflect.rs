@@ -6,7 +6,6 @@ use std::marker::PhantomData;
 use bytemuck::{Pod, Zeroable};
 use samestep_config::{ConfigError, Digest, Integer, Key, Schema, Type};
 
-use crate::definition::{Definition, Kind};
 use crate::math::{
     Box2, Box3, Circle, Fixed, Quaternion, Random, Segment, Transform, Vector, Vector2,
 };
@@ -47,27 +46,6 @@ pub trait Record: Reflect {
     /// Its ID, field list and default value.
     fn schema() -> Result<Schema, ConfigError> {
         Schema::new(Self::ID, Self::ty(), bytemuck::bytes_of(&Self::initial()))
-    }
-}
-
-impl Definition {
-    /// Every type of the game, with the manifest's word for its kind, such as `component` or
-    /// `table`. A type that has several kinds comes once for each. They are grouped by kind, and
-    /// each group is in the order of IDs.
-    pub fn types(&self) -> impl Iterator<Item = (&'static str, &Schema)> {
-        let kinds = Kind::ALL.into_iter().filter(|&kind| kind != Kind::Stream);
-        kinds
-            .flat_map(|kind| self.schemas(kind).map(move |schema| (kind.name(), schema)))
-            .chain([("input", self.input_schema())])
-            .chain(self.config().tables().iter().map(|table| ("table", table.schema())))
-    }
-}
-
-impl crate::View<'_> {
-    /// The field list of the component whose ID has this key.
-    pub fn component_schema(&self, key: Key) -> Option<&Schema> {
-        let components = self.rules.catalogue(Kind::Component);
-        components.slot(key).ok().map(|slot| components.schema(slot))
     }
 }
 

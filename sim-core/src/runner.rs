@@ -3,17 +3,19 @@
 use std::cell::Cell;
 use std::sync::Mutex;
 
-use crate::access::{Lane, apply_effects, deliver, run_parallel};
-use crate::definition::{Body, Kind, Scheduled};
-use crate::probe::Label;
-use crate::simulation::contain_panic;
-use crate::storage::Bytes;
-use crate::world::timers::Place;
-use crate::world::{Environment, World, lock};
-use crate::{
-    Command, Entity, IssuedCommand, MAX_COMMAND_ENTITIES, Message, Phase, PresenceChanged, Record,
-    RejectReason, Rejected, SimError, Stage, StageKind, Tick, TickInput,
+use crate::entity::Entity;
+use crate::error::SimError;
+use crate::game::access::{Lane, Tick, apply_effects, deliver, run_parallel};
+use crate::game::definition::{Body, Kind, Phase, Scheduled};
+use crate::game::probe::{Label, Stage, StageKind};
+use crate::game::world::timers::Place;
+use crate::game::world::{Environment, World, contain_panic, lock};
+use crate::input::{
+    Command, IssuedCommand, MAX_COMMAND_ENTITIES, Message, PresenceChanged, RejectReason, Rejected,
+    TickInput,
 };
+use crate::reflect::Record;
+use crate::storage::Bytes;
 
 /// Buffers that are kept so that a steady tick allocates nothing. None of them is state.
 #[derive(Default)]

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::{repository, run_to_success, scratch_folder, target_folder};
+use crate::executable::run_to_success;
+use crate::folders::{repository, scratch_folder, target_folder};
 
 /// Selects what `cargo test --workspace` does, so that only the archives themselves are left to make.
 static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {

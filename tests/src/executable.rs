@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::{repository, scratch_folder, tool_is_installed};
+use crate::folders::{repository, scratch_folder};
+use crate::tools::tool_is_installed;
 
 /// A folder that no other test uses, removed when dropped.
 #[derive(Debug)]

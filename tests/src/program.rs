@@ -5,8 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::executable::BuildFolder;
-use crate::{Compiler, Executable, repository, run_to_success, runtime_archive};
+use crate::archive::runtime_archive;
+use crate::executable::{BuildFolder, Executable, run_to_success};
+use crate::folders::repository;
+use crate::tools::Compiler;
 
 const WARNINGS: [&str; 6] = ["-Wall", "-Wextra", "-Wshadow", "-Wundef", "-Wconversion", "-Werror"];
 /// What Rust's standard library needs.

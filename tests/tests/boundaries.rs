@@ -6,10 +6,9 @@ use std::fs;
 use samestep_tests::repository;
 use walkdir::WalkDir;
 
-/// The crates whose top-level modules form no circle.
-const LAYERED: [&str; 3] = ["config-fingerprint", "modules/rts", "modules/scenario"];
-/// Those that still have circles, and are held only to naming the module of each import.
-const NAMED: [&str; 2] = ["ffi", "lockstep"];
+/// The crates besides the modules.
+const CRATES: [&str; 7] =
+    ["benches", "config-fingerprint", "ffi", "lockstep", "sim-core", "tests", "tools"];
 const MAX_HIDDEN_ITEMS: usize = 42;
 
 /// Each file of a crate by its path within `src/`, without its comments.
@@ -25,6 +24,11 @@ fn sources(folder: &str) -> Sources {
         (path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/"), code.join("\n"))
     };
     files.filter(|path| path.extension().is_some_and(|end| end == "rs")).map(read).collect()
+}
+
+fn modules() -> impl Iterator<Item = String> {
+    let folders = fs::read_dir(repository().join("modules")).unwrap();
+    folders.map(|folder| format!("modules/{}", folder.unwrap().file_name().display()))
 }
 
 fn planted(folder: &str, file: &str, line: &str) -> Sources {
@@ -155,21 +159,8 @@ fn hidden_uses(module: &Sources, hidden: &BTreeSet<&str>) -> Vec<String> {
 
 #[test]
 fn imports_name_their_module_and_run_one_way() {
-    for folder in LAYERED {
-        assert_eq!(import_faults(&sources(folder)), [""; 0], "{folder}");
-    }
-    for folder in NAMED {
-        let mut sources = sources(folder);
-        for code in sources.values_mut() {
-            let imports = code.split("use ").skip(1).flat_map(|rest| rest.split(';').next());
-            *code = imports
-                .chain(code.lines().filter(|line| line.starts_with("macro_rules!")))
-                .collect::<Vec<_>>()
-                .join(";\n");
-        }
-        let mut faults = import_faults(&sources);
-        faults.retain(|fault| !fault.starts_with("a circle"));
-        assert_eq!(faults, [""; 0], "{folder}");
+    for folder in modules().chain(CRATES.map(String::from)) {
+        assert_eq!(import_faults(&sources(&folder)), [""; 0], "{folder}");
     }
     for (file, line, fault) in [
         ("units/mod.rs", "use crate::{limits::A, combat::Health};", "a circle among [\"combat\""),
@@ -187,8 +178,7 @@ fn modules_use_no_hidden_item_of_the_core() {
     let count: usize = core.values().map(|code| code.matches("#[doc(hidden)]").count()).sum();
     assert!(count <= MAX_HIDDEN_ITEMS, "sim-core has {count} hidden items");
     let hidden = hidden_names(&core);
-    for module in fs::read_dir(repository().join("modules")).unwrap() {
-        let folder = format!("modules/{}", module.unwrap().file_name().display());
+    for folder in modules() {
         assert_eq!(hidden_uses(&sources(&folder), &hidden), [""; 0], "{folder}");
     }
     for line in ["use samestep_core::{Tick, Walk};", "tick.begin_walk(&[]);"] {

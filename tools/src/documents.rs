@@ -10,7 +10,7 @@ use samestep_ffi::files::{self, FileError, FileKind};
 use samestep_rts::Scenario;
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::Define;
+use crate::definition::Define;
 use crate::failure::Failure;
 
 /// The most that a replay may take.

@@ -12,6 +12,7 @@
 
 mod check;
 mod commands;
+mod definition;
 mod destination;
 mod documents;
 mod failure;
@@ -26,6 +27,7 @@ mod relay;
 mod schema;
 mod story;
 mod terminal;
+mod verdict;
 mod viewer;
 
 use std::ffi::OsString;
@@ -34,20 +36,8 @@ use clap::Parser;
 use samestep_core::Builder;
 
 pub use crate::check::{CheckReport, CheckResult, Finding, run_checks};
-use crate::commands::Command;
+use crate::commands::Arguments;
 use crate::failure::Failure;
-
-/// Declares a game. It is called once for each definition that a command needs.
-type Define<'a> = &'a dyn Fn(&mut Builder);
-
-/// Plays, compares and checks deterministic matches.
-#[derive(Parser)]
-#[command(name = "samestep", version)]
-#[command(after_help = "Exit status: 0 fine; 1 a difference was found; 2 bad input or usage.")]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
 
 /// Runs the command in `arguments`, of which the first is the program's name, on the game that
 /// `define` declares.

@@ -9,8 +9,9 @@ use samestep_core::config::{ConfigError, Schema};
 use samestep_core::{Builder, Definition, Kind, MAX_THREADS, Probe, Setup, Simulation};
 use samestep_rts::{Plan, Scenario};
 
+use crate::definition::Define;
 use crate::failure::Failure;
-use crate::{Define, progress};
+use crate::progress;
 
 /// The scenario and the flags of every command that plays one.
 #[derive(clap::Args)]

@@ -7,10 +7,11 @@ use std::time::Duration;
 use samestep_core::{AccessError, Player};
 use samestep_lockstep::{Authority, Connection, Rights};
 
-use super::events::{KeptEvent, ss_match_event};
+use super::events::ss_match_event;
 use super::options::{link_options, ss_authority_options};
 use super::{received, ss_packet};
 use crate::arguments::{self, free, lend, output, required, size_through, slice};
+use crate::client::KeptEvent;
 use crate::status::ss_status::SS_WRONG_SIZE;
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 

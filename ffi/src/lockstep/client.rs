@@ -2,56 +2,22 @@
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
-use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::RwLock;
 use std::time::Duration;
 
-use samestep_core::{AccessError, Definition, Player, Simulation};
+use samestep_core::{AccessError, Player};
 use samestep_lockstep::Client;
 
-use super::events::{KeptEvent, ss_match_event};
+use super::events::ss_match_event;
 use super::options::ss_client_options;
 use super::{received, ss_packet};
 use crate::arguments::{self, free, lend, output, required, size_through, ss_span};
+use crate::client::{HeldClient, KeptEvent, confirmed, ss_client, write};
 use crate::definition::ss_definition;
 use crate::frame::ss_frame;
 use crate::saving::ss_saved_snapshot;
-use crate::sim::unless_busy;
-use crate::status::ss_status::{SS_ABSENT, SS_OK};
-use crate::status::{Error, Outcome, guard, guard_value, ss_status};
-
-/// One machine's part in a match. One thread at a time may use it; its systems get `SS_BUSY`.
-///
-/// Each frame, receive what has arrived, step until no tick is due, give input, update, and drain
-/// the packets and the events.
-pub struct ss_client(RwLock<HeldClient>);
-
-pub(crate) struct HeldClient {
-    pub(crate) client: Client,
-    pub(crate) definition: Definition,
-    packet: Vec<u8>,
-    event: KeptEvent,
-}
-
-impl ss_client {
-    pub(crate) fn read(client: Option<&Self>) -> Outcome<RwLockReadGuard<'_, HeldClient>> {
-        unless_busy(required(client, "client")?.0.try_read())
-    }
-}
-
-/// Takes a client that C calls mutable. Rust only shares it, since a system may be running.
-///
-/// # Safety
-/// `client` must be null or a live client.
-pub(crate) unsafe fn write<'a>(
-    client: *mut ss_client,
-) -> Outcome<RwLockWriteGuard<'a, HeldClient>> {
-    // SAFETY: the caller's guarantee.
-    unless_busy(required(unsafe { client.as_ref() }, "client")?.0.try_write())
-}
-
-pub(crate) fn confirmed(client: &Client) -> Outcome<&Simulation> {
-    client.simulation().ok_or_else(|| Error::new(SS_ABSENT, "the match has not started"))
-}
+use crate::status::ss_status::SS_OK;
+use crate::status::{guard, guard_value, ss_status};
 
 /// Begins to join, over a connection that the transport has just made.
 #[unsafe(no_mangle)]

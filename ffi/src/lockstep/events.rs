@@ -1,12 +1,13 @@
 //! What a client and an authority tell their owners.
 
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 
-use samestep_core::{Player, SavedSnapshot};
+use samestep_core::Player;
 use samestep_lockstep::{AuthorityEvent, ClientEvent, Desync, Evidence, Reason};
 
 use super::options::ss_seat_claim;
 use crate::arguments::{c_string, ss_span};
+use crate::client::KeptEvent;
 
 /// A client holds `seat`. One that it has taken over has no token.
 pub const SS_MATCH_SEATED: u32 = 1;
@@ -162,14 +163,6 @@ fn code(reason: &Reason) -> u32 {
         Reason::Forked => SS_REASON_FORKED,
         _ => 0,
     }
-}
-
-/// Owns what the last polled event points to.
-#[derive(Default)]
-pub(super) struct KeptEvent {
-    players: Vec<Player>,
-    message: CString,
-    pub(super) snapshot: Option<Box<SavedSnapshot>>,
 }
 
 impl KeptEvent {

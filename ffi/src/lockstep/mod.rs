@@ -2,9 +2,10 @@
 //! any fixed moment.
 
 mod authority;
-pub(crate) mod client;
+mod client;
 mod events;
 mod options;
+mod plans;
 mod requests;
 mod sync_check;
 
@@ -16,6 +17,7 @@ pub use self::authority::*;
 pub use self::client::*;
 pub use self::events::*;
 pub use self::options::*;
+pub use self::plans::*;
 pub use self::requests::*;
 pub use self::sync_check::*;
 use crate::arguments::{slice, ss_span};

@@ -6,10 +6,10 @@ use std::mem::MaybeUninit;
 use samestep_core::{AccessError, Kind, MAX_PLAYERS, Player, Seat};
 use samestep_lockstep::{Client, RequestError};
 
-use super::client::{ss_client, write};
 use super::options::ss_seat_choice;
 use crate::arguments::{optional_output, slice, text};
 use crate::bot::blame_bot;
+use crate::client::{ss_client, write};
 use crate::status::ss_status::SS_REFUSED;
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 use crate::types::{Named, ss_entity, ss_type};

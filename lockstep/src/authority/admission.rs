@@ -5,8 +5,9 @@ use std::time::Duration;
 use samestep_core::config::{Manifest, Refusal};
 
 use super::{Authority, Connection, Phase, Reference, Stage};
-use crate::events::{AuthorityEvent, Reason};
+use crate::events::AuthorityEvent;
 use crate::limits::{MAX_INPUT_DELAY_TICKS, MAX_SPECTATORS};
+use crate::reason::Reason;
 use crate::wire::{Account, Down, Hello, Resume, ToClient};
 
 impl Reference {

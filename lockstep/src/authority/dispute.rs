@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::log::Verdict;
 use super::verdict::Vote;
 use super::{Authority, Connection, Phase, Stage};
-use crate::events::{AuthorityEvent, Desync, Evidence, Reason};
+use crate::events::{AuthorityEvent, Desync, Evidence};
 use crate::limits::{LOAD_TIMEOUT, MAX_HEALS};
+use crate::reason::Reason;
 use crate::wire::{Down, Hash, ToClient};
 
 /// Each voter that has run `tick` is computing it again from the last agreed state.

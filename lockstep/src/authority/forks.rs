@@ -3,7 +3,7 @@
 use samestep_core::Player;
 
 use super::{Authority, Connection, Peer, Stage};
-use crate::events::Reason;
+use crate::reason::Reason;
 use crate::wire::{Account, Hello};
 
 impl Authority {

@@ -5,8 +5,8 @@ use std::time::Duration;
 use samestep_core::MAX_PLAYERS;
 
 use super::{Authority, Connection, Phase, SeatState, Stage};
-use crate::events::Reason;
 use crate::limits::{MAX_COMMAND_BYTES, MAX_HELLO_BYTES, MAX_INPUT_DELAY_TICKS, MAX_VALUE_BYTES};
+use crate::reason::Reason;
 use crate::wire::{Account, MAX_MESSAGE_BYTES, Packed, ToAuthority, Up, command_bytes};
 
 /// A command, with room for its envelope.

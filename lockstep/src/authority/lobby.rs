@@ -5,9 +5,9 @@ use std::time::Duration;
 use samestep_core::Player;
 
 use super::{Authority, Connection, Log, Peer, Phase, Reference, SeatState, Stage};
-use crate::events::Reason;
 use crate::limits::{LOAD_TIMEOUT, MAX_STATE_BYTES};
 use crate::link::Framed;
+use crate::reason::Reason;
 use crate::wire::{Charter, Hello, Lineage, Pace, SeatRecord, Terms, ToClient};
 
 impl Authority {

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::{Authority, Peer};
-use crate::events::{Desync, Reason};
+use crate::events::Desync;
 use crate::limits::{MAX_LAG_BYTES, MAX_LAG_TICKS, MAX_SPECTATORS, RETURN_SECONDS};
+use crate::reason::Reason;
 use crate::wire::{Down, Hash, MAX_DESYNCS};
 
 /// The hash that the match has on one tick.

@@ -23,10 +23,12 @@ use std::time::Duration;
 use samestep_core::Player;
 use samestep_core::config::Manifest;
 
-use crate::events::{AuthorityEvent, Reason, push_bounded};
+use crate::connection::Connection;
+use crate::events::{AuthorityEvent, push_bounded};
 use crate::limits::MAX_CONNECTIONS;
 use crate::link::{Channel, Framed, Packet};
 use crate::options::{LinkOptions, Rights};
+use crate::reason::Reason;
 use crate::wire::{Charter, Down, Lineage, Pace, Terms, ToClient, encode};
 use dispute::Dispute;
 use log::Log;
@@ -36,17 +38,6 @@ pub use recording::Recorded;
 use recording::Recording;
 use seat::SeatState;
 use transfer::Transfers;
-
-/// Names one connection to an authority. None is used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Connection(u64);
-
-impl Connection {
-    /// Its place among the connections that its authority has had, counted from 1.
-    pub fn number(self) -> u64 {
-        self.0
-    }
-}
 
 #[derive(Default)]
 enum Phase {

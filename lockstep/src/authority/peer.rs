@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::Connection;
-use crate::events::{Desync, Reason};
+use crate::events::Desync;
 use crate::limits::{
     LOAD_TIMEOUT, MAX_ENTITIES_PER_SECOND, MAX_REQUESTS_PER_SECOND, MIN_PROGRESS_BYTES,
 };
 use crate::link::{Allowance, HEARTBEAT, Link};
 use crate::options::{LinkOptions, Rights};
+use crate::reason::Reason;
 use crate::wire::{Down, Hash, Hello, Selections};
 
 pub(super) enum Stage {

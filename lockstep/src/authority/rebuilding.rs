@@ -9,8 +9,9 @@ use std::time::Duration;
 use samestep_core::Player;
 
 use super::{Authority, Connection, Log, Phase, Reference, SeatState, Stage};
-use crate::events::{AuthorityEvent, Reason};
+use crate::events::AuthorityEvent;
 use crate::limits::{LOAD_TIMEOUT, MAX_LAG_BYTES};
+use crate::reason::Reason;
 use crate::wire::{Account, Hello, Lock, Pace, Packed, Roster, ToClient, plain};
 
 /// How long to wait for a client that was probably lost with the authority, or does not play.

@@ -7,8 +7,8 @@ use samestep_core::TickInput;
 
 use super::log::Verdict;
 use super::{Authority, Connection, Peer};
-use crate::events::Reason;
 use crate::limits::{LOAD_TIMEOUT, MAX_LAG_BYTES, MAX_LAG_TICKS};
+use crate::reason::Reason;
 use crate::wire::{Down, from_plain};
 
 /// The next piece of a match's replay, for a [`Recorder`](samestep_core::Recorder).

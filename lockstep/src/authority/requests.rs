@@ -5,8 +5,8 @@ use std::time::Duration;
 use samestep_core::Player;
 
 use super::{Authority, Connection, Phase, SeatState};
-use crate::events::Reason;
 use crate::limits::{CRAWL_PERCENT, MAX_VALUE_BYTES, SPEED_PERCENT};
+use crate::reason::Reason;
 use crate::wire::{Down, Lock, Pace, Request};
 
 impl Authority {

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use samestep_core::{HeldQueue, IssuedCommand, Player, Presence, TickInput, Undoes};
 
 use super::Connection;
-use crate::events::Reason;
 use crate::limits::{MAX_QUEUED_BYTES, MAX_QUEUED_COMMANDS, MAX_TICK_BYTES, MAX_TICK_COMMANDS};
+use crate::reason::Reason;
 use crate::wire::{Choice, Lock, SeatRecord};
 
 #[derive(Default)]

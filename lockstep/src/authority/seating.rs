@@ -3,9 +3,9 @@
 use samestep_core::Player;
 
 use super::{Authority, Connection, Peer, SeatState};
-use crate::events::Reason;
 use crate::limits::MAX_VALUE_BYTES;
 use crate::options::Token;
+use crate::reason::Reason;
 use crate::wire::{Choice, Hello, Lock, Roster, SeatRecord, ToClient};
 
 impl Authority {

@@ -5,9 +5,10 @@ use std::time::Duration;
 use samestep_core::{Player, TickInput};
 
 use super::{Authority, Connection, Peer, Phase};
-use crate::events::{AuthorityEvent, Reason};
+use crate::events::AuthorityEvent;
 use crate::limits::{LOAD_TIMEOUT, MAX_LAG_TICKS};
 use crate::options::Pacing;
+use crate::reason::Reason;
 use crate::wire::{Down, plain};
 
 /// A shorter wait is not worth showing to players.

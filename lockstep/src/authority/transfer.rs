@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use super::{Authority, Connection, Peer, Phase, Stage};
-use crate::events::Reason;
 use crate::limits::{MAX_INPUT_DELAY_TICKS, MAX_STATE_BYTES};
+use crate::reason::Reason;
 use crate::wire::{Down, Hash, PIECE_BYTES, ToClient};
 
 /// For how many timeouts a donor may be busy making its state, before any of it arrives.

@@ -3,8 +3,9 @@
 use samestep_core::{DesyncNotes, Player, ReplayHeader, SavedSnapshot, Simulation};
 
 use super::Client;
-use crate::events::{ClientEvent, Desync, Reason};
+use crate::events::{ClientEvent, Desync};
 use crate::limits::MAX_STATE_BYTES;
+use crate::reason::Reason;
 use crate::wire::{
     Down, MAX_DESYNCS, MAX_MESSAGE_BYTES, PIECE_BYTES, ToAuthority, ToClient, Up, from_plain,
 };

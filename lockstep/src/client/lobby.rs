@@ -3,9 +3,10 @@
 use samestep_core::{Kind, Player, Presence, SavedSnapshot, Seat, Setup, Simulation, Snapshot};
 
 use super::{Client, World, failure};
-use crate::events::{ClientEvent, Reason};
+use crate::events::ClientEvent;
 use crate::limits::{LOAD_TIMEOUT, MAX_STATE_BYTES};
 use crate::options::Origin;
+use crate::reason::Reason;
 use crate::wire::{Charter, Choice, Hello, Lineage, Roster, SeatTerms, Terms, ToAuthority};
 
 impl Origin {

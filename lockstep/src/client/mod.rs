@@ -22,10 +22,11 @@ use std::time::Duration;
 use samestep_core::math::Fixed;
 use samestep_core::{Bot, Definition, Frame, Jobs, Player, Probe, Seat, Simulation};
 
-use crate::events::{ClientEvent, Desync, Reason, push_bounded};
+use crate::events::{ClientEvent, Desync, push_bounded};
 use crate::limits::{MAX_ENTITIES_PER_SECOND, MAX_REQUESTS_PER_SECOND};
 use crate::link::{Allowance, Channel, Link, Packet};
 use crate::options::{ClientOptions, Origin, Pacing};
+use crate::reason::Reason;
 use crate::wire::{Charter, Lineage, Pace, Roster, Terms, ToAuthority, Up};
 use delay::InputDelay;
 use input::OwnSeat;

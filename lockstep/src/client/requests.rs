@@ -36,7 +36,7 @@ impl Client {
     /// team that the host's set-up gives cannot be changed.
     pub fn choose(&mut self, player: Player, seat: Seat) -> Result<(), RequestError> {
         self.require_seat(player)?;
-        if !matches!(self.origin, Some(crate::Origin::Setup(_))) {
+        if !matches!(self.origin, Some(crate::options::Origin::Setup(_))) {
             return Err(RequestError::Untimely("the seats are already settled"));
         }
         let given =

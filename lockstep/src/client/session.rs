@@ -4,8 +4,9 @@ use samestep_core::{Player, SavedSnapshot, Simulation, Snapshot};
 
 use super::history::Arrival;
 use super::{Client, World, failure};
-use crate::events::{ClientEvent, Reason};
+use crate::events::ClientEvent;
 use crate::limits::{MAX_ENTITIES_PER_SECOND, MAX_LAG_BYTES, MAX_LAG_TICKS, MAX_STATE_BYTES};
+use crate::reason::Reason;
 use crate::wire::{Account, Hash, Packed, Resume, Selections, ToAuthority, Up, from_plain, plain};
 
 /// What lasts only as long as one connection.

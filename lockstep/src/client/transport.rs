@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Client;
-use crate::events::Reason;
+use crate::reason::Reason;
 use crate::wire::{Charter, MatchId};
 
 impl Client {

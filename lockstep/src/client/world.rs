@@ -12,8 +12,8 @@ use samestep_core::{
 use super::failure;
 use super::history::History;
 use super::prediction::Prediction;
-use crate::events::Reason;
 use crate::options::ClientOptions;
+use crate::reason::Reason;
 use crate::wire::from_plain;
 
 /// The most events that a viewer keeps between frames.

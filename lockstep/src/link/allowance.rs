@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::events::Reason;
+use crate::reason::Reason;
 
 /// Permits so many things a second, and two seconds' worth at once.
 pub(crate) struct Allowance {

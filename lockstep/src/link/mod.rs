@@ -18,9 +18,9 @@ use repair::{Losses, Repairs};
 pub(crate) use stream::Framed;
 use stream::{Incoming, Outgoing, WINDOW_BYTES};
 
-use crate::events::Reason;
 use crate::limits::{MAX_PACKETS_PER_SECOND, PACKET_BYTES};
 use crate::options::LinkOptions;
+use crate::reason::Reason;
 use crate::wire::{MAX_MESSAGE_BYTES, VERSION, decode_front, encode};
 
 /// Just over a tick at 20 Hz, so that it adds no packet to a stream of ticks.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::events::Reason;
+use crate::reason::Reason;
 use crate::wire::{decode, decode_front, encode};
 
 /// How far the live stream may run ahead of its acknowledgement.

@@ -7,8 +7,7 @@ use bytes::BytesMut;
 use samestep_core::math::Random;
 
 use crate::link::Channel;
-use crate::network::Conditions;
-use crate::pipe::Pipe;
+use crate::pipe::{Conditions, Pipe};
 
 /// Beyond either, a datagram is lost, as it would be at a router.
 const MAX_HELD_DATAGRAMS: usize = 1 << 15;

@@ -1,7 +1,7 @@
 //! The first packet on a client's stream, which is for the relay and not for the authority.
 
 use super::MAX_NAME_BYTES;
-use crate::events::Reason;
+use crate::reason::Reason;
 use crate::wire::{MatchId, VERSION};
 
 /// The protocol whose opening is the match's name alone.

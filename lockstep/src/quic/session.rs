@@ -13,9 +13,9 @@ use super::config::{FIRST_WINDOW_BYTES, STREAM_WINDOW_BYTES};
 use super::congestion::Headroom;
 use super::opening::{BARE_NAME_MISMATCH, BARE_NAME_REFUSAL};
 use super::socket::{Socket, canonical};
-use crate::events::Reason;
 use crate::limits::PACKET_BYTES;
 use crate::link::Channel;
+use crate::reason::Reason;
 
 const LENGTH_BYTES: usize = size_of::<u16>();
 const MAX_REASON_CHARS: usize = 300;

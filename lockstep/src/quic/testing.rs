@@ -6,8 +6,9 @@ use samestep_core::{Builder, Setup};
 
 use super::{Identity, Relay, RelayLink, RelayOptions, Trust};
 use crate::client::Client;
-use crate::events::{ClientEvent, Reason};
+use crate::events::ClientEvent;
 use crate::options::{ClientOptions, MatchOptions, Origin, Pacing};
+use crate::reason::Reason;
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);

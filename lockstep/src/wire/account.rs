@@ -4,9 +4,10 @@ use samestep_core::{MAX_PLAYERS, Player};
 use serde::{Deserialize, Serialize};
 
 use super::Pace;
-use crate::events::{Desync, Reason};
+use crate::events::Desync;
 use crate::limits::{MAX_VALUE_BYTES, SPEED_PERCENT};
 use crate::options::{Pacing, Token, check_spectator_delay};
+use crate::reason::Reason;
 
 /// A client that has been away for more changes of authority is taken to have left the match's line.
 const MAX_ERAS: usize = 256;

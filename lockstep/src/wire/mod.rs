@@ -18,9 +18,10 @@ pub(crate) use self::account::{
 pub(crate) use self::selection::{
     MIN_PACKED_ENTITIES, Packed, Selections, command_bytes, from_plain, plain,
 };
-use crate::events::{Desync, Reason};
+use crate::events::Desync;
 use crate::limits::MAX_STATE_BYTES;
 use crate::options::Token;
+use crate::reason::Reason;
 
 pub(crate) const VERSION: u16 = 2;
 /// A state, with room for what is said about it.
@@ -126,7 +127,7 @@ pub(crate) enum ToClient {
     /// For a client that is about to be closed, and so cannot wait for the live stream.
     Desync(Desync),
     /// A new authority waits for these players before it goes on.
-    Gathering(#[serde(with = "players")] Vec<Player>),
+    Gathering(#[serde(with = "crate::events::players")] Vec<Player>),
     TicksWanted,
 }
 
@@ -174,7 +175,7 @@ pub(crate) enum Down {
         kept_ticks: u32,
     },
     Pace(Pace),
-    Waiting(#[serde(with = "players")] Vec<Player>),
+    Waiting(#[serde(with = "crate::events::players")] Vec<Player>),
     Desync(Desync),
     StateWanted {
         request: u32,
@@ -217,33 +218,4 @@ pub(crate) fn decode_front<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8
 pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Reason> {
     let (value, rest) = decode_front(bytes)?;
     Reason::unless(rest.is_empty(), "bytes after the end of a message").map(|()| value)
-}
-
-pub(crate) mod players {
-    use samestep_core::Player;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub(crate) fn serialize<S: Serializer>(all: &[Player], out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq(all.iter().map(|player| player.0))
-    }
-
-    pub(crate) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Vec<Player>, D::Error> {
-        Ok(Vec::deserialize(from)?.into_iter().map(Player).collect())
-    }
-}
-
-pub(crate) mod differences {
-    use samestep_core::config::Difference;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub(crate) fn serialize<S: Serializer>(all: &[Difference], out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq(all.iter().map(|one| (&one.kind, &one.id, &one.a, &one.b)))
-    }
-
-    pub(crate) fn deserialize<'a, D: Deserializer<'a>>(
-        from: D,
-    ) -> Result<Vec<Difference>, D::Error> {
-        let all: Vec<(String, _, _, _)> = Vec::deserialize(from)?;
-        Ok(all.into_iter().map(|(kind, id, a, b)| Difference::new(&kind, id, a, b)).collect())
-    }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use samestep_core::{Entity, IssuedCommand, MAX_COMMAND_ENTITIES, TickInput};
 use serde::{Deserialize, Serialize};
 
-use crate::events::Reason;
+use crate::reason::Reason;
 
 /// A smaller selection is cheap enough as it is.
 pub(crate) const MIN_PACKED_ENTITIES: usize = 64;

@@ -50,26 +50,20 @@ pub use samestep_scenario::{
     add_trigger_function, install_triggers, set_triggers, trigger_messages, units_in_group,
 };
 
-pub use crate::combat::{
-    Aim, Damage, Damaged, Died, Duty, Fired, Health, Hitbox, Landed, Projectile, Stance,
-};
-pub use crate::map::{Map, MapCell, MapError, MapSize, Terrain, line_of_sight, terrain};
-pub use crate::modifiers::{Modifier, Stat, add_modifier, remove_modifiers, try_add_modifier};
+// What a module makes public is public here, so that a new record needs no line in this file.
+pub use crate::combat::*;
+pub use crate::map::*;
+pub use crate::modifiers::*;
 pub use crate::modules::{Modules, install, install_only};
-pub use crate::movement::{Braced, Destination, Mover, destination};
-pub use crate::navigation::Obstacle;
-pub use crate::orders::{
-    Arrived, Order, OrderKind, OrderRefused, Ordered, Queueing, Refusal, Task, give_order,
-};
-pub use crate::queries::{find_path, is_free, nearest_free};
-pub use crate::scenario::{Scenario, Strategy};
-pub use crate::spawning::{spawn_unit, spawn_units};
-pub use crate::units::{StartingUnits, Unit, UnitStage, UnitType, on_new_unit};
-pub use crate::vision::{
-    Fog, FogGrid, FogTexture, FogWord, Landmark, LastSeen, Sight, has_explored, sees_entity,
-    sees_point,
-};
-pub use crate::weapon::{Preference, Weapon};
+pub use crate::movement::*;
+pub use crate::navigation::*;
+pub use crate::orders::*;
+pub use crate::queries::*;
+pub use crate::scenario::*;
+pub use crate::spawning::*;
+pub use crate::units::*;
+pub use crate::vision::*;
+pub use crate::weapon::*;
 
 // For the library's other crates, and outside the compatibility promise.
 #[doc(hidden)]
@@ -82,5 +76,3 @@ pub use samestep_scenario::{
 pub use crate::crowd::{Agent, Crowd};
 #[doc(hidden)]
 pub use crate::ground::Pathfinder;
-#[doc(hidden)]
-pub use crate::map::PathProblem;

@@ -3,7 +3,8 @@
 use samestep_config::Key;
 
 use super::{Blob, FormatError, Reader, encode, within_limit};
-use crate::{Entity, IssuedCommand, MAX_ENTITIES, Player, TickInput};
+use crate::entity::{Entity, MAX_ENTITIES, Player};
+use crate::input::{IssuedCommand, TickInput};
 
 /// The most bytes in one tick's encoded input.
 pub const MAX_TICK_INPUT_BYTES: usize = 64 << 20;

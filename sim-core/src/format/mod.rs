@@ -4,6 +4,7 @@ pub(crate) mod envelope;
 mod input;
 mod setup;
 
+use crate::error::FormatError;
 use bincode::config::{Config, standard};
 use serde::{Deserialize, Serialize};
 
@@ -11,47 +12,6 @@ pub use input::MAX_TICK_INPUT_BYTES;
 
 /// The most that a snapshot holds, uncompressed, and the most memory that a loaded one takes.
 pub const MAX_SNAPSHOT_BYTES: usize = 1 << 30;
-
-/// Why some bytes could not be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum FormatError {
-    /// They are something else.
-    #[error("not a Samestep {0}")]
-    Foreign(&'static str),
-    /// A later library wrote them.
-    #[error("written by a newer library: its format is {found}, and this one reads up to {known}")]
-    Newer {
-        /// Their format's version.
-        found: u32,
-        /// The latest version that this library reads.
-        known: u32,
-    },
-    /// They end too soon.
-    #[error("truncated: it has {found} bytes, and needs at least {needed}")]
-    Truncated {
-        /// How many there are.
-        found: u64,
-        /// How many there should be.
-        needed: u64,
-    },
-    /// They have changed since they were written.
-    #[error("corrupt: {0}")]
-    Corrupt(String),
-    /// They claim more than a stated limit.
-    #[error("too large: {what} is {claimed}, over the limit of {limit}")]
-    TooLarge {
-        /// What is counted.
-        what: &'static str,
-        /// How much of it they claim.
-        claimed: u64,
-        /// How much is allowed.
-        limit: u64,
-    },
-    /// Their checksum is right, but no match could have given them.
-    #[error("inconsistent: {0}")]
-    Inconsistent(String),
-}
 
 pub(crate) fn within_limit(
     what: &'static str,

@@ -4,7 +4,8 @@ use samestep_config::Digest;
 
 use super::envelope::{Signature, open, seal};
 use super::{Blob, FormatError, Reader, encode, require};
-use crate::{MAX_PLAYERS, Seat, Setup};
+use crate::entity::MAX_PLAYERS;
+use crate::game::setup::{Seat, Setup};
 
 const SETUP: Signature = Signature { name: "set-up", magic: *b"SAMESETU", version: 1 };
 const MAX_PARTS: usize = 1 << 16;

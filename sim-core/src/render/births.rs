@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::world::births::{Origin, Spawned};
-use crate::{Entity, Frame, Player, Subject, View};
+use crate::entity::{Entity, Player, Subject};
+use crate::game::access::View;
+use crate::game::world::births::{Origin, Spawned};
+use crate::render::Frame;
 
 /// Sorts a world's recent spawns into those that one player has been shown, and the rest.
 #[derive(Default)]

@@ -3,10 +3,12 @@
 use samestep_config::Schema;
 
 use super::frame::{Past, ShownColumn, ShownValues};
-use super::{Audience, Frame, FrameBuffer, Pose, Sighting};
-use crate::definition::Kind;
+use super::{Frame, Pose};
+use crate::entity::{Entity, Player, Subject};
+use crate::game::access::View;
+use crate::game::definition::Kind;
+use crate::game::presentation::{Audience, BufferFiller, FrameBuffer, Sighting};
 use crate::storage::{Bits, Bytes, Column, Lists};
-use crate::{Entity, Player, Subject, View};
 
 pub(super) struct Capture<'a> {
     view: &'a View<'a>,
@@ -42,7 +44,7 @@ impl<'a> Capture<'a> {
     /// A frame without its events and births. `known` is who had a pose in the last one.
     pub(super) fn frame(&self, previous: Option<&Column>, known: &[Entity]) -> Frame {
         let (view, player) = (self.view, self.player);
-        let fill = |(key, fill): &(_, super::BufferFiller)| {
+        let fill = |(key, fill): &(_, BufferFiller)| {
             let mut buffer = FrameBuffer::default();
             fill(view, player, &mut buffer);
             (*key, buffer)

@@ -1,30 +1,13 @@
-//! The types and keys of a frame's events.
+//! The keys of a frame's events.
 
-use std::ops::Range;
-
-use samestep_config::{Key, Leaf, Schema};
+use samestep_config::Key;
 
 use super::frame::rank;
 use super::{Frame, FrameEvent};
+use crate::error::AccessError;
+use crate::game::access::{TypeClaim, View};
+use crate::game::presentation::EventType;
 use crate::storage::chain;
-use crate::{AccessError, TypeClaim, View};
-
-/// What frames know of a type of event.
-#[derive(Debug)]
-pub(crate) struct EventType {
-    ty: TypeClaim,
-    /// Where each scalar lies in a payload.
-    pub(super) fields: Vec<Range<usize>>,
-    /// Where each entity's handle starts.
-    pub(super) handles: Vec<usize>,
-}
-
-impl EventType {
-    pub(crate) fn new(schema: &Schema) -> Self {
-        let fields = schema.ty().leaves().iter().map(Leaf::span).collect();
-        Self { ty: schema.into(), fields, handles: schema.handle_offsets().to_vec() }
-    }
-}
 
 impl Frame {
     /// Drops the events that a seek has passed over, and gives the others their keys.

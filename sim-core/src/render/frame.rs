@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use samestep_config::Key;
 
-use super::EventType;
-use crate::access::if_known;
+use crate::entity::{Entity, Player, Subject};
+use crate::error::AccessError;
+use crate::game::access::{Area, TypeClaim, if_known};
+use crate::game::presentation::{EventType, FrameBuffer};
+use crate::game::world::births::Spawned;
 use crate::math::Transform;
+use crate::reflect::Record;
 use crate::storage::Bytes;
-use crate::world::births::Spawned;
-use crate::{AccessError, Area, Entity, Player, Record, Subject, TypeClaim};
 
 /// Where an entity was and is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,18 +60,6 @@ pub struct FrameEvent {
     /// Who owned that.
     pub owner: Player,
     pub(crate) payload: Range<usize>,
-}
-
-/// Extra data that a module adds to frames, such as a fog texture.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct FrameBuffer {
-    /// In texels, if it is a picture.
-    pub width: u32,
-    /// In texels, if it is a picture.
-    pub height: u32,
-    /// Row after row.
-    pub bytes: Vec<u8>,
 }
 
 /// The values of one presented component, ascending by entity.

@@ -2,13 +2,15 @@
 
 use super::births::KnownBirths;
 use super::capture::Capture;
-use super::{EventStatus, Frame, FrameEvent, Sighting};
-use crate::definition::{Kind, Rules};
+use super::{EventStatus, Frame, FrameEvent};
+use crate::entity::{Entity, Player, Subject};
+use crate::game::access::View;
+use crate::game::definition::{Kind, Rules};
+use crate::game::presentation::Sighting;
+use crate::game::world::events::Emitted;
+use crate::game::world::state::State;
 use crate::math::Transform;
 use crate::storage::{Bytes, Column};
-use crate::world::events::Emitted;
-use crate::world::state::State;
-use crate::{Entity, Player, Subject, View};
 
 /// A handle to an open viewer of one simulation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]

@@ -2,9 +2,12 @@
 
 use samestep_config::Manifest;
 
+use crate::error::{FormatError, SimError};
 use crate::format::envelope::{Signature, open, seal};
-use crate::format::{Blob, FormatError, Reader, encode, require};
-use crate::{SavedSnapshot, Setup, SimError, Simulation};
+use crate::format::{Blob, Reader, encode, require};
+use crate::game::setup::Setup;
+use crate::saved::SavedSnapshot;
+use crate::simulation::Simulation;
 
 const HEADER: Signature = Signature { name: "replay header", magic: *b"SAMEHEAD", version: 1 };
 

@@ -1,6 +1,7 @@
 //! A match as its start, and then each tick's input and hash.
 
 mod header;
+mod lead_up;
 mod playback;
 mod record;
 mod recorder;
@@ -13,10 +14,11 @@ pub use header::ReplayHeader;
 use record::{REPLAY, Record, RecordKind};
 pub use recorder::Recorder;
 
-use crate::error::list_differences;
+use crate::error::{FormatError, SimError, list_differences};
 use crate::format::envelope::Signature;
-use crate::format::{FormatError, require};
-use crate::{LoadError, SavedSnapshot, SimError, TickInput};
+use crate::format::require;
+use crate::input::TickInput;
+use crate::saved::{LoadError, SavedSnapshot};
 
 /// Why a replay could not be recorded or played.
 #[derive(Debug, thiserror::Error)]

@@ -1,8 +1,9 @@
 //! Plays a replay on a simulation.
 
 use super::{Replay, ReplayError};
+use crate::game::definition::Definition;
 use crate::saved::is_revision_only;
-use crate::{Definition, Simulation};
+use crate::simulation::Simulation;
 
 /// The simulation is an ordinary one, so viewers, threads and probes work as in a live match.
 impl Replay {

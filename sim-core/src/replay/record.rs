@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use crate::error::FormatError;
 use crate::format::envelope::Signature;
-use crate::format::{FormatError, MAX_SNAPSHOT_BYTES, within_limit};
+use crate::format::{MAX_SNAPSHOT_BYTES, within_limit};
 use crate::storage::chain;
 
 pub(super) const REPLAY: Signature = Signature { name: "replay", magic: *b"SAMEPLAY", version: 1 };

@@ -4,8 +4,10 @@ use std::io::{self, Write};
 
 use super::record::{REPLAY, Record, RecordKind};
 use super::{ReplayError, ReplayHeader};
-use crate::format::FormatError;
-use crate::{SavedSnapshot, Simulation, TickInput};
+use crate::error::FormatError;
+use crate::input::TickInput;
+use crate::saved::SavedSnapshot;
+use crate::simulation::Simulation;
 
 /// A minute at the default tick rate.
 const DEFAULT_CHECKPOINT_TICKS: u32 = 1200;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use bytemuck::cast_slice;
 
 use super::SavedSnapshot;
-use crate::format::{Blob, FormatError, Reader, encode};
-use crate::{Player, Recorder, Replay, ReplayError, ReplayHeader, TickInput};
+use crate::entity::Player;
+use crate::error::FormatError;
+use crate::format::{Blob, Reader, encode};
 
 /// Why a peer saved a state, and what led to it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,24 +20,10 @@ pub struct DesyncNotes {
     /// Whether the vote was level, and went to the side with the lowest seat.
     pub was_tie: bool,
     /// A replay without checkpoints that ends on the bad tick, or nothing.
-    lead_up: Vec<u8>,
+    pub(crate) lead_up: Vec<u8>,
 }
 
 impl DesyncNotes {
-    /// Keeps the last state that was agreed, and the input and hash of the tick after it.
-    #[doc(hidden)]
-    pub fn set_lead_up(
-        &mut self,
-        agreed: SavedSnapshot,
-        input: &TickInput,
-        hash: u64,
-    ) -> Result<(), ReplayError> {
-        let tick = agreed.tick().saturating_add(1);
-        let mut recorder = Recorder::new(Vec::new(), &ReplayHeader::from_state(agreed))?;
-        recorder.record_tick(tick, input, hash)?;
-        recorder.finish().map(|replay| self.lead_up = replay)
-    }
-
     pub(super) fn write(&self, body: &mut Vec<u8>) {
         let [seats, minority] = [&self.seats, &self.minority].map(|all| Blob(cast_slice(all)));
         encode(&(seats, minority, self.was_tie, Blob(&self.lead_up)), body);
@@ -61,21 +48,7 @@ impl SavedSnapshot {
         self.desync.as_deref()
     }
 
-    /// A desync bundle's bad tick as a replay, from the last agreed state to this one. `None` for
-    /// another snapshot, or if the peer no longer had that state.
-    pub fn desync_replay(&self) -> Result<Option<Replay>, ReplayError> {
-        let Some(notes) = self.desync.as_ref().filter(|notes| !notes.lead_up.is_empty()) else {
-            return Ok(None);
-        };
-        // This state is its checkpoint, and is not stored twice.
-        let lead_up = Replay::from_bytes(notes.lead_up.clone())?;
-        let mut recorder = Recorder::new(Vec::new(), lead_up.header())?;
-        for tick in (lead_up.first_tick()..lead_up.last_tick()).map(|before| before + 1) {
-            if let Some((input, hash)) = lead_up.input(tick).zip(lead_up.hash(tick)) {
-                recorder.record_tick(tick, &input, hash)?;
-            }
-        }
-        recorder.record_checkpoint(&Self { desync: None, ..self.clone() })?;
-        Ok(Some(Replay::from_bytes(recorder.finish()?)?))
+    pub(crate) fn without_desync_notes(&self) -> Self {
+        Self { desync: None, ..self.clone() }
     }
 }

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::section::{STATE_KINDS, Section, entries};
 use super::{DesyncNotes, Origin, SavedSnapshot};
-use crate::Setup;
+use crate::error::FormatError;
 use crate::format::envelope::{Signature, open, seal};
-use crate::format::{Blob, FormatError, Reader, encode, require};
+use crate::format::{Blob, Reader, encode, require};
+use crate::game::setup::Setup;
 use crate::storage::Bits;
 
 const SNAPSHOT: Signature = Signature { name: "snapshot", magic: *b"SAMESNAP", version: 1 };

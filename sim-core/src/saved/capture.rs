@@ -4,9 +4,13 @@ use std::sync::Arc;
 
 use super::section::{STATE_KINDS, Section};
 use super::{Origin, SavedSnapshot};
+use crate::entity::Player;
+use crate::game::definition::{Definition, Kind};
+use crate::game::probe::Stage;
+use crate::game::setup::Setup;
+use crate::game::world::Environment;
+use crate::game::world::state::State;
 use crate::storage::{Bits, Lists};
-use crate::world::state::State;
-use crate::{Definition, Kind, Player, Setup};
 
 impl SavedSnapshot {
     /// In the middle of a tick, what has been destroyed or has finished is left out.
@@ -35,6 +39,15 @@ impl SavedSnapshot {
             sections,
             desync: None,
         }
+    }
+}
+
+impl Stage<'_> {
+    /// The state, to [compare](SavedSnapshot::compare). It is not a moment to resume from.
+    #[doc(hidden)]
+    pub fn save(&mut self) -> SavedSnapshot {
+        let (Environment { definition, setup, .. }, state) = self.tidy_state();
+        SavedSnapshot::capture(definition, setup, state)
     }
 }
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::SavedSnapshot;
 use super::inspect::Printer;
 use super::section::{self, Section};
-use crate::Kind;
+use crate::game::definition::Kind;
 use crate::math::Random;
 
 /// One value that two states disagree on.

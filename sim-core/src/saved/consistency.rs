@@ -2,10 +2,12 @@
 
 use super::SavedSnapshot;
 use super::section::{self, Section, mark_permitted_bits};
-use crate::format::{FormatError, require, within_limit};
+use crate::entity::{MAX_ENTITIES, Player};
+use crate::error::FormatError;
+use crate::format::{require, within_limit};
+use crate::game::definition::Kind;
+use crate::game::world::timers::Head;
 use crate::storage::{Lists, MAX_LIST_BYTES};
-use crate::world::timers::Head;
-use crate::{Kind, MAX_ENTITIES, Player};
 
 /// Far beyond any match, and far enough from the largest number that counting on cannot overflow.
 const MAX_TIMER_ID: u64 = 1 << 62;

@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 
 use samestep_config::{Leaf, Schema, Type, Value};
 
-use super::migration::Loading;
 use super::section::Section;
-use crate::format::{FormatError, MAX_SNAPSHOT_BYTES, within_limit};
-use crate::world::timers::Head;
-use crate::{Definition, Kind};
+use crate::error::FormatError;
+use crate::format::{MAX_SNAPSHOT_BYTES, within_limit};
+use crate::game::definition::{Definition, Kind, Renames};
+use crate::game::world::timers::Head;
 
 /// The rows of `old` as values of `schema`. Whatever is lost or made up is added to `notes`.
 pub(super) fn convert<'a>(
     old: &'a Section,
     schema: &Schema,
-    loading: &Loading,
+    renames: &Renames,
     rows: usize,
     notes: &mut Vec<String>,
 ) -> Result<Cow<'a, [u8]>, FormatError> {
@@ -36,7 +36,7 @@ pub(super) fn convert<'a>(
     let old_leaves = old.ty.leaves();
     let mut unmatched: BTreeMap<_, _> = old_leaves
         .iter()
-        .map(|leaf| (loading.present_path(schema.id(), &leaf.path), leaf))
+        .map(|leaf| (renames.present_path(schema.id(), &leaf.path), leaf))
         .collect();
     for to in new.ty.leaves() {
         let Some(from) = unmatched.remove(&to.path) else {

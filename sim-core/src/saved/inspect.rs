@@ -6,8 +6,9 @@ use samestep_config::{Key, Manifest, Type};
 
 use super::SavedSnapshot;
 use super::section::Section;
+use crate::entity::{Entity, Player, Subject};
+use crate::game::definition::Kind;
 use crate::storage::Lists;
-use crate::{Entity, Kind, Player, Subject};
 
 /// How much a snapshot holds of one type.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,11 +11,13 @@ use super::conversion::{convert, note_missing_content};
 use super::migration::is_same_game;
 use super::revisions::is_revision_only;
 use super::section::{self, STATE_KINDS, Section};
-use crate::error::list_differences;
-use crate::format::{FormatError, require};
+use crate::error::{FormatError, list_differences};
+use crate::format::require;
+use crate::game::definition::{Definition, Kind};
+use crate::game::setup::Setup;
+use crate::game::world::state::State;
+use crate::saved::Snapshot;
 use crate::storage::{Bytes, Entities};
-use crate::world::state::State;
-use crate::{Definition, Kind, Setup, Snapshot};
 
 /// A snapshot that is ready to be restored, and what it took to get there.
 #[non_exhaustive]
@@ -102,7 +104,7 @@ impl<'a> Loader<'a> {
     where
         'a: 's,
     {
-        self.definition.rules().loading.renamed(&section.id).unwrap_or(&section.id)
+        self.definition.rules().renames.renamed(&section.id).unwrap_or(&section.id)
     }
 
     /// `None` if this game has dropped the section's type.
@@ -118,7 +120,7 @@ impl<'a> Loader<'a> {
             _ => section.rows().len(),
         };
         let catalogue = self.definition.rules().catalogue(section.kind);
-        let loading = &self.definition.rules().loading;
+        let renames = &self.definition.rules().renames;
         let id = self.present_id(section);
         let slot = catalogue.slot(Key::of(id)).ok();
         let Some(slot) = slot.filter(|&slot| catalogue.schema(slot).id() == id) else {
@@ -130,7 +132,7 @@ impl<'a> Loader<'a> {
         if id != section.id {
             self.changes.push(format!("{} {}: renamed to {id}", section.kind.name(), section.id));
         }
-        let values = convert(section, schema, loading, rows, &mut self.changes)?;
+        let values = convert(section, schema, renames, rows, &mut self.changes)?;
         if !self.is_same_game {
             note_missing_content(
                 self.definition,

@@ -7,60 +7,20 @@ use std::sync::Arc;
 use samestep_config::{ConfigError, Difference, Entry, Manifest, Schema, Value};
 
 use super::SavedSnapshot;
-use crate::format::FormatError;
-use crate::simulation::contain_panic;
-use crate::world::{Environment, World};
-use crate::{Builder, Definition, Snapshot, Tick, View};
+use crate::error::FormatError;
+use crate::game::access::{Tick, View};
+use crate::game::definition::{Builder, Definition};
+use crate::game::world::{Environment, World, contain_panic};
+use crate::saved::Snapshot;
 
 type Check = dyn Fn(&View<'_>) -> Result<(), String> + Send + Sync;
 type Migrate = dyn Fn(&mut Tick<'_>, &Migration<'_>) + Send + Sync;
 
 /// What a game has declared about loading.
 #[derive(Default)]
-pub(crate) struct Loading {
+struct Loading {
     checks: Vec<Box<Check>>,
     migrations: BTreeMap<String, Box<Migrate>>,
-    /// Each type's present ID, by an earlier one.
-    types: BTreeMap<String, String>,
-    /// Each field's present path, by its type's present ID and an earlier path.
-    fields: BTreeMap<String, BTreeMap<String, String>>,
-}
-
-impl Loading {
-    pub(super) fn renamed(&self, old_id: &str) -> Option<&str> {
-        self.types.get(old_id).map(String::as_str)
-    }
-
-    /// The present path of a value, which may lie inside a field that was renamed.
-    pub(super) fn present_path(&self, id: &str, old_path: &str) -> String {
-        // Backwards, so that `weapon.range` is tried before `weapon`.
-        let renamed = self.fields.get(id).into_iter().flatten().rev().find_map(|(old, new)| {
-            let rest = old_path.strip_prefix(old)?;
-            (rest.is_empty() || rest.starts_with(['.', '['])).then(|| format!("{new}{rest}"))
-        });
-        renamed.unwrap_or_else(|| old_path.to_owned())
-    }
-
-    pub(crate) fn require_renamed_types(
-        &self,
-        schemas: &BTreeMap<String, Schema>,
-    ) -> Result<(), ConfigError> {
-        if let Some(id) = self.types.keys().find(|id| schemas.contains_key(*id)) {
-            return Err(ConfigError::new(id, "it is renamed, but a type still has this ID"));
-        }
-        for id in self.types.values().chain(self.fields.keys()) {
-            let unknown = || ConfigError::new(id, "a rename names it, but no type has this ID");
-            let ty = schemas.get(id).ok_or_else(unknown)?.ty();
-            for (old, new) in self.fields.get(id).into_iter().flatten() {
-                ty.locate(new).map_err(|cause| ConfigError::new(id, cause))?;
-                if ty.locate(old).is_ok() {
-                    let cause = format!("its field `{old}` is renamed, but it still has one");
-                    return Err(ConfigError::new(id, cause));
-                }
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Builder {
@@ -71,7 +31,7 @@ impl Builder {
         &mut self,
         check: impl Fn(&View<'_>) -> Result<(), String> + Send + Sync + 'static,
     ) {
-        self.loading.checks.push(Box::new(check));
+        self.extension::<Loading>().checks.push(Box::new(check));
     }
 
     /// Has `migrate` update each snapshot that another version of the game saved, once its values
@@ -82,26 +42,12 @@ impl Builder {
         id: &str,
         migrate: impl Fn(&mut Tick<'_>, &Migration<'_>) + Send + Sync + 'static,
     ) {
-        if self.loading.migrations.insert(id.to_owned(), Box::new(migrate)).is_some() {
+        if self.extension::<Loading>().migrations.insert(id.to_owned(), Box::new(migrate)).is_some()
+        {
             self.record(Err(ConfigError::new(
                 id,
                 "duplicate ID: this migration is declared twice",
             )));
-        }
-    }
-
-    /// Has a [migration](SavedSnapshot::migrate) give the type `new_id` what was saved as `old_id`.
-    pub fn renamed_type(&mut self, old_id: &str, new_id: &str) {
-        if self.loading.types.insert(old_id.to_owned(), new_id.to_owned()).is_some() {
-            self.record(Err(ConfigError::new(old_id, "it is renamed twice")));
-        }
-    }
-
-    /// Likewise for a field, such as `weapon.reach`, of the type whose present ID is `id`.
-    pub fn renamed_field(&mut self, id: &str, old_path: &str, new_path: &str) {
-        let fields = self.loading.fields.entry(id.to_owned()).or_default();
-        if fields.insert(old_path.to_owned(), new_path.to_owned()).is_some() {
-            self.record(Err(ConfigError::new(id, format!("`{old_path}` is renamed twice"))));
         }
     }
 }
@@ -141,12 +87,11 @@ impl<'a> Migration<'a> {
     /// whose value does not fit, takes its default, as its copies in state do.
     pub fn saved_row(&self, table: &Schema, name: &str) -> Option<Vec<u8>> {
         let rows = self.rows.get_or_init(|| content_by_row(self.saved.manifest()));
-        let loading = &self.game.rules().loading;
-        let earlier = loading.types.iter().filter(|(_, new)| *new == table.id());
-        let mut ids = [table.id()].into_iter().chain(earlier.map(|(old, _)| old.as_str()));
+        let renames = &self.game.rules().renames;
+        let mut ids = [table.id()].into_iter().chain(renames.earlier_ids(table.id()));
         let mut row = table.default_value().to_vec();
         for Entry { field, value, .. } in ids.find_map(|id| rows.get(&*format!("{id}.{name}")))? {
-            let place = table.ty().locate(&loading.present_path(table.id(), field));
+            let place = table.ty().locate(&renames.present_path(table.id(), field));
             if let Some((offset, ty)) = place.ok().filter(|_| !field.is_empty()) {
                 ty.write("", &Value::Text(value.clone()), &mut row[offset..]).ok();
             }
@@ -170,7 +115,8 @@ impl Snapshot {
     ) -> Result<Self, FormatError> {
         let Self { definition, setup, state } = self;
         let environment = Environment::new(&definition, Arc::clone(&setup), 1);
-        let (mut world, loading) = (World::new(state), &definition.rules().loading);
+        let (mut world, none) = (World::new(state), Loading::default());
+        let loading = definition.extension().unwrap_or(&none);
         contain_panic(&environment.failure, || {
             let tick = &mut Tick::new(&environment, &mut world);
             if let Err(cause) = loading.checks.iter().try_for_each(|check| check(tick)) {

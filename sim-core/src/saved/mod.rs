@@ -12,6 +12,7 @@ mod migration;
 mod revisions;
 mod section;
 mod size;
+mod snapshot;
 
 use std::sync::Arc;
 
@@ -21,13 +22,15 @@ pub use bundle::DesyncNotes;
 pub use compare::{Comparison, Draws, StateDifference};
 pub use inspect::{SavedValue, SectionSummary};
 pub use load::{LoadError, Loaded};
-pub(crate) use migration::Loading;
 pub use migration::Migration;
 pub(crate) use revisions::is_revision_only;
 use section::Section;
+pub use snapshot::Snapshot;
 
+use crate::entity::{Entity, Player};
+use crate::game::definition::Definition;
+use crate::game::setup::Setup;
 use crate::storage::Bits;
-use crate::{Definition, Entity, Player, Setup};
 
 /// A snapshot that describes itself. It can be inspected and compared without its game, and
 /// [loaded](Self::load) into that game or [migrated](Self::migrate) to a later one.

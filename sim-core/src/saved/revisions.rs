@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use samestep_config::{Difference, Entry, Manifest, Type};
 
-use crate::definition::predecessor;
+use crate::game::definition::predecessor;
 
 /// Whether the differences are all in source digests, or follow from the library's revisions.
 pub(crate) fn is_revision_only(differences: &[Difference], manifests: [&Manifest; 2]) -> bool {

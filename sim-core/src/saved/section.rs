@@ -2,8 +2,10 @@
 
 use samestep_config::{Entry, Field, Manifest, Type};
 
-use crate::format::FormatError;
-use crate::{Kind, Reflect, Setup};
+use crate::error::FormatError;
+use crate::game::definition::Kind;
+use crate::game::setup::Setup;
+use crate::reflect::Reflect;
 
 /// The kinds that hold state, in the order in which they are stored.
 pub(super) const STATE_KINDS: [Kind; 6] = [

@@ -4,9 +4,10 @@ use samestep_config::Key;
 
 use super::SavedSnapshot;
 use super::section::Section;
-use crate::format::{FormatError, MAX_SNAPSHOT_BYTES, within_limit};
+use crate::error::{FormatError, SimError};
+use crate::format::{MAX_SNAPSHOT_BYTES, within_limit};
+use crate::game::definition::{Definition, Kind};
 use crate::storage::PAGE_ROWS;
-use crate::{Definition, Kind, SimError};
 
 impl SavedSnapshot {
     /// Roughly how much memory it takes, in bytes.

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::Simulation;
-use crate::access::{Hold, Scope};
-use crate::render::Viewers;
-use crate::world::lock;
-use crate::{AccessError, Bot, BotTurn, Player, SimError, TickInput, View, Viewer};
+use crate::bot::{Bot, BotTurn};
+use crate::entity::Player;
+use crate::error::{AccessError, SimError};
+use crate::game::access::{Hold, Scope, View};
+use crate::game::world::lock;
+use crate::input::TickInput;
+use crate::render::{Viewer, Viewers};
 
 /// The most events that are kept between a bot's frames.
 const EVENT_CAPACITY: usize = 1 << 16;

@@ -4,7 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Simulation;
-use crate::{Canvas, DrawError, Drawing, Player, panic_message};
+use crate::entity::Player;
+use crate::error::panic_message;
+use crate::game::presentation::{Canvas, DrawError, Drawing};
 
 impl Simulation {
     /// Runs the game's [drawing](crate::Builder::drawing) `id` on what `player` sees, or with

@@ -5,23 +5,24 @@ mod drawings;
 mod snapshots;
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-pub use self::snapshots::Snapshot;
-use crate::access::{Hold, Scope};
-use crate::definition::THREADS;
+use crate::entity::{Entity, MAX_ENTITIES, Player};
+use crate::error::{AccessError, SimError};
+use crate::game::access::{Hold, Scope, TypeClaim, View};
+use crate::game::definition::{Definition, THREADS};
+use crate::game::probe::Probe;
+use crate::game::setup::Setup;
+use crate::game::world::state::State;
+use crate::game::world::{Environment, World, contain_panic};
 use crate::held::{HeldQueue, TapDetector};
-use crate::jobs::Threads;
-use crate::render::Viewers;
+use crate::input::{IssuedCommand, Presence, TickInput};
+use crate::jobs::{Jobs, Threads};
+use crate::reflect::Record;
+use crate::render::{Frame, Viewer, Viewers};
 use crate::runner::Runner;
-use crate::world::state::State;
-use crate::world::{Environment, Failure, World};
-use crate::{
-    AccessError, Definition, Entity, Frame, IssuedCommand, Jobs, MAX_ENTITIES, Player, Presence,
-    Probe, Record, Setup, SimError, TickInput, TypeClaim, View, Viewer,
-};
+use crate::saved::Snapshot;
 
 /// One match: commands go in, and hashes and render frames come out. Only systems can change it.
 pub struct Simulation {
@@ -331,12 +332,5 @@ impl Simulation {
     pub fn take_frame(&mut self, viewer: Viewer) -> Option<Frame> {
         let view = View::new(&self.environment, Hold::Shared(&self.world), Scope::Everything);
         Some(self.viewers.take_frame(&view, viewer)?.with_event_keys(&view))
-    }
-}
-
-/// Turns a panic in game code into the failure of the running system.
-pub(crate) fn contain_panic(failure: &Failure, run: impl FnOnce()) {
-    if let Err(panic) = catch_unwind(AssertUnwindSafe(run)) {
-        failure.raise(crate::panic_message(&*panic));
     }
 }

@@ -1,46 +1,10 @@
 //! Copying a match's state, and returning to the copy.
 
-use std::sync::Arc;
-
 use super::Simulation;
-use crate::world::Environment;
-use crate::world::state::State;
-use crate::{Definition, SavedSnapshot, Setup, SimError};
-
-/// A match at the end of one tick, in memory.
-pub struct Snapshot {
-    pub(crate) definition: Definition,
-    pub(crate) setup: Arc<Setup>,
-    pub(crate) state: State,
-}
-
-impl Snapshot {
-    /// The tick after which it was taken.
-    pub fn tick(&self) -> u32 {
-        self.state.header.tick
-    }
-
-    /// Computes the hash that the simulation had then.
-    pub fn hash(&self) -> u64 {
-        self.state.hash(self.definition.rules())
-    }
-
-    /// The match's set-up.
-    pub fn setup(&self) -> &Setup {
-        &self.setup
-    }
-
-    /// Roughly how much memory it takes, in bytes.
-    pub fn size(&self) -> usize {
-        self.state.memory()
-    }
-
-    /// The form that becomes bytes, and that can be inspected and compared.
-    pub fn save(&self) -> Result<SavedSnapshot, SimError> {
-        let Self { definition, setup, state } = self;
-        SavedSnapshot::capture(definition, setup, state).within_limits(definition)
-    }
-}
+use crate::error::SimError;
+use crate::game::world::Environment;
+use crate::game::world::state::State;
+use crate::saved::{SavedSnapshot, Snapshot};
 
 impl Simulation {
     /// A new world that is the match in `snapshot`. No start system runs.

@@ -1,7 +1,7 @@
 //! Which entities exist, and who owns them.
 
 use super::{Bits, chain};
-use crate::{Entity, MAX_ENTITIES, Player};
+use crate::entity::{Entity, MAX_ENTITIES, Player};
 
 /// A new entity takes the lowest free index, so the next handle follows from the rest of the state
 /// and columns stay dense.

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use samestep_config::Schema;
 
 use super::{Bytes, chain, ones};
-use crate::{AccessError, MAX_PLAYERS, Player, Subject};
+use crate::entity::{MAX_PLAYERS, Player, Subject};
+use crate::error::AccessError;
 
 pub(crate) const MAX_LIST_BYTES: usize = 256 << 20;
 
@@ -37,7 +38,10 @@ impl Lists {
         slot.checked_sub(FIRST_ENTITY_SLOT)
     }
 
-    pub(crate) fn subject(slot: usize, handle: impl FnOnce(usize) -> crate::Entity) -> Subject {
+    pub(crate) fn subject(
+        slot: usize,
+        handle: impl FnOnce(usize) -> crate::entity::Entity,
+    ) -> Subject {
         match slot {
             0 => Subject::World,
             1..FIRST_ENTITY_SLOT => Subject::Player(Player(slot as u8)),

@@ -25,13 +25,14 @@ pub(crate) use self::process::follow_in_this_process;
 use self::reference::Reference;
 pub(crate) use self::report::comparison_lines;
 pub use self::report::{CheckReport, CheckResult, Finding};
+use crate::definition::Define;
 use crate::destination::Claims;
 use crate::failure::Failure;
 use crate::junit::ReportFile;
 use crate::loading::{Loaded, Overrides, ScenarioArguments};
 use crate::output::Format;
+use crate::progress;
 use crate::terminal::shown;
-use crate::{Define, progress};
 
 const DEFAULT_MEMORY: u32 = 256;
 

@@ -13,9 +13,10 @@ use super::reference::Reference;
 use super::trace::{Actor, Detail, Deviation};
 use super::tracer::Tracer;
 use super::{Arguments, CheckResult, Finding, diagnosis, network, process, report};
+use crate::definition::Define;
 use crate::documents::definition_for;
 use crate::failure::Failure;
-use crate::{Define, progress};
+use crate::progress;
 
 /// A parallel system is cut into at most about so many jobs.
 const MOST_JOBS: usize = 256;

@@ -11,7 +11,7 @@ use super::follower::Follower;
 use super::reference::Reference;
 use super::trace::{Actor, Deviation, Trace};
 use super::tracer::Tracer;
-use crate::Define;
+use crate::definition::Define;
 use crate::documents::{definition_for, read_replay};
 use crate::failure::Failure;
 use crate::terminal::shown;

@@ -1,10 +1,11 @@
 //! `samestep check`
 
-use super::{Outcome, Verdict};
 use crate::check::{self, Arguments, CheckResult};
+use crate::definition::Define;
 use crate::failure::Failure;
 use crate::output::print;
-use crate::{Define, progress};
+use crate::progress;
+use crate::verdict::{Outcome, Verdict};
 
 pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let this_program = std::env::current_exe().ok();

@@ -5,8 +5,8 @@ use std::path::Path;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Outcome, Verdict};
 use crate::output::print;
+use crate::verdict::{Outcome, Verdict};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -19,7 +19,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let program = std::env::args_os().next().unwrap_or_default();
     let name = Path::new(&program).file_stem().and_then(|name| name.to_str()).unwrap_or("samestep");
     // The generators would offer hidden sub-commands too.
-    let whole = crate::Arguments::command();
+    let whole = super::Arguments::command();
     let shown = whole.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
     let mut command = clap::Command::new("samestep").version(env!("CARGO_PKG_VERSION"));
     command = command.subcommands(shown);

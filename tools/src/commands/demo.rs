@@ -6,13 +6,13 @@ use samestep_core::config::Table;
 use samestep_core::{Ref, Simulation};
 use samestep_rts::{Scenario, Unit, UnitType};
 
-use super::{Outcome, Verdict};
 use crate::destination::{Claims, Destination, PAGE, free_name};
 use crate::failure::Failure;
 use crate::loading::{Loaded, Overrides};
 use crate::output::{hex, print};
 use crate::progress;
 use crate::terminal::shown;
+use crate::verdict::{Outcome, Verdict};
 use crate::viewer::{Page, Reel, is_demo_page};
 
 const SCENARIO: &[u8] = include_bytes!("../../../examples/scenarios/battle.toml");

@@ -6,12 +6,12 @@ use samestep_core::{Comparison, Replay};
 use serde_json::json;
 
 use super::fingerprint::labels;
-use super::{Outcome, Verdict};
-use crate::Define;
 use crate::check::comparison_lines;
+use crate::definition::Define;
 use crate::documents::{Contents, Document};
 use crate::failure::Failure;
 use crate::output::{Format, manifest_differences, print};
+use crate::verdict::{Outcome, Verdict};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

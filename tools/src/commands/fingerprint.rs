@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use samestep_core::config::Difference;
 use serde_json::json;
 
-use super::{Outcome, Verdict};
-use crate::Define;
+use crate::definition::Define;
 use crate::failure::Failure;
 use crate::loading::{Loaded, Overrides, read_scenario};
 use crate::output::{Format, manifest_differences, print};
 use crate::terminal::shown;
+use crate::verdict::{Outcome, Verdict};
 
 #[derive(clap::Args)]
 #[command(mut_arg("threads", |threads| threads.hide(true)))]

@@ -6,12 +6,14 @@ use samestep_core::{Player, SavedSnapshot, Subject};
 use samestep_rts::TriggerReport;
 use serde_json::{Value, json};
 
-use super::{Outcome, Verdict, replay};
+use super::replay;
+use crate::definition::Define;
 use crate::documents::{Contents, Document};
 use crate::failure::Failure;
 use crate::output::{Format, hex, print};
+use crate::story;
+use crate::verdict::{Outcome, Verdict};
 use crate::viewer::is_unresolved;
-use crate::{Define, story};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

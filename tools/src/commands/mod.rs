@@ -18,18 +18,17 @@ mod ticket;
 mod types;
 mod view;
 
-use crate::Define;
-use crate::failure::Failure;
+use crate::definition::Define;
+use crate::verdict::{Outcome, Verdict};
 
-/// What a command that did its job found, as the exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Fine = 0,
-    /// A difference was found, or a join refused.
-    Differs = 1,
+/// Plays, compares and checks deterministic matches.
+#[derive(clap::Parser)]
+#[command(name = "samestep", version)]
+#[command(after_help = "Exit status: 0 fine; 1 a difference was found; 2 bad input or usage.")]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
 }
-
-pub(crate) type Outcome = Result<Verdict, Failure>;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {

@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, Verdict};
 use crate::failure::Failure;
 use crate::output::print;
 use crate::terminal::shown;
+use crate::verdict::{Outcome, Verdict};
 
 /// The name and text of each of these files in `starters/$folder`.
 macro_rules! starter {

@@ -7,12 +7,12 @@ use samestep_core::math::Fixed;
 use samestep_rts::{Map, MapError, PathProblem, Pathfinder, Scenario};
 use serde_json::json;
 
-use super::{Outcome, Verdict};
 use crate::failure::Failure;
 use crate::loading::read_bounded;
 use crate::output::{Format, print};
 use crate::progress;
 use crate::terminal::shown;
+use crate::verdict::{Outcome, Verdict};
 
 /// The benchmarks' files round their lengths by up to 0.005.
 const TOLERANCE: Fixed = fx!(0.006);

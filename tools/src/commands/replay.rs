@@ -6,11 +6,12 @@ use samestep_core::{Comparison, MAX_THREADS, Replay, ReplayError, Simulation};
 use serde_json::{Value, json};
 
 use super::diff::print_comparison;
-use super::{Outcome, Verdict};
+use crate::definition::Define;
 use crate::documents::{definition_for, read_replay};
 use crate::failure::Failure;
 use crate::output::{Format, hex, manifest_differences, print};
-use crate::{Define, progress};
+use crate::progress;
+use crate::verdict::{Outcome, Verdict};
 
 const LISTED_DIFFERENCES: usize = 20;
 const OTHER_GAME: &str = "the replay is of another game; verify it with that game's own program";

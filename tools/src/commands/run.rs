@@ -10,15 +10,17 @@ use samestep_rts::TriggerReport;
 use serde_json::{Value, json};
 
 use super::fingerprint::triggers_in_words;
-use super::{Outcome, Verdict, seeds};
+use super::seeds;
+use crate::definition::Define;
 use crate::destination::{Claims, Destination, REPLAY, SNAPSHOT};
 use crate::failure::Failure;
 use crate::loading::{Loaded, ScenarioArguments};
 use crate::output::{Format, hex, manifest_differences, print};
+use crate::progress;
 use crate::rejections::Rejections;
 use crate::story::{self, Messages};
 use crate::terminal::shown;
-use crate::{Define, progress};
+use crate::verdict::{Outcome, Verdict};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

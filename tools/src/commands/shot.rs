@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use samestep_core::Player;
 use serde_json::json;
 
-use super::{Outcome, Verdict};
-use crate::Define;
+use crate::definition::Define;
 use crate::destination::{Claims, PICTURE};
 use crate::documents::Contents;
 use crate::failure::Failure;
 use crate::loading::Overrides;
 use crate::output::Format;
+use crate::verdict::{Outcome, Verdict};
 use crate::viewer::{Bounds, MAX_PICTURE_SIDE, Picture, Source};
 
 #[derive(clap::Args)]

@@ -7,17 +7,18 @@ use samestep_core::{Builder, Simulation};
 use samestep_scenario::{Expectation, TriggerReport, When};
 use serde_json::{Value, json};
 
-use super::{Outcome, Verdict};
+use crate::definition::Define;
 use crate::destination::Claims;
 use crate::failure::Failure;
 use crate::folders::files_under;
 use crate::junit::{Case, CaseResult, ReportFile, Suite};
 use crate::loading::{self, Loaded, Overrides};
 use crate::output::{Format, print};
+use crate::progress;
 use crate::rejections::Rejections;
 use crate::story::{self, Messages, printable};
 use crate::terminal::one_line;
-use crate::{Define, progress};
+use crate::verdict::{Outcome, Verdict};
 
 const PLAYS: &str = "it loads and plays";
 

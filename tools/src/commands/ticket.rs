@@ -8,10 +8,10 @@ use std::time::{Duration, SystemTime};
 use samestep_core::{MAX_PLAYERS, Player};
 use samestep_lockstep::quic::{Ticket, TicketRole, TicketSigner};
 
-use super::{Outcome, Verdict};
 use crate::failure::Failure;
 use crate::loading::read_text;
 use crate::output::print;
+use crate::verdict::{Outcome, Verdict};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {

@@ -6,10 +6,10 @@ use samestep_core::config::{Schema, Type};
 use samestep_core::{Builder, Definition};
 use serde_json::{Value, json};
 
-use super::{Outcome, Verdict};
-use crate::Define;
+use crate::definition::Define;
 use crate::loading::{Loaded, Overrides, read_scenario};
 use crate::output::{Format, print};
+use crate::verdict::{Outcome, Verdict};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

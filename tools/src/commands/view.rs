@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Outcome, Verdict};
+use crate::definition::Define;
 use crate::destination::{Claims, PAGE};
 use crate::documents::Document;
 use crate::failure::Failure;
 use crate::loading::Overrides;
 use crate::output::Format;
+use crate::progress;
+use crate::verdict::{Outcome, Verdict};
 use crate::viewer::{Desync, Page, Playback, Reel, Source};
-use crate::{Define, progress};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use self::source::{Language, Lines};
-use crate::commands::{Outcome, Verdict};
 use crate::failure::Failure;
 use crate::output::{Format, print};
 use crate::terminal::one_line;
+use crate::verdict::{Outcome, Verdict};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

@@ -22,10 +22,10 @@ use self::identity::Certificate;
 use self::log::{Entry, Log, LogFormat};
 use self::metrics::Metrics;
 use self::replays::Replays;
-use crate::commands::{Outcome, Verdict};
 use crate::failure::Failure;
 use crate::loading::read_text;
 use crate::output::{Format, print};
+use crate::verdict::{Outcome, Verdict};
 
 /// How soon a signal is noticed.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);

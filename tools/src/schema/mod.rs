@@ -11,11 +11,11 @@ use samestep_rts::Scenario;
 use samestep_scenario::ScenarioKey;
 use serde_json::{Map, Value, json};
 
-use crate::Define;
-use crate::commands::{Outcome, Verdict};
+use crate::definition::Define;
 use crate::destination::{Claims, SCHEMA};
 use crate::failure::Failure;
 use crate::output::print;
+use crate::verdict::{Outcome, Verdict};
 
 const KEYS: &str = include_str!("keys.json");
 /// An unknown ID that begins as the library's do is taken to be misspelt.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Reel;
 use super::archive::{Archive, Block};
 use super::differences::Differences;
-use crate::Define;
+use crate::definition::Define;
 use crate::documents::{Contents, Document};
 use crate::failure::Failure;
 use crate::output::hex;

@@ -17,8 +17,9 @@ use super::source::{needs_its_game, resume};
 use super::strokes::{Stroke, require_drawings, strokes};
 use super::terrain::{self, BACKDROP};
 use super::triggers::{self, Region};
+use crate::definition::Define;
 use crate::failure::Failure;
-use crate::{Define, progress};
+use crate::progress;
 
 pub(crate) const MAX_PICTURE_SIDE: u32 = 8192;
 const FLASH: Colour = colour(0xffe2a0);

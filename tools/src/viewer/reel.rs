@@ -14,7 +14,7 @@ use super::sight::{self, Watchers, Witnesses};
 use super::source::{needs_its_game, resume};
 use super::strokes::require_drawings;
 use super::{fields, fog, tracks, triggers};
-use crate::Define;
+use crate::definition::Define;
 use crate::failure::Failure;
 
 /// Bounds the memory of this program and of the page, however well scenes compress.

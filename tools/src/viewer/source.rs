@@ -4,7 +4,7 @@ use std::path::Path;
 
 use samestep_core::{Replay, ReplayError, SavedSnapshot, Simulation};
 
-use crate::Define;
+use crate::definition::Define;
 use crate::documents::{Contents, Document, definition_for};
 use crate::failure::Failure;
 use crate::loading::{Loaded, Overrides, read_scenario};

@@ -8,8 +8,7 @@ use quinn_proto::{DatagramEvent, Endpoint};
 use samestep_core::math::Random;
 
 use crate::link::Channel;
-use crate::network::Conditions;
-use crate::pipe::Pipe;
+use crate::pipe::{Conditions, Pipe};
 use crate::quic::config::CONTROL_WINDOW_BYTES;
 use crate::quic::session::Session;
 use crate::quic::{config, testing};

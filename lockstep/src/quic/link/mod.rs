@@ -12,8 +12,8 @@ use super::config::{CONTROL_WINDOW_BYTES, MAX_BACKLOG_BYTES};
 use super::opening::match_name;
 use super::{MAX_TICKET_BYTES, QuicError, Trust};
 use crate::client::Client;
-use crate::events::Reason;
 use crate::link::{Channel, HEARTBEAT};
+use crate::reason::Reason;
 use attempt::{Attempt, Destination};
 use search::Search;
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::RelayLink;
 use crate::client::Client;
-use crate::events::Reason;
 use crate::quic::opening::{Opening, Standing};
+use crate::reason::Reason;
 
 /// A relay sends eight packets or more in this time. Looking for another does no harm to the present
 /// connection, so it need not wait for a timeout.

@@ -8,9 +8,9 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Destination};
-use crate::events::Reason;
 use crate::link::Channel;
 use crate::quic::opening::Standing;
+use crate::reason::Reason;
 
 /// QUIC repeats its first packet ever more slowly, so each round begins new handshakes instead.
 const ROUND: Duration = Duration::from_millis(250);

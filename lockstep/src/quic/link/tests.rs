@@ -52,7 +52,7 @@ fn a_client_that_two_addresses_answer_enters_its_match_once() {
     let mut events = std::iter::from_fn(|| relay.poll_event());
     assert!(!events.any(|event| matches!(
         event,
-        crate::quic::RelayEvent::Match(_, _, crate::AuthorityEvent::Closed(..))
+        crate::quic::RelayEvent::Match(_, _, crate::events::AuthorityEvent::Closed(..))
     )));
 }
 

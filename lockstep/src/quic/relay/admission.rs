@@ -7,10 +7,10 @@ use std::time::{Instant, SystemTime};
 use quinn_proto::ConnectionHandle;
 
 use super::Relay;
-use crate::events::Reason;
 use crate::link::Channel;
 use crate::quic::opening::{Opening, Standing};
 use crate::quic::{Ticket, TicketVerifier};
+use crate::reason::Reason;
 
 pub(super) struct TicketPolicy {
     verifier: TicketVerifier,

@@ -8,12 +8,12 @@ use quinn_proto::{ConnectionHandle, EndpointEvent, Incoming};
 
 use super::memory::Excess;
 use super::{Relay, RelayEvent};
-use crate::authority::Connection;
-use crate::events::Reason;
+use crate::connection::Connection;
 use crate::link::Channel;
 use crate::quic::config::MAX_BACKLOG_BYTES;
 use crate::quic::session::Session;
 use crate::quic::socket::canonical;
+use crate::reason::Reason;
 
 /// How long a client has to read its goodbye.
 const LINGER: Duration = Duration::from_secs(3);

@@ -13,11 +13,13 @@ use super::guests::Stage;
 use super::memory::Excess;
 use super::shield::Shield;
 use super::{Relay, RelayEvent};
-use crate::authority::{Authority, Connection};
-use crate::events::{AuthorityEvent, Reason};
+use crate::authority::Authority;
+use crate::connection::Connection;
+use crate::events::AuthorityEvent;
 use crate::limits::MAX_CONNECTIONS;
 use crate::quic::Ticket;
 use crate::quic::config::CONTROL_WINDOW_BYTES;
+use crate::reason::Reason;
 
 /// 65,536 over the golden ratio, whose multiples lie evenly however many there are.
 const STAGGER_STEP: u16 = 40_503;

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::Relay;
 use super::guests::Stage;
-use crate::events::Reason;
+use crate::reason::Reason;
 
 pub(super) const LEAST_CAP_BYTES: usize = 32 << 20;
 /// The program, its stacks and its socket.

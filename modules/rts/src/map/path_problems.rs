@@ -12,6 +12,7 @@ const ROW: &str = "a row is: bucket, map name, width, height, start x, start y, 
 /// One row of a Moving AI `.scen` file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct PathProblem {
     /// The start's column and row.
     pub from: [i32; 2],

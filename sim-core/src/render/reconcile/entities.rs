@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::lineage::Lineage;
+use crate::entity::{Entity, Player, Subject};
 use crate::render::frame::ShownColumn;
+use crate::render::{Frame, Pose};
 use crate::storage::Bytes;
-use crate::{Entity, Frame, Player, Pose, Subject};
 
 /// The entities that only prediction has shown.
 #[derive(Default)]

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::lineage::Lineage;
 use super::pairing::{Version, pair};
+use crate::entity::{Entity, Subject};
+use crate::render::{EventStatus, Frame, FrameEvent};
 use crate::storage::{Bytes, chain};
-use crate::{Entity, EventStatus, Frame, FrameEvent, Subject};
 
 /// How long confirmed events are remembered, in case a heal runs their ticks again.
 const KEPT_TICKS: u32 = 600;

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::world::births::Origin;
-use crate::{Entity, Frame};
+use crate::entity::Entity;
+use crate::game::world::births::Origin;
+use crate::render::Frame;
 
 /// The entities that the last frame's predicted ticks spawned.
 #[derive(Default)]

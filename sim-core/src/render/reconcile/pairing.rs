@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::render::events::EventType;
+use crate::entity::Subject;
+use crate::game::presentation::EventType;
+use crate::render::Frame;
 use crate::render::frame::rank;
-use crate::{Frame, Subject, config::Key};
+use samestep_config::Key;
 
 /// How many places to each side an event's corrected form is looked for. It keeps the cost linear.
 const REACH: usize = 32;

@@ -15,12 +15,13 @@ use samestep_rts::Plan;
 
 use self::play::Play;
 use self::tokens::Tokens;
-use super::{Outcome, Verdict, run};
-use crate::Define;
+use super::run;
+use crate::definition::Define;
 use crate::destination::{Claims, SNAPSHOT};
 use crate::failure::Failure;
 use crate::loading::{ScenarioArguments, read_text};
 use crate::output::Format;
+use crate::verdict::{Outcome, Verdict};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

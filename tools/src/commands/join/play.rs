@@ -18,12 +18,12 @@ use super::Arguments;
 use super::script::Script;
 use super::tokens::Tokens;
 use crate::commands::run::summary;
-use crate::commands::{Outcome, Verdict};
 use crate::destination::{Claims, Destination, SNAPSHOT, free_name};
 use crate::failure::Failure;
 use crate::output::{manifest_differences, print};
 use crate::progress;
 use crate::terminal::shown;
+use crate::verdict::{Outcome, Verdict};
 
 /// Catching up stops this often to serve the connection.
 const LONGEST_FRAME: Duration = Duration::from_millis(20);

@@ -1,0 +1,83 @@
+//! Loops that a serial system shares out among threads itself.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use super::query::{Selection, for_each_run};
+use super::{Query, ReadOnly, Tick};
+use crate::entity::Entity;
+use crate::game::world::state::State;
+use crate::storage::PAGE_ROWS;
+
+const PAGE_WORDS: usize = PAGE_ROWS / 64;
+
+/// The entities with all the components in `Q`, within one range of indices. It can be sent to one
+/// of the [jobs](Tick::jobs).
+pub struct Chunk<'a, Q> {
+    state: &'a State,
+    selection: Selection,
+    page: usize,
+    query: PhantomData<fn() -> Q>,
+}
+
+impl<Q: Query> Chunk<'_, Q> {
+    /// The entity indices that it covers. One chunk's end is the next one's start.
+    pub fn indices(&self) -> Range<usize> {
+        let count = self.state.entities.generations().len();
+        self.page * PAGE_ROWS..count.min((self.page + 1) * PAGE_ROWS)
+    }
+
+    fn words(&self) -> impl Iterator<Item = (usize, u64)> {
+        let words = self.page * PAGE_WORDS..self.indices().end.div_ceil(64);
+        words.map(|word| (word, self.selection.word(self.state, word)))
+    }
+
+    /// How many entities it has.
+    pub fn count(&self) -> usize {
+        self.words().map(|(_, bits)| bits.count_ones() as usize).sum()
+    }
+
+    /// Calls `visit` with each of them, in ascending order.
+    #[inline]
+    pub fn for_each(self, mut visit: impl FnMut(Entity, Q::Item<'_>)) {
+        let starts = self.selection.page_starts(self.state, self.page);
+        let generations = self.state.entities.generations();
+        for (word, bits) in self.words() {
+            for_each_run(word, bits, |run| {
+                for (index, &generation) in run.clone().zip(&generations[run]) {
+                    // SAFETY: the row is present in each of `Q`'s distinct columns. If `Q` writes,
+                    // this is the only chunk of its page, and the tick is borrowed exclusively.
+                    let item = unsafe { Q::item(&starts, index % PAGE_ROWS) };
+                    visit(Entity::new(index as u32, generation), item);
+                }
+            });
+        }
+    }
+}
+
+impl Tick<'_> {
+    /// Every live entity with all the components in `Q`, in ascending chunks.
+    pub fn chunks<Q: ReadOnly>(&self) -> impl ExactSizeIterator<Item = Chunk<'_, Q>> + Send {
+        self.unchecked_chunks()
+    }
+
+    /// [`chunks`](Self::chunks) for a query that writes.
+    pub fn chunks_mut<Q: Query>(&mut self) -> impl ExactSizeIterator<Item = Chunk<'_, Q>> + Send {
+        self.world_mut().changes.end();
+        self.unchecked_chunks()
+    }
+
+    fn unchecked_chunks<Q: Query>(&self) -> impl ExactSizeIterator<Item = Chunk<'_, Q>> + Send {
+        let (state, selection) = (self.state(), self.select::<Q>());
+        let pages = selection.map_or(0, |_| state.entities.generations().len().div_ceil(PAGE_ROWS));
+        let selection = selection.unwrap_or_default();
+        (0..pages).map(move |page| Chunk { state, selection, page, query: PhantomData })
+    }
+
+    /// Calls `visit` with every live entity that has all the components in `Q`, in ascending order.
+    #[inline]
+    pub fn for_each<Q: Query>(&mut self, mut visit: impl FnMut(Entity, Q::Item<'_>)) {
+        self.chunks_mut::<Q>().for_each(|chunk| chunk.for_each(&mut visit));
+    }
+}

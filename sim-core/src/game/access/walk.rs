@@ -1,0 +1,81 @@
+//! Loops whose body may change anything.
+
+use super::query::{PageStarts, Selection, row_pointers};
+use super::{ReadOnly, Tick, TypeClaim};
+use crate::entity::Entity;
+use crate::error::AccessError;
+use crate::game::world::lock;
+
+/// How far a loop has come. It borrows nothing, so a body in another language may use any pointer
+/// to the tick that it has.
+pub struct Walk {
+    selection: Selection,
+    /// The entities that matched when it began, and are still to come.
+    matched: Vec<u64>,
+    word: usize,
+    /// Whom the code round the loop was running for.
+    outer: Entity,
+}
+
+impl Tick<'_> {
+    /// Like [`for_each`](Self::for_each), but `visit` gets the tick and may change anything.
+    ///
+    /// The loop skips entities that came to match after it began, and those that no longer do.
+    pub fn visit<Q: ReadOnly>(&mut self, mut visit: impl FnMut(&mut Self, Entity)) {
+        let Some(selection) = self.select::<Q>() else { return };
+        let mut walk = self.walk(selection);
+        while let Some(entity) = self.advance(&mut walk) {
+            visit(self, entity);
+        }
+        self.end_walk(walk);
+    }
+
+    /// Begins a [`visit`](Self::visit) that the caller drives.
+    #[doc(hidden)]
+    pub fn begin_walk(&self, types: &[TypeClaim]) -> Result<Walk, AccessError> {
+        self.select_raw(types).map(|selection| self.walk(selection))
+    }
+
+    /// The next entity, with pointers to its components that stay valid for writing until the
+    /// system returns.
+    #[doc(hidden)]
+    #[inline]
+    pub fn next_in_walk(&mut self, walk: &mut Walk) -> Option<(Entity, PageStarts)> {
+        let entity = self.advance(walk)?;
+        let changes = &mut self.world_mut().changes;
+        walk.selection.slots().iter().for_each(|&slot| changes.note(entity, Some(slot)));
+        Some((entity, row_pointers(&walk.selection, self.state(), entity.index() as usize)))
+    }
+
+    /// Ends a walk, wherever it is.
+    #[doc(hidden)]
+    pub fn end_walk(&mut self, walk: Walk) {
+        self.world_mut().births.cause.entity = walk.outer;
+        lock(&self.environment.spare_masks).push(walk.matched);
+    }
+
+    fn walk(&self, selection: Selection) -> Walk {
+        let mut matched = lock(&self.environment.spare_masks).pop().unwrap_or_default();
+        matched.clear();
+        matched.extend((0..self.word_count()).map(|word| selection.word(self.state(), word)));
+        Walk { selection, matched, word: 0, outer: self.world().births.cause.entity }
+    }
+
+    #[inline]
+    fn advance(&mut self, walk: &mut Walk) -> Option<Entity> {
+        loop {
+            let bits = walk.matched.get_mut(walk.word)?;
+            if *bits == 0 {
+                walk.word += 1;
+                continue;
+            }
+            let bit = bits.trailing_zeros() as usize;
+            *bits &= *bits - 1;
+            if walk.selection.word(self.state(), walk.word) >> bit & 1 == 1 {
+                let entity = self.state().entities.handle(walk.word * 64 + bit);
+                self.world_mut().births.cause.entity = entity;
+                return Some(entity);
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Debug drawings: lines, shapes and labels that a game makes from a view.
+
+use crate::entity::Player;
+use crate::game::access::View;
+use crate::math::{Fixed, Quaternion, Vector};
+
+/// The most shapes that one drawing keeps. Each piece of a polyline is one.
+pub const MAX_DRAWN_SHAPES: usize = 1 << 19;
+/// The most bytes that a label keeps.
+pub const MAX_LABEL_BYTES: usize = 256;
+
+pub(crate) type Drawer = Box<dyn Fn(&View<'_>, Player, &mut Canvas) + Send + Sync>;
+
+/// An outline or a label, in the world's metres. No radius or size is negative.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DrawnShape {
+    /// A straight line.
+    Line {
+        /// One end.
+        from: Vector,
+        /// The other.
+        to: Vector,
+    },
+    /// A level circle.
+    Circle {
+        /// Its middle.
+        center: Vector,
+        /// From there to its edge.
+        radius: Fixed,
+    },
+    /// A sphere.
+    Sphere {
+        /// Its middle.
+        center: Vector,
+        /// From there to its surface.
+        radius: Fixed,
+    },
+    /// A box.
+    Box {
+        /// Its middle.
+        center: Vector,
+        /// Half of each side, before it is turned.
+        half_size: Vector,
+        /// How it is turned about its middle.
+        rotation: Quaternion,
+    },
+    /// One line of plain text.
+    Label {
+        /// Where it belongs.
+        at: Vector,
+        /// It has no control characters.
+        text: String,
+    },
+}
+
+/// What a [drawing](crate::Builder::drawing) gave for one player on one tick.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Drawing {
+    /// Each shape with its colour, as `0xRRGGBB`, in the order in which they were drawn.
+    pub shapes: Vec<(DrawnShape, u32)>,
+    /// How many more there were than [`MAX_DRAWN_SHAPES`].
+    pub dropped: u64,
+}
+
+/// Why [`Simulation::draw`](crate::Simulation::draw) gave nothing. The match is unharmed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DrawError {
+    /// No drawing has this ID.
+    #[error("this game has no drawing `{0}`")]
+    Unregistered(String),
+    /// The player has no seat.
+    #[error("this match has no player {}", .0.0)]
+    UnknownPlayer(Player),
+    /// The drawing's code panicked, threw or failed its view.
+    #[error("the drawing `{id}` failed on tick {tick}: {message}")]
+    Failed {
+        /// Which drawing.
+        id: String,
+        /// The tick that it was to show.
+        tick: u32,
+        /// What it said.
+        message: String,
+    },
+}
+
+/// What a [drawing](crate::Builder::drawing) draws on. Colours are `0xRRGGBB`, and a negative
+/// radius or size counts as zero.
+#[derive(Debug)]
+pub struct Canvas(pub(crate) Drawing);
+
+impl Canvas {
+    fn add(&mut self, color: u32, shape: impl FnOnce() -> DrawnShape) {
+        match self.0.shapes.len() < MAX_DRAWN_SHAPES {
+            true => self.0.shapes.push((shape(), color & 0xff_ffff)),
+            false => self.0.dropped += 1,
+        }
+    }
+
+    /// A straight line.
+    pub fn line(&mut self, from: Vector, to: Vector, color: u32) {
+        self.add(color, || DrawnShape::Line { from, to });
+    }
+
+    /// A line from each point to the next.
+    pub fn polyline(&mut self, points: impl IntoIterator<Item = Vector>, color: u32) {
+        points.into_iter().reduce(|from, to| {
+            self.line(from, to, color);
+            to
+        });
+    }
+
+    /// A level circle.
+    pub fn circle(&mut self, center: Vector, radius: Fixed, color: u32) {
+        self.add(color, || DrawnShape::Circle { center, radius: radius.max(Fixed::ZERO) });
+    }
+
+    /// The outline of a sphere.
+    pub fn sphere(&mut self, center: Vector, radius: Fixed, color: u32) {
+        self.add(color, || DrawnShape::Sphere { center, radius: radius.max(Fixed::ZERO) });
+    }
+
+    /// The edges of a box, turned about its middle.
+    pub fn wire_box(
+        &mut self,
+        center: Vector,
+        half_size: Vector,
+        rotation: Quaternion,
+        color: u32,
+    ) {
+        let [x, y, z] = [half_size.x, half_size.y, half_size.z].map(|it| it.max(Fixed::ZERO));
+        self.add(color, || DrawnShape::Box { center, half_size: Vector::new(x, y, z), rotation });
+    }
+
+    /// One line of text. It is cut to [`MAX_LABEL_BYTES`], and control characters become spaces.
+    pub fn label(&mut self, at: Vector, text: &str, color: u32) {
+        let kept = &text[..text.floor_char_boundary(MAX_LABEL_BYTES)];
+        self.add(color, || DrawnShape::Label { at, text: kept.replace(char::is_control, " ") });
+    }
+}
