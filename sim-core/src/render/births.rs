@@ -22,7 +22,7 @@ impl KnownBirths {
     /// The recent spawns that `frame` or an earlier one has shown, by a pose or in an event.
     pub(super) fn update(&mut self, view: &View<'_>, frame: &Frame) -> Vec<Spawned> {
         let (recent, timeline) = (&view.world().births.recent, view.world().timeline);
-        if view.rules.visibility.is_none() || frame.player == Player::NOBODY {
+        if view.rules.visibility.is_empty() || frame.player == Player::NOBODY {
             return recent.iter().cloned().collect();
         }
         if self.sorted.0 != timeline {

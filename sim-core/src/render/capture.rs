@@ -23,7 +23,7 @@ impl<'a> Capture<'a> {
         let placed = state.columns[rules.transform_slot].present();
         let mut seen = Bits::default();
         seen.copy_from(placed);
-        if rules.visibility.is_some() && player != Player::NOBODY {
+        if !rules.visibility.is_empty() && player != Player::NOBODY {
             let sighting = |index| {
                 let (entity, owner) =
                     (state.entities.handle(index), state.entities.owners()[index]);

@@ -187,7 +187,7 @@ impl Open {
 
     /// A frame must not tell of a death that happened after its entity left the player's sight.
     fn judge_deaths(&mut self, view: &View<'_>, previous: &Column) {
-        if view.rules.visibility.is_none() || self.player == Player::NOBODY {
+        if view.rules.visibility.is_empty() || self.player == Player::NOBODY {
             return;
         }
         for (&entity, owner) in self.known.iter().zip(&mut self.owners) {

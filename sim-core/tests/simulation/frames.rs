@@ -229,3 +229,21 @@ fn a_filter_that_panics_fails_the_step() {
     assert_eq!(error.to_string(), "`visibility` failed on tick 1: panicked: blind");
     assert_eq!(simulation.step(), Err(error));
 }
+
+#[test]
+fn a_player_sees_only_what_every_filter_shows() {
+    let mut simulation = play(|game| {
+        for (id, divisor) in [("test.even", 2), ("test.third", 3)] {
+            game.visibility(id, move |_, _, sightings, seen| {
+                for (seen, thing) in seen.iter_mut().zip(sightings) {
+                    *seen = thing.entity.index().is_multiple_of(divisor);
+                }
+            });
+        }
+        game.start_system("start", |tick| (0..600).for_each(|x| _ = unit(tick, TWO, x, 0)));
+    });
+    for (player, count) in [(ONE, 100), (TWO, 600)] {
+        let viewer = simulation.open_viewer(player, 0).unwrap();
+        assert_eq!(simulation.take_frame(viewer).unwrap().poses().len(), count);
+    }
+}

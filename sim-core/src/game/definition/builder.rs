@@ -52,7 +52,7 @@ pub struct Builder {
     pub(super) caches: Vec<CacheRecipe>,
     pub(crate) renames: Renames,
     pub(super) extensions: Extensions,
-    pub(super) visibility: Option<Visibility>,
+    pub(super) visibility: BTreeMap<String, Box<Visibility>>,
     pub(super) frame_buffers: Vec<(Key, BufferFiller)>,
     pub(super) drawings: BTreeMap<String, Drawer>,
     pub(super) has_spatial_index: bool,
@@ -81,7 +81,7 @@ impl Builder {
             caches: Vec::new(),
             renames: Renames::default(),
             extensions: Extensions::default(),
-            visibility: None,
+            visibility: BTreeMap::new(),
             frame_buffers: Vec::new(),
             drawings: BTreeMap::new(),
             has_spatial_index: false,
@@ -370,16 +370,15 @@ impl Builder {
 
     /// Decides what players see: `filter` sets a flag for each sighting that the player can see.
     ///
-    /// Players always see their own entities. Without a filter they see everything.
+    /// Players always see their own entities. Without a filter they see everything, and with
+    /// several, such as a fog's and the game's own, only what all of them show.
     pub fn visibility(
         &mut self,
         id: &str,
         filter: impl Fn(&View<'_>, Player, &[Sighting], &mut [bool]) + Send + Sync + 'static,
     ) {
-        let outcome = match self.visibility.replace(Box::new(filter)) {
-            Some(_) => Err(ConfigError::new(id, "the game already has a visibility filter")),
-            None => self.registry.describe("visibility", id, "filter".to_owned()),
-        };
+        self.visibility.insert(id.to_owned(), Box::new(filter));
+        let outcome = self.registry.describe("visibility", id, "filter".to_owned());
         self.record(outcome);
     }
 

@@ -55,7 +55,7 @@ impl Builder {
             renames: self.renames,
             extensions: self.extensions,
             event_types: catalogues[Kind::Event as usize].schemas().map(EventType::new).collect(),
-            visibility: self.visibility,
+            visibility: self.visibility.into_iter().collect(),
             frame_buffers: self.frame_buffers,
             drawings: self.drawings,
             has_spatial_index: self.has_spatial_index,

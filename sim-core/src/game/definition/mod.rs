@@ -53,7 +53,7 @@ pub(crate) struct Rules {
     pub(crate) renames: Renames,
     extensions: extensions::Extensions,
     pub(crate) event_types: Arc<[EventType]>,
-    pub(crate) visibility: Option<Visibility>,
+    pub(crate) visibility: Vec<(String, Box<Visibility>)>,
     pub(crate) frame_buffers: Vec<(Key, BufferFiller)>,
     pub(crate) drawings: BTreeMap<String, Drawer>,
     pub(crate) has_spatial_index: bool,

@@ -1,5 +1,6 @@
 //! Who may see what.
 
+use super::Visibility;
 use crate::entity::{Entity, Player};
 use crate::game::access::{Scope, View};
 use crate::math::Vector;
@@ -34,7 +35,8 @@ pub struct Sighting {
 }
 
 impl Sighting {
-    pub(crate) fn new(entity: Entity, owner: Player, position: Vector) -> Self {
+    /// An entity of `owner`'s at `position`.
+    pub fn new(entity: Entity, owner: Player, position: Vector) -> Self {
         Self { position, entity, owner }
     }
 }
@@ -61,18 +63,58 @@ impl View<'_> {
         sightings: &[Sighting],
         seen: &mut [bool],
     ) {
-        let Some(filter) = self.rules.visibility.as_ref().filter(|_| viewer != Player::NOBODY)
-        else {
-            return seen.fill(true);
-        };
+        let filters = self.rules.visibility.split_first().filter(|_| viewer != Player::NOBODY);
+        let Some(((_, first), others)) = filters else { return seen.fill(true) };
+        let whole = self.with_scope(Scope::Everything);
         seen.fill(false);
-        filter(&self.with_scope(Scope::Everything), viewer, sightings, seen);
+        first(&whole, viewer, sightings, seen);
+        for (_, filter) in others {
+            whole.hide_by(filter, viewer, sightings, seen);
+        }
         for (seen, sighting) in seen.iter_mut().zip(sightings) {
             *seen |= sighting.owner == viewer;
         }
     }
 
-    /// The filter's answer for one thing.
+    /// The IDs of the game's [visibility filters](crate::Builder::visibility), ascending.
+    pub fn visibility_filters(&self) -> impl Iterator<Item = &str> {
+        self.rules.visibility.iter().map(|(id, _)| id.as_str())
+    }
+
+    /// Clears the flag of each sighting that the filter `id` hides from `player`, so that a
+    /// module's rules can obey what frames do. In a parallel system the filter can read only what
+    /// that system declared.
+    pub fn apply_visibility_filter(
+        &self,
+        id: &str,
+        player: Player,
+        sightings: &[Sighting],
+        seen: &mut [bool],
+    ) {
+        let filter = self.rules.visibility.iter().find(|(known, _)| known == id);
+        if let Some((_, filter)) = filter.filter(|_| player != Player::NOBODY) {
+            self.unlimited().hide_by(filter, player, sightings, seen);
+        }
+    }
+
+    fn hide_by(
+        &self,
+        filter: &Visibility,
+        viewer: Player,
+        sightings: &[Sighting],
+        seen: &mut [bool],
+    ) {
+        const BATCH: usize = 256;
+        for (sightings, seen) in sightings.chunks(BATCH).zip(seen.chunks_mut(BATCH)) {
+            let mut shown = [false; BATCH];
+            filter(self, viewer, sightings, &mut shown[..sightings.len()]);
+            for ((seen, shown), sighting) in seen.iter_mut().zip(shown).zip(sightings) {
+                *seen &= shown || sighting.owner == viewer;
+            }
+        }
+    }
+
+    /// The filters' answer for one thing.
     pub(crate) fn sees(&self, viewer: Player, sighting: Sighting) -> bool {
         let mut seen = [false];
         self.filter_sightings(viewer, &[sighting], &mut seen);
@@ -93,7 +135,7 @@ impl View<'_> {
             _ if viewer == Player::NOBODY || viewer == owner => true,
             Audience::Owner => false,
             Audience::Allies => self.are_allies(viewer, owner),
-            Audience::Seen if self.rules.visibility.is_none() => true,
+            Audience::Seen if self.rules.visibility.is_empty() => true,
             Audience::Seen => is_seen()
                 .unwrap_or_else(|| owner == Player::NOBODY || self.are_allies(viewer, owner)),
             Audience::All => true,

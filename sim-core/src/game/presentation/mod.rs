@@ -14,7 +14,7 @@ pub use drawing::{Canvas, DrawError, Drawing, DrawnShape, MAX_DRAWN_SHAPES, MAX_
 use crate::entity::Player;
 use crate::game::access::{TypeClaim, View};
 
-pub(crate) type Visibility = Box<dyn Fn(&View<'_>, Player, &[Sighting], &mut [bool]) + Send + Sync>;
+pub(crate) type Visibility = dyn Fn(&View<'_>, Player, &[Sighting], &mut [bool]) + Send + Sync;
 pub(crate) type BufferFiller = Box<dyn Fn(&View<'_>, Player, &mut FrameBuffer) + Send + Sync>;
 
 /// Extra data that a module adds to frames, such as a fog texture.
