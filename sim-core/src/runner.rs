@@ -173,6 +173,24 @@ impl Runner {
     }
 }
 
+impl Tick<'_> {
+    /// Runs a command's handler now, as if `command.player` had sent it. A refusal is returned, and
+    /// no [`Rejected`] event is emitted. What the handler changed before it refused stays.
+    pub fn apply_command(&mut self, command: &IssuedCommand) -> Result<(), Rejected> {
+        let (key, sequence) = (command.key.0, command.sequence);
+        let refusal = |reason, code| Rejected { command: key, sequence, reason, code };
+        self.state().player_row(command.player).ok_or(refusal(RejectReason::NOT_OWNER, 0))?;
+        let (mut runner, rejection) = (Runner::default(), Cell::new(None));
+        let slot = runner.admit(self, command).map_err(|reason| refusal(reason, 0))?;
+        let (payload, entities) = (&*runner.payload, &*runner.actors);
+        let (rules, cause) = (self.rules, self.world().births.cause);
+        let checked = Command { payload, issued: command, entities, rejection: &rejection };
+        rules.command_handlers[slot](self, checked);
+        self.world_mut().births.cause = cause;
+        rejection.get().map_or(Ok(()), |code| Err(refusal(RejectReason::HANDLER, code)))
+    }
+}
+
 fn in_tick(
     environment: &Environment,
     world: &mut World,

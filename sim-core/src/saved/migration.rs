@@ -10,6 +10,7 @@ use super::SavedSnapshot;
 use crate::error::FormatError;
 use crate::game::access::{Tick, View};
 use crate::game::definition::{Builder, Definition};
+use crate::game::world::state::State;
 use crate::game::world::{Environment, World, contain_panic};
 use crate::saved::Snapshot;
 
@@ -106,6 +107,30 @@ impl<'a> Migration<'a> {
 }
 
 impl Snapshot {
+    /// The same match with other rows in one part of its set-up, which makes it another match.
+    /// `update` brings the state into line with them, or gives the cause why it cannot.
+    pub fn with_setup_part(
+        &self,
+        id: &str,
+        rows: &[u8],
+        update: impl FnOnce(&mut Tick<'_>) -> Result<(), String>,
+    ) -> Result<Self, String> {
+        let (definition, mut setup) = (self.definition.clone(), self.setup().clone());
+        setup.set_part_bytes(id, rows);
+        setup.conform(&definition).map_err(|error| error.to_string())?;
+        let mut world = World::new(State::new(definition.rules(), &setup));
+        world.state.copy_from(&self.state);
+        world.state.header.setup_hash = setup.hash();
+        let environment = Environment::new(&definition, Arc::new(setup), 1);
+        contain_panic(&environment.failure, || {
+            let updated = update(&mut Tick::new(&environment, &mut world));
+            updated.unwrap_or_else(|cause| environment.failure.raise(cause));
+        });
+        world.state.end_tick(definition.rules());
+        let amended = Self { definition, setup: environment.setup, state: world.state };
+        environment.failure.take().map_or(Ok(amended), Err)
+    }
+
     /// Runs the checks, and the migrations unless `saved` is of the same game.
     pub(super) fn passed_by_modules(
         self,

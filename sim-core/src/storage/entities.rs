@@ -53,6 +53,26 @@ impl Entities {
         true
     }
 
+    /// Takes back the latest [`spawn`](Self::spawn), so that the next gives the same handle.
+    pub(crate) fn unspawn(&mut self, index: usize, is_new_index: bool) {
+        self.alive.remove(index);
+        self.count -= 1;
+        self.first_open_word = self.first_open_word.min(index / 64);
+        self.generations[index] -= 1;
+        self.owners[index] = Player::NOBODY;
+        if is_new_index {
+            self.generations.pop();
+            self.owners.pop();
+        }
+    }
+
+    /// Takes back a [`destroy`](Self::destroy) of this tick.
+    pub(crate) fn revive(&mut self, index: usize) {
+        self.dying.remove(index);
+        self.alive.insert(index);
+        self.count += 1;
+    }
+
     /// Frees the indices of this tick's destroyed entities, calling `release` with each.
     pub(crate) fn bury(&mut self, mut release: impl FnMut(usize)) {
         for index in self.dying.iter() {

@@ -3,6 +3,7 @@
 
 use std::cell::UnsafeCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use samestep_config::Schema;
@@ -16,12 +17,17 @@ pub(crate) const MAX_LIST_BYTES: usize = 256 << 20;
 /// The world's list is in slot 0, then come the players', then the entities' by index.
 const FIRST_ENTITY_SLOT: usize = MAX_PLAYERS + 1;
 
+/// A list of the world's with so many bytes is hashed again only once it has been opened for editing.
+const LARGE_BYTES: usize = 256 << 10;
+
 /// Each list has its own allocation, so growing one moves no other.
 #[derive(Default)]
 pub(crate) struct Lists {
     slots: Vec<UnsafeCell<Bytes>>,
     /// A bit for each slot that is not empty. Atomic because parallel batches can share a word.
     filled: Vec<AtomicU64>,
+    /// Of a large list of the world's. No parallel system edits that one.
+    world_hash: OnceLock<u64>,
 }
 
 // SAFETY: a slot is written through a shared reference only by `edit_shared`, whose caller
@@ -71,6 +77,9 @@ impl Lists {
 
     pub(crate) fn edit(&mut self, slot: usize, element_size: usize) -> RawList<'_> {
         self.reserve(slot + 1);
+        if slot == 0 {
+            self.world_hash.take();
+        }
         // SAFETY: all slots are borrowed exclusively.
         unsafe { self.edit_shared(slot, element_size) }
     }
@@ -97,19 +106,28 @@ impl Lists {
     }
 
     pub(crate) fn clear_padding(&mut self, schema: &Schema) {
+        if schema.has_padding() {
+            self.world_hash.take();
+        }
         for (word, bits) in self.filled.iter_mut().enumerate().filter(|_| schema.has_padding()) {
             ones(word, *bits.get_mut())
                 .for_each(|slot| schema.clear_padding(self.slots[slot].get_mut()));
         }
     }
 
+    /// `seed` is always the key of their type.
     pub(crate) fn hash(&self, seed: u64) -> u64 {
-        self.filled_slots()
-            .fold(seed, |hash, slot| chain(hash.wrapping_add(slot as u64), self.get(slot)))
+        self.filled_slots().fold(seed, |hash, slot| match self.get(slot) {
+            list if slot == 0 && list.len() >= LARGE_BYTES => {
+                *self.world_hash.get_or_init(|| chain(hash, list))
+            }
+            list => chain(hash.wrapping_add(slot as u64), list),
+        })
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.reserve(source.slots.len());
+        self.world_hash.clone_from(&source.world_hash);
         for (word, bits) in self.filled.iter_mut().enumerate() {
             let wanted = source.filled.get(word).map_or(0, |bits| bits.load(Relaxed));
             for slot in ones(word, std::mem::replace(bits.get_mut(), wanted) | wanted) {

@@ -1,5 +1,6 @@
 //! Matches played through the public interface.
 
+mod attempts;
 mod commands;
 mod corrections;
 mod definition;

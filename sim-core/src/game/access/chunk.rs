@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::query::{Selection, for_each_run};
 use super::{Query, ReadOnly, Tick};
 use crate::entity::Entity;
+use crate::game::world::journal::Place;
 use crate::game::world::state::State;
 use crate::storage::PAGE_ROWS;
 
@@ -65,6 +66,10 @@ impl Tick<'_> {
     /// [`chunks`](Self::chunks) for a query that writes.
     pub fn chunks_mut<Q: Query>(&mut self) -> impl ExactSizeIterator<Item = Chunk<'_, Q>> + Send {
         self.world_mut().changes.end();
+        if self.world().journal.is_kept {
+            let selection = self.select::<Q>().unwrap_or_default();
+            selection.slots().iter().for_each(|&slot| self.before_writing(Place::Column(slot)));
+        }
         self.unchecked_chunks()
     }
 

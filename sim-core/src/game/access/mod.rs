@@ -1,5 +1,6 @@
 //! The ways into a world: a [`View`] reads, a [`Tick`] also writes, and a [`Step`] writes one entity.
 
+mod attempt;
 mod batch;
 mod changes;
 mod chunk;

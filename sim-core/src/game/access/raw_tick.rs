@@ -5,6 +5,7 @@ use crate::entity::{Entity, Player, Subject};
 use crate::error::AccessError;
 use crate::game::definition::Kind;
 use crate::game::world::events::Emitted;
+use crate::game::world::journal::Place;
 use crate::game::world::spatial::Neighbor;
 use crate::game::world::timers::{Head, Timer};
 use crate::math::Transform;
@@ -31,6 +32,7 @@ impl Tick<'_> {
     ) -> Result<&mut [u8], AccessError> {
         let (slot, index) = self.component_place(ty.into(), entity)?;
         self.world_mut().changes.note(entity, Some(slot));
+        self.before_writing(Place::Row { slot, index });
         self.state_mut().columns[slot].get_mut(index).ok_or(AccessError::Absent)
     }
 
@@ -48,6 +50,7 @@ impl Tick<'_> {
             self.world_mut().spatial.admit(Neighbor { entity, position });
         }
         self.world_mut().changes.note(entity, Some(slot));
+        self.before_writing(Place::Row { slot, index });
         let row = self.state_mut().columns[slot].insert(index);
         row.copy_from_slice(value);
         Ok(row)
@@ -62,6 +65,7 @@ impl Tick<'_> {
         let slot = self.rules.catalogue(Kind::Component).named_slot(ty.into())?;
         let index = self.shown_index(entity, None)?;
         self.world_mut().changes.note(entity, Some(slot));
+        self.before_writing(Place::Row { slot, index });
         let state = self.state_mut();
         if !state.columns[slot].remove(index) {
             return Err(AccessError::Absent);
@@ -78,6 +82,7 @@ impl Tick<'_> {
     ) -> Result<RawList<'_>, AccessError> {
         let ty = ty.into();
         let (slot, list) = (self.readable_slot(Kind::List, ty)?, self.list_slot(subject, None)?);
+        self.before_writing(Place::List { slot, list });
         Ok(self.state_mut().lists[slot].edit(list, ty.size))
     }
 
@@ -90,6 +95,7 @@ impl Tick<'_> {
     ) -> Result<&mut [u8], AccessError> {
         let ty = ty.into();
         let (slot, row) = self.singleton_place(ty, subject)?;
+        self.before_writing(row.map_or(Place::Singleton(slot), |_| Place::PlayerSingleton(slot)));
         Ok(match row {
             None => &mut self.state_mut().singletons[slot],
             Some(row) => &mut self.state_mut().player_singletons[slot][row * ty.size..][..ty.size],
@@ -135,6 +141,7 @@ impl Tick<'_> {
         let slot = messages.checked_slot(ty.into().sized_as(message))?;
         let due_tick = self.tick().saturating_add(delay_ticks.max(1));
         let head = Head { id: Timer::default(), target, due_tick, period_ticks };
+        self.before_writing(Place::Timers);
         let (timer, room) = self.state_mut().timers.start(slot, head);
         let stored = &mut room[..message.len()];
         stored.copy_from_slice(message);

@@ -7,6 +7,7 @@ use super::{ListMut, TypeClaim, View, if_known, if_present, misuse};
 use crate::entity::{Entity, Player, Subject};
 use crate::game::access::Stream;
 use crate::game::definition::Kind;
+use crate::game::world::journal::{Change, Place};
 use crate::game::world::state::State;
 use crate::game::world::timers::Timer;
 use crate::game::world::{Environment, World};
@@ -57,7 +58,10 @@ impl<'w> Tick<'w> {
             return Entity::NULL;
         }
         let (tick, world) = (self.tick(), self.world_mut());
-        let entity = world.state.entities.spawn(owner).unwrap_or_default();
+        let used = world.state.entities.generations().len();
+        let Some(entity) = world.state.entities.spawn(owner) else { return Entity::NULL };
+        let index = entity.index() as usize;
+        world.journal.note(Change::Spawned { index, is_new_index: index == used });
         world.births.record(entity, owner, tick);
         entity
     }
@@ -66,6 +70,7 @@ impl<'w> Tick<'w> {
     pub fn destroy(&mut self, entity: Entity) -> bool {
         if self.is_alive(entity) {
             self.world_mut().changes.note(entity, None);
+            self.world_mut().journal.note(Change::Destroyed(entity.index() as usize));
         }
         self.state_mut().entities.destroy(entity)
     }
@@ -73,7 +78,10 @@ impl<'w> Tick<'w> {
     /// Gives a live entity to another player, or to nobody.
     pub fn set_owner(&mut self, entity: Entity, owner: Player) -> bool {
         let index = self.state().entities.live_index(entity).filter(|_| self.can_own(owner));
-        index.map(|index| self.state_mut().entities.set_owner(index, owner)).is_some()
+        let (Some(index), world) = (index, self.world_mut()) else { return false };
+        world.journal.note(Change::Owner(index, world.state.entities.owners()[index]));
+        world.state.entities.set_owner(index, owner);
+        true
     }
 
     fn can_own(&self, owner: Player) -> bool {
@@ -84,6 +92,7 @@ impl<'w> Tick<'w> {
     pub fn set_team(&mut self, player: Player, team: u8) -> bool {
         let rules = self.rules;
         let row = self.state().player_row(player);
+        self.before_writing(Place::PlayerSingleton(rules.player_state_slot));
         row.map(|row| self.state_mut().players_mut(rules)[row].team = team).is_some()
     }
 
@@ -165,6 +174,7 @@ impl<'w> Tick<'w> {
 
     /// Stops a timer. Returns whether it was running.
     pub fn cancel_timer(&mut self, timer: Timer) -> bool {
+        self.before_writing(Place::Timers);
         let timers = &mut self.state_mut().timers;
         timers.find(timer).map(|place| timers.set_due_tick(place, 0)).is_some()
     }
@@ -184,7 +194,11 @@ impl<'w> Tick<'w> {
     /// Tells frames not to interpolate this tick's change to the entity's transform.
     pub fn teleport(&mut self, entity: Entity) {
         if let Some(index) = self.state().entities.live_index(entity) {
-            self.world_mut().teleported.insert(index);
+            let world = self.world_mut();
+            if !world.teleported.contains(index) {
+                world.journal.note(Change::Teleported(index));
+            }
+            world.teleported.insert(index);
         }
     }
 

@@ -4,6 +4,7 @@ use super::query::{PageStarts, Selection, row_pointers};
 use super::{ReadOnly, Tick, TypeClaim};
 use crate::entity::Entity;
 use crate::error::AccessError;
+use crate::game::world::journal::Place;
 use crate::game::world::lock;
 
 /// How far a loop has come. It borrows nothing, so a body in another language may use any pointer
@@ -42,8 +43,10 @@ impl Tick<'_> {
     #[inline]
     pub fn next_in_walk(&mut self, walk: &mut Walk) -> Option<(Entity, PageStarts)> {
         let entity = self.advance(walk)?;
-        let changes = &mut self.world_mut().changes;
-        walk.selection.slots().iter().for_each(|&slot| changes.note(entity, Some(slot)));
+        for &slot in walk.selection.slots() {
+            self.world_mut().changes.note(entity, Some(slot));
+            self.before_writing(Place::Row { slot, index: entity.index() as usize });
+        }
         Some((entity, row_pointers(&walk.selection, self.state(), entity.index() as usize)))
     }
 

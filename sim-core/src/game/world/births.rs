@@ -66,6 +66,15 @@ impl Births {
         }
     }
 
+    /// How many this tick has recorded.
+    pub(crate) fn len(&self) -> usize {
+        self.this_tick.len()
+    }
+
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.this_tick.truncate(len);
+    }
+
     pub(crate) fn end_tick(&mut self, tick: u32) {
         while self.recent.pop_front_if(|(born, _)| tick - *born >= KEPT_TICKS).is_some() {}
         if self.this_tick.is_empty() {

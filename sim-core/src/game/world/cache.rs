@@ -74,6 +74,17 @@ impl Caches {
         }
     }
 
+    /// As a restore's [`forget`](Self::forget), within a tick. One that is held stays.
+    pub(crate) fn forget_idle(&self, definition: &Definition) {
+        for (slot, recipe) in self.all.iter().zip(&definition.rules().caches) {
+            if let Some(mut cache) =
+                slot.cache.try_write().ok().filter(|_| !recipe.survives_restore)
+            {
+                *cache = (recipe.create)(definition);
+            }
+        }
+    }
+
     fn find(&self, key: Key) -> Option<&Slot> {
         self.all.iter().find(|slot| slot.key == key)
     }

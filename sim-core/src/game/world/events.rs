@@ -53,6 +53,16 @@ impl EventLog {
         self.events.iter().map(|(event, span)| (event, &self.payloads[span.clone()]))
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    pub(crate) fn truncate(&mut self, len: usize) {
+        for (event, _) in self.events.drain(len..) {
+            self.by_slot[event.slot].pop();
+        }
+    }
+
     pub(crate) fn clear(&mut self) {
         self.events.clear();
         self.payloads.clear();

@@ -3,6 +3,7 @@
 pub(crate) mod births;
 pub(crate) mod cache;
 pub(crate) mod events;
+pub(crate) mod journal;
 pub(crate) mod spatial;
 pub(crate) mod state;
 pub(crate) mod timers;
@@ -20,6 +21,7 @@ use crate::storage::Bits;
 use births::Births;
 use cache::Caches;
 use events::EventLog;
+use journal::Journal;
 use spatial::SpatialIndex;
 use state::State;
 
@@ -32,6 +34,7 @@ pub(crate) struct World {
     pub(crate) teleported: Bits,
     pub(crate) births: Births,
     pub(crate) changes: ChangeLog,
+    pub(crate) journal: Journal,
     /// Differs between worlds and after each restore, so two frames with the same one are of
     /// consecutive ticks. Only prediction compares it.
     pub(crate) timeline: usize,
@@ -53,6 +56,7 @@ impl World {
             teleported: Bits::default(),
             births: Births::default(),
             changes: ChangeLog::default(),
+            journal: Journal::default(),
             timeline: new_timeline(),
             sought_tick: None,
         }
@@ -75,6 +79,8 @@ impl World {
         self.forget_last_tick();
         self.spatial.invalidate();
         self.births.forget();
+        // A panic may have left an attempt open.
+        self.journal = Journal::default();
         (self.timeline, self.sought_tick) = (new_timeline(), None);
     }
 

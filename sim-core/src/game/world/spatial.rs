@@ -208,6 +208,20 @@ impl SpatialIndex {
         }
     }
 
+    pub(crate) fn newcomers(&self) -> usize {
+        self.fresh.get().map_or(0, |grid| grid.newcomers.all.len())
+    }
+
+    /// Forgets all that were admitted but the first `count`.
+    pub(crate) fn keep_newcomers(&mut self, count: usize) {
+        let Some(grid) = self.fresh.get_mut().filter(|it| it.newcomers.all.len() > count) else {
+            return;
+        };
+        let all = std::mem::take(&mut grid.newcomers).all;
+        all[..count].iter().for_each(|&kept| grid.newcomers.push(kept));
+        all[count..].iter().for_each(|gone| grid.listed.remove(gone.entity.index() as usize));
+    }
+
     pub(crate) fn admit(&mut self, newcomer: Neighbor) {
         let index = newcomer.entity.index() as usize;
         if let Some(grid) = self.fresh.get_mut().filter(|grid| !grid.listed.contains(index)) {
