@@ -18,11 +18,11 @@ pub use crate::plan::{Actors, Plan};
 pub use crate::scenario::{Scenario, set_triggers};
 pub use crate::text::{Fault, Node, ScenarioError, decode_text};
 pub use crate::triggers::{
-    Expectation, MemberValue, PrivateMessage, TRIGGERS_START_SYSTEM, TriggerMessage, TriggerReport,
-    TriggerStatus, Victory, When, add_trigger_action, add_trigger_action_bytes,
-    add_trigger_function, add_trigger_function_bytes, add_trigger_member, install_triggers,
-    trigger_messages,
+    Expectation, MemberValue, PrivateMessage, TRIGGERS_START_SYSTEM, TRIGGERS_SYSTEM,
+    TriggerMessage, TriggerReport, TriggerStatus, TriggerValue, Victory, Vocabulary, When,
+    add_trigger_action, add_trigger_action_bytes, add_trigger_function, add_trigger_function_bytes,
+    add_trigger_member, install_triggers, trigger_messages,
 };
 pub use crate::units::{
-    OrderTarget, OrderVerb, TriggerOrder, UnitTypeKey, Units, set_units, units_in_group,
+    OrderTarget, OrderVerb, TriggerOrder, UnitTypeKey, Units, set_units, units_in_group, units_of,
 };

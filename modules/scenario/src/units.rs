@@ -40,6 +40,13 @@ pub struct TriggerOrder {
     pub is_queued: bool,
 }
 
+impl TriggerOrder {
+    /// An order with these fields.
+    pub fn new(verb: usize, point: Vector2, unit: Entity, is_queued: bool) -> Self {
+        Self { verb, point, unit, is_queued }
+    }
+}
+
 /// Gives a meaning to the words that scenarios and triggers have for units: `units`, `group`,
 /// `spawn`, `order`, `unit enters`, `unit dies` and the names of unit types.
 pub trait Units: Send + Sync + 'static {
@@ -108,7 +115,8 @@ pub fn units_in_group(view: &View<'_>, name: &str) -> Vec<Entity> {
     matching(view, |group| group == Key::of(name))
 }
 
-pub(crate) fn of_game(game: &Definition) -> Option<&dyn Units> {
+/// What the game's units are, if a module has [said](set_units).
+pub fn units_of(game: &Definition) -> Option<&dyn Units> {
     game.extension::<Chosen>()?.0.as_deref()
 }
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use samestep_core::config::{ConfigError, Key, Schema};
 use samestep_core::math::{Fixed, Vector2};
-use samestep_core::{Builder, Entity, Player, Record, Tick, View};
+use samestep_core::{Builder, Definition, Entity, Player, Record, Tick, View};
 
 use super::builtins;
-use super::program::{GameCall, Member};
+use super::program::Member;
 use super::value::{Type, Value};
 
 pub(super) const ACTION: &str = "trigger-action";
@@ -24,6 +24,10 @@ struct Added<Code: ?Sized> {
     schema: Schema,
     code: Box<Code>,
 }
+
+/// By kind and ID.
+#[derive(Default)]
+struct Schemas(BTreeMap<(&'static str, String), Schema>);
 
 /// Lets triggers say `call game.heal(points: 5) on units`, where `A` has the ID `game.heal`.
 ///
@@ -126,6 +130,7 @@ fn add<Code: ?Sized + Send + Sync + 'static>(
         return Err(ConfigError::new(id, rule));
     }
     game.registry().describe(kind, &id, added.schema.ty().to_string())?;
+    game.extension::<Schemas>().0.insert((kind, id.clone()), added.schema.clone());
     let added = Arc::new(added);
     game.cache_with(&cache_id(kind, &id), true, move |_| added.clone())
 }
@@ -138,34 +143,41 @@ pub(super) fn key(kind: &str, id: &str) -> Key {
     Key::of(&cache_id(kind, id))
 }
 
+/// The actions or the functions that a game has added, by ascending ID.
+pub(super) fn schemas<'a>(game: &'a Definition, kind: &'a str) -> impl Iterator<Item = &'a Schema> {
+    let all = game.extension::<Schemas>().into_iter().flat_map(|schemas| &schemas.0);
+    all.filter(move |((other, _), _)| *other == kind).map(|(_, schema)| schema)
+}
+
 impl<Code: ?Sized + 'static> Added<Code> {
-    fn find(view: &View<'_>, call: &GameCall) -> Option<Arc<Self>> {
-        view.cache_with_key::<Arc<Self>>(call.key).ok().map(|added| Arc::clone(&added))
+    fn find(view: &View<'_>, key: Key) -> Option<Arc<Self>> {
+        view.cache_with_key::<Arc<Self>>(key).ok().map(|added| Arc::clone(&added))
     }
 
-    fn with_fields<T>(&self, call: &GameCall, values: &[Value], run: impl FnOnce(&[u8]) -> T) -> T {
+    /// `fill` changes the fields from their defaults.
+    fn with_fields<T>(&self, fill: impl FnOnce(&mut [u8]), run: impl FnOnce(&[u8]) -> T) -> T {
         let size = self.schema.size();
         let mut aligned = vec![0_u64; size.div_ceil(8)];
         let fields = &mut bytemuck::cast_slice_mut(&mut aligned)[..size];
         fields.copy_from_slice(self.schema.default_value());
-        call.fields.iter().zip(values).for_each(|(field, value)| field.write(value, fields));
+        fill(fields);
         run(fields)
     }
 }
 
 pub(super) fn call_action(
     tick: &mut Tick<'_>,
-    call: &GameCall,
-    values: &[Value],
+    key: Key,
+    fill: impl FnOnce(&mut [u8]),
     units: &[Entity],
 ) {
-    if let Some(action) = Added::<Action>::find(tick, call) {
-        action.with_fields(call, values, |fields| (action.code)(tick, fields, units));
+    if let Some(action) = Added::<Action>::find(tick, key) {
+        action.with_fields(fill, |fields| (action.code)(tick, fields, units));
     }
 }
 
-pub(super) fn call_function(view: &View<'_>, call: &GameCall, values: &[Value]) -> Fixed {
-    Added::<Function>::find(view, call).map_or(Fixed::ZERO, |function| {
-        function.with_fields(call, values, |fields| (function.code)(view, fields))
+pub(super) fn call_function(view: &View<'_>, key: Key, fill: impl FnOnce(&mut [u8])) -> Fixed {
+    Added::<Function>::find(view, key).map_or(Fixed::ZERO, |function| {
+        function.with_fields(fill, |fields| (function.code)(view, fields))
     })
 }

@@ -35,7 +35,7 @@ impl Field {
             config::Type::Fixed => Shape::Fixed,
             Bool => Shape::Truth,
             Handle => Shape::Unit,
-            Content(table) if units::of_game(game).is_some_and(|it| it.type_table() == table) => {
+            Content(table) if units::units_of(game).is_some_and(|it| it.type_table() == table) => {
                 Shape::UnitType
             }
             Content(table) => {

@@ -109,7 +109,8 @@ impl Machine {
             Operation::Function(call) => {
                 let arguments = self.values(view, operands)?;
                 self.spend(GAME_CALL_STEPS)?;
-                extensions::call_function(view, call, &arguments).into()
+                extensions::call_function(view, call.key, |fields| call.fill(&arguments, fields))
+                    .into()
             }
         })
     }

@@ -19,6 +19,7 @@ mod spelling;
 mod state;
 pub(crate) mod syntax;
 mod value;
+mod vocabulary;
 
 use std::sync::OnceLock;
 
@@ -35,11 +36,15 @@ use self::program::Program;
 pub use self::report::{TriggerReport, TriggerStatus, trigger_messages};
 pub use self::state::{PrivateMessage, TriggerMessage, Victory};
 use self::syntax::{Checked, Tree};
+pub use self::vocabulary::{TriggerValue, Vocabulary};
 use crate::text::Fault;
 
 /// The start system that gives variables their first values and runs the triggers on `start`. A
 /// module whose start system they should see runs it [before](System::before_if_present) this.
 pub const TRIGGERS_START_SYSTEM: &str = "rts.triggers.start";
+
+/// The system that runs the triggers, last in the late phase.
+pub const TRIGGERS_SYSTEM: &str = "rts.triggers.run";
 
 /// The IDs begin with `rts.` because saved files and games' code name them so.
 pub(crate) const MODULE: &str = "rts.triggers";
@@ -69,7 +74,7 @@ pub fn install_triggers(game: &mut Builder) {
     state::install(game);
     regions::install(game);
     game.start_system(TRIGGERS_START_SYSTEM, |tick| with_program(tick, firing::start));
-    let run = System::new("rts.triggers.run").phase(Phase::Late).last();
+    let run = System::new(TRIGGERS_SYSTEM).phase(Phase::Late).last();
     game.system(run, |tick| with_program(tick, firing::run));
 }
 

@@ -1,12 +1,12 @@
 //! Carries out actions.
 
 use samestep_core::math::{Fixed, Vector2};
-use samestep_core::{Bool, Entity, Player, Subject, Tick, View};
+use samestep_core::{Entity, Player, Tick, View};
 
 use super::builtins::{Builtin, spell};
 use super::machine::{GAME_CALL_STEPS, Machine, Work};
 use super::program::{Action, Expression, Program, Sequence, Variable};
-use super::state::{self, PrivateMessage, TimerState, TriggerMessage, TriggerState, Victory};
+use super::state::{self, TimerState, TriggerState};
 use super::value::{Group, Text, Typed, Value, count, in_entity_order, number};
 use super::{extensions, regions};
 use crate::units::{self, TriggerOrder};
@@ -85,7 +85,10 @@ impl Performer<'_, '_> {
                 state::edit(self.tick, *trigger, |state: &mut TriggerState| state.enable(*wanted));
             }
             Action::Message(text, to) => self.message(text, to)?,
-            Action::Victory(player) => self.victory(player)?,
+            Action::Victory(player) => {
+                let winner = self.get(player)?;
+                state::decide(self.tick, winner);
+            }
             Action::ForEach(slot, sequence, body) => self.each(*slot, sequence, body)?,
             Action::If(branches) => {
                 for (condition, actions) in branches {
@@ -100,7 +103,12 @@ impl Performer<'_, '_> {
                 self.machine.spend(GAME_CALL_STEPS + units.len() * STEPS_PER_ORDERED_UNIT)?;
                 let alive = units.iter().copied().filter(|&unit| self.tick.is_alive(unit));
                 let alive = in_entity_order(alive);
-                extensions::call_action(self.tick, call, &arguments, &alive);
+                extensions::call_action(
+                    self.tick,
+                    call.key,
+                    |it| call.fill(&arguments, it),
+                    &alive,
+                );
             }
         }
         Ok(())
@@ -175,26 +183,8 @@ impl Performer<'_, '_> {
     fn message(&mut self, text: &Expression, to: &Option<Expression>) -> Work {
         let (value, to) = (self.value(text)?, self.maybe::<Player>(to)?);
         self.machine.spend(MESSAGE_STEPS)?;
-        let (spelt, mut text) =
-            (Text::new(spell(self.tick, &value.rounded())), TriggerMessage::default().text);
-        text[..spelt.len()].copy_from_slice(&spelt);
-        match to {
-            Some(player) => self.tick.emit(player, PrivateMessage { text }),
-            None => self.tick.emit(Subject::World, TriggerMessage { text }),
-        }
-        state::write(self.tick, state::LAST_MESSAGE_SLOT, &spelt.into()).map(drop)
-    }
-
-    fn victory(&mut self, winner: &Expression) -> Work {
-        let winner: Player = self.get(winner)?;
-        let allies = self.tick.players().filter(|&player| self.tick.are_allies(player, winner));
-        let players = allies.fold(0, |bits, player| bits | 1 << (player.0 - 1));
-        let tick = self.tick.tick();
-        let victory = self.tick.singleton_mut::<Victory>();
-        if !victory.is_decided.get() {
-            *victory = Victory { tick, players, is_decided: Bool::TRUE, reserved: 0 };
-        }
-        Ok(())
+        let text = Text::new(spell(self.tick, &value.rounded()));
+        state::announce(self.tick, text, to)
     }
 
     fn each(&mut self, slot: usize, sequence: &Sequence, body: &[Action]) -> Work {

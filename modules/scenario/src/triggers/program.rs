@@ -25,6 +25,18 @@ pub(super) struct Program {
     pub(super) variables: Vec<(Variable, Expression)>,
     pub(super) timer_count: usize,
     pub(super) triggers: Vec<Trigger>,
+    /// All that are declared.
+    pub(super) regions: Vec<Region>,
+    pub(super) names: Names,
+}
+
+/// Each list runs parallel to the program's.
+#[derive(Default)]
+pub(super) struct Names {
+    pub(super) regions: Vec<String>,
+    pub(super) variables: Vec<String>,
+    pub(super) timers: Vec<String>,
+    pub(super) triggers: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -163,4 +175,11 @@ pub(super) enum Sequence {
     Units(Expression),
     Players,
     Numbers(Expression, Expression),
+}
+
+impl GameCall {
+    /// Writes the arguments into the bytes of the call's record.
+    pub(super) fn fill(&self, values: &[Value], record: &mut [u8]) {
+        self.fields.iter().zip(values).for_each(|(field, value)| field.write(value, record));
+    }
 }

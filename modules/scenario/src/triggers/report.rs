@@ -8,7 +8,7 @@ use samestep_core::{
 use super::check::{Outline, declared_name, declared_region};
 use super::state::{self, PrivateMessage, TimerState, TriggerMessage, TriggerState, Victory, Word};
 use super::syntax::Tree;
-use super::value::{Region, Value};
+use super::value::Value;
 
 /// How the triggers of a match stand.
 #[derive(Clone, Debug)]
@@ -135,11 +135,7 @@ impl State {
             (name.to_owned(), due_tick.filter(|&tick| tick != 0))
         });
         let regions = outline.regions.iter().filter_map(|declaration| {
-            let area = match declared_region(declaration).ok()?.1 {
-                Region::Circle(circle) => Area::Circle(circle.center, circle.radius),
-                Region::Box(area) => Area::Box(area.low, area.high),
-            };
-            Some((name(declaration), area))
+            Some((name(declaration), declared_region(declaration).ok()?.1.area()))
         });
         let triggers = outline.triggers.iter().zip(&self.triggers);
         let mut can_end_in_victory = false;

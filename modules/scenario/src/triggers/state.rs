@@ -187,3 +187,29 @@ pub(super) fn write(tick: &mut Tick<'_>, slot: u32, value: &Value) -> Result<usi
 pub(super) fn last_message(view: &View<'_>) -> Text {
     Text::of(&read(view, LAST_MESSAGE_SLOT, Type::TEXT).0)
 }
+
+/// Shows text to everyone, or to one player.
+pub(super) fn announce(
+    tick: &mut Tick<'_>,
+    spelt: Text,
+    to: Option<Player>,
+) -> Result<(), OverBudget> {
+    let mut text = TriggerMessage::default().text;
+    text[..spelt.len()].copy_from_slice(&spelt);
+    match to {
+        Some(player) => tick.emit(player, PrivateMessage { text }),
+        None => tick.emit(Subject::World, TriggerMessage { text }),
+    }
+    write(tick, LAST_MESSAGE_SLOT, &spelt.into()).map(drop)
+}
+
+/// Has a player and its allies win, unless the match is decided.
+pub(super) fn decide(tick: &mut Tick<'_>, winner: Player) {
+    let allies = tick.players().filter(|&player| tick.are_allies(player, winner));
+    let players = allies.fold(0, |bits, player| bits | 1 << (player.0 - 1));
+    let now = tick.tick();
+    let victory = tick.singleton_mut::<Victory>();
+    if !victory.is_decided.get() {
+        *victory = Victory { tick: now, players, is_decided: Bool::TRUE, reserved: 0 };
+    }
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use samestep_core::config::Key;
 use samestep_core::math::{Box2, Circle, Fixed, Segment, Vector2};
-use samestep_core::{Entity, Player, enumeration};
+use samestep_core::{Area, Entity, Player, enumeration};
 
 use super::limits::MAX_TEXT_BYTES;
 use crate::units::UnitTypeKey;
@@ -105,6 +105,13 @@ impl Region {
                     && circle.overlaps_segment(path)
             }
             Self::Box(area) => path.overlaps_box(area),
+        }
+    }
+
+    pub(super) fn area(self) -> Area {
+        match self {
+            Self::Circle(circle) => Area::Circle(circle.center, circle.radius),
+            Self::Box(area) => Area::Box(area.low, area.high),
         }
     }
 

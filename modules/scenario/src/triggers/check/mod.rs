@@ -18,7 +18,7 @@ use samestep_core::{Definition, Setup};
 use super::builtins::{self, Builtin};
 use super::fields::Field;
 use super::limits::{MAX_DECLARED, MAX_LOCALS};
-use super::program::{EVENT_NAMES, Program, Trigger, Variable};
+use super::program::{EVENT_NAMES, Names, Program, Trigger, Variable};
 use super::syntax::{Checked, Label, RESERVED, Tree};
 use super::value::{Region, Type};
 use crate::text::Fault;
@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn new(program: &'a Tree, game: &'a Definition, setup: &Setup) -> Checked<Self> {
         let mut builtins = BTreeMap::<_, Vec<_>>::new();
         builtins::all().for_each(|builtin| builtins.entry(builtin.name).or_default().push(builtin));
-        let units = units::of_game(game);
+        let units = units::units_of(game);
         let mut checker = Self {
             game,
             players: setup.seats().len(),
@@ -149,7 +149,17 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn into_program(self) -> Program {
-        self.program
+        let Outline { variables, triggers, timers, .. } = self.outline;
+        let names = |all: &[Tree]| {
+            all.iter().map(|it| declared_name(it).unwrap_or_default().to_owned()).collect()
+        };
+        let names = Names {
+            regions: self.regions.keys().map(|&name| name.to_owned()).collect(),
+            variables: names(variables),
+            timers: timers.into_iter().map(str::to_owned).collect(),
+            triggers: names(triggers),
+        };
+        Program { regions: self.regions.into_values().collect(), names, ..self.program }
     }
 
     fn region(&mut self, declaration: &'a Tree) -> Checked<()> {
