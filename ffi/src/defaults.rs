@@ -76,7 +76,7 @@ pub unsafe extern "C" fn ss_client_options_init(
             (it.starts_when_full, it.heals) = (true, true);
             (it.kept_states, it.kept_bytes) = (32, 256 << 20);
             (it.packet_bytes, it.timeout_us) = (PACKET_BYTES, TIMEOUT_US);
-            it.pauses = 3;
+            (it.pauses, it.correction_half_life_ms) = (3, 75);
         })
     })
 }

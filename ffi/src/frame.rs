@@ -4,10 +4,12 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use samestep_core::{AccessError, Area, EventStatus, FloatTransform, Frame, Pose, TypeClaim};
+use samestep_core::{
+    AccessError, Area, Correction, EventStatus, FloatTransform, Frame, Pose, TypeClaim,
+};
 
 use crate::arguments::{free, optional_output, output, required, slice_mut, ss_span, text};
-use crate::math::{ss_transform, ss_vector2};
+use crate::math::{ss_quaternion, ss_transform, ss_vector, ss_vector2};
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 use crate::types::{Named, ss_entity, ss_subject, ss_type};
 
@@ -84,8 +86,49 @@ pub extern "C" fn ss_frame_pose(
     guard(|| output(pose, "pose", find))
 }
 
-/// Writes the transforms `fraction` of the way through the last tick, for as many of the poses as
-/// there is room for.
+/// An entity's pose as it should be drawn: with what is left of the jumps that corrections have
+/// caused taken out.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_frame_smoothed_pose(
+    frame: Option<&ss_frame>,
+    entity: ss_entity,
+    pose: Option<&mut MaybeUninit<ss_pose>>,
+) -> ss_status {
+    let find = || {
+        let Pose { previous, current, owner, teleported, .. } =
+            read(frame)?.smoothed_pose(entity.into()).ok_or(AccessError::Absent)?;
+        let (previous, current) = (previous.into(), current.into());
+        Ok(ss_pose { previous, current, entity, owner: owner.0, teleported })
+    };
+    guard(|| output(pose, "pose", find))
+}
+
+/// How a rollback changed an entity's transform on the newest tick that had been predicted.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ss_correction {
+    /// The new position less the old one.
+    pub movement: ss_vector,
+    /// The new rotation is this times the old one.
+    pub turn: ss_quaternion,
+    /// What was corrected.
+    pub entity: ss_entity,
+}
+
+const _: () = assert!(size_of::<ss_correction>() == size_of::<Correction>());
+
+/// An `ss_correction` for each entity that a rollback has moved or turned since the last frame, in
+/// ascending order.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_frame_corrections(
+    frame: Option<&ss_frame>,
+    corrections: Option<&mut MaybeUninit<ss_span>>,
+) -> ss_status {
+    guard(|| output(corrections, "corrections", || Ok(ss_span::of(read(frame)?.corrections()))))
+}
+
+/// Writes the transforms `fraction` of the way through the last tick, for as many of the smoothed
+/// poses as there is room for.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_frame_interpolate(
     frame: Option<&ss_frame>,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "queries.hpp"
@@ -21,6 +22,16 @@ struct Pose {
     bool teleported = false;
 };
 static_assert(sizeof(Pose) == sizeof(ss_pose));
+
+/// How a rollback changed an entity's transform on the newest tick that had been predicted.
+struct Correction {
+    /// The new position less the old one.
+    Vector movement;
+    /// The new rotation is this times the old one.
+    Quaternion turn;
+    Entity entity;
+};
+static_assert(sizeof(Correction) == sizeof(ss_correction));
 
 /// A transform for a renderer, in metres: `position[3]`, `rotation[4]` and `scale[3]`.
 using FloatTransform = ss_float_transform;
@@ -89,7 +100,21 @@ public:
         ss_frame_pose(handle(), entity.to_c(), &found);
         return reinterpret_cast<const Pose*>(found);
     }
-    /// Writes each pose's transform `fraction` of the way through the last tick.
+    /// An entity's pose as it should be drawn: with what is left of the jumps that corrections have
+    /// caused taken out.
+    std::optional<Pose> smoothed_pose(Entity entity) const {
+        ss_pose found{};
+        if (ss_frame_smoothed_pose(handle(), entity.to_c(), &found) != SS_OK) return std::nullopt;
+        return Pose{Transform::from_c(found.previous), Transform::from_c(found.current), entity,
+                    found.owner, found.teleported};
+    }
+    /// The entities that a rollback has moved or turned since the last frame, in ascending order.
+    Span<const Correction> corrections() const {
+        ss_span found{};
+        ss_frame_corrections(handle(), &found);
+        return Span<const Correction>::from_c(found);
+    }
+    /// Writes each smoothed pose's transform `fraction` of the way through the last tick.
     void interpolate(float fraction, std::vector<FloatTransform>& transforms) const {
         transforms.resize(poses().size());
         ss_frame_interpolate(handle(), fraction, transforms.data(), transforms.size());

@@ -61,3 +61,6 @@ pub const RETURN_SECONDS: u32 = 60;
 pub const MAX_EVENTS: usize = 4096;
 /// Clients in one [sync check](crate::sync_check).
 pub const MAX_SYNC_CLIENTS: usize = 32;
+
+/// The longest half-life of a correction.
+pub const MAX_HALF_LIFE_MS: usize = 10_000;

@@ -6,7 +6,9 @@ use std::time::Duration;
 use samestep_core::{Player, SavedSnapshot, Seat, Setup};
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{MAX_PREDICTION_TICKS, MAX_SPECTATOR_DELAY_TICKS, MIN_TIMEOUT};
+use crate::limits::{
+    MAX_HALF_LIFE_MS, MAX_PREDICTION_TICKS, MAX_SPECTATOR_DELAY_TICKS, MIN_TIMEOUT,
+};
 use crate::reason::Reason;
 
 /// When the authority closes a tick.
@@ -163,6 +165,9 @@ pub struct ClientOptions {
     pub kept_bytes: usize,
     /// Whether its hashes decide desyncs. It needs [`Rights::may_referee`], and usually has no seat.
     pub is_referee: bool,
+    /// How soon [smoothed poses](samestep_core::Frame::smoothed_pose) make up half of a correction;
+    /// 75 ms by default, and at most 10 s. With zero they jump.
+    pub correction_half_life: Duration,
 }
 
 impl Default for ClientOptions {
@@ -176,6 +181,7 @@ impl Default for ClientOptions {
             link: LinkOptions::default(),
             kept_bytes: 256 << 20,
             is_referee: false,
+            correction_half_life: Duration::from_millis(75),
         }
     }
 }
@@ -185,6 +191,8 @@ impl ClientOptions {
     pub fn check(&self) -> Result<(), Reason> {
         let (ticks, most) = (self.prediction_ticks as usize, MAX_PREDICTION_TICKS as usize);
         Reason::within(ticks, most, "prediction ticks")?;
+        let half_life_ms = self.correction_half_life.as_millis().try_into().unwrap_or(usize::MAX);
+        Reason::within(half_life_ms, MAX_HALF_LIFE_MS, "milliseconds in a correction's half-life")?;
         check_spectator_delay(self.offer.as_ref().map_or(0, |offer| offer.spectator_delay_ticks))?;
         self.link.check()
     }

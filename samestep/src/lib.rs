@@ -31,9 +31,9 @@
 
 pub use samestep_core::{
     AccessError, Area, Audience, Batch, Bool, Bot, BotTurn, Builder, Cache, CacheMut, CacheRef,
-    Chunk, Command, Comparison, DefaultInput, Definition, DesyncNotes, Draws, Entity, EventStatus,
-    FloatTransform, FormatError, Frame, FrameBuffer, FrameEvent, IssuedCommand, Jobs, ListMut,
-    LoadError, Loaded, LocalSetting, MAX_COMMAND_ENTITIES, MAX_ENTITIES, MAX_PLAYERS,
+    Chunk, Command, Comparison, Correction, DefaultInput, Definition, DesyncNotes, Draws, Entity,
+    EventStatus, FloatTransform, FormatError, Frame, FrameBuffer, FrameEvent, IssuedCommand, Jobs,
+    ListMut, LoadError, Loaded, LocalSetting, MAX_COMMAND_ENTITIES, MAX_ENTITIES, MAX_PLAYERS,
     MAX_SNAPSHOT_BYTES, MAX_THREADS, MAX_TICK_INPUT_BYTES, Message, Neighbor, Phase, Player, Pose,
     Presence, PresenceChanged, Probe, Query, ReadOnly, Record, Recorder, Ref, Reflect,
     RejectReason, Rejected, Replay, ReplayError, ReplayHeader, SavedSnapshot, Seat, Setting,

@@ -84,7 +84,7 @@ pub use input::{
 };
 pub use jobs::{Jobs, MAX_THREADS};
 pub use reflect::{Bool, Record, Ref, Reflect};
-pub use render::{EventStatus, FloatTransform, Frame, FrameEvent, Pose, Viewer};
+pub use render::{Correction, EventStatus, FloatTransform, Frame, FrameEvent, Pose, Viewer};
 pub use replay::{Recorder, Replay, ReplayError, ReplayHeader};
 pub use saved::{
     Comparison, DesyncNotes, Draws, LoadError, Loaded, Migration, SavedSnapshot, SavedValue,
@@ -101,4 +101,4 @@ pub use game::access::{Run, Walk};
 #[doc(hidden)]
 pub use held::{HeldQueue, TapDetector, Undoes};
 #[doc(hidden)]
-pub use render::Reconciler;
+pub use render::{Reconciler, Smoother};

@@ -92,8 +92,10 @@ pub struct ss_client_options {
     /// Whether this client's hashes decide desyncs. It needs `SS_RIGHT_REFEREE`, and usually has
     /// no seat.
     pub is_referee: bool,
+    /// How soon smoothed poses make up half of a correction, up to 10,000. With 0 they jump.
+    pub correction_half_life_ms: u16,
     /// Zero. Later versions may use it.
-    pub reserved: [u8; 6],
+    pub reserved: [u8; 4],
 }
 
 /// How an authority treats its connections. Start from `ss_authority_options_default`.
@@ -172,6 +174,8 @@ impl ss_client_options {
         options.kept_states = self.kept_states;
         if self.reaches_kept_bytes() {
             (options.kept_bytes, options.is_referee) = (self.kept_bytes, self.is_referee);
+            options.correction_half_life =
+                Duration::from_millis(self.correction_half_life_ms.into());
         }
         options.link = link_options(self.packet_bytes, self.timeout_us);
         options.check().map_err(unfit)?;

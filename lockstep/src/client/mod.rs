@@ -298,7 +298,7 @@ impl Client {
     /// last such frame. With prediction it shows the predicted world, which this call advances.
     pub fn take_frame(&mut self, player: Player) -> Option<Frame> {
         let guesses = self.guess_inputs();
-        self.world.as_mut()?.take_frame(player, &guesses)
+        self.world.as_mut()?.take_frame(player, &guesses, self.options.correction_half_life)
     }
 
     /// How far to blend a frame from its previous poses to its current ones, from 0 to 1.

@@ -2,8 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 
-use samestep_core::{Entity, Frame, Probe, RawType, SimError, Simulation, Snapshot, TickInput};
+use samestep_core::math::Fixed;
+use samestep_core::{
+    Entity, Frame, Player, Probe, RawType, SimError, Simulation, Smoother, Snapshot, TickInput,
+};
 
 pub(super) struct Prediction {
     pub(super) world: Simulation,
@@ -15,18 +19,24 @@ pub(super) struct Prediction {
     scratch: Snapshot,
     /// Entities that frames have shown since then, and that the confirmed world lacked.
     unborn: BTreeSet<Entity>,
+    smoother: Smoother,
+    /// How many rollbacks there had been at each player's last frame.
+    reported: BTreeMap<Player, u32>,
 }
 
 impl Prediction {
     pub(super) fn new(
         confirmed: &Simulation,
         probe: Option<Arc<dyn Probe>>,
+        half_life: Duration,
     ) -> Result<Self, SimError> {
         let scratch = confirmed.snapshot()?;
         let mut world = Simulation::from_snapshot(&scratch);
         world.set_jobs(confirmed.jobs());
         world.set_probe(probe);
         let base = (confirmed.tick(), confirmed.hash());
+        let half_life_seconds = Fixed::from_ratio(half_life.as_micros() as i64, 1_000_000);
+        let tick_rate = Fixed::from_int(confirmed.definition().tick_rate() as i32);
         Ok(Self {
             world,
             rollbacks: 0,
@@ -34,6 +44,8 @@ impl Prediction {
             guesses: VecDeque::new(),
             scratch,
             unborn: BTreeSet::new(),
+            smoother: Smoother::new(half_life_seconds * tick_rate),
+            reported: BTreeMap::new(),
         })
     }
 
@@ -60,12 +72,20 @@ impl Prediction {
             self.guesses.clear();
             self.base = wanted;
             self.rollbacks += 1;
+            self.smoother.after_rollback(&self.world.view());
         }
         for input in inputs.iter().skip(self.guesses.len()) {
             self.world.step_with(input)?;
             self.guesses.push_back((input.clone(), self.world.hash()));
+            self.smoother.after_tick(&self.world.view());
         }
+        self.smoother.confirm(confirmed.tick());
         Ok(())
+    }
+
+    pub(super) fn smooth(&mut self, frame: &mut Frame) {
+        let reported = self.reported.insert(frame.player(), self.rollbacks);
+        self.smoother.apply(frame, reported.is_some_and(|count| count != self.rollbacks));
     }
 
     pub(super) fn note_shown(&mut self, confirmed: &Simulation, frame: &Frame) {

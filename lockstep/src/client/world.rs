@@ -136,22 +136,36 @@ impl World {
         }
     }
 
-    pub(super) fn take_frame(&mut self, player: Player, guesses: &[TickInput]) -> Option<Frame> {
+    pub(super) fn take_frame(
+        &mut self,
+        player: Player,
+        guesses: &[TickInput],
+        half_life: Duration,
+    ) -> Option<Frame> {
         let confirmed = self.confirmed_viewers.take_frame(&mut self.confirmed, player)?;
         if guesses.is_empty() {
             return Some(confirmed);
         }
         // A failure on a wrong guess means nothing, so the confirmed world is shown instead.
-        let predicted = self.predict(player, guesses);
+        let predicted = self.predict(player, guesses, half_life);
         let shown =
             predicted.or_else(|| self.confirmed_viewers.take_frame(&mut self.confirmed, player))?;
-        Some(self.reconcilers.entry(player).or_default().merge(&confirmed, shown))
+        let mut frame = self.reconcilers.entry(player).or_default().merge(&confirmed, shown);
+        self.prediction.iter_mut().for_each(|prediction| prediction.smooth(&mut frame));
+        Some(frame)
     }
 
-    fn predict(&mut self, player: Player, guesses: &[TickInput]) -> Option<Frame> {
+    fn predict(
+        &mut self,
+        player: Player,
+        guesses: &[TickInput],
+        half_life: Duration,
+    ) -> Option<Frame> {
         let prediction = match &mut self.prediction {
             Some(prediction) => prediction,
-            none => none.insert(Prediction::new(&self.confirmed, self.probe.clone()).ok()?),
+            none => {
+                none.insert(Prediction::new(&self.confirmed, self.probe.clone(), half_life).ok()?)
+            }
         };
         let viewer = self.predicted_viewers.open(&mut prediction.world, player)?;
         if prediction.advance(&self.confirmed, guesses).is_err() {

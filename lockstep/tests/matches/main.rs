@@ -10,6 +10,7 @@ mod play;
 mod prediction;
 mod resuming;
 mod seeded;
+mod smoothing;
 mod strain;
 mod transfers;
 mod verdicts;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use samestep_config::Key;
 
+use super::smoothing::{Correction, Offset};
 use crate::entity::{Entity, Player, Subject};
 use crate::error::AccessError;
 use crate::game::access::{Area, TypeClaim, if_known};
@@ -133,6 +134,8 @@ pub struct Frame {
     pub(crate) event_types: Arc<[EventType]>,
     pub(crate) dropped_events: u64,
     pub(crate) buffers: Vec<(Key, FrameBuffer)>,
+    pub(crate) corrections: Vec<Correction>,
+    pub(crate) offsets: Vec<(Entity, [Offset; 2])>,
     pub(crate) past: Past,
 }
 

@@ -37,10 +37,11 @@ impl Pose {
 }
 
 impl Frame {
-    /// [Interpolates](Pose::interpolate) as many of the poses as `transforms` has room for.
+    /// [Interpolates](Pose::interpolate) as many of the [smoothed poses](Self::smoothed_pose) as
+    /// `transforms` has room for.
     pub fn interpolate(&self, fraction: f32, transforms: &mut [FloatTransform]) {
         for (transform, pose) in transforms.iter_mut().zip(&self.poses) {
-            *transform = pose.interpolate(fraction);
+            *transform = self.smoothed(pose).interpolate(fraction);
         }
     }
 }

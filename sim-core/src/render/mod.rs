@@ -6,10 +6,12 @@ mod events;
 mod frame;
 mod interpolate;
 mod reconcile;
+mod smoothing;
 mod viewer;
 
 pub use frame::{EventStatus, Frame, FrameEvent, Pose};
 pub use interpolate::FloatTransform;
 pub use reconcile::Reconciler;
+pub use smoothing::{Correction, Smoother};
 pub use viewer::Viewer;
 pub(crate) use viewer::Viewers;

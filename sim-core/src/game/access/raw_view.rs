@@ -65,7 +65,11 @@ impl<'w> View<'w> {
         ty: impl Into<TypeClaim>,
         subject: Subject,
     ) -> Result<&[u8], AccessError> {
-        let slot = self.readable_slot(Kind::List, ty.into())?;
+        let slot = match subject {
+            // A parallel system edits only entities' lists, so it has nothing to declare.
+            Subject::World => self.rules.catalogue(Kind::List).checked_slot(ty.into())?,
+            _ => self.readable_slot(Kind::List, ty.into())?,
+        };
         let list = self.list_slot(subject, self.rules.catalogue(Kind::List).audience(slot))?;
         Ok(self.state().lists[slot].get(list))
     }

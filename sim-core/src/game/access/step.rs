@@ -187,8 +187,8 @@ impl Step<'_> {
         if !self.access.edited_lists.contains(&slot) {
             return Err(AccessError::Undeclared);
         }
-        // SAFETY: this entity is in no other batch, lists that a system edits are not readable
-        // through its view, and the result borrows this step.
+        // SAFETY: this entity is in no other batch, no entity's list of this type is readable
+        // through the view, and the result borrows this step.
         Ok(unsafe {
             self.view.state().lists[slot].edit_shared(Lists::entity_slot(self.index), ty.size)
         })

@@ -74,12 +74,12 @@ bool USamestepSubsystem::GetPose(FSamestepEntity Entity, FFixedTransform& Transf
 
 bool USamestepSubsystem::GetInterpolatedTransform(FSamestepEntity Entity,
                                                   FTransform& Transform) const {
-    const ss::Pose* Pose = GetFrame() ? GetFrame()->pose(Entity) : nullptr;
+    const auto Pose = GetFrame() ? GetFrame()->smoothed_pose(Entity) : std::nullopt;
     const FFixedTransform Between =
         Pose ? Pose->previous.interpolate(Pose->current, Session->Match->interpolation())
              : ss::Transform();
     Transform = Between.ToTransform();
-    return Pose != nullptr;
+    return Pose.has_value();
 }
 
 bool USamestepSubsystem::ReadComponent(FSamestepEntity Entity, const FString& Type,
