@@ -5,7 +5,7 @@ use fixed::types::{I32F32, I72F56};
 use crate::error::ConfigError;
 use crate::id::suggestion;
 use crate::key::Key;
-use crate::schema::{Integer, Type, find_field, join};
+use crate::schema::{Field, Integer, Type, find_field, join};
 
 /// A value from a file, a flag or an editor. Numbers keep their digits, so no float touches them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum Value {
     Text(String),
     /// An array's elements, or a struct's leading fields in order.
     List(Vec<Value>),
-    /// Some of a struct's fields, by name.
+    /// Some of a struct's fields, by name, or some values [for rows](Type::value_for_rows).
     Table(Vec<(String, Value)>),
 }
 
@@ -58,6 +58,20 @@ impl Type {
                 bytes[..text.len()].copy_from_slice(text.as_bytes());
                 Ok(())
             }
+            (Self::Array(element, count), Value::Table(members)) => {
+                let Some(field) = self.value_for_rows() else {
+                    return refuse(format!("expected `{self}`"));
+                };
+                members.iter().try_for_each(|(name, value)| {
+                    let (id, key) = (join(id, name), Key::of(name).0.to_le_bytes());
+                    let starts = || (0..*count).map(|index| index * element.size());
+                    let find = |key: [u8; 8]| starts().find(|&at| bytes[at..].starts_with(&key));
+                    let full = || ConfigError::new(&id, format!("at most {count} can be given"));
+                    let at = find(key).or_else(|| find([0; 8])).ok_or_else(full)?;
+                    bytes[at..at + key.len()].copy_from_slice(&key);
+                    field.ty.write(&id, value, &mut bytes[at + field.offset..])
+                })
+            }
             (Self::Struct(_) | Self::Array(..), _) => refuse(format!("expected `{self}`")),
             (scalar, Value::Text(text)) => {
                 let number =
@@ -66,6 +80,17 @@ impl Type {
                 Ok(())
             }
             (scalar, _) => refuse(format!("expected one `{scalar}`, not a list or a table")),
+        }
+    }
+
+    /// The second field, if this is an array of pairs whose first refers to a row. Such an array
+    /// can be written as a table from rows' names to values: `{ ground = 1, swamp = 0.5 }`.
+    pub fn value_for_rows(&self) -> Option<&Field> {
+        let Self::Array(element, _) = self else { return None };
+        let Self::Struct(fields) = &**element else { return None };
+        match &fields[..] {
+            [Field { ty: Self::Content(_), .. }, value] => Some(value),
+            _ => None,
         }
     }
 

@@ -195,6 +195,15 @@ impl Document {
         Ok(Named { key: node.key.clone(), path, at: node.at })
     }
 
+    /// [`named`](Self::named) for a key whose value is the path, or has it as a `member`.
+    pub(crate) fn named_in(&self, value: &Node, member: Option<&str>) -> Result<Named, Fault> {
+        let Some(member) = member else { return self.named(value) };
+        let mend = || value.fault(format!("expected a table with `{member} = \"PATH\"`"));
+        let mut named = self.named(value.get(member).ok_or_else(mend)?)?;
+        named.key.clone_from(&value.key);
+        Ok(named)
+    }
+
     fn file_at(&self, at: usize) -> &File {
         &self.files[self.files.partition_point(|file| file.span.start <= at) - 1]
     }

@@ -63,6 +63,8 @@ pub struct ScenarioKey {
     /// A part of the set-up, and the key to blame in the entry of a row that is refused.
     pub(crate) part: Option<(String, String)>,
     pub(crate) read_file: Option<Arc<ReadFile>>,
+    /// The member of its table that names the file, if the value itself does not.
+    pub(crate) file_member: Option<String>,
     pub(crate) configure: Option<Arc<Configure>>,
     pub(crate) plan: Option<Arc<ReadPlan>>,
 }
@@ -120,6 +122,11 @@ impl ScenarioKey {
     ) -> Self {
         let read = move |path: &str, bytes: &[u8]| Ok(Arc::new(read(path, bytes)?) as _);
         Self { read_file: Some(Arc::new(read)), ..self }
+    }
+
+    /// Makes the value a table, whose `member` is what [names the file](Self::naming_file).
+    pub fn with_file_in(self, member: &str) -> Self {
+        Self { file_member: Some(member.to_owned()), ..self }
     }
 
     /// The key itself.

@@ -106,9 +106,11 @@ impl<L> Scenario<L> {
         self.header = Header::read(root)?;
         if self.document.needed_include().is_none() {
             let keys = self.library_keys().filter(|key| key.read_file.is_some());
-            let paths =
-                keys.map(ScenarioKey::name).chain(["triggers"]).filter_map(|it| root.get(it));
-            self.waiting = paths.map(|path| self.document.named(path)).collect::<Result<_, _>>()?;
+            let keys = keys.map(|key| (key.name(), key.file_member.as_deref()));
+            let given = keys.chain([("triggers", None)]);
+            let given = given.filter_map(|(key, member)| Some((root.get(key)?, member)));
+            let named = given.map(|(value, member)| self.document.named_in(value, member));
+            self.waiting = named.collect::<Result<_, _>>()?;
         }
         Ok(())
     }

@@ -81,11 +81,20 @@ pub struct Fault {
     pub(crate) at: usize,
     pub(crate) message: String,
     is_unknown_to_game: bool,
+    /// A mistake in a file that the scenario names, which has its place already.
+    elsewhere: Option<Box<ScenarioError>>,
+}
+
+impl From<ScenarioError> for Fault {
+    fn from(error: ScenarioError) -> Self {
+        let fault = Self::new(0, error.message());
+        Self { elsewhere: Some(Box::new(error)), ..fault }
+    }
 }
 
 impl Fault {
     pub(crate) fn new(at: usize, message: impl Into<String>) -> Self {
-        Self { at, message: message.into(), is_unknown_to_game: false }
+        Self { at, message: message.into(), is_unknown_to_game: false, elsewhere: None }
     }
 
     /// Marks it as [naming what the game lacks](ScenarioError::is_unknown_to_game).
@@ -97,7 +106,8 @@ impl Fault {
     pub(crate) fn place(self, file: &str, text: &str, start: usize) -> ScenarioError {
         let (line, column) =
             end_of(&text[..text.floor_char_boundary(self.at.saturating_sub(start))]);
-        let error = ScenarioError::new(file, text, line, column, &self.message);
+        let here = || ScenarioError::new(file, text, line, column, &self.message);
+        let error = self.elsewhere.map_or_else(here, |error| *error);
         ScenarioError { is_unknown_to_game: self.is_unknown_to_game, ..error }
     }
 }
