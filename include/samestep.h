@@ -752,8 +752,10 @@ typedef struct ss_client_options {
     // Whether this client's hashes decide desyncs. It needs `SS_RIGHT_REFEREE`, and usually has
     // no seat.
     bool is_referee;
+    // How soon smoothed poses make up half of a correction, up to 10,000. With 0 they jump.
+    uint16_t correction_half_life_ms;
     // Zero. Later versions may use it.
-    uint8_t reserved[6];
+    uint8_t reserved[4];
 } ss_client_options;
 
 // How an authority treats its connections. Start from `ss_authority_options_default`.
@@ -1637,8 +1639,18 @@ ss_status ss_frame_pose(const struct ss_frame *frame,
                         struct ss_entity entity,
                         const struct ss_pose **pose);
 
-// Writes the transforms `fraction` of the way through the last tick, for as many of the poses as
-// there is room for.
+// An entity's pose as it should be drawn: with what is left of the jumps that corrections have
+// caused taken out.
+ss_status ss_frame_smoothed_pose(const struct ss_frame *frame,
+                                 struct ss_entity entity,
+                                 struct ss_pose *pose);
+
+// An `ss_correction` for each entity that a rollback has moved or turned since the last frame, in
+// ascending order.
+ss_status ss_frame_corrections(const struct ss_frame *frame, struct ss_span *corrections);
+
+// Writes the transforms `fraction` of the way through the last tick, for as many of the smoothed
+// poses as there is room for.
 ss_status ss_frame_interpolate(const struct ss_frame *frame,
                                float fraction,
                                struct ss_float_transform *transforms,

@@ -58,7 +58,7 @@ impl Lists {
     #[inline]
     pub(crate) fn get(&self, slot: usize) -> &[u8] {
         match self.slots.get(slot) {
-            // SAFETY: no system may read lists of a type that a parallel system is writing.
+            // SAFETY: a parallel system writes only entities' lists, and may not read those of that type.
             Some(list) => unsafe { &*list.get() },
             None => bytemuck::cast_slice::<u64, u8>(&[]),
         }
