@@ -31,7 +31,7 @@ pub(crate) const OWN_KEYS: [&str; 15] = [
 ];
 
 /// What has been made of each file that a key names, by that key.
-pub(crate) type Files = BTreeMap<String, Arc<dyn Any + Send + Sync>>;
+pub(crate) type Files = BTreeMap<String, Vec<Arc<dyn Any + Send + Sync>>>;
 type ReadFile =
     dyn Fn(&str, &[u8]) -> Result<Arc<dyn Any + Send + Sync>, ScenarioError> + Send + Sync;
 type Configure = dyn Fn(&Node, &mut Builder) -> Result<(), Fault> + Send + Sync;
@@ -65,6 +65,8 @@ pub struct ScenarioKey {
     pub(crate) read_file: Option<Arc<ReadFile>>,
     /// The member of its table that names the file, if the value itself does not.
     pub(crate) file_member: Option<String>,
+    pub(crate) names_many_files: bool,
+    pub(crate) uses_triggers: bool,
     pub(crate) configure: Option<Arc<Configure>>,
     pub(crate) plan: Option<Arc<ReadPlan>>,
 }
@@ -127,6 +129,18 @@ impl ScenarioKey {
     /// Makes the value a table, whose `member` is what [names the file](Self::naming_file).
     pub fn with_file_in(self, member: &str) -> Self {
         Self { file_member: Some(member.to_owned()), ..self }
+    }
+
+    /// Lets the value be a list, each of whose entries [names a file](Self::naming_file).
+    /// [`PlanDraft::files`] gives them all.
+    pub fn with_many_files(self) -> Self {
+        Self { names_many_files: true, ..self }
+    }
+
+    /// Says that the module reads the scenario's regions and variables through the
+    /// [`Vocabulary`](crate::Vocabulary), so that a match has them though it has no trigger.
+    pub fn using_triggers(self) -> Self {
+        Self { uses_triggers: true, ..self }
     }
 
     /// The key itself.
@@ -224,6 +238,13 @@ impl Library for () {
     }
 }
 
+/// The modules of both.
+impl<A: Library, B: Library> Library for (A, B) {
+    fn modules() -> Vec<OptionalModule> {
+        [A::modules(), B::modules()].concat()
+    }
+}
+
 /// A [`Plan`](crate::Plan) while the keys of its scenario are read.
 pub struct PlanDraft<'a> {
     game: &'a Definition,
@@ -278,7 +299,12 @@ impl<'a> PlanDraft<'a> {
 
     /// What was made of the file that `key` [names](ScenarioKey::naming_file).
     pub fn file<T: Any>(&self, key: &str) -> Option<&'a T> {
-        self.files.get(key)?.downcast_ref()
+        self.files(key).next()
+    }
+
+    /// The same for [each of its files](ScenarioKey::with_many_files), in order.
+    pub fn files<T: Any>(&self, key: &str) -> impl Iterator<Item = &'a T> + use<'a, T> {
+        self.files.get(key).into_iter().flatten().filter_map(|made| made.downcast_ref())
     }
 
     /// The units of the group that `name` holds, which some entry must give to `player`.

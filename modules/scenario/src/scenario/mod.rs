@@ -105,12 +105,18 @@ impl<L> Scenario<L> {
         let root = self.document.root();
         self.header = Header::read(root)?;
         if self.document.needed_include().is_none() {
-            let keys = self.library_keys().filter(|key| key.read_file.is_some());
-            let keys = keys.map(|key| (key.name(), key.file_member.as_deref()));
-            let given = keys.chain([("triggers", None)]);
-            let given = given.filter_map(|(key, member)| Some((root.get(key)?, member)));
-            let named = given.map(|(value, member)| self.document.named_in(value, member));
-            self.waiting = named.collect::<Result<_, _>>()?;
+            let mut waiting = VecDeque::new();
+            for key in self.library_keys().filter(|key| key.read_file.is_some()) {
+                let Some(value) = root.get(key.name()) else { continue };
+                let one = std::slice::from_ref(value);
+                for entry in value.entries().ok().filter(|_| key.names_many_files).unwrap_or(one) {
+                    let mut named = self.document.named_in(entry, key.file_member.as_deref())?;
+                    key.name().clone_into(&mut named.key);
+                    waiting.push_back(named);
+                }
+            }
+            waiting.extend(root.get("triggers").map(|it| self.document.named(it)).transpose()?);
+            self.waiting = waiting;
         }
         Ok(())
     }
@@ -128,6 +134,11 @@ impl<L> Scenario<L> {
         self.needed().map(|file| &*file.path)
     }
 
+    /// The key that names the [needed file](Self::needed_file).
+    pub fn needed_key(&self) -> Option<&str> {
+        self.needed().map(|file| &*file.key)
+    }
+
     /// Hands over the bytes of the [needed file](Self::needed_file).
     pub fn give_file(&mut self, bytes: &[u8]) -> Result<(), ScenarioError> {
         let Some(Named { key, path, .. }) = self.needed().cloned() else {
@@ -141,7 +152,7 @@ impl<L> Scenario<L> {
             self.library_keys().find(|it| it.name() == key).and_then(|it| it.read_file.clone());
         if let Some(read) = read {
             require_size(&path, bytes, Self::MAX_FILE_BYTES)?;
-            self.files.insert(key, read(&path, bytes)?);
+            self.files.entry(key).or_default().push(read(&path, bytes)?);
         } else {
             self.trigger_file = Some(self.document.add_json(&path, bytes, &triggers::FILE_KEYS)?);
         }
@@ -281,7 +292,8 @@ impl<L> Scenario<L> {
     }
 
     fn has_triggers(&self) -> bool {
-        triggers::RUNNING_KEYS.iter().any(|key| self.document.root().get(key).is_some())
+        let users = self.library_keys().filter(|key| key.uses_triggers).map(ScenarioKey::name);
+        users.chain(triggers::RUNNING_KEYS).any(|key| self.document.root().get(key).is_some())
     }
 
     /// The triggers of the file that it names, which run first, and its own.
