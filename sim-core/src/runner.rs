@@ -163,6 +163,7 @@ impl Runner {
                 let (lanes, job_rows, mut effects) = (&mut self.lanes, self.job_rows, None);
                 run_stage(tick, label, |tick| {
                     effects = run_parallel(tick, (*key, access), &**run, lanes, job_rows);
+                    tick.world_mut().changes.end();
                 })?;
                 let Some(lanes) = effects else { return Ok(()) };
                 let label = Label { lanes, ..Label::new(StageKind::Effects, id) };
@@ -209,6 +210,7 @@ fn in_tick(
     }
     let outcome = run(&mut Tick::new(environment, world));
     world.state.end_tick(rules);
+    world.changes.end();
     world.spatial.invalidate();
     if let Some(probe) = &environment.probe {
         probe.leave(&mut Stage { label, tick: number, environment, world });

@@ -2,15 +2,15 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::{ReadOnly, Tick};
+use super::{ReadOnly, Scope, View};
 use crate::entity::Entity;
 
 /// A longer log than this, for each entity, costs more than looking at the whole world again.
 const ENTRIES_PER_ENTITY: usize = 16;
 const MIN_ENTRIES: usize = 1024;
 
-/// How far a cache has read [`Tick::changed_since`]. The default has read nothing.
-#[derive(Clone, Copy, Debug, Default)]
+/// How far a cache has read [`View::changed_since`]. The default has read nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ChangeMark {
     log: usize,
     read: usize,
@@ -20,8 +20,8 @@ pub struct ChangeMark {
 #[derive(Default)]
 pub(crate) struct ChangeLog {
     /// Differs from that of every other log, and is zero while none is kept.
-    number: usize,
-    room: usize,
+    number: AtomicUsize,
+    room: AtomicUsize,
     /// Each with the component's slot, or none if the entity was destroyed.
     entries: Vec<(Entity, Option<usize>)>,
 }
@@ -29,14 +29,14 @@ pub(crate) struct ChangeLog {
 impl ChangeLog {
     #[inline]
     pub(crate) fn note(&mut self, entity: Entity, slot: Option<usize>) {
-        if self.number != 0 {
+        if *self.number.get_mut() != 0 {
             self.push(entity, slot);
         }
     }
 
     #[cold]
     fn push(&mut self, entity: Entity, slot: Option<usize>) {
-        if self.entries.len() < self.room {
+        if self.entries.len() < *self.room.get_mut() {
             self.entries.push((entity, slot));
         } else {
             self.end();
@@ -46,34 +46,39 @@ impl ChangeLog {
     /// For when anything may change.
     #[inline]
     pub(crate) fn end(&mut self) {
-        self.number = 0;
+        *self.number.get_mut() = 0;
+        self.entries.clear();
     }
 
-    fn begin(&mut self, entities: usize) {
+    /// The log's number. The first to ask begins it.
+    fn number(&self, entities: usize) -> usize {
         static NEXT: AtomicUsize = AtomicUsize::new(1);
-        self.number = NEXT.fetch_add(1, Relaxed);
-        self.room = MIN_ENTRIES + entities * ENTRIES_PER_ENTITY;
-        self.entries.clear();
+        if self.number.load(Relaxed) == 0 {
+            self.room.store(MIN_ENTRIES + entities * ENTRIES_PER_ENTITY, Relaxed);
+            _ = self.number.compare_exchange(0, NEXT.fetch_add(1, Relaxed), Relaxed, Relaxed);
+        }
+        self.number.load(Relaxed)
     }
 }
 
-impl Tick<'_> {
+impl View<'_> {
     /// The entities on which a component in `Q` has been added, removed or taken for writing since
     /// the last call with `mark`, or that were destroyed with one. Some may come more than once.
     ///
-    /// `None` means that anything may have changed, as on each system's first call.
+    /// `None` means that anything may have changed, as on each system's first call, and always in a
+    /// player's view. A parallel system's own writes are not reported.
     pub fn changed_since<Q: ReadOnly>(
-        &mut self,
+        &self,
         mark: &mut ChangeMark,
     ) -> Option<impl Iterator<Item = Entity>> {
         let selection = self.select::<Q>();
-        let world = self.world_mut();
-        let (log, state) = (&mut world.changes, &world.state);
-        if log.number == 0 {
-            log.begin(state.entities.generations().len());
-        }
-        let last = std::mem::replace(mark, ChangeMark { log: log.number, read: log.entries.len() });
-        let selection = selection.filter(|_| last.log == log.number)?;
+        let (log, state) = (&self.world().changes, self.state());
+        let number = match self.scope {
+            Scope::SeenBy(_) => 0,
+            _ => log.number(state.entities.generations().len()),
+        };
+        let last = std::mem::replace(mark, ChangeMark { log: number, read: log.entries.len() });
+        let selection = selection.filter(|_| number != 0 && last.log == number)?;
         Some(log.entries[last.read..].iter().filter_map(move |&(entity, written)| {
             let has = |slot: usize| state.columns[slot].present().contains(entity.index() as usize);
             let is_hit = |&slot: &usize| written.map_or_else(|| has(slot), |it| it == slot);

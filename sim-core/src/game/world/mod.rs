@@ -79,6 +79,7 @@ impl World {
         self.forget_last_tick();
         self.spatial.invalidate();
         self.births.forget();
+        self.changes.end();
         // A panic may have left an attempt open.
         self.journal = Journal::default();
         (self.timeline, self.sought_tick) = (new_timeline(), None);
