@@ -23,10 +23,13 @@
 //! ```
 #![deny(clippy::float_arithmetic)]
 
+mod buildings;
 mod combat;
 mod crowd;
 mod drawings;
+mod footing;
 mod ground;
+mod ground_keys;
 mod length;
 mod limits;
 mod map;
@@ -51,12 +54,12 @@ pub use samestep_scenario::{
 };
 
 // What a module makes public is public here, so that a new record needs no line in this file.
+pub use crate::buildings::*;
 pub use crate::combat::*;
 pub use crate::map::*;
 pub use crate::modifiers::*;
 pub use crate::modules::{Modules, install, install_only};
 pub use crate::movement::*;
-pub use crate::navigation::*;
 pub use crate::orders::*;
 pub use crate::queries::*;
 pub use crate::scenario::*;

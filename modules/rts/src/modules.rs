@@ -6,8 +6,8 @@ use samestep_core::Builder;
 use samestep_core::config::ConfigError;
 
 use crate::{
-    combat, map, migration, modifiers, movement, navigation, orders, queries, spawning, triggers,
-    units, vision,
+    buildings, combat, footing, map, migration, modifiers, movement, navigation, orders, queries,
+    spawning, triggers, units, vision,
 };
 
 const IDS: [(Modules, &str); 5] = [
@@ -81,12 +81,14 @@ pub fn install_only(game: &mut Builder, modules: Modules) {
     navigation::install(game);
     game.cache::<queries::Surveys>();
     units::install(game);
+    buildings::install(game);
     spawning::install(game);
     migration::install(game);
     triggers::install(game);
     if modules.has(Modules::MOVEMENT | Modules::ORDERS) {
         movement::install(game);
     }
+    footing::install(game);
     if modules.has(Modules::VISION) {
         vision::install(game);
     }

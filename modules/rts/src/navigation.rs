@@ -1,34 +1,10 @@
 //! Keeps the ground in step with the map and the obstacles on it.
 
-use samestep_core::{
-    Audience, Builder, Cache, CacheMut, ChangeMark, Definition, Tick, View, record,
-};
+use samestep_core::{Audience, Builder, Cache, CacheMut, ChangeMark, Definition, Tick, View};
 
+pub(crate) use crate::buildings::Obstacle;
 use crate::ground::{Ground, Patch};
 use crate::map::Map;
-
-record! {
-    /// Blocks a rectangle of cells for as long as its entity has it.
-    ///
-    /// Units that are on those cells are moved to the nearest free ground. It needs a map.
-    pub struct Obstacle = "rts.obstacle" {
-        /// The first column.
-        pub x: i32,
-        /// The first row.
-        pub y: i32,
-        /// How many columns.
-        pub width: i32 = 1,
-        /// How many rows.
-        pub height: i32 = 1,
-    }
-}
-
-impl Obstacle {
-    pub(crate) fn patch(&self) -> Patch {
-        let &Self { x, y, width, height } = self;
-        [[x, y], [x.saturating_add(width), y.saturating_add(height)]]
-    }
-}
 
 pub(crate) fn install(game: &mut Builder) {
     game.component::<Obstacle>();

@@ -1,20 +1,19 @@
-//! The strategy modules' keys in scenarios: `map`, `[units]`, `[[spawn]]` and `[[order]]`.
+//! The strategy modules' keys in scenarios: those of the ground, `[units]`, `[[spawn]]` and `[[order]]`.
 
 use samestep_core::config::Key;
 use samestep_core::math::Vector2;
 use samestep_core::{Bool, IssuedCommand, MAX_ENTITIES, Record, Ref};
 use samestep_scenario::{
-    Actors, Fault, Library, Node, OptionalModule, OrderTarget, PlanDraft, ScenarioError,
-    ScenarioKey, decode_text,
+    Actors, Fault, Library, Node, OptionalModule, OrderTarget, PlanDraft, ScenarioKey,
 };
 
-use crate::map::{self, Map};
 use crate::modules::install;
 use crate::orders::Order;
 use crate::triggers::{KINDS, VERBS, require_orders};
 use crate::units::{self, StartingUnits, Unit, UnitType};
+use crate::{buildings, ground_keys, map};
 
-/// A scenario file, whose `map`, `[units]`, `[[spawn]]` or `[[order]]` installs the strategy modules.
+/// A scenario file, in which a key such as `map`, `[units]` or `[[spawn]]` installs the strategy modules.
 pub type Scenario = samestep_scenario::Scenario<Strategy>;
 
 /// The [library](Library) that has the strategy modules.
@@ -25,32 +24,26 @@ impl Library for Strategy {
     fn modules() -> Vec<OptionalModule> {
         let mend = "the game must declare it with `ss::rts::carried`, or in Rust as a table too";
         let unit_types = ScenarioKey::new("units", r#"{ "description": "Unit types, by name." }"#);
-        let map = ScenarioKey::new("map", include_str!("schemas/map.json"));
         let spawn = ScenarioKey::new("spawn", include_str!("schemas/spawn.json"));
         let order = ScenarioKey::new("order", include_str!("schemas/order.json"));
-        let keys = vec![
-            map.naming_file(read_map).on_plan(add_map),
-            unit_types.rows_of(UnitType::ID).with_components(mend),
+        let mut keys = ground_keys::all();
+        keys.extend([
+            unit_types.rows_of(UnitType::ID).with_components(mend).on_plan(check_unit_types),
             spawn.naming_groups().making_rows_of::<StartingUnits>("count").on_plan(add_spawns),
             order.on_plan(|orders, plan| {
                 orders.entries()?.iter().try_for_each(|it| add_order(it, plan))
             }),
-        ];
+        ]);
         vec![OptionalModule::new(units::MODULE, install, keys)]
     }
 }
 
-fn read_map(path: &str, bytes: &[u8]) -> Result<Map, ScenarioError> {
-    let picture = map::picture::parse(bytes);
-    let text = if picture.is_some() { String::new() } else { decode_text(path, bytes)? };
-    let map = picture.unwrap_or_else(|| Map::parse(&text));
-    map.map_err(|error| ScenarioError::new(path, &text, error.line, error.column, &error.message))
-}
-
-fn add_map(path: &Node, plan: &mut PlanDraft<'_>) -> Result<(), Fault> {
-    let map = plan.file::<Map>(path.key()).ok_or_else(|| path.fault("it has not been read"))?;
-    map.add_to(plan.setup_mut());
-    Ok(())
+fn check_unit_types(rows: &Node, plan: &mut PlanDraft<'_>) -> Result<(), Fault> {
+    rows.members()?.iter().try_for_each(|row| {
+        let unit_type = plan.game().content(Ref::new(row.key()));
+        let fault = unit_type.and_then(|unit_type| buildings::fault_in(row.key(), unit_type));
+        fault.map_or(Ok(()), |fault| Err(ground_keys::blame(rows, &fault)))
+    })
 }
 
 fn add_spawns(spawns: &Node, plan: &mut PlanDraft<'_>) -> Result<(), Fault> {

@@ -1,49 +1,41 @@
 //! The ground that a match is played on.
 
+mod classes;
+mod edits;
+mod fog_grid;
+mod heights;
+mod kinds;
 mod moving_ai;
 mod path_problems;
 pub(crate) mod picture;
+mod shaping;
 mod sight_line;
+mod surface;
 
 use samestep_core::math::{Box2, Fixed, Vector2};
-use samestep_core::{Builder, Record, Setup, View, enumeration, record};
+use samestep_core::{Builder, Definition, Record, Setup, View, record};
 
+pub(crate) use self::classes::{FULL_PACE, Gait};
+pub use self::classes::{MovementClass, TerrainSpeed};
+pub use self::fog_grid::FogGrid;
+pub(crate) use self::heights::{HeightImage, MAX_HEIGHT};
+pub use self::heights::{MapHeight, MapRelief};
+use self::kinds::Entry;
+pub(crate) use self::kinds::{Legend, RowFault};
+pub use self::kinds::{Terrain, TerrainKind};
 pub use self::moving_ai::MapError;
 pub use self::path_problems::PathProblem;
+pub use self::shaping::{
+    MapArea, TerrainChanged, ground_height, set_ground_height, set_terrain, speed_factor, terrain,
+    terrain_kind,
+};
 pub use self::sight_line::line_of_sight;
+use self::surface::Overlay;
+pub(crate) use self::surface::{Surface, SurfaceMark};
 use crate::limits::{MAX_COORDINATE, MAX_MAP_SIDE};
 
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 pub(crate) const CHECK_SYSTEM: &str = "rts.map.check";
-
-enumeration! {
-    /// What covers one cell.
-    pub struct Terrain: u8 {
-        /// Open ground.
-        GROUND = 0,
-        /// Walkable at the same speed as ground.
-        SWAMP = 1,
-        /// Blocks walking but not sight.
-        WATER = 2,
-        /// Blocks walking and sight.
-        TREES = 3,
-        /// Blocks walking and sight. Everything outside the map is wall.
-        WALL = 4,
-    }
-}
-
-impl Terrain {
-    /// Whether units can stand on it.
-    #[inline]
-    pub fn is_walkable(self) -> bool {
-        self == Self::GROUND || self == Self::SWAMP
-    }
-
-    /// Whether it hides what lies behind it.
-    pub fn blocks_sight(self) -> bool {
-        self == Self::TREES || self == Self::WALL
-    }
-}
 
 record! {
     /// The set-up's one row for its map, in cells of one metre. Without it, all ground is open.
@@ -59,12 +51,26 @@ record! {
         /// What covers it.
         pub terrain: Terrain,
     }
+
+    /// A set-up whose map has a game's own kinds of terrain has one for each cell, row by row.
+    pub struct MapLetter = "rts.map_letters" {
+        /// The letter of the cell's kind, or 0 for what its [`MapCell`] says.
+        pub letter: u8,
+    }
 }
 
 pub(crate) fn install(game: &mut Builder) {
     game.library_module("rts.map", REVISION);
     game.setup_part::<MapSize>();
     game.setup_part::<MapCell>();
+    game.setup_part::<MapLetter>();
+    game.setup_part::<MapRelief>();
+    game.setup_part::<MapHeight>();
+    game.cache::<Overlay>();
+    kinds::install(game);
+    classes::install(game);
+    edits::install(game);
+    shaping::install(game);
     game.start_system(CHECK_SYSTEM, |tick| {
         if let Err(cause) = check(tick) {
             tick.fail(cause);
@@ -74,7 +80,24 @@ pub(crate) fn install(game: &mut Builder) {
 }
 
 fn check(view: &View<'_>) -> Result<(), String> {
-    size_in(view.setup()).map(drop).map_err(|cause| format!("{}: {cause}", MapSize::ID))
+    let (setup, rules) = (view.setup(), view.cache::<Overlay>().rules.clone());
+    if let Some(fault) = &rules.fault {
+        return Err(fault.message(TerrainKind::ID));
+    }
+    let size = size_in(setup).map_err(|cause| format!("{}: {cause}", MapSize::ID))?;
+    let MapSize { width, height } = size.unwrap_or_default();
+    let (cells, letters) = ((width * height) as usize, setup.part::<MapLetter>());
+    heights::Relief::of(setup, cells).map_err(|cause| format!("{}: {cause}", MapRelief::ID))?;
+    if !letters.is_empty() && letters.len() != cells {
+        let rows = letters.len();
+        return Err(format!("{}: it has {rows} rows for the map's {cells} cells", MapLetter::ID));
+    }
+    let is_unknown = |it: &MapLetter| it.letter != 0 && rules.legend.by_letter(it.letter).is_none();
+    if let Some(row) = letters.iter().position(is_unknown) {
+        let cause = rules.legend.unknown(&letters[row].letter.escape_ascii().to_string());
+        return Err(format!("{}[{row}]: {cause}", MapLetter::ID));
+    }
+    edits::check(view, [width as i32, height as i32], &rules.legend)
 }
 
 /// The size of the set-up's map, if it has one, or why its parts make no map.
@@ -114,20 +137,36 @@ pub(crate) fn check_point(setup: &Setup, point: Vector2) -> Result<(), String> {
     }
 }
 
-/// What covers the cell in column `x` of row `y`. Without a map all is ground. Obstacles do not count.
-pub fn terrain(view: &View<'_>, x: i32, y: i32) -> Terrain {
-    Cells::of(view.setup()).map_or(Terrain::GROUND, |cells| cells.terrain(x, y))
-}
-
 /// A grid of one-metre cells. Cell (x, y) covers x to x + 1 and y to y + 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Map {
     width: u32,
     height: u32,
     cells: Vec<MapCell>,
+    /// Empty if all its kinds are built in.
+    letters: Vec<MapLetter>,
+    /// Empty if it is flat.
+    levels: Vec<MapHeight>,
+    relief: Fixed,
 }
 
 impl Map {
+    /// A map whose cells are yet to be [pushed](Self::push).
+    fn unfilled(width: u32, height: u32) -> Self {
+        let (cells, letters, levels) = Default::default();
+        Self { width, height, cells, letters, levels, relief: Fixed::ZERO }
+    }
+
+    #[inline]
+    fn push(&mut self, kind: &Entry) {
+        let is_own = kind.code.is_ascii_graphic();
+        if is_own || !self.letters.is_empty() {
+            self.letters.resize(self.cells.len(), MapLetter::default());
+            self.letters.push(MapLetter { letter: if is_own { kind.code } else { 0 } });
+        }
+        self.cells.push(MapCell { terrain: kind.like });
+    }
+
     /// Reads a map in the Moving AI `.map` format, or a PNG, of at most 4,096 cells a side.
     ///
     /// ```
@@ -138,19 +177,60 @@ impl Map {
     /// # Ok::<(), samestep_rts::MapError>(())
     /// ```
     pub fn parse(file: impl AsRef<[u8]>) -> Result<Self, MapError> {
-        picture::parse(file.as_ref()).unwrap_or_else(|| moving_ai::parse(file.as_ref()))
+        Self::parse_with(file.as_ref(), &Legend::default())
+    }
+
+    /// [`parse`](Self::parse) for a map that may have the letters or colours of a game's own
+    /// [kinds](TerrainKind).
+    pub fn parse_for(game: &Definition, file: impl AsRef<[u8]>) -> Result<Self, MapError> {
+        Self::parse_with(file.as_ref(), &legend_of(game)?)
+    }
+
+    fn parse_with(file: &[u8], legend: &Legend) -> Result<Self, MapError> {
+        picture::parse(file, legend).unwrap_or_else(|| moving_ai::parse(file, legend))
+    }
+
+    /// A map from an engine's array, which has each cell's letter as a `.map` file does, row by row.
+    pub fn from_letters(game: &Definition, width: u32, letters: &[u8]) -> Result<Self, MapError> {
+        let legend = legend_of(game)?;
+        let (cells, sides) = (letters.len(), 1..=MAX_MAP_SIDE as usize);
+        let height = cells.checked_div(width as usize).unwrap_or(0);
+        if !sides.contains(&(width as usize))
+            || !sides.contains(&height)
+            || height * width as usize != cells
+        {
+            return Err(picture::refuse(format!(
+                "{cells} cells make no map {width} wide; each side must be from 1 to {MAX_MAP_SIDE}"
+            )));
+        }
+        let mut map = Self::unfilled(width, height as u32);
+        for (row, line) in letters.chunks(width as usize).zip(1..) {
+            for (&letter, column) in row.iter().zip(1..) {
+                let message = || legend.unknown(&letter.escape_ascii().to_string());
+                let unknown = || MapError { line, column, message: message() };
+                map.push(legend.by_letter(letter).ok_or_else(unknown)?);
+            }
+        }
+        Ok(map)
     }
 
     /// The map of a match; `None` if it has none, or its parts do not agree.
     pub fn from_setup(setup: &Setup) -> Option<Self> {
         let Cells { width, height, cells } = Cells::of(setup)?;
-        Some(Self { width, height, cells: cells.to_vec() })
+        let levels = heights::Relief::of(setup, cells.len()).ok()?.levels.to_vec();
+        let relief = setup.part().first().map_or(Fixed::ZERO, |&MapRelief { metres }| metres);
+        let (cells, letters) = (cells.to_vec(), setup.part().to_vec());
+        Some(Self { width, height, cells, letters, levels, relief })
     }
 
     /// Makes it the map of a match.
     pub fn add_to(&self, setup: &mut Setup) {
         setup.set_part(&[MapSize { width: self.width, height: self.height }]);
         setup.set_part(&self.cells);
+        setup.set_part(&self.letters);
+        setup.set_part(&self.levels);
+        let relief = (!self.levels.is_empty()).then_some(MapRelief { metres: self.relief });
+        setup.set_part(relief.as_slice());
     }
 
     /// The number of columns.
@@ -168,6 +248,10 @@ impl Map {
     pub fn terrain(&self, x: i32, y: i32) -> Terrain {
         Cells { width: self.width, height: self.height, cells: &self.cells }.terrain(x, y)
     }
+}
+
+fn legend_of(game: &Definition) -> Result<Legend, MapError> {
+    Legend::of(game).map_err(|fault| picture::refuse(fault.message(TerrainKind::ID)))
 }
 
 /// A map that is read where it lies.

@@ -4,7 +4,8 @@ use samestep_core::math::Fixed;
 
 use samestep_scenario::decode_text;
 
-use super::{Map, MapCell, Terrain};
+use super::kinds::{UNKNOWN_COLOUR, UNKNOWN_LETTER};
+use super::{Legend, Map};
 use crate::limits::MAX_MAP_SIDE;
 
 const HEADER: &str = "a map begins with the lines `type octile`, `height H`, `width W` and `map`";
@@ -20,6 +21,13 @@ pub struct MapError {
     pub column: usize,
     /// The cause and the likely mend.
     pub message: String,
+}
+
+impl MapError {
+    /// Whether a game with kinds of its own might take the map.
+    pub(crate) fn is_unknown_kind(&self) -> bool {
+        self.message.starts_with(UNKNOWN_LETTER) || self.message.contains(UNKNOWN_COLOUR)
+    }
 }
 
 pub(super) fn decode(file: &[u8]) -> Result<String, MapError> {
@@ -52,25 +60,25 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     lines.filter(|line| !line.text.is_empty())
 }
 
-pub(super) fn parse(file: &[u8]) -> Result<Map, MapError> {
+pub(super) fn parse(file: &[u8], legend: &Legend) -> Result<Map, MapError> {
     let mut last = Line { number: 1, indent: 0, text: b"" };
     let text = decode(file)?;
     let mut lines = lines(&text);
     let (width, height) = parse_header(&mut lines, &mut last)?;
-    let mut cells = Vec::new();
+    let mut map = Map::unfilled(width, height);
     for rows in 0..height {
         let message = || {
             format!("the map ends after {rows} of {height} rows; add the rest or correct `height`")
         };
         last = lines.next().ok_or_else(|| last.error(last.text.len(), message()))?;
-        parse_row(last, width as usize, &mut cells)?;
+        parse_row(last, legend, &mut map)?;
     }
     match lines.next() {
         Some(line) => Err(line.error(
             0,
             format!("the map has more than {height} rows; remove the rest or correct `height`"),
         )),
-        None => Ok(Map { width, height, cells }),
+        None => Ok(map),
     }
 }
 
@@ -112,24 +120,11 @@ fn parse_side(line: Line, offset: usize, name: &str) -> Result<u32, MapError> {
     })
 }
 
-fn parse_row(line: Line, width: usize, cells: &mut Vec<MapCell>) -> Result<(), MapError> {
+fn parse_row(line: Line, legend: &Legend, map: &mut Map) -> Result<(), MapError> {
+    let width = map.width as usize;
     for (offset, &letter) in line.text.iter().enumerate().take(width) {
-        let terrain = match letter {
-            b'.' | b'G' => Terrain::GROUND,
-            b'S' => Terrain::SWAMP,
-            b'W' => Terrain::WATER,
-            b'T' => Terrain::TREES,
-            b'@' | b'O' => Terrain::WALL,
-            _ => {
-                let message = format!(
-                    "unknown terrain `{}`; use `.` or `G` (ground), `S` (swamp), `W` (water), \
-                     `T` (trees), `@` or `O` (wall)",
-                    first_letter(&line.text[offset..])
-                );
-                return Err(line.error(offset, message));
-            }
-        };
-        cells.push(MapCell { terrain });
+        let unknown = || line.error(offset, legend.unknown(&first_letter(&line.text[offset..])));
+        map.push(legend.by_letter(letter).ok_or_else(unknown)?);
     }
     match line.text.len() {
         found if found == width => Ok(()),

@@ -7,9 +7,9 @@ use super::clear_point;
 use super::deployment::Deployment;
 use super::taken::Standing;
 use crate::ground::{Ground, size_for};
-use crate::map;
 use crate::navigation::Navigation;
 use crate::units::{StartingUnits, Unit, create};
+use crate::{buildings, map};
 
 pub(crate) fn install(game: &mut Builder) {
     game.cache::<Standing>();
@@ -19,6 +19,9 @@ pub(crate) fn install(game: &mut Builder) {
 }
 
 fn start(tick: &mut Tick<'_>) {
+    if let Err(cause) = buildings::check_types(tick) {
+        return tick.fail(cause);
+    }
     let rows = tick.setup().part::<StartingUnits>();
     if rows.is_empty() {
         return;

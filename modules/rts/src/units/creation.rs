@@ -6,7 +6,8 @@ use samestep_core::config::ConfigError;
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{Builder, Entity, Player, Tick};
 
-use super::{Unit, UnitType, carried};
+use super::{Mobility, Unit, UnitType, carried};
+use crate::map::ground_height;
 
 /// When a [hook](on_new_unit) sees a new unit. Within a stage, hooks run in the order of their IDs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,8 +46,14 @@ pub(crate) fn create(tick: &mut Tick<'_>, owner: Player, label: Unit, at: Vector
     if unit.is_null() {
         return unit;
     }
-    tick.add(unit, Transform::at(at.with_z(Fixed::ZERO)));
+    let class = tick.content(row.movement);
+    let altitude = class.map_or(Fixed::ZERO, |class| class.altitude);
+    let position = at.with_z(ground_height(tick, at) + altitude);
+    tick.add(unit, Transform::at(position));
     tick.add(unit, label);
+    if class.is_some() {
+        tick.add(unit, Mobility { movement: row.movement });
+    }
     let mut hooks = tick.extension::<Hooks>().into_iter().flat_map(|hooks| &hooks.0).peekable();
     while let Some((_, hook)) = hooks.next_if(|((stage, _), _)| *stage == UnitStage::Equip) {
         hook(tick, unit, row);

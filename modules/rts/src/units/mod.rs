@@ -4,11 +4,14 @@ mod carried;
 mod creation;
 
 use samestep_core::math::{Fixed, Vector2};
-use samestep_core::{Audience, Builder, Kind, RawType, Record, Ref, View, fx, record};
+use samestep_core::{
+    Audience, Bool, Builder, Entity, Kind, RawType, Record, Ref, View, fx, record,
+};
 
 pub(crate) use self::creation::create;
 pub use self::creation::{UnitStage, on_new_unit};
 use crate::limits::{MAX_HEALTH, MAX_RADIUS, MAX_RANGE, MAX_SPEED};
+use crate::map::MovementClass;
 use crate::weapon::Weapon;
 
 pub(crate) const MODULE: &str = "rts.units";
@@ -33,6 +36,27 @@ record! {
         pub classes: u32 = 1,
         /// Becomes [`Hitbox::priority`](crate::Hitbox::priority).
         pub priority: i32,
+        /// Where it can go, and how fast. With none it walks on ground and swamp, on any slope.
+        pub movement: Ref<MovementClass>,
+        /// How far it reveals cloaked units, in metres.
+        pub detects: Fixed,
+        /// The columns and rows of cells that it blocks, centred on it; up to 256 of each. It then
+        /// can have no speed.
+        pub footprint: [u16; 2],
+        /// Whether its owner's team may pass through its footprint.
+        pub gate: Bool,
+        /// Whether its footprint hides what is behind it.
+        pub blocks_sight: Bool,
+        /// Whether enemies see it only where they detect.
+        pub cloaked: Bool,
+        /// Unused.
+        pub spare: u8,
+    }
+
+    /// Gives a unit a movement class. Systems may change it, for a unit that lifts off or lands.
+    pub struct Mobility = "rts.mobility" {
+        /// Its class.
+        pub movement: Ref<MovementClass>,
     }
 
     /// Marks an entity that was spawned from a unit type.
@@ -58,6 +82,13 @@ record! {
     }
 }
 
+impl UnitType {
+    /// Its columns and rows, if it has any.
+    pub(crate) fn footprint(&self) -> Option<[i32; 2]> {
+        (!self.footprint.contains(&0)).then(|| self.footprint.map(i32::from))
+    }
+}
+
 pub(crate) fn install(game: &mut Builder) {
     game.library_module(MODULE, REVISION);
     game.table::<UnitType>();
@@ -66,12 +97,28 @@ pub(crate) fn install(game: &mut Builder) {
     game.limit::<UnitType, _>("turn_rate", Fixed::ZERO..=fx!(1000));
     game.limit::<UnitType, _>("sight", Fixed::ZERO..=MAX_RANGE);
     game.limit::<UnitType, _>("health", Fixed::ZERO..=MAX_HEALTH);
+    game.limit::<UnitType, _>("detects", Fixed::ZERO..=MAX_RANGE);
+    game.limit::<UnitType, i64>("footprint[0]", 0..=256);
+    game.limit::<UnitType, i64>("footprint[1]", 0..=256);
     for (field, highest) in Weapon::LIMITS {
         game.limit::<UnitType, _>(field, Fixed::ZERO..=highest);
     }
     carried::install(game);
     game.component::<Unit>();
     game.present::<Unit>(Audience::Seen);
+    game.component::<Mobility>();
+    game.present::<Mobility>(Audience::Seen);
+}
+
+/// A parallel system must look up [`Mobility`].
+#[inline]
+pub(crate) fn class_of<'w>(view: &View<'w>, unit: Entity) -> Option<&'w MovementClass> {
+    view.content(view.get::<Mobility>(unit)?.movement)
+}
+
+#[inline]
+pub(crate) fn flies(view: &View<'_>, unit: Entity) -> bool {
+    class_of(view, unit).is_some_and(MovementClass::flies)
 }
 
 /// Whether the module that declares `T` is installed.

@@ -5,24 +5,13 @@ use samestep_core::{View, record};
 
 use super::{CELL_SIZE, EXTENT};
 use crate::limits::{MAX_MAP_SIDE, MAX_RANGE};
+pub(crate) use crate::map::FogGrid;
 use crate::map::MapSize;
 
 /// The cells in one word.
 pub(super) const STRIP: usize = 32;
 
 record! {
-    /// Where the fog's cells lie. All is zero while the match has no fog.
-    pub struct FogGrid = "rts.fog_grid" {
-        /// The lowest corner of the first cell.
-        pub origin: Vector2,
-        /// The side of a cell, in metres.
-        pub cell_size: Fixed,
-        /// The number of columns.
-        pub width: u32,
-        /// The number of rows.
-        pub height: u32,
-    }
-
     /// The world's list of these holds the fog. A parallel system that asks what players see must
     /// [look it up](samestep_core::System::looks_up); it has no other use outside this module.
     pub struct FogWord = "rts.fog" {

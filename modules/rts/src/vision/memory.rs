@@ -1,41 +1,11 @@
 //! What players remember of buildings that have left their sight.
 
-use samestep_core::math::{Quaternion, Transform, Vector};
-use samestep_core::{Entity, Player, Ref, Tick, View, record};
+use samestep_core::math::Transform;
+use samestep_core::{Player, Tick, View};
 
 use super::Vision;
-use crate::navigation::Obstacle;
-use crate::units::{Unit, UnitType};
-
-record! {
-    /// Makes players remember an entity as they do those with an [`Obstacle`].
-    pub struct Landmark = "rts.landmark" {
-        /// For the game to tell what to draw, if the entity has no unit type.
-        pub kind: u64,
-    }
-
-    /// An element of each player's list: another's building or landmark as it was last seen.
-    ///
-    /// The list is in entity order. An element stays until its place is seen without it.
-    pub struct LastSeen = "rts.last_seen" {
-        /// Where it stood.
-        pub position: Vector,
-        /// How it was turned.
-        pub rotation: Quaternion,
-        /// It may be gone by now.
-        pub entity: Entity,
-        /// Null if it was no unit.
-        pub unit_type: Ref<UnitType>,
-        /// That of its [`Landmark`], or 0.
-        pub kind: u64,
-        /// Its obstacle, or one without width and height.
-        pub footprint: Obstacle,
-        /// Its owner's number, or 0 for nobody.
-        pub owner: u32,
-        /// The last tick on which it was seen. While it is in sight, that is the current one.
-        pub tick: u32,
-    }
-}
+use crate::buildings::{Landmark, LastSeen, Obstacle};
+use crate::units::Unit;
 
 /// Working memory.
 #[derive(Default)]

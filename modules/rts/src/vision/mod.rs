@@ -15,12 +15,13 @@ mod update;
 use samestep_core::math::Fixed;
 use samestep_core::{Audience, Builder, Setting, System, record};
 
-pub use self::grid::{FogGrid, FogWord};
-pub use self::memory::{Landmark, LastSeen};
+pub(crate) use self::grid::FogGrid;
+pub use self::grid::FogWord;
 pub(crate) use self::queries::Vision;
 pub use self::queries::{has_explored, sees_entity, sees_point};
 pub use self::texture::{Fog, FogTexture};
-use crate::movement;
+pub(crate) use crate::buildings::{Landmark, LastSeen};
+use crate::footing::SETTLE_SYSTEM;
 use crate::units::{UnitStage, on_new_unit};
 
 pub(crate) const MODULE: &str = "rts.vision";
@@ -40,7 +41,7 @@ record! {
     }
 }
 
-/// Needs `rts.map`, and must come after `rts.movement` if the game has that.
+/// Needs `rts.map` and `rts.units`.
 pub(crate) fn install(game: &mut Builder) {
     game.library_module(MODULE, REVISION);
     game.setting(
@@ -75,9 +76,5 @@ pub(crate) fn install(game: &mut Builder) {
     game.frame_buffer(texture::OUTSKIRTS_ID, texture::fill_outskirts);
 
     game.start_system(System::new("rts.vision.start").last(), update::run);
-    let mut system = System::new(UPDATE_SYSTEM);
-    if game.has_module(movement::MODULE) {
-        system = system.after(movement::CROWD_SYSTEM);
-    }
-    game.system(system, update::run);
+    game.system(System::new(UPDATE_SYSTEM).after(SETTLE_SYSTEM), update::run);
 }

@@ -60,7 +60,7 @@ fn top_level_keys() {
             ("§Seed = 1", "did you mean `seed`?"),
             ("[§unit.a]", "did you mean `units`?"),
             ("[[§spawns]]", "did you mean `spawn`?"),
-            ("§weather = 1", "the keys of the scenario are map, units"),
+            ("§weather = 1", "the keys of the scenario are terrain, movement, map"),
             ("§[spawn]\nplayer = 1", "begin each entry with `[[spawn]]`"),
             ("players = §17", "17 is out of range: 1 to 16"),
             ("ticks = §-1", "out of range: 0 to 4294967295"),
