@@ -123,6 +123,15 @@ pub mod module {
     };
 }
 
+pub mod physics {
+    //! Optional physics: shapes, queries, characters and rigid bodies. [`install`] adds it to a game.
+
+    pub use samestep_physics::{
+        Body, BodyKind, Collider, ContactBegan, ContactEnded, Joint, JointKind, STEP_SYSTEM,
+        SensorEntered, SensorLeft, Shape, install,
+    };
+}
+
 pub mod rts {
     //! Optional real-time strategy modules: maps, unit types, paths, crowds, orders, fog, combat,
     //! triggers and scenario files. [`install`] adds them to a game.

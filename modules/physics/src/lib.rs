@@ -1,0 +1,23 @@
+//! Optional physics in fixed point: shapes, queries, characters and rigid bodies.
+#![deny(clippy::float_arithmetic)]
+
+mod body;
+mod events;
+mod geometry;
+mod joint;
+
+use samestep_core::Builder;
+
+pub use crate::body::{Body, BodyKind, Collider, STEP_SYSTEM};
+pub use crate::events::{ContactBegan, ContactEnded, SensorEntered, SensorLeft};
+pub use crate::geometry::Shape;
+pub use crate::joint::{Joint, JointKind};
+
+/// Adds physics to a game.
+pub fn install(game: &mut Builder) {
+    game.library_module(body::MODULE, 1);
+    game.component::<Collider>();
+    game.component::<Body>();
+    game.component::<Joint>();
+    events::install(game);
+}
