@@ -23,11 +23,15 @@ pub(super) fn follow(at: &mut Transform, mover: &Mover, dt: Fixed) {
     }
 }
 
-/// Turns a unit that stands still toward `way`, by at most `max_turn` radians.
-pub(crate) fn turn(at: &mut Transform, way: Vector2, max_turn: Fixed) {
+/// Turns a unit that stands still toward `way`, by at most `max_turn` radians. Returns whether it
+/// has turned as far as it will.
+pub(crate) fn turn(at: &mut Transform, way: Vector2, max_turn: Fixed) -> bool {
+    let before = at.rotation;
     if max_turn > Fixed::ZERO {
-        at.rotation = turn_toward(at.rotation, narrow(way), max_turn);
+        at.rotation = turn_toward(before, narrow(way), max_turn);
     }
+    let change = (at.rotation.z - before.z).abs() + (at.rotation.w - before.w).abs();
+    change.raw() <= max_turn.raw().min(1 << 32) >> 8
 }
 
 /// `rotation`, turned about the vertical toward `way` by at most `max_turn` radians.

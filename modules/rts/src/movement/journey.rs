@@ -1,21 +1,17 @@
 //! What one unit does about its move order in one tick: where it heads, and when it has arrived.
 
 use samestep_core::math::{Fixed, Random, Vector2};
+use samestep_core::record;
 
-use samestep_core::{enumeration, record};
-
-use super::routes::Fields;
 use super::traffic::Traffic;
+use super::way::{Course, Paths, Way};
 use crate::crowd::Agent;
-use crate::ground::Ground;
 use crate::length::{limit_length, with_length};
 
 /// A unit this near its place has arrived.
-const TOLERANCE: Fixed = Fixed::from_ratio(3, 100);
+pub(super) const TOLERANCE: Fixed = Fixed::from_ratio(3, 100);
 /// Near its target a unit goes this many metres a second for each metre left.
 const BRAKING: u32 = 6;
-/// How far outside its group's ground a unit starts to look for its own place, in metres.
-const LOOKOUT: Fixed = Fixed::from_int(24);
 /// A unit checks what is in sight on one tick in this many.
 const GLANCE_TICKS: u32 = 8;
 /// Seconds without progress after which a unit takes itself to be in a jam.
@@ -25,49 +21,25 @@ const BLIND_PATIENCE: u32 = 10;
 /// Seconds without progress beyond which a unit gets no more willing to settle.
 const MAX_PATIENCE: u32 = 30;
 
-enumeration! {
-    /// How a unit finds its way at the moment.
-    pub(crate) struct Leg: u8 {
-        /// It has nowhere to go.
-        ENDED = 0,
-        /// Straight to its place.
-        STRAIGHT = 1,
-        /// Along its group's flow field.
-        FIELD = 2,
-        /// It waits for a search from where it is.
-        LOST = 3,
-        /// To `corners[0]`, while it waits for a search from there.
-        CORNER = 4,
-        /// To `corners[0]`, until it sees `corners[1]`.
-        CORNERS = 5,
-    }
-}
-
 record! {
     /// A unit's move order, and its progress.
     pub(crate) struct Journey = "rts.journey" {
         pub(super) place: Vector2,
         /// The middle of the group's places.
         pub(super) goal: Vector2,
-        pub(super) corners: [Vector2; 2],
         /// How far the group's places reach from the goal, in whole metres.
         pub(super) spread: u16,
         /// Ticks without progress. Progress soon wears it down.
         pub(super) stalled: u16,
-        pub(super) leg: Leg,
-        /// The slot of the group's flow field, from 1, or 0.
-        pub(super) route: u8,
         /// One bit for the eighth of a turn in which it is travelling, or none.
         pub(super) heading: u8,
-        /// The size of unit that the way was found for.
-        pub(super) size: u8,
+        spare: [u8; 3],
     }
 }
 
 /// What a unit reads while it steers.
 pub(super) struct Surroundings<'a> {
-    pub(super) ground: Option<&'a Ground>,
-    pub(super) fields: &'a Fields,
+    pub(super) paths: Paths<'a>,
     pub(super) traffic: &'a Traffic,
     /// The index of the unit's entity.
     pub(super) index: u32,
@@ -82,7 +54,7 @@ pub(super) fn narrow(vector: Vector2) -> [i32; 2] {
 }
 
 #[inline]
-fn widen([x, y]: [i32; 2]) -> Vector2 {
+pub(super) fn widen([x, y]: [i32; 2]) -> Vector2 {
     Vector2::new(Fixed::from_raw(i64::from(x) << 16), Fixed::from_raw(i64::from(y) << 16))
 }
 
@@ -97,80 +69,51 @@ impl Surroundings<'_> {
     fn phase(&self) -> u32 {
         self.tick.wrapping_add(self.index)
     }
-
-    fn sees(&self, agent: &Agent, point: Vector2) -> bool {
-        self.ground.is_none_or(|ground| ground.is_way_clear(agent.position, point, agent.radius))
-    }
 }
 
 impl Journey {
+    pub(super) fn new(place: Vector2, goal: Vector2, spread: u16) -> Self {
+        Self { place, goal, spread, ..Self::default() }
+    }
+
     /// Sets the agent's wanted velocity. Returns whether the unit arrived.
     #[inline]
-    pub(super) fn steer(&mut self, agent: &mut Agent, around: &Surroundings) -> bool {
+    pub(super) fn steer(
+        &mut self,
+        way: &mut Way,
+        agent: &mut Agent,
+        around: &Surroundings,
+    ) -> bool {
         if agent.top_speed == Fixed::ZERO {
             (self.heading, agent.wanted_velocity) = (0, Vector2::ZERO);
             return false;
         }
         let glances = around.phase().is_multiple_of(GLANCE_TICKS);
-        if glances {
-            self.look_around(agent, around);
-        }
-        let is_there = self.leg == Leg::ENDED || agent.position.is_within(self.place, TOLERANCE);
-        if is_there || glances && self.settles(agent, around) {
+        let course = way.course(agent, self, &around.paths, glances);
+        let is_there =
+            matches!(course, Course::Ended) || agent.position.is_within(self.place, TOLERANCE);
+        if is_there || glances && self.settles(way, agent, around) {
             (agent.velocity, agent.wanted_velocity) = (Vector2::ZERO, Vector2::ZERO);
             return true;
         }
         self.heading = 0;
-        let wanted = match self.leg {
-            Leg::STRAIGHT => self.approach(self.place, agent, around),
-            Leg::FIELD => self.follow_field(agent, around),
-            Leg::LOST => narrow(agent.velocity),
-            _ => {
-                if self.leg == Leg::CORNERS && agent.position.is_within(self.corners[0], TOLERANCE)
-                {
-                    self.turn_corner();
-                }
-                self.approach(self.corners[0], agent, around)
-            }
-        };
-
-        agent.wanted_velocity = widen(wanted);
+        agent.wanted_velocity = widen(match course {
+            Course::Toward(point) => self.approach(point, agent, around),
+            Course::Along(direction) => self.cruise(direction, agent, around),
+            Course::Unknown | Course::Ended => narrow(agent.velocity),
+        });
         false
     }
 
-    fn look_around(&mut self, agent: &Agent, around: &Surroundings) {
-        match self.leg {
-            Leg::FIELD => {
-                let lookout = Fixed::from_int(self.spread.into()) + LOOKOUT;
-                if agent.position.is_within(self.goal, lookout) && around.sees(agent, self.place) {
-                    self.leg = Leg::STRAIGHT;
-                }
-            }
-            Leg::STRAIGHT if !around.sees(agent, self.place) => {
-                self.leg = if self.route == 0 { Leg::LOST } else { Leg::FIELD };
-            }
-            Leg::CORNERS if around.sees(agent, self.corners[1]) => self.turn_corner(),
-            Leg::CORNER | Leg::CORNERS if !around.sees(agent, self.corners[0]) => {
-                self.leg = Leg::LOST
-            }
-            _ => {}
-        }
-    }
-
-    fn turn_corner(&mut self) {
-        self.corners[0] = self.corners[1];
-        self.leg = if self.corners[0] == self.place { Leg::STRAIGHT } else { Leg::CORNER };
-    }
-
     /// Whether the unit has been held up near its goal for long enough to stop where it is.
-    fn settles(&self, agent: &Agent, around: &Surroundings) -> bool {
+    fn settles(&self, way: &Way, agent: &Agent, around: &Surroundings) -> bool {
         let seconds = u32::from(self.stalled) / around.tick_rate;
         let near = || Fixed::from_ratio(2 * i64::from(self.spread) + i64::from(seconds), 2);
         seconds > 0
             && agent.position.is_within(self.goal, near() + agent.radius + agent.radius)
-            && (self.leg == Leg::STRAIGHT
+            && (way.is_straight()
                 || seconds >= BLIND_PATIENCE
-                || around.sees(agent, self.goal))
+                || around.paths.sees(agent, self.goal))
     }
 
     #[inline]
@@ -185,22 +128,6 @@ impl Journey {
         // Inertia would carry it past the target, or round it.
         agent.velocity = widen(wanted);
         wanted
-    }
-
-    #[inline]
-    fn follow_field(&mut self, agent: &mut Agent, around: &Surroundings) -> [i32; 2] {
-        let Some((ground, field)) = around.ground.zip(around.fields.ready(self.route)) else {
-            return narrow(agent.velocity);
-        };
-        let layer = ground.layer(self.size);
-        match field.direction(layer, layer.node_at(agent.position)) {
-            // It is at the goal and cannot see its place, or it has been cut off.
-            [0, 0] => {
-                (self.leg, self.route) = (Leg::LOST, 0);
-                [0; 2]
-            }
-            direction => self.cruise(direction, agent, around),
-        }
     }
 
     #[inline]

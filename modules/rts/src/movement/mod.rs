@@ -11,17 +11,20 @@ mod plan;
 mod routes;
 mod traffic;
 mod travel;
+mod way;
 
 use samestep_core::math::{Fixed, Transform, Vector2};
-use samestep_core::{Audience, Batch, Builder, System, fx, record};
+use samestep_core::{Audience, Batch, Builder, Entity, System, Tick, fx, record};
 
 pub(crate) use self::facing::turn;
 pub(crate) use self::formation::Place;
 use self::journey::{Journey, Surroundings};
 use self::plan::Planner;
 pub(crate) use self::plan::SYSTEM as PLAN_SYSTEM;
+use self::traffic::Traffic;
 pub use self::travel::{Destination, destination};
 pub(crate) use self::travel::{arrange, halt, is_mobile, set_out};
+use self::way::{Paths, Way};
 use crate::crowd::Agent;
 use crate::ground::Disc;
 use crate::limits::{MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};
@@ -30,8 +33,9 @@ use crate::prefetch::look_ahead;
 use crate::units::{UnitStage, UnitType, on_new_unit};
 
 pub(crate) const MODULE: &str = "rts.movement";
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 const SIMD: &str = "rts.simd";
+const SURVEY_SYSTEM: &str = "rts.movement.survey";
 pub(crate) const STEER_SYSTEM: &str = "rts.movement.steer";
 pub(crate) const CROWD_SYSTEM: &str = "rts.movement.crowd";
 
@@ -92,37 +96,52 @@ pub(crate) fn install(game: &mut Builder) {
     game.component::<Diverted>();
     game.present::<Diverted>(Audience::Private);
     game.event::<JourneyEnded>(None);
+    game.cache::<Traffic>();
     plan::install(game);
+    way::install(game);
     on_new_unit(game, MODULE, UnitStage::Equip, |tick, unit, row| {
         let &UnitType { radius, speed, turn_rate, .. } = row;
         tick.add(unit, Mover { radius, speed, turn_rate, ..Mover::default() });
     });
     let after = |id: &str, earlier: &str| System::new(id).after(earlier);
-    game.batch_system::<Travellers>(after(STEER_SYSTEM, PLAN_SYSTEM).without::<Diverted>(), steer);
+    game.system(after(SURVEY_SYSTEM, PLAN_SYSTEM), traffic::survey);
+    game.batch_system::<Travellers>(
+        after(STEER_SYSTEM, SURVEY_SYSTEM).without::<Diverted>(),
+        steer,
+    );
     game.system(after(CROWD_SYSTEM, STEER_SYSTEM), advance::run);
 }
 
-type Travellers<'a> = (&'a Transform, &'a mut Mover, &'a mut Journey);
+/// Forgets that a unit has been held up, so that one that is slowed on purpose does not settle.
+#[allow(dead_code)]
+pub(crate) fn excuse(tick: &mut Tick<'_>, unit: Entity) {
+    if let Some(journey) = tick.get_mut::<Journey>(unit) {
+        journey.stalled = 0;
+    }
+}
+
+type Travellers<'a> = (&'a Transform, &'a mut Mover, &'a mut Journey, &'a mut Way);
 
 fn steer(batch: &mut Batch<'_, '_>) {
     let (navigation, planner) = (batch.cache::<Navigation>(), batch.cache::<Planner>());
+    let traffic = batch.cache::<Traffic>();
     let mut around = Surroundings {
-        ground: navigation.ground.as_ref(),
-        fields: &planner.fields,
-        traffic: &planner.traffic,
+        paths: Paths { ground: navigation.ground.as_ref(), fields: &planner.fields },
+        traffic: &traffic,
         index: 0,
         tick: batch.tick(),
         tick_rate: batch.tick_rate(),
     };
 
-    batch.for_each::<Travellers>(|step, (at, mover, journey)| {
+    batch.for_each::<Travellers>(|step, (at, mover, journey, way)| {
         look_ahead(at);
         look_ahead(mover);
         look_ahead(journey);
         let (entity, mut agent) = (step.entity(), mover.agent(at));
         around.index = entity.index();
-        if journey.steer(&mut agent, &around) {
+        if journey.steer(way, &mut agent, &around) {
             step.remove::<Journey>(entity);
+            step.remove::<Way>(entity);
             step.emit(entity, JourneyEnded { goal: journey.goal });
         }
         (mover.velocity, mover.wanted_velocity) = (agent.velocity, agent.wanted_velocity);

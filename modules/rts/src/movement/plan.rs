@@ -5,9 +5,9 @@ use samestep_core::parallel::{sift, usual_share};
 use samestep_core::{Audience, Builder, Cache, Definition, Entity, Setting, Tick};
 
 use super::Mover;
-use super::journey::{Journey, Leg, narrow};
+use super::journey::Journey;
 use super::routes::{Fields, Routes, SLOTS};
-use super::traffic::Traffic;
+use super::way::{Leg, Way};
 use crate::ground::{Disc, Ground, MAX_SIZE, Search, size_for};
 use crate::navigation::Navigation;
 use crate::prefetch::look_ahead;
@@ -18,7 +18,6 @@ const USUAL_CORNERS: usize = 256;
 #[derive(Default)]
 pub(super) struct Planner {
     pub(super) fields: Fields,
-    pub(super) traffic: Traffic,
     /// The version of the ground that the fields were built on.
     ground_version: u64,
     search: Search,
@@ -39,8 +38,6 @@ impl Cache for Planner {
 #[derive(Clone, Copy, Default)]
 struct Traveller {
     unit: Entity,
-    cell: u16,
-    heading: u8,
     size: u8,
     route: u8,
     waits: bool,
@@ -89,43 +86,34 @@ impl Planner {
             tick.singleton_mut::<Routes>().next_search = unit.index() + 1;
             let disc =
                 tick.get::<Mover>(unit).zip(tick.get(unit)).map(|(mover, at)| mover.disc(at));
-            if let Some((disc, journey)) = disc.zip(tick.get_mut::<Journey>(unit)) {
-                find_way(journey, disc, ground, &mut self.search, &mut self.corners);
+            let found = tick.get::<Journey>(unit).copied().zip(tick.get::<Way>(unit).copied());
+            if let Some((disc, (mut journey, mut way))) = disc.zip(found) {
+                find_way(&mut journey, &mut way, disc, ground, &mut self.search, &mut self.corners);
+                tick.add(unit, journey);
+                tick.add(unit, way);
             }
         }
     }
 
-    /// Notes the traffic and who waits for a search. Returns a bit for each route in use.
+    /// Notes who waits for a search. Returns a bit for each route in use.
     fn survey(&mut self, tick: &mut Tick<'_>, ground: Option<&mut Ground>) -> u32 {
-        self.traffic.clear();
         self.waiting.clear();
         self.waiting.reserve(usual_share(tick));
         let (has_ground, mut used_routes, mut sizes) = (ground.is_some(), 0, 0_u64);
         sift(
             tick.jobs(),
-            tick.chunks_mut::<(&Transform, &Mover, &mut Journey)>(),
-            |unit, (at, mover, journey)| {
-                look_ahead(at);
+            tick.chunks_mut::<(&Mover, &mut Way)>(),
+            |unit, (mover, way)| {
                 look_ahead(mover);
-                look_ahead(journey);
-                let disc = mover.disc(at);
-                let size = size_for(disc.radius);
-                if journey.size != size && has_ground {
-                    *journey = Journey { size, leg: Leg::LOST, route: 0, ..*journey };
+                look_ahead(way);
+                let size = size_for(mover.disc(&Transform::default()).radius);
+                if way.size != size && has_ground {
+                    *way = Way::new(Leg::LOST, size);
                 }
-                let Journey { heading, route, leg, .. } = *journey;
-                let waits = leg == Leg::LOST || leg == Leg::CORNER;
-                Some(Traveller {
-                    unit,
-                    cell: Traffic::cell(narrow(disc.centre)),
-                    heading,
-                    size,
-                    route,
-                    waits,
-                })
+                let waits = way.leg == Leg::LOST || way.leg == Leg::CORNER;
+                Some(Traveller { unit, size, route: way.route, waits })
             },
             |traveller| {
-                self.traffic.mark(traveller.cell, traveller.heading);
                 sizes |= 1 << traveller.size;
                 used_routes |= 1_u32.wrapping_shl(traveller.route.into());
                 if traveller.waits {
@@ -147,35 +135,36 @@ impl Planner {
 /// Gives a unit its next two corners. It searches again from each, so no whole path is kept.
 fn find_way(
     journey: &mut Journey,
+    way: &mut Way,
     Disc { centre, radius }: Disc,
     ground: &Ground,
     search: &mut Search,
     corners: &mut Vec<Vector2>,
 ) {
-    let layer = ground.layer(journey.size);
+    let layer = ground.layer(way.size);
     let region = layer.region(layer.node_at(centre));
     let Some(place) = ground.nearest_fit(journey.place, radius, region) else {
-        journey.leg = Leg::ENDED;
+        way.leg = Leg::ENDED;
         return;
     };
     if place != journey.place {
         (journey.place, journey.goal) = (place, place);
     }
     if ground.is_way_clear(centre, place, radius) {
-        journey.leg = Leg::STRAIGHT;
+        way.leg = Leg::STRAIGHT;
         return;
     }
-    let continues = journey.leg == Leg::CORNER;
-    let start = if continues { journey.corners[0] } else { centre };
+    let continues = way.leg == Leg::CORNER;
+    let start = if continues { way.corners[0] } else { centre };
     if !search.find_path(ground, radius, [start, place], corners) {
-        journey.leg = Leg::LOST;
+        way.leg = Leg::LOST;
         return;
     }
     if continues {
         corners.push(start);
     }
-    (journey.leg, journey.corners) = match corners[..] {
+    (way.leg, way.corners) = match corners[..] {
         [.., second, first] => (Leg::CORNERS, [first, second]),
-        _ => (Leg::STRAIGHT, journey.corners),
+        _ => (Leg::STRAIGHT, way.corners),
     };
 }

@@ -3,6 +3,10 @@
 //! Avoidance alone sees only the next unit. Two armies that meet head-on in a choke need to sort
 //! themselves into lanes well before they touch.
 
+use samestep_core::math::Transform;
+use samestep_core::{Cache, Definition, Tick};
+
+use super::journey::{Journey, narrow};
 use crate::length::scale;
 
 /// Cells are 4 m wide, in 2^-16 m.
@@ -17,10 +21,21 @@ pub(super) struct Traffic {
     cells: Vec<u8>,
 }
 
-impl Default for Traffic {
-    fn default() -> Self {
+impl Cache for Traffic {
+    const ID: &'static str = "rts.movement.traffic";
+    const SURVIVES_RESTORE: bool = true;
+
+    fn new(_: &Definition) -> Self {
         Self { cells: vec![0; SIDE * SIDE] }
     }
+}
+
+pub(super) fn survey(tick: &mut Tick<'_>) {
+    let Traffic { cells } = &mut *tick.cache_mut::<Traffic>();
+    cells.fill(0);
+    tick.for_each::<(&Transform, &Journey)>(|_, (at, journey)| {
+        cells[usize::from(Traffic::cell(narrow(at.position.xy())))] |= journey.heading;
+    });
 }
 
 #[inline]
@@ -41,15 +56,6 @@ impl Traffic {
         const EIGHTHS: [u8; 8] = [0, 1, 3, 2, 7, 6, 4, 5];
         1 << EIGHTHS
             [4 * usize::from(y < 0) + 2 * usize::from(x < 0) + usize::from(x.abs() < y.abs())]
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.cells.fill(0);
-    }
-
-    #[inline]
-    pub(super) fn mark(&mut self, cell: u16, heading: u8) {
-        self.cells[usize::from(cell)] |= heading;
     }
 
     /// Whether others come the opposite way within 30 m. `unit` is the direction, 2^20 long.

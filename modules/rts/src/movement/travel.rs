@@ -5,8 +5,9 @@ use samestep_core::{Entity, Player, Tick, View, record};
 
 use super::Mover;
 use super::formation::{self, Place};
-use super::journey::{Journey, Leg};
+use super::journey::Journey;
 use super::routes::Routes;
+use super::way::{Leg, Way};
 use crate::ground::{Disc, size_for};
 use crate::limits::within_world;
 use crate::navigation::Navigation;
@@ -35,24 +36,25 @@ pub(crate) fn set_out(tick: &mut Tick<'_>, unit: Entity, to: Place) {
     let Some((mover, at)) = mover.zip(tick.get::<Transform>(unit)) else { return };
     let Disc { centre, radius } = mover.disc(at);
     let (place, goal, size) = (within_world(to.place), within_world(to.goal), size_for(radius));
-    let mut journey =
-        Journey { place, goal, spread: to.spread, leg: Leg::STRAIGHT, size, ..Journey::default() };
+    let mut way = Way::new(Leg::STRAIGHT, size);
     if let Some(ground) = tick.cache_mut::<Navigation>().ground_for(size) {
         if to.shares_field {
             let node = ground.layer(size).node_at(goal);
-            journey.route = tick.singleton_mut::<Routes>().request(size, node);
+            way.route = tick.singleton_mut::<Routes>().request(size, node);
         }
-        if journey.route != 0 {
-            journey.leg = Leg::FIELD;
+        if way.route != 0 {
+            way.leg = Leg::FIELD;
         } else if !ground.is_way_clear(centre, place, radius) {
-            journey.leg = Leg::LOST;
+            way.leg = Leg::LOST;
         }
     }
-    tick.add(unit, journey);
+    tick.add(unit, Journey::new(place, goal, to.spread));
+    tick.add(unit, way);
 }
 
 pub(crate) fn halt(tick: &mut Tick<'_>, unit: Entity) {
     tick.remove::<Journey>(unit);
+    tick.remove::<Way>(unit);
     if let Some(mover) = tick.get_mut::<Mover>(unit) {
         mover.wanted_velocity = Vector2::ZERO;
     }
