@@ -101,7 +101,7 @@ pub mod module {
     //!   own through [`Builder::extension`](crate::Builder::extension).
     //! - Saved state: [`check_on_load`](crate::Builder::check_on_load),
     //!   [`on_migrate`](crate::Builder::on_migrate) and [`renamed_type`](crate::Builder::renamed_type).
-    //! - Caches that follow a system's writes: [`changed_since`](crate::Tick::changed_since).
+    //! - Caches that follow a system's writes: [`changed_since`](crate::View::changed_since).
     //! - Work on several threads within a serial system: [`parallel`].
     //! - Types that are known only at run time: their [`Schema`](crate::config::Schema), and the methods named `…_bytes`.
 
@@ -126,10 +126,7 @@ pub mod module {
 pub mod physics {
     //! Optional physics: shapes, queries, characters and rigid bodies. [`install`] adds it to a game.
 
-    pub use samestep_physics::{
-        Body, BodyKind, Collider, ContactBegan, ContactEnded, Joint, JointKind, STEP_SYSTEM,
-        SensorEntered, SensorLeft, Shape, install,
-    };
+    pub use samestep_physics::*;
 }
 
 pub mod rts {

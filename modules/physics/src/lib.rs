@@ -5,13 +5,15 @@ mod body;
 mod events;
 mod geometry;
 mod joint;
+mod queries;
 
 use samestep_core::Builder;
 
 pub use crate::body::{Body, BodyKind, Collider, STEP_SYSTEM};
 pub use crate::events::{ContactBegan, ContactEnded, SensorEntered, SensorLeft};
-pub use crate::geometry::Shape;
+pub use crate::geometry::*;
 pub use crate::joint::{Joint, JointKind};
+pub use crate::queries::*;
 
 /// Adds physics to a game.
 pub fn install(game: &mut Builder) {
@@ -20,4 +22,6 @@ pub fn install(game: &mut Builder) {
     game.component::<Body>();
     game.component::<Joint>();
     events::install(game);
+    geometry::install(game);
+    queries::install(game);
 }

@@ -1,16 +1,43 @@
-//! Shapes.
+//! Shapes, and what can be asked of one or two of them. It knows nothing of entities.
+//!
+//! Every shape is made of convex pieces. Two pieces are compared in the space of one of them, so
+//! no result depends on where in the world they are.
 
-use samestep_core::math::{Fixed, Vector};
-use samestep_core::record;
+mod bvh;
+mod cast;
+mod collide;
+mod contact;
+mod convex;
+mod frame;
+mod gap;
+mod hull;
+mod level;
+mod manifold;
+mod mass;
+pub(crate) mod narrow;
+mod outline;
+mod pairs;
+mod ray;
+mod sat;
+mod shape;
+mod store;
+mod surface;
 
-record! {
-    /// A box with rounded corners.
-    pub struct Shape {
-        /// Half of each side.
-        pub half_size: Vector,
-        /// Of the corners.
-        pub radius: Fixed,
-        /// Always zero.
-        pub spare: u64,
-    }
-}
+pub(crate) use self::bvh::{Bvh, Path};
+pub use self::cast::{Impact, MAX_CAST_DISTANCE};
+pub(crate) use self::cast::{Strike, Sweep};
+pub use self::collide::Touch;
+pub(crate) use self::frame::Bounds;
+pub use self::hull::MAX_HULL_CORNERS;
+pub use self::level::{
+    CompoundPart, Level, LevelHeight, LevelPoint, LevelShape, LevelTriangle, MAX_COMPOUND_PARTS,
+    MAX_HEIGHTS, MAX_MESH_TRIANGLES,
+};
+pub use self::manifold::{Manifold, ManifoldPoint};
+pub use self::mass::MassProperties;
+pub use self::shape::{
+    MAX_LEVEL_REACH, MAX_SHAPE_REACH, MIN_SHAPE_SIZE, Placement, Shape, ShapeError, ShapeKind,
+};
+pub(crate) use self::store::install;
+pub use self::store::{Extent, Geometry};
+pub use self::surface::HOLE;

@@ -1,0 +1,106 @@
+//! Contacts and overlaps between two shapes that stand still.
+
+use arrayvec::ArrayVec;
+use samestep_core::math::{Fixed, Vector};
+
+use super::contact::{manifold, on_face, witness};
+use super::gap::gap;
+use super::manifold::{Manifold, SLOP};
+use super::narrow::{ONE, V};
+use super::pairs::{Pair, Reach};
+use super::shape::{MAX_SHAPE_REACH, Placement, Shape};
+use super::store::Geometry;
+
+/// How much deeper than a hidden contact the one that replaces it may be: about 8 mm. Deeper points
+/// lie beside the triangle, as a crate's foot does at the top of a step.
+const HIDDEN_DEPTH: i64 = ONE >> 7;
+/// A new manifold is compared with so many before it, which bounds the cost on a rough mesh.
+const MERGED_WITH: usize = 16;
+
+/// Where two shapes are deepest in each other, or nearest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Touch {
+    /// On the second shape's surface.
+    pub point: Vector,
+    /// Of length 1, out of the second shape.
+    pub normal: Vector,
+    /// How far the first must move along the normal to be clear of that part. It is negative if
+    /// they are apart.
+    pub depth: Fixed,
+    /// The second shape's part or triangle, or 0 if it is convex.
+    pub part: u32,
+}
+
+fn held(margin: Fixed) -> i64 {
+    margin.clamp(Fixed::ZERO, MAX_SHAPE_REACH).raw()
+}
+
+fn manifold_of(pair: &Pair<'_>, margin: i64) -> Option<Manifold> {
+    let &Pair { a, b, b_in_a, .. } = pair;
+    let gap = gap(a, b, b_in_a, margin, SLOP)?;
+    let Some(face) = pair.face_instead(&gap, b_in_a) else {
+        return manifold(a, b, b_in_a, &gap, margin);
+    };
+    let found = on_face(a, face, b, b_in_a, margin)?;
+    let deepest = Fixed::from_raw(gap.distance.min(0) - HIDDEN_DEPTH);
+    let points = found.points().iter().filter(|point| point.separation >= deepest);
+    Manifold::new(found.normal.into(), &points.copied().collect::<ArrayVec<_, 4>>())
+}
+
+impl Geometry {
+    /// Adds to `found` the contacts at which two shapes are at most `margin` apart, by ascending
+    /// `part`. Two convex shapes have at most one manifold, and two meshes none.
+    pub fn collide(
+        &self,
+        a: &Shape,
+        at_a: &Placement,
+        b: &Shape,
+        at_b: &Placement,
+        margin: Fixed,
+        found: &mut Vec<Manifold>,
+    ) {
+        let (first, margin) = (found.len(), held(margin));
+        let may_merge = a.is_static_only() || b.is_static_only();
+        self.for_each_pair((a, at_a), (b, at_b), Reach::still(margin), &mut |pair| {
+            let Some(mut manifold) = manifold_of(pair, margin) else { return 0 };
+            manifold.place(pair.frame, pair.is_swapped);
+            manifold.part = pair.parts[1] << 24 | pair.parts[0];
+            let salt = manifold.part.wrapping_mul(0x9e37_79b1);
+            manifold.points[..manifold.count.into()].iter_mut().for_each(|point| point.id ^= salt);
+            let mut earlier = found[first..].iter_mut().rev().take(MERGED_WITH);
+            if !(may_merge && earlier.any(|known| known.absorb(&manifold))) {
+                found.push(manifold);
+            }
+            0
+        });
+        found[first..].sort_unstable_by_key(|manifold| manifold.part);
+    }
+
+    /// The deepest overlap of two shapes, or their least gap if that is at most `margin`.
+    ///
+    /// A gap between two shapes with corners is that of the best plane between them, which from
+    /// corner to corner is less than their distance.
+    pub fn touch(
+        &self,
+        a: &Shape,
+        at_a: &Placement,
+        b: &Shape,
+        at_b: &Placement,
+        margin: Fixed,
+    ) -> Option<Touch> {
+        let (mut deepest, mut margin) = (None::<Touch>, held(margin));
+        self.for_each_pair((a, at_a), (b, at_b), Reach::still(margin), &mut |pair| {
+            let Some(gap) = gap(pair.a, pair.b, pair.b_in_a, margin, 0) else { return 0 };
+            let (depth, part) = (Fixed::from_raw(-gap.distance), pair.second_part());
+            if deepest.is_none_or(|known| (depth, known.part) > (known.depth, part)) {
+                let middle = pair.frame.apply(witness(pair.a, pair.b, pair.b_in_a, &gap));
+                let normal: V = pair.frame.basis.apply(gap.normal).negated_if(!pair.is_swapped);
+                let point = at_a.position + (middle - normal * (gap.distance / 2)).into();
+                (deepest, margin) =
+                    (Some(Touch { point, normal: normal.into(), depth, part }), gap.distance);
+            }
+            0
+        });
+        deepest
+    }
+}
