@@ -24,6 +24,7 @@
 #![deny(clippy::float_arithmetic)]
 
 mod buildings;
+mod cloak;
 mod combat;
 mod crowd;
 mod drawings;
@@ -47,6 +48,7 @@ mod triggers;
 mod units;
 mod vision;
 mod weapon;
+mod weapon_keys;
 
 pub use samestep_scenario::{
     Plan, PrivateMessage, ScenarioError, TriggerMessage, Victory, add_trigger_action,
@@ -55,6 +57,7 @@ pub use samestep_scenario::{
 
 // What a module makes public is public here, so that a new record needs no line in this file.
 pub use crate::buildings::*;
+pub use crate::cloak::*;
 pub use crate::combat::*;
 pub use crate::map::*;
 pub use crate::modifiers::*;

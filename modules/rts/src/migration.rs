@@ -12,14 +12,14 @@ use samestep_core::{
     Builder, Definition, Entity, Kind, Migration, RawType, Record, Ref, Tick, View,
 };
 
-use crate::combat::{Aim, Health, Hitbox};
+use crate::cloak::{self, Cloaked, Detector};
+use crate::combat::{Aim, Fittings, Health, Hitbox};
 use crate::limits::{MAX_RANGE, MAX_SPEED};
 use crate::modifiers::{LEAST_HEALTH, Stat, applying, combine};
 use crate::movement::Mover;
 use crate::orders;
 use crate::units::{self, Unit, UnitType};
 use crate::vision::Sight;
-use crate::weapon::Weapon;
 
 /// A component as the old type gave it and as the new one does; `None` where it is not given.
 type Versions<'a> = [Option<&'a [u8]>; 2];
@@ -80,17 +80,27 @@ struct Kit {
     /// Without points, which are the unit's own.
     health: Option<Health>,
     hitbox: Option<Hitbox>,
-    weapon: Option<Weapon>,
+    fittings: Fittings,
+    cloaked: Option<Cloaked>,
+    detector: Option<Detector>,
 }
 
 impl Kit {
     fn new(view: &View<'_>, unit: Entity, unit_type: Ref<UnitType>, row: &UnitType) -> Self {
         let modified = |stat, base| combine(view, unit, (unit_type, stat), base);
-        let &UnitType { radius, turn_rate, classes, priority, weapon, .. } = row;
+        let &UnitType { radius, turn_rate, classes, priority, .. } = row;
         let speed = modified(Stat::SPEED, row.speed).min(MAX_SPEED);
         let range = modified(Stat::SIGHT, row.sight).min(MAX_RANGE);
         let maximum = modified(Stat::HEALTH, row.health).max(LEAST_HEALTH);
-        let (is_mortal, is_armed) = (row.health > Fixed::ZERO, weapon.damage > Fixed::ZERO);
+        let (mut fittings, (cloaked, detector)) = (Fittings::new(row), cloak::fittings(row));
+        let (is_mortal, is_armed) = (row.health > Fixed::ZERO, fittings.weapon.is_some());
+        fittings.weapon.iter_mut().for_each(|it| it.lookout = row.weapon.lookout_with(range));
+        let mounts = fittings.extras.iter_mut().flat_map(|extras| &mut extras.mounts);
+        for weapon in mounts.map(|mount| &mut mount.weapon).chain(&mut fittings.weapon) {
+            weapon.range = modified(Stat::RANGE, weapon.range).min(MAX_RANGE);
+            weapon.damage = modified(Stat::DAMAGE, weapon.damage);
+            weapon.cooldown = modified(Stat::COOLDOWN, weapon.cooldown);
+        }
         // A modifier of sight gives the component even at 0, and leaves it behind.
         let sees = range > Fixed::ZERO
             || applying(view, unit, (unit_type, Stat::SIGHT)).next().is_some()
@@ -100,13 +110,9 @@ impl Kit {
             sight: sees.then_some(Sight { range }),
             health: is_mortal.then_some(Health { points: Fixed::ZERO, maximum }),
             hitbox: (is_mortal || is_armed).then_some(Hitbox { radius, classes, priority }),
-            weapon: is_armed.then(|| Weapon {
-                range: modified(Stat::RANGE, weapon.range).min(MAX_RANGE),
-                damage: modified(Stat::DAMAGE, weapon.damage),
-                cooldown: modified(Stat::COOLDOWN, weapon.cooldown),
-                lookout: weapon.lookout_with(range),
-                ..weapon
-            }),
+            fittings,
+            cloaked,
+            detector,
         }
     }
 }
@@ -124,6 +130,12 @@ impl Patch<'_> {
             let points = before.map_or(after.maximum, |before| same_share(before, after.maximum));
             tick.add(unit, Health { points, ..after });
         }
+        self.update(tick, unit, [old.cloaked, new.cloaked], "");
+        self.update(tick, unit, [old.detector, new.detector], "");
+        let [old, new] = [old.fittings, new.fittings];
+        self.update(tick, unit, [old.armoured, new.armoured], "");
+        self.update(tick, unit, [old.turret, new.turret], "turn_rate");
+        self.update(tick, unit, [old.extras, new.extras], "mounts[0].weapon.damage");
         match self.update(tick, unit, [old.weapon, new.weapon], "damage") {
             [None, Some(_)] => {
                 tick.add(unit, Aim::default());

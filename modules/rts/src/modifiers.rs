@@ -9,7 +9,7 @@ use samestep_core::{
     record,
 };
 
-use crate::combat::Health;
+use crate::combat::{ExtraWeapons, Health, extra_weapon_mut};
 use crate::limits::{MAX_RANGE, MAX_SPEED};
 use crate::movement::Mover;
 use crate::units::{Unit, UnitStage, UnitType, is_component, on_new_unit};
@@ -219,18 +219,38 @@ fn rework_all(tick: &mut Tick<'_>, subject: Subject, stats: u32) {
 fn rework(tick: &mut Tick<'_>, unit: Entity, stats: u32) {
     let Some(&Unit { unit_type, .. }) = tick.get(unit).filter(|_| stats != 0) else { return };
     let Some(row) = tick.content(unit_type) else { return };
+    let has_extras = tick.has::<ExtraWeapons>(unit);
     for stat in STATS.into_iter().filter(|&stat| stats & bit(stat) != 0) {
         let base = match stat {
             Stat::SPEED => row.speed,
             Stat::SIGHT => row.sight,
-            Stat::RANGE => row.weapon.range,
-            Stat::COOLDOWN => row.weapon.cooldown,
-            Stat::DAMAGE => row.weapon.damage,
-            _ => row.health,
+            _ => number_of(&mut { row.weapon }, stat).map_or(row.health, |number| *number),
         };
         let value = combine(tick, unit, (unit_type, stat), base);
         write(tick, (unit, row), stat, value);
+        for slot in (0..row.extra_weapons.len()).filter(|_| has_extras) {
+            let Some(&mut base) = number_of(&mut { row.extra_weapons[slot].weapon }, stat) else {
+                break;
+            };
+            let value = combine(tick, unit, (unit_type, stat), base);
+            extra_weapon_mut(tick, unit, slot).and_then(|weapon| set_number(weapon, stat, value));
+        }
     }
+}
+
+/// `None` for a number that is not a weapon's.
+fn number_of(weapon: &mut Weapon, stat: Stat) -> Option<&mut Fixed> {
+    match stat {
+        Stat::RANGE => Some(&mut weapon.range),
+        Stat::COOLDOWN => Some(&mut weapon.cooldown),
+        Stat::DAMAGE => Some(&mut weapon.damage),
+        _ => None,
+    }
+}
+
+fn set_number(weapon: &mut Weapon, stat: Stat, value: Fixed) -> Option<()> {
+    *number_of(weapon, stat)? = if stat == Stat::RANGE { value.min(MAX_RANGE) } else { value };
+    Some(())
 }
 
 /// Those on one number of a unit, in the order in which they apply. There are none without the module.
@@ -273,9 +293,9 @@ fn write(
             }
             tick.get_mut::<Weapon>(unit)?.lookout = row.weapon.lookout_with(range);
         }
-        Stat::RANGE => tick.get_mut::<Weapon>(unit)?.range = value.min(MAX_RANGE),
-        Stat::COOLDOWN => tick.get_mut::<Weapon>(unit)?.cooldown = value,
-        Stat::DAMAGE => tick.get_mut::<Weapon>(unit)?.damage = value,
+        Stat::RANGE | Stat::COOLDOWN | Stat::DAMAGE => {
+            set_number(tick.get_mut(unit)?, stat, value)?
+        }
         _ => {
             let health = tick.get_mut::<Health>(unit)?;
             let maximum = value.max(LEAST_HEALTH);

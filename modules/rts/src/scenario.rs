@@ -11,7 +11,7 @@ use crate::modules::install;
 use crate::orders::Order;
 use crate::triggers::{KINDS, VERBS, require_orders};
 use crate::units::{self, StartingUnits, Unit, UnitType};
-use crate::{buildings, ground_keys, map};
+use crate::{buildings, ground_keys, map, weapon_keys};
 
 /// A scenario file, in which a key such as `map`, `[units]` or `[[spawn]]` installs the strategy modules.
 pub type Scenario = samestep_scenario::Scenario<Strategy>;
@@ -27,6 +27,7 @@ impl Library for Strategy {
         let spawn = ScenarioKey::new("spawn", include_str!("schemas/spawn.json"));
         let order = ScenarioKey::new("order", include_str!("schemas/order.json"));
         let mut keys = ground_keys::all();
+        keys.extend(weapon_keys::all());
         keys.extend([
             unit_types.rows_of(UnitType::ID).with_components(mend).on_plan(check_unit_types),
             spawn.naming_groups().making_rows_of::<StartingUnits>("count").on_plan(add_spawns),
@@ -41,6 +42,7 @@ impl Library for Strategy {
 fn check_unit_types(rows: &Node, plan: &mut PlanDraft<'_>) -> Result<(), Fault> {
     rows.members()?.iter().try_for_each(|row| {
         let unit_type = plan.game().content(Ref::new(row.key()));
+        unit_type.map_or(Ok(()), |unit_type| weapon_keys::check(row, unit_type))?;
         let fault = unit_type.and_then(|unit_type| buildings::fault_in(row.key(), unit_type));
         fault.map_or(Ok(()), |fault| Err(ground_keys::blame(rows, &fault)))
     })

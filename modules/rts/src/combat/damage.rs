@@ -8,10 +8,13 @@ use samestep_core::{
     Audience, Builder, Cache, Definition, Entity, Ref, Subject, System, Tick, fx, record,
 };
 
-use super::aim;
+use super::alarm::{self, Answer};
+use super::marks::lot;
+use super::{armour, fire};
 use crate::units::{Unit, UnitType};
+use crate::weapon::DamageKind;
 
-const SYSTEM: &str = "rts.combat.resolve";
+pub(crate) const SYSTEM: &str = "rts.combat.resolve";
 
 record! {
     /// Lets an entity be hurt. It dies when it has no points left.
@@ -38,11 +41,13 @@ record! {
         pub source_owner: u32,
         /// 0 for weapons. Other values are the game's.
         pub kind: u32,
+        /// How it does against armour, which `rts.combat.resolve` applies; or none.
+        pub damage_kind: Ref<DamageKind>,
     }
 
     /// The event for an entity that has been hurt or healed. Its subject is that entity.
     pub struct Damaged = "rts.damaged" {
-        /// The sum of the tick's blows.
+        /// The sum of the tick's blows, after armour.
         pub amount: Fixed,
         /// Who dealt the largest.
         pub source: Entity,
@@ -64,14 +69,14 @@ record! {
 }
 
 /// Working memory.
-struct Blows(Vec<Damage>);
+struct Blows(Vec<Damage>, Vec<Answer>);
 
 impl Cache for Blows {
     const ID: &'static str = "rts.combat.blows";
     const SURVIVES_RESTORE: bool = true;
 
     fn new(_: &Definition) -> Self {
-        Self(Vec::new())
+        Self(Vec::new(), Vec::new())
     }
 }
 
@@ -85,15 +90,20 @@ pub(super) fn install(game: &mut Builder) {
     game.cache::<Blows>();
     game.on_message::<Damage>(|tick, blow| {
         let target = if blow.target().is_null() { blow.target } else { blow.target() };
-        if let Some(mut blows) = tick.list_mut(Subject::World) {
-            blows.push(Damage { target, ..*blow });
-        }
+        deal(tick, Damage { target, ..*blow });
     });
-    game.system(System::new(SYSTEM).after(aim::SYSTEM), resolve);
+    game.system(System::new(SYSTEM).after(fire::SYSTEM), resolve);
+}
+
+/// Adds a blow to the tick's damage, or after `rts.combat.resolve` to the next tick's.
+pub fn deal(tick: &mut Tick<'_>, blow: Damage) {
+    if let Some(mut blows) = tick.list_mut(Subject::World) {
+        blows.push(blow);
+    }
 }
 
 fn resolve(tick: &mut Tick<'_>) {
-    let Blows(blows) = &mut *tick.cache_mut::<Blows>();
+    let Blows(blows, answers) = &mut *tick.cache_mut::<Blows>();
     let usual = usual_share(tick);
     blows.clear();
     blows.reserve(usual);
@@ -102,6 +112,9 @@ fn resolve(tick: &mut Tick<'_>) {
         list.clear();
         list.reserve(usual);
     }
+    for blow in blows.iter_mut() {
+        blow.amount = armour::taken(tick, blow.target, blow.amount, blow.damage_kind);
+    }
     // A system may have taken an entity's last points itself.
     sift(
         tick.jobs(),
@@ -109,9 +122,12 @@ fn resolve(tick: &mut Tick<'_>) {
         |target, health| (health.points <= Fixed::ZERO).then_some(target),
         |target| blows.push(Damage { target, ..Damage::default() }),
     );
+    let salt = tick.setup().seed() ^ u64::from(tick.tick()) << 32;
     blows.sort_unstable_by_key(|blow| {
-        (blow.target, Reverse(blow.amount), blow.source, blow.source_owner)
+        (blow.target, Reverse(blow.amount), lot(salt, blow.source), blow.source, blow.source_owner)
     });
+    answers.reserve(usual.saturating_sub(answers.len()));
+    alarm::raise(tick, blows, answers);
     for blows in blows.chunk_by(|a, b| a.target == b.target) {
         let total: i128 = blows.iter().map(|blow| i128::from(blow.amount.raw())).sum();
         let amount = Fixed::from_raw(total.clamp(i64::MIN.into(), i64::MAX.into()) as i64);

@@ -85,7 +85,7 @@ fn engage(batch: &mut Batch<'_, '_>, leash: Setting<Fixed>) {
             return;
         }
         let position = at.position.xy();
-        let posture = if aim.target.is_null() || aim.offset == Vector2::ZERO {
+        let posture = if aim.duty == Duty::TRAVEL || aim.offset == Vector2::ZERO {
             Posture::DISENGAGED
         } else if aim.shortfall <= Fixed::ZERO {
             movement::turn(at, aim.offset, mover.turn_rate * step.dt());

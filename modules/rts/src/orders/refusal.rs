@@ -4,10 +4,9 @@ use samestep_core::math::Transform;
 use samestep_core::{Entity, View, enumeration, record};
 
 use super::{Order, OrderKind, Queueing, Task};
-use crate::combat::{Aim, Health, Hitbox};
+use crate::combat::{self, Aim};
 use crate::movement;
 use crate::movement::Mover;
-use crate::weapon::Weapon;
 
 /// The most orders that wait behind a unit's current one.
 const MAX_QUEUED: usize = 64;
@@ -59,7 +58,7 @@ pub(super) fn of(view: &View<'_>, unit: Entity, order: &Order) -> Option<Refusal
         OrderKind::MOVE | OrderKind::ATTACK_MOVE | OrderKind::PATROL => {
             movement::is_mobile(view, unit)
         }
-        OrderKind::ATTACK if can_attack(view, unit, order.target) => true,
+        OrderKind::ATTACK if combat::can_hit(view, unit, order.target) => true,
         OrderKind::ATTACK => return Some(Refusal::TARGET),
         _ => return Some(Refusal::KIND),
     };
@@ -78,14 +77,4 @@ pub(super) fn of_all(view: &View<'_>, units: &[Entity], order: &Order) -> Option
         of(view, unit, order)
             .map(|reason| if reason == Refusal::QUEUE_FULL { reason } else { so_far })
     })
-}
-
-fn can_attack(view: &View<'_>, unit: Entity, target: Entity) -> bool {
-    let ends = view.get::<Weapon>(unit).zip(view.get::<Hitbox>(target));
-    ends.is_some_and(|(weapon, hitbox)| weapon.target_classes & hitbox.classes != 0)
-        && view.has::<Aim>(unit)
-        && view.is_alive(target)
-        && view.has::<Health>(target)
-        && view.has::<Transform>(target)
-        && unit != target
 }

@@ -12,7 +12,7 @@ pub(crate) use self::creation::create;
 pub use self::creation::{UnitStage, on_new_unit};
 use crate::limits::{MAX_HEALTH, MAX_RADIUS, MAX_RANGE, MAX_SPEED};
 use crate::map::MovementClass;
-use crate::weapon::Weapon;
+use crate::weapon::{self, ArmourKind, EXTRA_WEAPONS, ExtraWeapon, Turret, Weapon};
 
 pub(crate) const MODULE: &str = "rts.units";
 const REVISION: u32 = 2;
@@ -51,6 +51,18 @@ record! {
         pub cloaked: Bool,
         /// Unused.
         pub spare: u8,
+        /// Its row of the table `rts.armour`, which changes the damage that it takes; or none.
+        pub armour: Ref<ArmourKind>,
+        /// How its `weapon` is mounted.
+        pub turret: Turret,
+        /// Weapons besides `weapon`, each with a target of its own.
+        pub extra_weapons: [ExtraWeapon; EXTRA_WEAPONS],
+    }
+
+    /// A unit that has this neither moves, shoots nor casts. Effects add and remove it.
+    pub struct Stunned = "rts.stunned" {
+        /// It ends early in this tick.
+        pub end_tick: u32,
     }
 
     /// Gives a unit a movement class. Systems may change it, for a unit that lifts off or lands.
@@ -100,12 +112,12 @@ pub(crate) fn install(game: &mut Builder) {
     game.limit::<UnitType, _>("detects", Fixed::ZERO..=MAX_RANGE);
     game.limit::<UnitType, i64>("footprint[0]", 0..=256);
     game.limit::<UnitType, i64>("footprint[1]", 0..=256);
-    for (field, highest) in Weapon::LIMITS {
-        game.limit::<UnitType, _>(field, Fixed::ZERO..=highest);
-    }
+    weapon::install::<UnitType>(game);
     carried::install(game);
     game.component::<Unit>();
     game.present::<Unit>(Audience::Seen);
+    game.component::<Stunned>();
+    game.present::<Stunned>(Audience::Seen);
     game.component::<Mobility>();
     game.present::<Mobility>(Audience::Seen);
 }

@@ -3,7 +3,7 @@
 use samestep_core::math::Transform;
 use samestep_core::{Player, Tick, View};
 
-use super::Vision;
+use super::{Vision, rules};
 use crate::buildings::{Landmark, LastSeen, Obstacle};
 use crate::units::Unit;
 
@@ -57,7 +57,8 @@ impl Recollection {
         };
         let remembered = view.list::<LastSeen>(player).iter();
         let mut remembered = remembered.filter(|thing| !is_known(thing)).peekable();
-        for thing in self.present.iter().filter(|thing| is_known(thing)) {
+        let is_concealed = |it: &LastSeen| rules::conceal(view, player, it.entity, it.position);
+        for thing in self.present.iter().filter(|thing| is_known(thing) && !is_concealed(thing)) {
             while let Some(earlier) = remembered.next_if(|earlier| earlier.entity <= thing.entity) {
                 self.merged.extend(Some(earlier).filter(|earlier| earlier.entity != thing.entity));
             }

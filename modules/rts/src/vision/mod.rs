@@ -7,6 +7,7 @@ mod grid;
 mod memory;
 mod outskirts;
 mod queries;
+mod rules;
 mod shadows;
 mod stamps;
 mod texture;
@@ -19,8 +20,10 @@ pub(crate) use self::grid::FogGrid;
 pub use self::grid::FogWord;
 pub(crate) use self::queries::Vision;
 pub use self::queries::{has_explored, sees_entity, sees_point};
+pub(crate) use self::rules::{apply_game_rules, has_game_rules};
 pub use self::texture::{Fog, FogTexture};
 pub(crate) use crate::buildings::{Landmark, LastSeen};
+use crate::cloak;
 use crate::footing::SETTLE_SYSTEM;
 use crate::units::{UnitStage, on_new_unit};
 
@@ -71,10 +74,15 @@ pub(crate) fn install(game: &mut Builder) {
             tick.add(unit, Sight { range: row.sight });
         }
     });
-    game.visibility(MODULE, queries::filter);
+    game.visibility(rules::FOG_FILTER, queries::filter);
     game.frame_buffer(FogTexture::ID, texture::fill);
     game.frame_buffer(texture::OUTSKIRTS_ID, texture::fill_outskirts);
 
-    game.start_system(System::new("rts.vision.start").last(), update::run);
-    game.system(System::new(UPDATE_SYSTEM).after(SETTLE_SYSTEM), update::run);
+    // What players remember depends on what they detect.
+    cloak::install(game, System::new(cloak::SYSTEM).after(SETTLE_SYSTEM));
+    game.start_system(
+        System::new("rts.vision.start").last().after(cloak::START_SYSTEM),
+        update::run,
+    );
+    game.system(System::new(UPDATE_SYSTEM).after(cloak::SYSTEM), update::run);
 }

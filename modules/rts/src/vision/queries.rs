@@ -5,6 +5,8 @@ use samestep_core::{Entity, Player, RawType, Record, Sighting, Subject, View};
 
 use super::grid::{FogGrid, FogWord, Layout, STRIP};
 use super::outskirts::{self, TILE_WORDS, Tile};
+use super::rules;
+use crate::cloak;
 use crate::navigation::Obstacle;
 
 /// Every player's fog, as of the last update. Any number of threads can share one.
@@ -143,15 +145,17 @@ pub(super) fn check_fog(view: &View<'_>) -> Result<(), String> {
     Err(format!("{}: it does not fit `{}`", FogWord::ID, FogGrid::ID))
 }
 
-/// The game's visibility filter.
+/// The visibility filter of the fog and of cloaks.
 pub(super) fn filter(view: &View<'_>, player: Player, sightings: &[Sighting], seen: &mut [bool]) {
-    let Some([visible, _]) = Vision::new(view).planes(player) else {
-        return seen.fill(!Vision::new(view).has_fog());
-    };
+    let vision = Vision::new(view);
+    let visible = vision.planes(player).map(|[visible, _]| visible);
     for (&Sighting { position, entity, owner, .. }, seen) in sightings.iter().zip(seen) {
-        *seen = visible.holds(position.xy())
-            || view.are_allies(player, owner)
-            || view.get(entity).is_some_and(|footprint| visible.overlaps(footprint));
+        let is_in_sight = visible.map_or(!vision.has_fog(), |visible| {
+            visible.holds(position.xy())
+                || view.are_allies(player, owner)
+                || view.get(entity).is_some_and(|footprint| visible.overlaps(footprint))
+        });
+        *seen = is_in_sight && !cloak::hides(view, player, entity);
     }
 }
 
@@ -181,8 +185,10 @@ pub fn has_explored(view: &View<'_>, player: Player, point: Vector2) -> bool {
 }
 
 /// Whether a live entity is shown to `player`: it is an ally's, or its position or any part of its
-/// [`Obstacle`] is seen. Otherwise as [`sees_point`], and a parallel system must also be able to
-/// read [`Transform`] and [`Obstacle`].
+/// [`Obstacle`] is seen, and neither a cloak nor the game's visibility filters hide it.
+///
+/// Otherwise as [`sees_point`]. A parallel system must also be able to read [`Transform`],
+/// [`Obstacle`], whatever those filters do and, in a game with cloaks, [`Detected`](crate::Detected).
 pub fn sees_entity(view: &View<'_>, player: Player, entity: Entity) -> bool {
     let owner = view.owner(entity);
     let at = view.get::<Transform>(entity);
@@ -193,4 +199,5 @@ pub fn sees_entity(view: &View<'_>, player: Player, entity: Entity) -> bool {
                     visible.touches(at.position.xy(), view.get(entity))
                 })
         })
+        && !at.is_some_and(|at| rules::conceal(view, player, entity, at.position))
 }

@@ -1,8 +1,13 @@
 //! Fights, orders and modifiers, through the public interface.
 
+mod choice;
+mod cloak;
+mod gunnery;
+mod hits;
 mod modifiers;
 mod orders;
 mod refusals;
+mod restores;
 mod soak;
 mod weapons;
 
@@ -58,6 +63,15 @@ impl Battle {
     ) -> Result<Self, Box<dyn std::error::Error>> {
         let map_key = map.map_or("", |_| "map = 'a.map'");
         let text = format!("players = 2\n{map_key}\n{}\n{UNITS}", parts.join("\n"));
+        Self::of(&text, map, define)
+    }
+
+    /// A whole scenario.
+    fn of(
+        text: &str,
+        map: Option<&str>,
+        define: impl FnOnce(&mut Builder),
+    ) -> Result<Self, Box<dyn std::error::Error>> {
         let mut scenario = Scenario::parse("a.toml", text.as_bytes())?;
         if let Some(map) = map {
             scenario.give_file(map.as_bytes())?;

@@ -8,7 +8,7 @@ use samestep_rts::{
 
 use crate::{Battle, army, point};
 
-fn gun(weapon: &str) -> String {
+pub(crate) fn gun(weapon: &str) -> String {
     format!("[units.gun]\nhealth = 50\nsight = 30\nweapon = {{ {weapon} }}\n")
 }
 
@@ -81,10 +81,10 @@ fn range_runs_from_edge_to_edge_and_allies_and_neutrals_are_left_alone() {
 }
 
 #[test]
-fn targets_go_by_class_then_priority_then_preference_then_entity() {
+fn targets_go_by_class_then_priority_then_preference_then_distance() {
     let types =
         "[units.weak]\nhealth = 500\n[units.plane]\nhealth = 900\nclasses = 2\npriority = 1";
-    let enemies = [("dummy", [4, 0]), ("dummy", [-4, 0]), ("weak", [0, 6]), ("plane", [0, -8])];
+    let enemies = [("dummy", [4, 0]), ("dummy", [-5, 0]), ("weak", [0, 6]), ("plane", [0, -8])];
     let enemies: String = enemies.map(|(unit, at)| army(2, unit, 1, at)).concat();
     for (weapon, chosen) in [
         ("prefers = 'nearest'", 3),

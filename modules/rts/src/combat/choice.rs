@@ -1,0 +1,164 @@
+//! Finds the best enemy for a weapon.
+
+use samestep_core::math::Fixed;
+use samestep_core::{Entity, View};
+
+use super::armour;
+use super::damage::Health;
+use super::hunter::Hunter;
+use super::marks::{Mark, is_within, lot, widen, widen_point};
+use super::targets::{CELL_BITS, Targets};
+use crate::movement::Mover;
+use crate::navigation::Navigation;
+use crate::weapon::Preference;
+
+/// Gives a target's priority in place of its own, or `None` to leave it alone.
+pub(super) type Judge<'a> = &'a dyn Fn(Entity, i32) -> Option<i64>;
+
+/// What a choice of target depends on.
+#[derive(Clone, Copy)]
+pub(super) struct Chooser<'a> {
+    pub(super) view: &'a View<'a>,
+    pub(super) targets: &'a Targets,
+    pub(super) navigation: &'a Navigation,
+    pub(super) hunter: &'a Hunter<'a>,
+    pub(super) judge: Option<Judge<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Access {
+    InRange,
+    /// The unit must walk, or back away, first.
+    Reachable,
+    Unreachable,
+}
+
+/// The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    pub(super) access: Access,
+    /// The opposite of its priority.
+    pub(super) neglect: i64,
+    preference: Fixed,
+    gap: i32,
+    lot: u32,
+    pub(super) target: Entity,
+}
+
+impl Chooser<'_> {
+    /// `None` if the weapon would not pick this target.
+    #[inline]
+    pub(super) fn priority_of(&self, target: Entity, mark: &Mark) -> Option<i64> {
+        let own = self.hunter.priority_of(self.view, (target, mark), false)?;
+        self.judge.map_or(Some(own.into()), |judge| judge(target, own))
+    }
+
+    /// Whether something might be a better target for its priority alone.
+    #[inline]
+    pub(super) fn may_outrank(&self, priority: i64) -> bool {
+        self.judge.is_some() || i64::from(self.targets.top_priority) > priority
+    }
+
+    /// Whether the unit can walk to within range of a target, for all that its team knows.
+    pub(super) fn can_reach(&self, mark: &Mark) -> bool {
+        let Hunter { shooter, weapon, .. } = self.hunter;
+        let mover = self.view.get::<Mover>(shooter.entity);
+        let Some(mover) = mover.filter(|mover| mover.speed > Fixed::ZERO) else { return false };
+        let _ = (self.navigation, mark, mover, weapon, widen, widen_point);
+        true
+    }
+
+    /// The best enemy whose edge is within `gap`.
+    pub(super) fn best(&self, gap: i32) -> Option<Rank> {
+        // The best is nearly always reachable, so the others' ways are tested only if it is not.
+        let best = self.search(gap, false)?;
+        let is_settled = best.access == Access::InRange
+            || best.gap < self.hunter.least
+            || self.targets.get(best.target).is_some_and(|mark| self.can_reach(mark));
+        if is_settled {
+            return Some(best);
+        }
+        let is_mobile = (self.view.get::<Mover>(self.hunter.shooter.entity))
+            .is_some_and(|mover| mover.speed > Fixed::ZERO);
+        let reachable = if is_mobile { self.search(gap, true) } else { None };
+        reachable.or(Some(Rank { access: Access::Unreachable, ..best }))
+    }
+
+    fn search(&self, gap: i32, tests_ways: bool) -> Option<Rank> {
+        let shooter = &self.hunter.shooter;
+        let salt = self.view.setup().seed() ^ u64::from(shooter.entity.index()) << 32;
+        let mut search = Search { chooser: self, tests_ways, salt, gap, best: None };
+        self.targets.prey_around(shooter.owner, shooter.at, gap, |cell| search.visit(cell));
+        search.best
+    }
+
+    /// The least is preferred; `None` if only distance counts.
+    #[inline]
+    fn preference(&self, target: Entity) -> Option<Fixed> {
+        let (view, weapon) = (self.view, self.hunter.weapon);
+        let points = || view.get::<Health>(target).map_or(Fixed::ZERO, |health| health.points);
+        match weapon.prefers {
+            Preference::WEAKEST => Some(points()),
+            Preference::STRONGEST => Some(-points()),
+            Preference::VULNERABLE => {
+                Some(-armour::taken(view, target, weapon.damage, weapon.damage_kind))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A search that is under way.
+struct Search<'a> {
+    chooser: &'a Chooser<'a>,
+    /// Whether it passes over what the unit cannot walk to.
+    tests_ways: bool,
+    salt: u64,
+    /// Nothing further away can be better.
+    gap: i32,
+    best: Option<Rank>,
+}
+
+impl Search<'_> {
+    #[inline]
+    fn visit(&mut self, cell: [i32; 2]) {
+        let Chooser { targets, hunter, .. } = *self.chooser;
+        let at = hunter.shooter.at;
+        let corner = [0, 1]
+            .map(|axis| at[axis].clamp(cell[axis] << CELL_BITS, (cell[axis] + 1) << CELL_BITS));
+        if !is_within(corner, at, self.gap + targets.largest_radius) {
+            return;
+        }
+        for (target, mark) in targets.in_cell(cell) {
+            if targets.is_within(mark, at, self.gap)
+                && let Some(priority) = self.chooser.priority_of(target, mark)
+            {
+                self.weigh(target, mark, priority);
+            }
+        }
+    }
+
+    fn weigh(&mut self, target: Entity, mark: &Mark, priority: i64) {
+        let (chooser, hunter) = (self.chooser, self.chooser.hunter);
+        let gap = chooser.targets.gap(mark, hunter.shooter.at);
+        let (access, preference) = match hunter.is_in_range(gap) {
+            true => (Access::InRange, chooser.preference(target)),
+            false => (Access::Reachable, None),
+        };
+        let rank = Rank {
+            access,
+            neglect: -priority,
+            preference: preference.unwrap_or_default(),
+            gap,
+            lot: lot(self.salt, target),
+            target,
+        };
+        let is_best = self.best.is_none_or(|best| rank < best);
+        if is_best && (!self.tests_ways || gap <= hunter.range || chooser.can_reach(mark)) {
+            self.best = Some(rank);
+            if preference.is_none() && gap >= hunter.least && !chooser.may_outrank(priority) {
+                self.gap = gap;
+            }
+        }
+    }
+}

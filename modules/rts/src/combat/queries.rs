@@ -1,0 +1,66 @@
+//! What other modules and games ask about targets.
+
+use samestep_core::math::{Fixed, Transform, Vector2};
+use samestep_core::{Entity, View};
+
+use super::aim::Aim;
+use super::damage::Health;
+use super::hunter::{kind_of, layers};
+use super::marks::{
+    Building, Hitbox, IN_AIR, ON_GROUND, distance_squared, narrow, narrow_point, widen,
+};
+use super::mounts::weapons_of;
+use super::targets::Targets;
+use crate::limits::MAX_RADIUS;
+use crate::units;
+
+/// Whether any of a unit's weapons can hurt `target`, wherever that is and whoever sees it.
+pub fn can_hit(view: &View<'_>, unit: Entity, target: Entity) -> bool {
+    let layer = if units::flies(view, target) { IN_AIR } else { ON_GROUND };
+    let hits = |hitbox: &Hitbox| {
+        weapons_of(view, unit).any(|(weapon, _)| {
+            weapon.target_classes & hitbox.classes != 0
+                && layers(view, unit, weapon) & layer != 0
+                && kind_of(view, weapon).is_none_or(|kind| kind.can_hurt(view, target))
+        })
+    };
+    unit != target
+        && view.has::<Aim>(unit)
+        && view.is_alive(target)
+        && view.has::<Health>(target)
+        && view.has::<Transform>(target)
+        && view.get(target).is_some_and(hits)
+}
+
+/// Whether a unit has a weapon that can shoot at the ground.
+pub(crate) fn can_bombard(view: &View<'_>, unit: Entity) -> bool {
+    can_hit_classes(view, unit, u32::MAX)
+}
+
+/// Whether a unit has a weapon that hits something on the ground with these classes.
+pub(crate) fn can_hit_classes(view: &View<'_>, unit: Entity, classes: u32) -> bool {
+    view.has::<Aim>(unit)
+        && weapons_of(view, unit).any(|(weapon, _)| {
+            weapon.target_classes & classes != 0 && layers(view, unit, weapon) & ON_GROUND != 0
+        })
+}
+
+/// How many metres it is from a point to the edge of a target's disc or rectangle.
+pub(crate) fn gap(view: &View<'_>, from: Vector2, target: Entity) -> Option<Fixed> {
+    let (from, at) = (narrow_point(from), view.get::<Transform>(target)?.position.xy());
+    let hitbox =
+        view.get(target).copied().unwrap_or(Hitbox { radius: Fixed::ZERO, ..Hitbox::default() });
+    let (point, radius) = match view.get(target).and_then(|it| Building::new(target, it, &hitbox)) {
+        Some(building) => (building.nearest_point(from), 0),
+        None => (narrow_point(at), narrow(hitbox.radius.min(MAX_RADIUS))),
+    };
+    Some(widen(distance_squared(point, from).isqrt() as i32 - radius))
+}
+
+/// Fills `found` with all that can be hit whose edge is within `radius` of a point. Only a system
+/// that runs after the tick's survey may ask.
+pub(crate) fn within(view: &View<'_>, point: Vector2, radius: Fixed, found: &mut Vec<Entity>) {
+    found.clear();
+    let targets = view.cache::<Targets>();
+    targets.around(narrow_point(point), narrow(radius), |target, _| found.push(target));
+}
