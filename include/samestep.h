@@ -504,6 +504,10 @@ typedef struct ss_canvas ss_canvas;
 // the packets and the events.
 typedef struct ss_client ss_client;
 
+// Writes each tick of a client's match once its hash has been compared, so a replay stays whole and
+// right across a lost connection or a heal. One thread at a time may use it.
+typedef struct ss_client_recorder ss_client_recorder;
+
 // A frozen game, from which any number of simulations can be made. Any thread may use it.
 typedef struct ss_definition ss_definition;
 
@@ -1373,6 +1377,16 @@ typedef struct ss_component {
     const void *value;
 } ss_component;
 
+// How a rollback changed an entity's transform on the newest tick that had been predicted.
+typedef struct ss_correction {
+    // The new position less the old one.
+    struct ss_vector movement;
+    // The new rotation is this times the old one.
+    struct ss_quaternion turn;
+    // What was corrected.
+    struct ss_entity entity;
+} ss_correction;
+
 // The held input of a game that declares none of its own. Its ID is `sim.input`.
 typedef struct ss_default_input {
     // For the game to interpret.
@@ -1880,6 +1894,25 @@ ss_status ss_plan_feed(const struct ss_plan *plan, struct ss_client *client);
 
 // `ss_client_set_bot` for each seat that the plan gives a bot.
 ss_status ss_plan_set_bots(const struct ss_plan *plan, struct ss_client *client);
+
+// Begins from a client's confirmed world, from `SS_MATCH_LOADED` on, in a file that it replaces.
+// `SS_IO` if the file holds anything but a replay.
+ss_status ss_client_recorder_new(const struct ss_client *client,
+                                 const char *path,
+                                 struct ss_client_recorder **recorder);
+
+// Takes the ticks that the client has run since the last call. Call it each frame.
+//
+// `SS_ABSENT` means that the client has skipped ticks, or has given up its own course of the match.
+// Finish this replay then, and begin another.
+ss_status ss_client_recorder_record(struct ss_client_recorder *recorder,
+                                    const struct ss_client *client);
+
+// Writes the ticks that wait, marks the replay's end, and closes its file.
+ss_status ss_client_recorder_finish(struct ss_client_recorder *recorder);
+
+// Finishes the replay if that has not been done, and frees the recorder.
+void ss_client_recorder_free(struct ss_client_recorder *recorder);
 
 // Sends a command, which runs once, after all earlier ones. `sequence`, which may be null, gets
 // its number.
@@ -2943,6 +2976,11 @@ ss_status ss_sim_load(struct ss_sim *sim,
                       const struct ss_saved_snapshot *saved,
                       bool migrate,
                       struct ss_bytes **report);
+
+// Goes on with the match in `saved`, whose game may differ as for `ss_sim_load` without `migrate`.
+ss_status ss_sim_new_from_saved(const struct ss_definition *definition,
+                                const struct ss_saved_snapshot *saved,
+                                struct ss_sim **sim);
 
 // Returns to tick 0 of this match, exactly. Viewers, threads and the profiler stay.
 ss_status ss_sim_reset(struct ss_sim *sim);

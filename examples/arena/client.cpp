@@ -86,38 +86,31 @@ void present(const ss::Frame& frame, Effects& effects) {
     }
 }
 
-int play(ss::RelayLink& link, ss::Client& client, std::uint32_t last_tick) {
-    ss::Player seat = ss::nobody;
+int play(ss::Session& session, std::uint32_t last_tick) {
+    const ss::Client& client = *session.client();
     arena::Duellist gamepad;
     Effects effects;
     std::uint32_t next_picture = 0;
+    session.stop_at(last_tick);
     // Leaving before the last hash has its verdict could hide a desync.
     while (client.status().agreed_tick < last_tick) {
-        link.wait(4000);
-        link.receive(now(), client);
-        while (client.view().tick() < last_tick && client.step(now())) {
-        }
-
-        // There is no frame until the match has loaded.
-        if (const auto frame = client.take_frame(seat); frame && seat != ss::nobody) {
-            client.hold(seat, gamepad.think(*frame, seat));
-            present(*frame, effects);
-            if (frame->tick() >= next_picture) {
-                draw(*frame);
-                next_picture = frame->tick() + 60;
-            }
-        }
-        link.send(now(), client);
-
-        while (const auto event = client.poll_event()) {
-            if (event->kind == SS_MATCH_SEATED) seat = event->seat.player;
-            if (event->kind == SS_MATCH_CLOSED) return fail(event->message);
-            if (event->kind != SS_MATCH_DESYNC) continue;
-            const std::string file = "desync-" + std::to_string(seat) + ".bundle";
-            const auto bundle = client.take_desync_bundle();
+        session.wait(4000);
+        const ss::Progress progress = session.advance(now());
+        if (const auto* closed = progress.find(SS_MATCH_CLOSED)) return fail(closed->message);
+        if (const auto* desync = progress.find(SS_MATCH_DESYNC)) {
+            const std::string file = "desync-" + std::to_string(session.player()) + ".bundle";
+            const auto& bundle = progress.desync_bundle;
             const bool is_saved = bundle && bundle->write_file(file.c_str());
-            return fail("desync on tick " + std::to_string(event->tick) +
+            return fail("desync on tick " + std::to_string(desync->tick) +
                         (is_saved ? "; see " + file : ""));
+        }
+        if (!progress.has_new_frame) continue;
+        const ss::Frame& frame = *session.frame();
+        session.hold(gamepad.think(frame, session.player()));
+        present(frame, effects);
+        if (frame.tick() >= next_picture) {
+            draw(frame);
+            next_picture = frame.tick() + 60;
         }
     }
     std::printf("predicted %d\nconfirmed %d\ncancelled %d\nrollbacks %u\nhash %016llx\n",
@@ -142,12 +135,7 @@ int main(int argc, char** argv) {
     ss_client_options options = ss_client_options_default();
     options.setup = setup.handle();
     options.prediction_ticks = 8;
-    ss::Client client = ss::Client::create(now(), game, options).value();
-    auto link = ss::RelayLink::connect(argv[1], argv[3], argv[2]);
-    if (!link) return fail(link.error().message);
-
-    const int status = play(*link, client, last_tick);
-    client.disconnect();
-    link->send(now(), client);
-    return status;
+    auto session =
+        ss::Session::relay(now(), game, options, ss::RelayLink::connect(argv[1], argv[3], argv[2]));
+    return session ? play(*session, last_tick) : fail(session.error().message);
 }

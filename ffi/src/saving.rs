@@ -4,9 +4,10 @@ use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 use std::path::Path;
 
-use samestep_core::{FormatError, LoadError, SavedSnapshot};
+use samestep_core::{FormatError, LoadError, SavedSnapshot, Simulation};
 
 use crate::arguments::{free, lend, output, required, slice, ss_span, text};
+use crate::definition::ss_definition;
 use crate::files::{self, FileError, FileKind};
 use crate::sim::{ss_sim, write};
 use crate::status::ss_status::{SS_BAD_FORMAT, SS_IO, SS_LIMIT, SS_MISMATCH};
@@ -103,6 +104,20 @@ pub unsafe extern "C" fn ss_sim_load(
         }
         Ok(())
     })
+}
+
+/// Goes on with the match in `saved`, whose game may differ as for `ss_sim_load` without `migrate`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_sim_new_from_saved(
+    definition: Option<&ss_definition>,
+    saved: Option<&ss_saved_snapshot>,
+    sim: Option<&mut MaybeUninit<*mut ss_sim>>,
+) -> ss_status {
+    let create = || {
+        let loaded = required(saved, "saved")?.0.load(&required(definition, "definition")?.0)?;
+        Ok(lend(ss_sim::new(Simulation::from_snapshot(&loaded.snapshot))))
+    };
+    guard(|| output(sim, "sim", create))
 }
 
 /// Returns to tick 0 of this match, exactly. Viewers, threads and the profiler stay.

@@ -32,7 +32,7 @@ mod sync_check;
 mod wire;
 
 pub use authority::{Authority, Recorded};
-pub use client::{Client, ClientStatus, RequestError};
+pub use client::{Client, ClientRecorder, ClientStatus, RequestError};
 pub use connection::Connection;
 pub use events::{AuthorityEvent, ClientEvent, Desync, Evidence};
 pub use link::{Channel, Packet};

@@ -71,10 +71,10 @@ pub mod lockstep {
     //! simulation and steps it on the closed ticks. Time is a `Duration` since any fixed moment.
 
     pub use samestep_lockstep::{
-        Authority, AuthorityEvent, Channel, Client, ClientEvent, ClientOptions, ClientStatus,
-        Conditions, Connection, Desync, Evidence, LinkOptions, MatchOptions, Origin, Pacing,
-        Packet, Reason, Recorded, RequestError, Rights, SeatClaim, SimulatedNetwork, SyncOptions,
-        SyncReport, Token, Traffic, sync_check,
+        Authority, AuthorityEvent, Channel, Client, ClientEvent, ClientOptions, ClientRecorder,
+        ClientStatus, Conditions, Connection, Desync, Evidence, LinkOptions, MatchOptions, Origin,
+        Pacing, Packet, Reason, Recorded, RequestError, Rights, SeatClaim, SimulatedNetwork,
+        SyncOptions, SyncReport, Token, Traffic, sync_check,
     };
 
     #[cfg(feature = "quic")]

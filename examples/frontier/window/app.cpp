@@ -9,7 +9,7 @@ ss::Result<> App::advance(ss::Microseconds now) {
     const std::optional<ss::Frame>& frame = match_.frame();
     if (!advanced || !frame) return advanced;
 
-    const Scene& scene = scene_.emplace(*frame, match_.view(), match_.player(), match_.blend(now));
+    const Scene& scene = scene_.emplace(*frame, match_.view(), match_.player(), match_.blend());
     if (!controls_) controls_.emplace(match_, effects_, scene);
     effects_.update(scene);
     controls_->update(scene, seconds);

@@ -3,118 +3,46 @@
 
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "../simulation/game.hpp"
 #include "options.hpp"
 
 namespace frontier::window {
 
-/// A match on this machine alone, paced by the window's clock.
-class LocalMatch {
-public:
-    static ss::Result<LocalMatch> open(const Options& options, ss::Plan plan);
-
-    ss::Simulation& world() { return simulation_; }
-    ss::Player player() const { return player_; }
-    ss::Result<> advance(ss::Microseconds now, std::optional<ss::Frame>& frame);
-    float blend(ss::Microseconds now) const;
-    void toggle_pause() { is_paused_ = !is_paused_; }
-    std::string status() const;
-
-private:
-    LocalMatch(const Options& options, ss::Plan plan, ss::Simulation simulation, ss::Viewer viewer);
-    ss::Result<> step();
-    ss::Microseconds tick_length() const;
-
-    ss::Plan plan_;
-    ss::Simulation simulation_;
-    ss::Viewer viewer_;
-    ss::Player player_;
-    std::string bot_;
-    /// Time that has passed, and that no tick has covered yet.
-    ss::Microseconds owed_ = 0, last_now_ = 0;
-    bool is_paused_ = false;
-};
-
-/// One seat of a match on a relay.
-class RelayMatch {
-public:
-    static ss::Result<RelayMatch> open(const Options& options, const ss::Definition& game,
-                                       const ss::Plan& plan);
-    RelayMatch(RelayMatch&&) = default;
-    /// Says goodbye, so that the others need not wait for a timeout.
-    ~RelayMatch();
-
-    ss::Client& world() { return client_; }
-    ss::Player player() const { return player_; }
-    ss::Result<> advance(ss::Microseconds now, std::optional<ss::Frame>& frame);
-    float blend(ss::Microseconds now) const { return client_.interpolation(now).to_f32(); }
-    void toggle_pause() { client_.set_paused(!is_paused_); }
-    std::string status() const;
-
-private:
-    RelayMatch(ss::RelayLink link, ss::Client client)
-        : link_(std::move(link)), client_(std::move(client)) {}
-
-    ss::RelayLink link_;
-    ss::Client client_;
-    ss::Player player_ = ss::nobody;
-    ss::Microseconds last_now_ = 0;
-    std::optional<std::uint32_t> desync_tick_;
-    bool is_loaded_ = false, is_paused_ = false;
-};
-
-/// Either kind. `ss::Simulation` and `ss::Client` have the same names, so little differs.
+/// A match against a bot, or one seat of a match on a relay.
 class Match {
 public:
     /// Loads the scenario, and starts or joins. Its clock begins at 0.
     static ss::Result<Match> open(const Options& options);
 
     /// Runs the ticks that are due, and takes a frame if any was.
-    ss::Result<> advance(ss::Microseconds now) {
-        return std::visit([&](auto& kind) { return kind.advance(now, frame_); }, kind_);
-    }
+    ss::Result<> advance(ss::Microseconds now);
     /// The latest; none until the match has begun.
-    const std::optional<ss::Frame>& frame() const { return frame_; }
+    const std::optional<ss::Frame>& frame() const { return session_.frame(); }
     /// How far to show poses from their previous place to their current one.
-    float blend(ss::Microseconds now) const {
-        return std::visit([&](auto& kind) { return kind.blend(now); }, kind_);
-    }
+    float blend() const { return session_.interpolation().to_f32(); }
 
     /// Nobody for one who watches.
-    ss::Player player() const {
-        return std::visit([](auto& kind) { return kind.player(); }, kind_);
-    }
+    ss::Player player() const { return session_.player(); }
     /// For questions such as `can_place`. It shows only what the player sees.
-    ss::View view() {
-        return std::visit([](auto& kind) { return kind.world().view().seen_by(kind.player()); },
-                          kind_);
-    }
-    std::uint64_t hash() {
-        return std::visit([](auto& kind) { return kind.world().hash(); }, kind_);
-    }
+    ss::View view() const { return session_.view().seen_by(player()); }
+    std::uint64_t hash() const { return session_.hash(); }
     /// A few words for the top bar.
-    std::string status() const {
-        return std::visit([](auto& kind) { return kind.status(); }, kind_);
-    }
+    std::string status() const;
 
     template <class Command>
     void submit(const Command& command, ss::Span<const ss::Entity> units) {
-        if (units.empty() || player() == ss::nobody) return;
-        std::visit([&](auto& kind) { kind.world().submit(kind.player(), command, units); }, kind_);
+        if (!units.empty() && player() != ss::nobody) session_.submit(command, units);
     }
-    void toggle_pause() {
-        std::visit([](auto& kind) { kind.toggle_pause(); }, kind_);
-    }
+    void toggle_pause() { session_.set_paused(!session_.is_paused()); }
 
 private:
-    template <class Kind>
-    static ss::Result<Match> from(ss::Result<Kind> opened);
-    explicit Match(std::variant<LocalMatch, RelayMatch> kind) : kind_(std::move(kind)) {}
+    Match(ss::Session session, std::string bot)
+        : session_(std::move(session)), bot_(std::move(bot)) {}
 
-    std::variant<LocalMatch, RelayMatch> kind_;
-    std::optional<ss::Frame> frame_;
+    ss::Session session_;
+    std::string bot_;
+    std::optional<std::uint32_t> desync_tick_;
 };
 
 }  // namespace frontier::window

@@ -6,6 +6,7 @@ mod client;
 mod events;
 mod options;
 mod plans;
+mod recorder;
 mod requests;
 mod sync_check;
 
@@ -18,6 +19,7 @@ pub use self::client::*;
 pub use self::events::*;
 pub use self::options::*;
 pub use self::plans::*;
+pub use self::recorder::*;
 pub use self::requests::*;
 pub use self::sync_check::*;
 use crate::arguments::{slice, ss_span};

@@ -120,6 +120,10 @@ impl Client {
         }
         self.desyncs.drain(..self.desyncs.len().saturating_sub(MAX_DESYNCS - 1));
         self.desyncs.push_back(desync.clone());
+        let is_blamed = self.players().any(|player| desync.minority.contains(&player));
+        if !desync.was_tie && (is_blamed || desync.minority.is_empty()) {
+            self.disputed_tick.get_or_insert(desync.tick);
+        }
         let bundle = self.bundle(&desync).map(Box::new);
         self.report(ClientEvent::Desync(desync, bundle));
         self.was_busy = true;

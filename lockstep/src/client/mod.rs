@@ -8,6 +8,7 @@ mod input;
 mod lobby;
 mod playout;
 mod prediction;
+mod recorder;
 mod requests;
 mod session;
 mod status;
@@ -22,6 +23,7 @@ use std::time::Duration;
 use samestep_core::math::Fixed;
 use samestep_core::{Bot, Definition, Frame, Jobs, Player, Probe, Seat, Simulation};
 
+pub use self::recorder::ClientRecorder;
 use crate::events::{ClientEvent, Desync, push_bounded};
 use crate::limits::{MAX_ENTITIES_PER_SECOND, MAX_REQUESTS_PER_SECOND};
 use crate::link::{Allowance, Channel, Link, Packet};
@@ -86,6 +88,8 @@ pub struct Client {
     bots: BTreeMap<Player, Box<dyn Bot>>,
     world: Option<World>,
     agreed_tick: Option<u32>,
+    /// The tick on which it has been shown to be wrong, until it is healed.
+    disputed_tick: Option<u32>,
     /// The verdicts that it has lately reported.
     desyncs: VecDeque<Desync>,
     pace: Pace,
@@ -131,6 +135,7 @@ impl Client {
             bots: BTreeMap::new(),
             world: None,
             agreed_tick: None,
+            disputed_tick: None,
             desyncs: VecDeque::new(),
             pace: Pace::NORMAL,
             coming_paces: VecDeque::new(),

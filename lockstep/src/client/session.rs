@@ -137,7 +137,7 @@ impl Client {
         for ((seat, _), saved) in self.seats.iter_mut().zip(state.setup().seats()) {
             seat.clone_from(saved);
         }
-        self.agreed_tick = Some(state.tick());
+        (self.agreed_tick, self.disputed_tick) = (Some(state.tick()), None);
         let world = match self.world.take() {
             Some(mut world) => world.restore(state, self.now, is_forked).map(|()| world),
             None => World::new(Simulation::from_snapshot(&state)),

@@ -55,6 +55,10 @@ pub(super) struct World {
     pub(super) history: History,
     /// False once a tick has failed, until a peer's state is loaded.
     pub(super) is_sound: bool,
+    /// How often a peer's state has replaced its own.
+    pub(super) replacements: u32,
+    /// The tick and hash of the last such state, unless other input had led to it.
+    pub(super) replaced_by: Option<(u32, u64)>,
     prediction: Option<Prediction>,
     probe: Option<Arc<dyn Probe>>,
     confirmed_viewers: Viewers,
@@ -68,6 +72,8 @@ impl World {
         Ok(Self {
             history: History::new(confirmed.snapshot()?, confirmed.hash()),
             is_sound: true,
+            replacements: 0,
+            replaced_by: None,
             confirmed,
             prediction: None,
             probe: None,
@@ -85,6 +91,8 @@ impl World {
         is_forked: bool,
     ) -> Result<(), SimError> {
         self.confirmed.restore(&state)?;
+        self.replacements += 1;
+        self.replaced_by = (!is_forked).then(|| (state.tick(), self.confirmed.hash()));
         // An unsound world has given no account, so nobody has checked its ticks.
         self.history.restart(state, self.confirmed.hash(), now, is_forked || !self.is_sound);
         self.is_sound = true;

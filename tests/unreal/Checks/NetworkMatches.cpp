@@ -173,7 +173,7 @@ void ADesyncIsSavedAndHealed() {
     EXPECT(Guest->StartRecording(TEXT("healed.replay")));
     bShouldStray = true;
     Stage.Play(3);
-    EXPECT(BadTick > 0 && Loads == 2 && Guest.HasFailedWith("the recording has ended"));
+    EXPECT(BadTick > 0 && Loads == 2 && Guest->StopRecording());
     const std::string Log = StandIn::TakeLog();
     for (const char* Player : {"1", "2"}) {
         EXPECT(Contains(Log, "/Samestep/desync-" + std::to_string(BadTick) + "-player-" + Player +

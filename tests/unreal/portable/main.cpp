@@ -3,9 +3,8 @@
 #include "Portable/catalogue.cpp"
 #include "Portable/game.cpp"
 #include "Portable/lobby.cpp"
-#include "Portable/local_match.cpp"
-#include "Portable/network_match.cpp"
 #include "Portable/pipe.cpp"
+#include "Portable/rpc_links.cpp"
 #include "Portable/text.cpp"
 // NOLINTEND(bugprone-suspicious-include)
 
@@ -187,27 +186,6 @@ void a_scenario_restores_the_match() {
            fails_with(map_text(1, 1, {9}), "no terrain"));
 }
 
-void a_local_match_keeps_its_rate() {
-    const auto match =
-        LocalMatch::create(ss::Simulation::create(lab().freeze().value(), {1, 1}), 1).value();
-    EXPECT(match->advance(0, 0).events.at(0).kind == SS_MATCH_LOADED && match->frame());
-    for (int frame = 0; frame != 1000; ++frame) match->advance(0, 7'025);
-    EXPECT(match->view().tick() == 140 && match->interpolation() == 0.5_fx);
-    match->advance(0, 60'000'000);
-    EXPECT(match->view().tick() == 140 + LocalMatch::most_ticks_in_a_frame);
-    EXPECT(match->set_paused(true) && !match->advance(0, 1'000'000).has_new_frame);
-    EXPECT(match->set_paused(false) && match->set_speed(200) && !match->set_speed(0));
-    match->advance(0, 100'000);
-    EXPECT(match->frame()->tick() == 144 + LocalMatch::most_ticks_in_a_frame);
-
-    Study unlucky{};
-    unlucky.level = 13;
-    unlucky.mood = Mood::glad;
-    EXPECT(match->submit(ss::detail::type_of<Study>, &unlucky, {}));
-    EXPECT(match->advance(0, 50'000).events.at(0).reason == SS_REASON_SIMULATION);
-    EXPECT(match->advance(0, 50'000).events.empty());
-}
-
 void a_pipe_keeps_to_its_window_and_rate() {
     Pipe pipe(60'000);
     const std::vector<std::uint8_t> bytes(rpc_packet_bytes);
@@ -236,14 +214,15 @@ void nonsense_closes_only_its_own_link() {
     const ss::Setup setup(1, 2);
     ss_client_options options = ss_client_options_default();
     options.setup = setup.handle();
-    const auto host = NetworkMatch::create(0, lab().freeze().value(), options, 60'000).value();
-    host->receive(0, {3, ss::Channel::unreliable, 0, {1}});
-    host->receive(0, {4, ss::Channel::reliable, 99, {1, 2, 3}});
-    const Progress progress = host->advance(1000, 0);
+    ss::Session host = ss::Session::host(0, lab().freeze().value(), options).value();
+    RpcLinks links(60'000);
+    links.receive(host, 0, {3, ss::Channel::unreliable, 0, {1}});
+    links.receive(host, 0, {4, ss::Channel::reliable, 99, {1, 2, 3}});
+    const ss::Progress progress = host.advance(1000, 0);
     EXPECT(std::count_if(progress.host_events.begin(), progress.host_events.end(),
                          [](const auto& event) { return event.reason == SS_REASON_MALFORMED; }) ==
            1);
-    EXPECT(host->client().status().is_connected && host->take_parcels(1000).at(0).link == 4);
+    EXPECT(host.client()->status().is_connected && links.take_parcels(host, 1000).at(0).link == 4);
 }
 
 }  // namespace
@@ -253,7 +232,6 @@ int main() {
     records_have_the_layout_of_their_structs();
     rows_are_filled_by_name();
     a_scenario_restores_the_match();
-    a_local_match_keeps_its_rate();
     a_pipe_keeps_to_its_window_and_rate();
     nonsense_closes_only_its_own_link();
 }

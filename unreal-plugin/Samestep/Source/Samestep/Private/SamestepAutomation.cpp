@@ -1,7 +1,6 @@
 // What only the real engine can show. Run them with `Automation RunTests Samestep`.
 #include "Engine/World.h"
 #include "Misc/AutomationTest.h"
-#include "Portable/local_match.hpp"
 #include "SamestepOptions.h"
 #include "SamestepSession.h"
 #include "SamestepStrings.h"

@@ -56,9 +56,9 @@ void SaveDesyncedState(const ss::SavedSnapshot& State, int32 Player) {
 
 }  // namespace
 
-void FSamestepSession::Broadcast(USamestepSubsystem& Owner, const ss::unreal::Progress& Progress) {
+void FSamestepSession::Broadcast(USamestepSubsystem& Owner, const ss::Progress& Progress) {
     if (!Progress.recording_error.empty()) Owner.Report({SS_IO, Progress.recording_error});
-    if (Progress.desynced) SaveDesyncedState(*Progress.desynced, Match->player());
+    if (Progress.desync_bundle) SaveDesyncedState(*Progress.desync_bundle, Match->player());
     for (const ss::MatchEvent& Event : Progress.host_events) {
         if (Event.kind != SS_MATCH_CLOSED || Owner.Session.Get() != this) continue;
         const FSamestepClosure Closure = ToClosure(Event);
@@ -84,7 +84,7 @@ void FSamestepSession::BroadcastMatchEvent(USamestepSubsystem& Owner, const ss::
         Owner.OnLoaded.Broadcast(Event.tick);
     } else if (Event.kind == SS_MATCH_SEATS_CHANGED) {
         int32 Player = 0;
-        for (const ss_seat& Seat : Network->client().seats()) {
+        for (const ss_seat& Seat : Match->client()->seats()) {
             ++Player;
             if (Seat.is_taken) Players.Add(Player);
         }

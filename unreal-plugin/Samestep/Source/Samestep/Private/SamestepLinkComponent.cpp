@@ -32,8 +32,8 @@ void TakeLinkToHost(FSamestepSession& Session, UWorld& World) {
         return;
     }
     Component->bIsUsed = true;
-    Session.Links[ss::unreal::host_link] = Component;
-    Session.Network->connect(FSamestepSession::Now());
+    Session.Links[ss::host_link] = Component;
+    Session.Match->connect(FSamestepSession::Now());
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ void USamestepLinkComponent::Deliver(ss::Channel Channel, uint32 Received,
     const auto Known = Session->Links.find(Link);
     if (Known == Session->Links.end() || Known->second.Get() != this) return;
     Session->Network->receive(
-        FSamestepSession::Now(),
+        *Session->Match, FSamestepSession::Now(),
         {Link, Channel, Received, {Bytes.GetData(), Bytes.GetData() + Bytes.Num()}});
 }
 
@@ -92,10 +92,10 @@ void FSamestepSession::UpdateLinks(UWorld& World) {
     const bool bHadLink = !Links.empty();
     for (auto Entry = Links.begin(); Entry != Links.end();) {
         const bool bIsLost = !Entry->second.IsValid();
-        if (bIsLost) Network->lose(Entry->first);
+        if (bIsLost) Network->lose(*Match, Entry->first);
         Entry = bIsLost ? Links.erase(Entry) : std::next(Entry);
     }
-    if (Network->is_host()) {
+    if (Match->is_hosting()) {
         OfferLinksToGuests(*this, World);
     } else if (!bHadLink && !bIsOver) {
         TakeLinkToHost(*this, World);
@@ -104,17 +104,17 @@ void FSamestepSession::UpdateLinks(UWorld& World) {
 
 void FSamestepSession::SendParcels() {
     if (!Network) return;
-    for (const ss::unreal::Parcel& Parcel : Network->take_parcels(Now())) {
+    for (const ss::unreal::Parcel& Parcel : Network->take_parcels(*Match, Now())) {
         if (USamestepLinkComponent* Component = Links[Parcel.link].Get()) Component->Send(Parcel);
     }
 }
 
 void FSamestepSession::CloseLinks() {
     if (!Network) return;
-    Network->leave(Now());
+    Match->leave();
     SendParcels();
     for (const auto& Entry : Links) {
-        if (Network->is_host() && Entry.second.IsValid()) Entry.second->DestroyComponent();
+        if (Match->is_hosting() && Entry.second.IsValid()) Entry.second->DestroyComponent();
     }
     Links.clear();
 }

@@ -2,7 +2,7 @@
 
 #include "CoreMinimal.h"
 #include "Components/ActorComponent.h"
-#include "Portable/network_match.hpp"
+#include "Portable/rpc_links.hpp"
 #include "SamestepLinkComponent.generated.h"
 
 /**
@@ -22,7 +22,7 @@ public:
     UFUNCTION(Server, Reliable)
     void ServerRenew();
 
-    ss::unreal::Link Link = ss::unreal::host_link;
+    ss::Link Link = ss::host_link;
     /** On a guest: whether a match has used it, and whether a new one has been asked for. */
     bool bIsUsed = false;
     bool bIsRenewing = false;

@@ -1,4 +1,5 @@
 // What the engine may read of a match: the local player's frame, and a few figures.
+#include "Portable/text.hpp"
 #include "SamestepSession.h"
 #include "SamestepStrings.h"
 #include "SamestepSubsystem.h"
@@ -48,7 +49,8 @@ FString USamestepSubsystem::GetFingerprint() const {
 }
 
 FString USamestepSubsystem::GetRejoinToken() const {
-    return GetClient() ? SamestepStrings::FromUtf8(Session->Network->rejoin_token()) : FString();
+    if (!Session || !Session->Match->seat().has_token) return FString();
+    return SamestepStrings::FromUtf8(ss::unreal::to_text(Session->Match->seat()));
 }
 
 TArray<FSamestepEntity> USamestepSubsystem::GetEntities(int32 Player) const {
@@ -126,5 +128,5 @@ const ss::Definition* USamestepSubsystem::GetDefinition() const {
 }
 
 ss::Client* USamestepSubsystem::GetClient() const {
-    return Session && Session->Network ? &Session->Network->client() : nullptr;
+    return Session ? Session->Match->client() : nullptr;
 }

@@ -5,7 +5,6 @@
 #include "Async/TaskGraphInterfaces.h"
 #include "Engine/World.h"
 #include "HAL/PlatformTime.h"
-#include "Portable/local_match.hpp"
 #include "Portable/text.hpp"
 #include "ProfilingDebugging/CpuProfilerTrace.h"
 #include "SamestepGathering.h"
@@ -15,7 +14,7 @@
 
 namespace {
 
-void AddInsightsScopes([[maybe_unused]] ss::unreal::Services& Services) {
+void AddInsightsScopes([[maybe_unused]] ss::Services& Services) {
 #if CPUPROFILERTRACE_ENABLED
     // Decided once a tick, so that scopes stay paired if tracing starts or stops meanwhile.
     const auto bIsTracing = std::make_shared<bool>(false);
@@ -94,16 +93,15 @@ FSamestepSession::FOpened FSamestepSession::Start(const USamestepSubsystem& Owne
     }
     // A host runs it too, so that a bad set-up fails here and not when everyone has come.
     const ss::SavedSnapshot* Saved = File ? &*File : nullptr;
-    ss::Result<ss::Simulation> First =
-        ss::unreal::start_simulation(Session.Definition, *Setup, Saved);
+    ss::Result<ss::Session> First =
+        Saved ? ss::Session::resume(Session.Definition, *Saved)
+              : ss::Session::local(ss::Simulation::create(Session.Definition, *Setup));
     if (!First) return First.error();
     if (bAsHost) {
         const ss::Result<> Hosted = HostOn(Session, *Owner.GetWorld(), Options, *Setup, Saved);
         return Hosted ? Opened : FOpened(Hosted.error());
     }
-    auto Local = ss::unreal::LocalMatch::create(std::move(First), 1);
-    if (!Local) return Local.error();
-    Session.Match = std::move(*Local);
+    Session.Match = std::move(*First);
     return Opened;
 }
 
@@ -137,27 +135,30 @@ FSamestepSession::FOpened FSamestepSession::Watch(const FString& File, int32 Pla
     FOpened Opened = Prepare();
     if (!Opened) return Opened;
 
-    ss::Result<ss::Simulation> First = Replay->start((*Opened)->Definition);
-    auto Local = ss::unreal::LocalMatch::create(std::move(First), *Viewer, std::move(*Replay));
-    if (!Local) return Local.error();
-    (*Opened)->Match = std::move(*Local);
-    return Opened;
+    const ss::Result<> Adopted =
+        (*Opened)->Adopt(ss::Session::replay((*Opened)->Definition, std::move(Replay), *Viewer));
+    return Adopted ? Opened : FOpened(Adopted.error());
+}
+
+ss::Result<> FSamestepSession::Adopt(ss::Result<ss::Session> Opened) {
+    if (!Opened) return Opened.error();
+    Match = std::move(*Opened);
+    return std::monostate{};
 }
 
 ss::Result<> FSamestepSession::Connect(ss_client_options Options) {
     const USamestepSettings& Project = *GetDefault<USamestepSettings>();
     Options.prediction_ticks = static_cast<uint32>(FMath::Max(Project.PredictionTicks, 0));
     Options.timeout_us = static_cast<uint64>(FMath::Max(Project.TimeoutSeconds, 1)) * 1000000;
-    const auto Rate = static_cast<uint32>(FMath::Max(Project.BytesPerSecond, 0));
-    auto Created = ss::unreal::NetworkMatch::create(Now(), Definition, Options, Rate);
-    if (!Created) return Created.error();
-    Network = Created->get();
-    Match = std::move(*Created);
-    return std::monostate{};
+    Options.packet_bytes = ss::unreal::rpc_packet_bytes;
+    Network.emplace(static_cast<uint32>(FMath::Max(Project.BytesPerSecond, 0)));
+    return Adopt(Options.setup || Options.snapshot
+                     ? ss::Session::host(Now(), Definition, Options)
+                     : ss::Session::guest(Now(), Definition, Options));
 }
 
 void FSamestepSession::SetParallel(bool bParallel) {
-    ss::unreal::Services Services;
+    ss::Services Services;
     const int32 Helpers = bParallel ? FTaskGraphInterface::Get().GetNumWorkerThreads() : 0;
     Services.workers = static_cast<size_t>(Helpers) + 1;
     Services.run = [bParallel](size_t Count, ss::Job Job) {

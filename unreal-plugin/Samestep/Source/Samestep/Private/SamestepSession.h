@@ -6,7 +6,7 @@
 #include "Portable/catalogue.hpp"
 #include "Portable/game.hpp"
 #include "Portable/lobby.hpp"
-#include "Portable/network_match.hpp"
+#include "Portable/rpc_links.hpp"
 #include "UObject/WeakObjectPtr.h"
 #include "UObject/WeakObjectPtrTemplates.h"
 
@@ -31,6 +31,7 @@ struct FSamestepSession {
     static ss::Microseconds Now();
     FSamestepSession(ss::unreal::Game InGame, const ss::Definition& InDefinition);
     ss::Result<> Connect(ss_client_options Options);
+    ss::Result<> Adopt(ss::Result<ss::Session> Opened);
     void SetParallel(bool bParallel);
 
     // SamestepLinkComponent.cpp
@@ -41,7 +42,7 @@ struct FSamestepSession {
     void CloseLinks();
 
     // SamestepBroadcasts.cpp
-    void Broadcast(USamestepSubsystem& Owner, const ss::unreal::Progress& Progress);
+    void Broadcast(USamestepSubsystem& Owner, const ss::Progress& Progress);
     void BroadcastMatchEvent(USamestepSubsystem& Owner, const ss::MatchEvent& Event);
     void BroadcastFrame(USamestepSubsystem& Owner, const ss::Frame& Frame);
     static FSamestepRecord ToRecord(const ss::TypeInfo& Type, const void* Value);
@@ -51,13 +52,13 @@ struct FSamestepSession {
     ss::unreal::Catalogue Catalogue;
     /** Known only where a new match was started or hosted. */
     std::optional<ss::unreal::Lobby> Lobby;
-    std::unique_ptr<ss::unreal::Match> Match;
-    /** The same match, if it is networked. */
-    ss::unreal::NetworkMatch* Network = nullptr;
+    std::optional<ss::Session> Match;
+    /** Only if the match is played over Unreal's own connections. */
+    std::optional<ss::unreal::RpcLinks> Network;
     bool bIsOver = false;
 
-    std::map<ss::unreal::Link, TWeakObjectPtr<USamestepLinkComponent>> Links;
-    ss::unreal::Link LastLink = ss::unreal::host_link;
+    std::map<ss::Link, TWeakObjectPtr<USamestepLinkComponent>> Links;
+    ss::Link LastLink = ss::host_link;
 
     std::vector<ss::FloatTransform> Interpolated;
     bool bIsInterpolatedStale = true;

@@ -154,12 +154,12 @@ int64 USamestepSubsystem::SubmitBytes(const ss_type& Type, const void* Command,
     std::vector<ss::Entity> Acting;
     Acting.reserve(static_cast<size_t>(Entities.Num()));
     for (const FSamestepEntity& Entity : Entities) Acting.push_back(Entity.Get());
-    const ss::Result<std::uint32_t> Sequence = Session->Match->submit(Type, Command, Acting);
+    const ss::Result<std::uint32_t> Sequence = Session->Match->submit_bytes(Type, Command, Acting);
     return Report(Sequence.error()) ? int64{*Sequence} : -1;
 }
 
 bool USamestepSubsystem::HoldBytes(const ss_type& Type, const void* Input) {
-    return RequireMatch() && Report(Session->Match->hold(Type, Input).error());
+    return RequireMatch() && Report(Session->Match->hold_bytes(Type, Input).error());
 }
 
 bool USamestepSubsystem::Report(const ss::Error& Outcome) {
@@ -179,7 +179,7 @@ void USamestepSubsystem::Tick(float DeltaTime) {
         const double GameSeconds =
             GetWorld()->IsPaused() ? 0.0 : FMath::Max(static_cast<double>(DeltaTime), 0.0);
         Running->UpdateLinks(*GetWorld());
-        const ss::unreal::Progress Progress =
+        const ss::Progress Progress =
             Running->Match->advance(FSamestepSession::Now(),
                                     static_cast<ss::Microseconds>(std::llround(GameSeconds * 1e6)));
         Running->SendParcels();
