@@ -3,6 +3,8 @@
 use samestep_core::math::{Fixed, Vector};
 use samestep_core::{Audience, Builder, Entity, record};
 
+use crate::limits::Limit;
+
 record! {
     /// A collider has begun to touch another. Each of the two is the subject of one such event.
     pub struct ContactBegan = "sim.physics.contact_began" {
@@ -33,6 +35,13 @@ record! {
         /// What has left.
         pub other: Entity,
     }
+
+    /// A value of the subject is out of range. Physics leaves the entity out until it is changed,
+    /// unless it is only too fast: then it is slowed to the limit.
+    pub struct OutOfRange = "sim.physics.out_of_range" {
+        /// Which value.
+        pub limit: Limit,
+    }
 }
 
 pub(crate) fn install(game: &mut Builder) {
@@ -40,4 +49,5 @@ pub(crate) fn install(game: &mut Builder) {
     game.event::<ContactEnded>(Some(Audience::Seen));
     game.event::<SensorEntered>(Some(Audience::Seen));
     game.event::<SensorLeft>(Some(Audience::Seen));
+    game.event::<OutOfRange>(Some(Audience::Seen));
 }

@@ -1,0 +1,289 @@
+//! The rows of a contact: one for each point, and friction at their middle.
+
+use std::array::from_fn;
+
+use samestep_core::fx;
+use samestep_core::math::Fixed;
+
+use super::algebra::{Sum, blend, dot, mass_of, mul, scale};
+use super::friction::Friction;
+use super::motion::{Direction, End, Inertia, Levers, Motion, Pace, Patch, Travel};
+use crate::geometry::narrow::{ONE, V};
+
+/// The speed at which overlapping bodies are pushed apart, at most.
+const MAX_PUSH: i64 = fx!(3).raw();
+/// Slower impacts do not bounce, so that a ball comes to rest.
+const MIN_BOUNCE: i64 = fx!(0.5).raw();
+/// A smaller gap counts as closed.
+const CLOSED: i64 = ONE / 8192;
+/// A larger change of impulse is an impact, whose points are balanced against each other at once.
+const IMPACT: i64 = ONE / 64;
+const MAX_SWEEPS: usize = 12;
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(crate) struct ContactRows {
+    bodies: [u32; 2],
+    count: usize,
+    normal: Direction,
+    pub(crate) gaps: [i64; 4],
+    pub(crate) impulses: [i64; 4],
+    masses: [i64; 4],
+    /// What a unit of impulse at one point adds to the speed at another.
+    coupling: [[i64; 4]; 4],
+    points: [Levers; 4],
+    first_gaps: [i64; 4],
+    /// Whether it has pushed in this step.
+    pub(crate) has_pushed: bool,
+    friction: Friction,
+    restitution: i64,
+    /// How fast each point was closing when the step began.
+    pub(crate) approach: [i64; 4],
+}
+
+/// Runs the form of a method that is unrolled for the number of points.
+macro_rules! unrolled {
+    ($rows:ident.$method:ident($($argument:expr),*)) => {
+        match $rows.count {
+            1 => $rows.$method::<1>($($argument),*),
+            2 => $rows.$method::<2>($($argument),*),
+            3 => $rows.$method::<3>($($argument),*),
+            _ => $rows.$method::<4>($($argument),*),
+        }
+    };
+}
+
+impl ContactRows {
+    /// Builds the rows, and adds what the last step's impulses do in a substep to `pushes`.
+    pub(super) fn prepare(
+        &mut self,
+        patch: &Patch,
+        inertias: &[Inertia],
+        velocities: &[Motion],
+        pushes: &mut [Motion],
+    ) {
+        (self.bodies, self.count, self.restitution) =
+            (patch.bodies, patch.count, patch.restitution);
+        (self.gaps, self.first_gaps, self.impulses) = (patch.gaps, patch.gaps, patch.impulses);
+        self.has_pushed = false;
+        let [a, b] = patch.bodies.map(|body| &inertias[body as usize]);
+        let (ends, _) = End::pair(a, b);
+        unrolled!(self.build(patch, ends, velocities, pushes));
+    }
+
+    fn build<const N: usize>(
+        &mut self,
+        patch: &Patch,
+        ends: [End<'_>; 2],
+        velocities: &[Motion],
+        pushes: &mut [Motion],
+    ) {
+        self.normal = Direction::new(ends, patch.normal);
+        let linear = self.normal.inverse_mass();
+        for point in 0..N {
+            let offset = patch.points[point];
+            let levers = Levers::at(ends, [offset, offset - patch.between], patch.normal);
+            self.points[point] = levers;
+            for other in 0..=point {
+                let coupling = levers.speed(linear, self.points[other].spins).round();
+                (self.coupling[point][other], self.coupling[other][point]) = (coupling, coupling);
+            }
+            self.masses[point] = mass_of(self.coupling[point][point]);
+        }
+        let speeds = self.speeds::<N>(self.read(velocities));
+        self.approach = from_fn(|point| speeds.get(point).map_or(0, |it| it.wrapping_neg()));
+        self.friction.build::<N>(patch, ends);
+
+        let mut pair = self.read(pushes);
+        self.push::<N>(&mut pair, from_fn(|point| self.impulses[point]));
+        self.friction.apply_again(&mut pair);
+        self.write(pushes, pair);
+    }
+
+    #[inline(always)]
+    fn read(&self, all: &[Motion]) -> [Motion; 2] {
+        [all[self.bodies[0] as usize], all[self.bodies[1] as usize]]
+    }
+
+    #[inline(always)]
+    fn write(&self, all: &mut [Motion], [a, b]: [Motion; 2]) {
+        (all[self.bodies[0] as usize], all[self.bodies[1] as usize]) = (a, b);
+    }
+
+    #[inline(always)]
+    fn speeds<const N: usize>(&self, [a, b]: [Motion; 2]) -> [i64; N] {
+        let linear = Sum::ZERO.plus_dot(self.normal.along, b.linear - a.linear);
+        let mut speeds = [0; N];
+        for (speed, levers) in speeds.iter_mut().zip(&self.points) {
+            *speed = levers.speed(linear, [a.angular, b.angular]).round();
+        }
+        speeds
+    }
+
+    #[inline(always)]
+    fn push<const N: usize>(&self, pair: &mut [Motion; 2], impulses: [i64; N]) {
+        let total = impulses.into_iter().fold(0, i64::wrapping_add);
+        for (end, body) in pair.iter_mut().enumerate() {
+            let angular = blend(from_fn(|point| self.points[point].spins[end]), impulses);
+            *body = *body + Motion { linear: scale(self.normal.pushes[end], total), angular };
+        }
+    }
+
+    /// Settles the points against each other. `change` is given a point, its speed and its impulse.
+    /// Returns whether there was an impact.
+    #[inline(always)]
+    fn balance<const N: usize>(
+        &mut self,
+        pair: &mut [Motion; 2],
+        change: impl Fn(&Self, usize, i64, i64) -> i64,
+    ) -> bool {
+        let (speeds, mut added) = (self.speeds::<N>(*pair), [0_i64; N]);
+        let mut largest = 0;
+        for point in 0..N {
+            let coupled = (0..point)
+                .fold(Sum::ZERO, |sum, other| sum.plus(self.coupling[point][other], added[other]));
+            let (speed, impulse) =
+                (speeds[point].wrapping_add(coupled.round()), self.impulses[point]);
+            added[point] = change(self, point, speed, impulse).max(impulse.wrapping_neg());
+            largest |= added[point].unsigned_abs();
+        }
+        let is_impact = largest >= IMPACT as u64;
+        if is_impact && N > 1 {
+            added = self.sweep(speeds, added, change);
+        }
+        for (impulse, added) in self.impulses.iter_mut().zip(added) {
+            *impulse = impulse.wrapping_add(added);
+        }
+        if largest != 0 {
+            self.push(pair, added);
+        }
+        is_impact
+    }
+
+    #[inline(never)]
+    fn sweep<const N: usize>(
+        &self,
+        speeds: [i64; N],
+        mut added: [i64; N],
+        change: impl Fn(&Self, usize, i64, i64) -> i64,
+    ) -> [i64; N] {
+        for _ in 1..MAX_SWEEPS {
+            let mut largest = 0;
+            for point in 0..N {
+                let coupled = (0..N).fold(Sum::ZERO, |sum, other| {
+                    sum.plus(self.coupling[point][other], added[other])
+                });
+                let speed = speeds[point].wrapping_add(coupled.round());
+                let impulse = self.impulses[point].wrapping_add(added[point]);
+                let more = change(self, point, speed, impulse).max(impulse.wrapping_neg());
+                added[point] = added[point].wrapping_add(more);
+                largest |= more.unsigned_abs();
+            }
+            if largest < IMPACT as u64 / 16 {
+                break;
+            }
+        }
+        added
+    }
+
+    /// Before the bodies move: keeps gaps from closing too far, and pushes overlaps apart.
+    #[inline]
+    pub(super) fn solve(&mut self, velocities: &mut [Motion], pace: &Pace) {
+        unrolled!(self.solve_points(velocities, pace));
+    }
+
+    fn solve_points<const N: usize>(&mut self, velocities: &mut [Motion], pace: &Pace) {
+        let mut pair = self.read(velocities);
+        let is_impact = self.balance::<N>(&mut pair, |rows, point, speed, impulse| {
+            let (gap, mass) = (rows.gaps[point], rows.masses[point]);
+            if gap > 0 {
+                return mul(mass, gap.wrapping_mul(-pace.substep_rate).wrapping_sub(speed));
+            }
+            let bias = mul(gap, pace.contact.stiffness).max(-MAX_PUSH);
+            pace.contact.change(mass, speed, bias, impulse)
+        });
+        self.has_pushed |= self.impulses != [0; 4];
+        // Otherwise the last substep's friction, which has been applied again, is near enough.
+        if is_impact {
+            self.friction.solve::<N>(&mut pair, self.normal.along, &self.impulses);
+        }
+        self.write(velocities, pair);
+    }
+
+    /// After the bodies have moved: takes back the speed that pushed them apart, and rubs.
+    #[inline]
+    pub(super) fn relax(&mut self, velocities: &mut [Motion], travels: &[Travel], pace: &Pace) {
+        unrolled!(self.relax_points(velocities, travels, pace));
+    }
+
+    fn relax_points<const N: usize>(
+        &mut self,
+        velocities: &mut [Motion],
+        travels: &[Travel],
+        pace: &Pace,
+    ) {
+        let moved = self.speeds::<N>(self.bodies.map(|body| travels[body as usize].moved));
+        let mut is_open = self.impulses == [0; 4] && self.friction.is_idle();
+        for (point, moved) in moved.into_iter().enumerate() {
+            self.gaps[point] = self.first_gaps[point].wrapping_add(moved);
+            is_open &= self.gaps[point] > CLOSED;
+        }
+        if is_open {
+            return;
+        }
+        let mut pair = self.read(velocities);
+        self.balance::<N>(&mut pair, |rows, point, speed, impulse| {
+            let gap = rows.gaps[point];
+            // Slowing a body before it arrives would hide the speed of its impact.
+            if gap > CLOSED && impulse == 0 {
+                return 0;
+            }
+            let allowed = gap.max(0).wrapping_mul(-pace.substep_rate);
+            mul(rows.masses[point], allowed.wrapping_sub(speed))
+        });
+        self.friction.solve::<N>(&mut pair, self.normal.along, &self.impulses);
+        self.write(velocities, pair);
+    }
+
+    /// Whether it has been struck, and has yet to bounce.
+    #[inline]
+    pub(super) fn is_due_to_bounce(&self) -> bool {
+        self.restitution != 0 && self.has_pushed
+    }
+
+    /// Gives back a share of the speed at which each closed point struck.
+    pub(super) fn bounce(&mut self, velocities: &mut [Motion], inertias: &[Inertia], pace: &Pace) {
+        let [a, b] = self.bodies.map(|body| inertias[body as usize].gain.linear);
+        let fall = dot(self.normal.along, a - b).wrapping_mul(pace.substep_rate);
+        let targets: [i64; 4] = from_fn(|point| {
+            let approach = self.approach[point];
+            if approach < MIN_BOUNCE || self.gaps[point] > 8 * CLOSED {
+                return 0;
+            }
+            // It went on falling between the start of the step and the impact.
+            let gained = mul(fall, self.first_gaps[point].max(0).wrapping_mul(2));
+            let squared = Fixed::from_raw(mul(approach, approach).wrapping_add(gained));
+            mul(self.restitution, squared.sqrt().raw())
+        });
+        if targets != [0; 4] {
+            self.restitution = 0;
+            unrolled!(self.bounce_points(velocities, targets));
+        }
+    }
+
+    fn bounce_points<const N: usize>(&mut self, velocities: &mut [Motion], targets: [i64; 4]) {
+        // A bounce happens once, so it stays out of the impulses that are applied again.
+        let (mut pair, kept) = (self.read(velocities), std::mem::take(&mut self.impulses));
+        self.balance::<N>(&mut pair, |rows, point, speed, _| match targets[point] {
+            0 => 0,
+            target => mul(rows.masses[point], target.wrapping_sub(speed)),
+        });
+        self.impulses = kept;
+        self.write(velocities, pair);
+    }
+
+    /// The impulse of sliding friction, and that of twisting friction.
+    pub(crate) fn friction_impulses(&self) -> (V, i64) {
+        self.friction.impulses()
+    }
+}

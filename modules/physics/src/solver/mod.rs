@@ -1,0 +1,193 @@
+//! Moves a group of bodies through one step, under their contacts and joints.
+//!
+//! The method is the soft step of Box2D 3: substeps that each correct errors with damped springs,
+//! move the bodies, and then relax. It sees only differences of positions, and knows no entities.
+
+pub(crate) mod algebra;
+mod contacts;
+mod friction;
+mod joints;
+mod motion;
+mod rows;
+
+use std::ops::Range;
+
+use self::algebra::scale;
+pub(crate) use self::contacts::ContactRows;
+pub(crate) use self::joints::Coupling;
+pub(crate) use self::motion::{Inertia, Motion, Pace, Patch, Travel};
+pub(crate) use self::rows::MAX_ROWS;
+use self::rows::{Law, Row};
+use crate::geometry::narrow::ONE;
+
+/// The body that stands for everything that does not move.
+pub(crate) const GROUND: u32 = 0;
+/// What rounding can leave of a push that has been taken back.
+const UNPUSHED: i64 = 1 << 8;
+
+struct JointRows {
+    coupling: Coupling,
+    rows: Range<usize>,
+    shut: usize,
+}
+
+/// It keeps its memory from step to step, and nothing else.
+#[derive(Default)]
+pub(crate) struct Solver {
+    inertias: Vec<Inertia>,
+    velocities: Vec<Motion>,
+    travels: Vec<Travel>,
+    /// What the contacts' impulses add to each velocity in a substep. A contact's rows are the same
+    /// all through a step, so this sum warm-starts a substep without a pass over the contacts.
+    pushes: Vec<Motion>,
+    is_jointed: Vec<bool>,
+    contacts: Vec<ContactRows>,
+    contact_count: usize,
+    bouncy: Vec<usize>,
+    joints: Vec<JointRows>,
+    rows: Vec<Row>,
+}
+
+impl Solver {
+    pub(crate) fn clear(&mut self) {
+        self.inertias.clear();
+        self.velocities.clear();
+        self.travels.clear();
+        self.pushes.clear();
+        self.is_jointed.clear();
+        self.contact_count = 0;
+        self.bouncy.clear();
+        self.joints.clear();
+        self.rows.clear();
+        self.add_body(Inertia::default(), Motion::default());
+    }
+
+    pub(crate) fn add_body(&mut self, inertia: Inertia, velocity: Motion) -> u32 {
+        self.inertias.push(inertia);
+        self.velocities.push(velocity);
+        self.travels.push(Travel::default());
+        self.pushes.push(Motion::default());
+        self.is_jointed.push(false);
+        self.inertias.len() as u32 - 1
+    }
+
+    pub(crate) fn add_contact(&mut self, patch: &Patch) {
+        if self.contact_count == self.contacts.len() {
+            self.contacts.push(ContactRows::default());
+        }
+        if patch.restitution != 0 {
+            self.bouncy.push(self.contact_count);
+        }
+        let rows = &mut self.contacts[self.contact_count];
+        rows.prepare(patch, &self.inertias, &self.velocities, &mut self.pushes);
+        self.contact_count += 1;
+    }
+
+    pub(crate) fn add_joint(&mut self, coupling: Coupling, pace: &Pace) {
+        let (first, mut shut) = (self.rows.len(), 0);
+        coupling.rows(&self.inertias, &self.travels, pace, |direction, levers, law, error| {
+            let impulse = coupling.impulses[self.rows.len() - first];
+            self.rows.push(Row { direction, levers, law, error, impulse, ..Row::default() });
+            shut += usize::from(matches!(law, Law::Shut));
+        });
+        rows::factorize(&mut self.rows[first..], shut);
+        coupling.bodies.iter().for_each(|&body| self.is_jointed[body as usize] = true);
+        self.joints.push(JointRows { coupling, rows: first..self.rows.len(), shut });
+    }
+
+    pub(crate) fn step(&mut self, pace: &Pace) {
+        for _ in 0..pace.substeps {
+            self.accelerate();
+            self.each_joint(|rows, _, pair| rows::apply_again(rows, pair));
+            self.each_joint(|rows, shut, pair| rows::solve(rows, shut, pair, pace, false));
+            self.each_contact(|contact, velocities, _| contact.solve(velocities, pace));
+            self.advance(pace);
+            self.follow_joints(pace);
+            self.each_joint(|rows, shut, pair| rows::solve(rows, shut, pair, pace, true));
+            self.each_contact(|contact, velocities, travels| {
+                contact.relax(velocities, travels, pace);
+            });
+            for &contact in &self.bouncy {
+                if self.contacts[contact].is_due_to_bounce() {
+                    self.contacts[contact].bounce(&mut self.velocities, &self.inertias, pace);
+                }
+            }
+        }
+    }
+
+    fn accelerate(&mut self) {
+        let bodies = self.velocities.iter_mut().zip(&self.inertias).zip(&self.pushes);
+        for ((velocity, inertia), &push) in bodies {
+            if inertia.drag != [0; 2] {
+                let linear = scale(velocity.linear, inertia.drag[0]);
+                let angular = scale(velocity.angular, inertia.drag[1]);
+                *velocity = *velocity - Motion { linear, angular };
+            }
+            *velocity = *velocity + inertia.gain + push;
+        }
+    }
+
+    fn advance(&mut self, pace: &Pace) {
+        for (body, travel) in self.travels.iter_mut().enumerate().skip(1) {
+            self.velocities[body] = self.velocities[body].limited();
+            let mut velocity = self.velocities[body];
+            // With the mean velocity of the substep, a body in free flight follows its exact parabola.
+            if !self.is_jointed[body] && algebra::span(self.pushes[body].linear) < UNPUSHED {
+                velocity.linear = velocity.linear - scale(self.inertias[body].gain.linear, ONE / 2);
+            }
+            travel.advance(velocity, pace.substep_seconds);
+        }
+    }
+
+    fn follow_joints(&mut self, pace: &Pace) {
+        for joint in &self.joints {
+            let (rows, mut next) = (&mut self.rows[joint.rows.clone()], 0);
+            let write = |direction, levers, _, error| {
+                let row = &mut rows[next];
+                (row.direction, row.levers, row.error) = (direction, levers, error);
+                next += 1;
+            };
+            joint.coupling.rows(&self.inertias, &self.travels, pace, write);
+            rows::factorize(rows, joint.shut);
+        }
+    }
+
+    #[inline]
+    fn each_joint(&mut self, visit: impl Fn(&mut [Row], usize, &mut [Motion; 2])) {
+        for joint in &self.joints {
+            let [a, b] = joint.coupling.bodies.map(|body| body as usize);
+            let mut pair = [self.velocities[a], self.velocities[b]];
+            visit(&mut self.rows[joint.rows.clone()], joint.shut, &mut pair);
+            [self.velocities[a], self.velocities[b]] = pair;
+        }
+    }
+
+    #[inline]
+    fn each_contact(&mut self, visit: impl Fn(&mut ContactRows, &mut [Motion], &[Travel])) {
+        if self.contact_count == 0 {
+            return;
+        }
+        self.pushes.iter_mut().zip(&self.velocities).for_each(|(push, &it)| *push = *push - it);
+        for contact in &mut self.contacts[..self.contact_count] {
+            visit(contact, &mut self.velocities, &self.travels);
+        }
+        self.pushes.iter_mut().zip(&self.velocities).for_each(|(push, &it)| *push = *push + it);
+    }
+
+    pub(crate) fn velocity(&self, body: u32) -> Motion {
+        self.velocities[body as usize].limited()
+    }
+
+    pub(crate) fn travel(&self, body: u32) -> &Travel {
+        &self.travels[body as usize]
+    }
+
+    pub(crate) fn contacts(&self) -> &[ContactRows] {
+        &self.contacts[..self.contact_count]
+    }
+
+    /// The impulses of each joint's rows.
+    pub(crate) fn joint_impulses(&self) -> impl Iterator<Item = impl Iterator<Item = i64>> {
+        self.joints.iter().map(|joint| self.rows[joint.rows.clone()].iter().map(|row| row.impulse))
+    }
+}

@@ -1,0 +1,11 @@
+//! Rigid bodies, joints and their events, through scenarios and the public calls.
+#![allow(clippy::disallowed_types, reason = "closed forms are computed in floats")]
+
+mod closed_forms;
+mod determinism;
+mod events;
+mod joints;
+mod limits;
+mod sleep;
+mod stability;
+mod support;
