@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use samestep_core::config::Manifest;
 use samestep_core::{Builder, Definition, FormatError, Replay, SavedSnapshot};
 use samestep_ffi::files::{self, FileError, FileKind};
-use samestep_rts::Scenario;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::definition::Define;
 use crate::failure::Failure;
+use crate::loading::Scenario;
 
 /// The most that a replay may take.
 const MAX_STREAM_BYTES: u64 = 1 << 32;

@@ -7,11 +7,15 @@ use std::sync::Arc;
 
 use samestep_core::config::{ConfigError, Schema};
 use samestep_core::{Builder, Definition, Kind, MAX_THREADS, Probe, Setup, Simulation};
-use samestep_rts::{Plan, Scenario};
+use samestep_physics::Physics;
+use samestep_rts::{Plan, Strategy};
 
 use crate::definition::Define;
 use crate::failure::Failure;
 use crate::progress;
+
+/// A scenario that can install any of the library's modules.
+pub(crate) type Scenario = samestep_scenario::Scenario<(Strategy, Physics)>;
 
 /// The scenario and the flags of every command that plays one.
 #[derive(clap::Args)]

@@ -18,7 +18,7 @@ enumeration! {
         /// Only its own velocity moves it. It pushes dynamic bodies, and nothing pushes it.
         KINEMATIC = 1,
         /// It stays where it is put, as a collider without a body does.
-        STATIC = 2,
+        FIXED = 2,
     }
 }
 

@@ -86,7 +86,7 @@ pub fn center_of_mass(view: &View<'_>, entity: Entity) -> Vector {
 
 /// The velocity of the part of a body that is at `point`; zero if it is static.
 pub fn velocity_at(view: &View<'_>, entity: Entity, point: Vector) -> Vector {
-    match view.get::<Body>(entity).filter(|body| body.kind != BodyKind::STATIC) {
+    match view.get::<Body>(entity).filter(|body| body.kind != BodyKind::FIXED) {
         Some(body) if body.angular_velocity == Vector::ZERO => body.velocity,
         Some(body) => body.velocity + body.angular_velocity.cross(arm(view, entity, point)),
         None => Vector::ZERO,

@@ -53,7 +53,7 @@ pub use crate::queries::*;
 pub use crate::start::{START_SYSTEM, StartingBody, StartingJoint};
 pub use crate::world::{is_asleep, touching, wake};
 
-/// Adds physics to a game.
+/// Adds physics to a game, and `[[body]]` and `[[joint]]` to its scenarios.
 pub fn install(game: &mut Builder) {
     game.library_module(body::MODULE, 1);
     game.component::<Collider>();
@@ -69,6 +69,7 @@ pub fn install(game: &mut Builder) {
     start::install(game);
     world::install(game);
     drawing::install(game);
+    scenario::module(install).add_keys(game);
 }
 
 /// The [library](Library) with which a scenario's `[[body]]` installs physics.

@@ -114,7 +114,7 @@ pub fn check_body(
     let Some(body) = body else { return Ok(()) };
     if is_dynamic {
         within(Limit::MASS, "mass", body.mass, [MIN_MASS, MAX_MASS])?;
-    } else if ![BodyKind::KINEMATIC, BodyKind::STATIC].contains(&body.kind) {
+    } else if ![BodyKind::KINEMATIC, BodyKind::FIXED].contains(&body.kind) {
         return Err(RangeError::new(Limit::BODY, "kind", "this is no kind of body"));
     }
     within(Limit::BODY, "gravity_scale", body.gravity_scale, [fx!(-100), fx!(100)])?;

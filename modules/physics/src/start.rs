@@ -77,7 +77,7 @@ fn spawn_body(
     let entity = spawn(tick, player)?;
     tick.add(entity, transform);
     tick.add(entity, collider);
-    if body.kind != BodyKind::STATIC {
+    if body.kind != BodyKind::FIXED {
         tick.add(entity, body);
     }
     Ok(entity)

@@ -57,6 +57,8 @@ type ReadPlan = dyn Fn(&Node, &mut PlanDraft<'_>) -> Result<(), Fault> + Send + 
 pub struct ScenarioKey {
     name: String,
     schema: String,
+    /// The ID of the optional module that it belongs to.
+    pub(crate) module: Option<&'static str>,
     pub(crate) table: Option<String>,
     pub(crate) carrying_mend: Option<String>,
     pub(crate) names_groups: bool,
@@ -215,8 +217,17 @@ pub struct OptionalModule {
 
 impl OptionalModule {
     /// `install` declares the module `id`. The keys are read in this order.
-    pub fn new(id: &'static str, install: fn(&mut Builder), keys: Vec<ScenarioKey>) -> Self {
+    pub fn new(id: &'static str, install: fn(&mut Builder), mut keys: Vec<ScenarioKey>) -> Self {
+        keys.iter_mut().for_each(|key| key.module = Some(id));
         Self { id, install, keys }
+    }
+
+    /// [Adds](add_scenario_key) its keys to a game, but for those that name files. If `install` does
+    /// so, a scenario whose library lacks the module can still use it in a game that has it.
+    pub fn add_keys(self, game: &mut Builder) {
+        for key in self.keys.into_iter().filter(|key| key.read_file.is_none()) {
+            add_scenario_key(game, key);
+        }
     }
 
     pub(crate) fn install_if_absent(&self, game: &mut Builder) {

@@ -16,7 +16,7 @@ pub(crate) struct Match {
     pub(crate) snapshot: Option<&'static [u8]>,
 }
 
-pub(crate) const MATCHES: [Match; 6] = [
+pub(crate) const MATCHES: [Match; 7] = [
     Match { name: "list", define: games::list, scenario: "ticks = 1", map: None, snapshot: None },
     Match {
         name: "swarm",
@@ -52,6 +52,13 @@ pub(crate) const MATCHES: [Match; 6] = [
         scenario: include_str!("../scenarios/script.toml"),
         map: None,
         snapshot: Some(include_bytes!("../expected/script.snapshot")),
+    },
+    Match {
+        name: "yard",
+        define: samestep_physics::install,
+        scenario: include_str!("../scenarios/yard.toml"),
+        map: None,
+        snapshot: Some(include_bytes!("../expected/yard.snapshot")),
     },
 ];
 

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use samestep_core::config::Table;
 use samestep_core::{Ref, Simulation};
-use samestep_rts::{Scenario, Unit, UnitType};
+use samestep_rts::{Unit, UnitType};
 
 use crate::destination::{Claims, Destination, PAGE, free_name};
 use crate::failure::Failure;
-use crate::loading::{Loaded, Overrides};
+use crate::loading::{Loaded, Overrides, Scenario};
 use crate::output::{hex, print};
 use crate::progress;
 use crate::terminal::shown;

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 
 use samestep_core::config::{Key, Schema, Table, Type};
 use samestep_core::{Definition, Kind};
-use samestep_rts::Scenario;
 use samestep_scenario::ScenarioKey;
 use serde_json::{Map, Value, json};
 
 use crate::definition::Define;
 use crate::destination::{Claims, SCHEMA};
 use crate::failure::Failure;
+use crate::loading::Scenario;
 use crate::output::print;
 use crate::verdict::{Outcome, Verdict};
 

@@ -111,14 +111,14 @@ fn body(entry: &Node) -> Result<Body, Fault> {
         (Some(mass), true) => return Err(mass.fault("a kinematic body has no mass")),
         (Some(_), false) => BodyKind::DYNAMIC,
         (None, true) => BodyKind::KINEMATIC,
-        (None, false) => BodyKind::STATIC,
+        (None, false) => BodyKind::FIXED,
     };
     for (key, velocity) in
         [("velocity", &mut body.velocity), ("angular_velocity", &mut body.angular_velocity)]
     {
         let Some(node) = entry.get(key) else { continue };
         *velocity = vector(node)?;
-        if body.kind == BodyKind::STATIC && *velocity != Vector::ZERO {
+        if body.kind == BodyKind::FIXED && *velocity != Vector::ZERO {
             return Err(
                 node.fault("a static body cannot move: give it a `mass`, or `kinematic = true`")
             );

@@ -71,7 +71,7 @@ impl Object {
     }
 
     pub(super) fn velocity(&self) -> Motion {
-        if self.body.kind == BodyKind::STATIC {
+        if self.body.kind == BodyKind::FIXED {
             return Motion::default();
         }
         Motion {
@@ -165,7 +165,7 @@ impl Object {
             self.inner = extent.inner.raw();
             self.reach = extent.outer.raw() + self.spread.center.length();
         }
-        self.body = body.copied().unwrap_or(Body { kind: BodyKind::STATIC, ..Body::default() });
+        self.body = body.copied().unwrap_or(Body { kind: BodyKind::FIXED, ..Body::default() });
         (self.entity, self.has_collider, self.has_body) =
             (entity, collider.is_some(), body.is_some());
         self.at = transform.into();
@@ -289,7 +289,7 @@ impl Objects {
                 *body = Body { force: Vector::ZERO, torque: Vector::ZERO, ..object.body };
             }
             let transform = tick.get_mut::<Transform>(entity);
-            if let Some(transform) = transform.filter(|_| object.body.kind != BodyKind::STATIC) {
+            if let Some(transform) = transform.filter(|_| object.body.kind != BodyKind::FIXED) {
                 (transform.position, transform.rotation) = (at.position, at.rotation);
             }
             let seal = Census::seal(tick, entity, census.salt);

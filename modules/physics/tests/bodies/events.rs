@@ -52,7 +52,7 @@ fn a_landing_begins_once_lasts_through_sleep_and_ends_when_the_body_is_gone() {
         }
     });
     scene.play(0.6);
-    assert_eq!(subjects(&heard.began), []);
+    assert!(subjects(&heard.began).is_empty());
     scene.play(2.4);
     assert!(scene.is_all_asleep());
     assert_eq!((subjects(&heard.began), subjects(&heard.ended)), (vec![0, 1], vec![]));

@@ -224,7 +224,9 @@ impl<L> Scenario<L> {
         }
         let own = game.extension::<GameKeys>();
         let keys = all_keys(&self.modules, Some(own));
-        if let Some(key) = self.library_keys().find(|key| own.0.contains_key(key.name())) {
+        let is_taken =
+            |key: &&ScenarioKey| own.0.get(key.name()).is_some_and(|it| it.module != key.module);
+        if let Some(key) = self.library_keys().find(is_taken) {
             game.record(Err(ConfigError::new(key.name(), DUPLICATE_KEY)));
         }
         require_known(root, &keys)?;
@@ -305,6 +307,7 @@ impl<L> Scenario<L> {
 
 fn all_keys(modules: &[OptionalModule], of_game: Option<&GameKeys>) -> Vec<ScenarioKey> {
     let of_game = of_game.into_iter().flat_map(|keys| keys.0.values());
+    let of_game = of_game.filter(|key| modules.iter().all(|it| key.module != Some(it.id)));
     modules.iter().flat_map(|module| &module.keys).chain(of_game).cloned().collect()
 }
 
