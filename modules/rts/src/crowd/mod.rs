@@ -134,17 +134,17 @@ impl Crowd {
 
     /// Moves `agents` by one tick of `1 / tick_rate` seconds.
     pub fn step(&mut self, agents: &mut [Agent], tick_rate: u32) {
-        self.step_within(agents, [0, tick_rate], &Serial, |_, movement| movement);
+        self.step_within(agents, [0, tick_rate], &Serial, |_, _, movement| movement);
     }
 
-    /// As `step`. `walls` gives the part of a movement that an agent can make, and `tick` varies
+    /// As `step`. `walls` gives the part of a movement that the agent of an index can make, and `tick` varies
     /// the directions in which agents on one point part.
     pub(crate) fn step_within(
         &mut self,
         agents: &mut [Agent],
         [tick, tick_rate]: [u32; 2],
         jobs: &dyn Jobs,
-        walls: impl Fn(&Agent, Vector2) -> Vector2 + Sync,
+        walls: impl Fn(usize, &Agent, Vector2) -> Vector2 + Sync,
     ) {
         let steps = BASE_RATE.div_ceil(tick_rate.max(1));
         let per_second = tick_rate.max(1) * steps;
@@ -232,19 +232,21 @@ impl Crowd {
         agents: &mut [Agent],
         (rate, gains): (StepRate, Gains),
         jobs: &dyn Jobs,
-        walls: &(impl Fn(&Agent, Vector2) -> Vector2 + Sync),
+        walls: &(impl Fn(usize, &Agent, Vector2) -> Vector2 + Sync),
     ) {
         let batches = agents.chunks_mut(BATCH).zip(self.grid.slots.chunks(BATCH));
-        for_each_part(jobs, batches, |(agents, slots)| {
+        for_each_part(jobs, batches.enumerate(), |(batch, (agents, slots))| {
             // These lie anywhere in memory. A loop of their own lets the waits overlap.
             let mut velocities = [[0; 2]; BATCH];
             for (velocity, &slot) in velocities.iter_mut().zip(slots) {
                 *velocity = self.bodies[slot as usize / BLOCK].velocity[slot as usize % BLOCK];
             }
-            for (agent, velocity) in agents.iter_mut().zip(&velocities) {
+            for ((agent, velocity), index) in
+                agents.iter_mut().zip(&velocities).zip(batch * BATCH..)
+            {
                 look_ahead(agent);
                 let [x, y] = velocity.map(|part| Fixed::from_raw(i64::from(part) << 12));
-                let mut movement = walls(agent, Vector2::new(x, y));
+                let mut movement = walls(index, agent, Vector2::new(x, y));
                 // One that wants to stand ignores faint pushes, or a crowd would never come to rest.
                 if agent.wanted_velocity == Vector2::ZERO {
                     let faint =

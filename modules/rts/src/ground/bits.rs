@@ -5,6 +5,15 @@ pub(super) const SPAN: u32 = 56;
 /// Clear bits before the first row and after the last, so that reads never leave the bytes.
 const MARGIN: usize = 64;
 
+/// Cuts a rectangle's rows into pieces of at most `span` cells: the column, row and length of each.
+pub(super) fn pieces(
+    [[left, top], [right, bottom]]: [[i32; 2]; 2],
+    span: u32,
+) -> impl Iterator<Item = (i32, i32, i32)> {
+    let row = move |y| (left..right).step_by(span as usize).map(move |x| (x, y));
+    (top..bottom).flat_map(row).map(move |(x, y)| (x, y, (right - x).min(span as i32)))
+}
+
 /// Rows of bits inside a border of clear ones, one cell wide.
 #[derive(Clone)]
 pub(crate) struct BitGrid {
@@ -36,6 +45,21 @@ impl BitGrid {
         let index = self.index(x, y);
         let byte = &mut self.bytes[index / 8];
         *byte = *byte & !(1 << (index % 8)) | u8::from(value) << (index % 8);
+    }
+
+    /// Sets `count` cells of a row, at most `SPAN`, to the lowest bits of `bits`.
+    #[inline]
+    pub(super) fn write(&mut self, x: i32, y: i32, count: i32, bits: u64) {
+        let index = self.index(x, y);
+        let mask = ((1 << count) - 1) << (index % 8);
+        let word = self.word(index / 8) & !mask | bits << (index % 8) & mask;
+        self.bytes[index / 8..][..8].copy_from_slice(&word.to_le_bytes());
+    }
+
+    /// The cells of a row from `x` on, with that one lowest.
+    #[inline]
+    pub(super) fn read(&self, x: i32, y: i32) -> u64 {
+        self.ahead(self.index(x, y))
     }
 
     #[inline]

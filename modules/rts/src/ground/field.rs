@@ -1,109 +1,183 @@
-//! Flow fields: from every node, the direction in which a goal is reached soonest.
+//! Flow fields: from every node of a patch, the direction in which a target is reached soonest.
 //!
-//! A wavefront spreads from the goal by fast marching. It is round, not octagonal, so directions
+//! A wavefront spreads from the target by fast marching. It is round, not octagonal, so directions
 //! take any angle. It is slower near walls, so routes keep off them and round corners widely.
 
-use super::{Layer, Node};
+use samestep_core::record;
 
-/// The time to cross a node, by its room. Closed nodes have none.
-const COSTS: [u32; 8] = [0, 96, 78, 66, 58, 53, 50, 48];
+use super::frame::Frame;
+use super::window::{MAX_COST, Window, contains};
+use super::{Ground, Node, Patch, area, grown, measure_room, overlap};
+
+/// What a node's cost is multiplied by, in 48ths, by the king's moves from it to a closed one.
+const WALL_FACTORS: [u32; 8] = [0, 96, 78, 66, 58, 53, 50, 48];
 /// A power of two above every cost.
-const BUCKETS: usize = 128;
+const BUCKETS: usize = MAX_COST as usize + 1;
 const UNREACHED: u32 = u32::MAX;
+const PARTS: usize = 128;
 
-/// By room, and by how much earlier the front passed the node's neighbour on the other axis: how
-/// long after passing one neighbour it reaches the node.
-static DELAYS: [[u8; BUCKETS]; COSTS.len()] = {
-    let mut delays = [[0; BUCKETS]; COSTS.len()];
-    let mut index = 0;
-    while index < BUCKETS * COSTS.len() {
-        let (cost, lead) = (COSTS[index / BUCKETS], (index % BUCKETS) as u32);
-        delays[index / BUCKETS][index % BUCKETS] = if lead < cost {
-            ((2 * cost * cost - lead * lead).isqrt() - lead).div_ceil(2) as u8
-        } else {
-            cost as u8
-        };
-        index += 1;
+/// How long after passing one neighbour the front reaches a node, in 65536ths of the node's cost,
+/// by how many parts of that cost earlier it passed the node's neighbour on the other axis.
+static DELAYS: [u32; PARTS] = {
+    let (mut delays, mut lead) = ([0; PARTS], 0);
+    while lead < PARTS {
+        let share = (lead * 65536 / PARTS) as u64;
+        delays[lead] = ((((2 << 32) - share * share).isqrt() - share) / 2) as u32;
+        lead += 1;
     }
     delays
 };
 
-/// A direction for each node of one layer.
+record! {
+    /// All that a field depends on, beside the ground.
+    pub(crate) struct FieldPlan {
+        pub(crate) patch: Patch,
+        pub(crate) target: Node,
+        /// Nodes that are less than half as far from the target as this one are near it. On a
+        /// route's last stage none are, so it is the target.
+        pub(crate) start: Node,
+    }
+}
+
+impl FieldPlan {
+    /// The longest side that a patch may have.
+    pub(crate) const MAX_SIDE: i32 = 2048;
+
+    /// What building the field counts as, in nodes of work.
+    pub(crate) fn work(&self) -> u64 {
+        area(self.patch) * 3 / 2
+    }
+}
+
+/// A direction for each node of a patch.
 #[derive(Default)]
 pub(crate) struct Field {
+    patch: Patch,
+    /// In rows with a border. The lowest bit of the first part says that the target is near.
     directions: Vec<[i8; 2]>,
 }
 
 impl Field {
-    /// Of no particular length. Zero at the goal and wherever it cannot be reached from.
+    /// A direction of no particular length, and whether the target is near. `None` at the target
+    /// and wherever it cannot be reached from.
     #[inline]
-    pub(crate) fn direction(&self, layer: &Layer, node: Node) -> [i32; 2] {
-        if layer.contains(node) {
-            self.directions[layer.index(node)].map(i32::from)
-        } else {
-            [0; 2]
-        }
+    pub(crate) fn direction(&self, node: Node) -> Option<([i32; 2], bool)> {
+        let [[left, top], [right, _]] = Some(self.patch).filter(|&it| contains(it, node))?;
+        let index = (node[1] - top + 1) * (right - left + 2) + node[0] - left + 1;
+        let [x, y] = self.directions[index as usize].map(i32::from);
+        let direction = [x >> 1, y];
+        (direction != [0; 2]).then_some((direction, x & 1 != 0))
     }
 }
 
 /// Working memory for building fields.
 #[derive(Default)]
 pub(crate) struct Wavefront {
+    window: Window,
+    room: Vec<u8>,
     times: Vec<u32>,
-    /// The nodes due at each time, modulo `BUCKETS`.
-    buckets: Vec<Vec<u32>>,
+    /// The last entry due at each time, modulo `BUCKETS`, from 1.
+    buckets: Vec<u32>,
+    /// Each a node, and the entry before it in its bucket.
+    entries: Vec<[u32; 2]>,
 }
 
 impl Wavefront {
-    /// Makes `field` lead to `goal`.
-    pub(crate) fn spread(&mut self, layer: &Layer, goal: Node, field: &mut Field) {
+    /// Makes `field` what `plan` says, for units of `size`.
+    pub(crate) fn spread(
+        &mut self,
+        ground: &Ground,
+        size: u8,
+        plan: &FieldPlan,
+        field: &mut Field,
+    ) {
+        let layer = ground.layer(size);
+        let most = [plan.patch[0], plan.patch[0].map(|it| it.saturating_add(FieldPlan::MAX_SIDE))];
+        self.window.load(ground, layer, overlap(plan.patch, most).unwrap_or_default());
+        field.patch = self.window.patch;
         field.directions.clear();
-        field.directions.resize(layer.room.len(), [0; 2]);
-        if layer.room(goal) == 0 {
+        field.directions.resize(self.window.costs.len(), [0; 2]);
+        if self.window.cost(plan.target) == 0 || self.window.cost(plan.start) == 0 {
             return;
         }
+        self.weigh_walls(grown(field.patch, 1), layer.bounds());
+        let (target, frame) =
+            (self.window.index(plan.target), layer.frame(plan.start, plan.target));
         self.times.clear();
-        self.times.resize(layer.room.len(), UNREACHED);
-        self.buckets.resize_with(BUCKETS, Vec::new);
-        self.times[layer.index(goal)] = 0;
-        self.buckets[0].push(layer.index(goal) as u32);
-        let (mut now, mut last_busy) = (0, 0);
-        while now < last_busy + BUCKETS as u32 {
+        self.times.resize(self.window.costs.len(), UNREACHED);
+        self.times[target] = 0;
+        self.buckets.resize(BUCKETS, 0);
+        self.buckets[0] = 1;
+        self.entries.clear();
+        self.entries.push([target as u32, 0]);
+        let (mut now, mut done) = (0, 0);
+        while done < self.entries.len() {
             let mut due = std::mem::take(&mut self.buckets[now as usize % BUCKETS]);
-            for node in due.drain(..).map(|node| node as usize) {
-                if self.times[node] == now {
-                    field.directions[node] = self.pass(layer, node, now);
-                    last_busy = now;
+            while let Some(&[node, before]) = self.entries.get((due as usize).wrapping_sub(1)) {
+                if self.times[node as usize] == now {
+                    field.directions[node as usize] = self.pass(node as usize, now, frame);
                 }
+                (due, done) = (before, done + 1);
             }
-            self.buckets[now as usize % BUCKETS] = due;
             now += 1;
+        }
+        let near = self.times[self.window.index(plan.start)] / 2;
+        for (direction, &time) in field.directions.iter_mut().zip(&self.times) {
+            direction[0] |= i8::from(time < near);
         }
     }
 
-    /// Moves the front over `node`. Returns the direction that it came from.
+    /// Raises the costs near walls. The window's `border` is no wall, but where the layer ends.
+    fn weigh_walls(&mut self, border: Patch, layer: Patch) {
+        const FAR: u8 = WALL_FACTORS.len() as u8 - 1;
+        let Self { window, room, .. } = self;
+        let (stride, [[left, top], [right, bottom]]) = (window.stride, window.patch);
+        room.clear();
+        room.extend(window.costs.iter().map(|&cost| if cost == 0 { 0 } else { FAR }));
+        let rows = (border[0][0]..border[1][0]).flat_map(|x| [[x, top - 1], [x, bottom]]);
+        for node in rows.chain((top..bottom).flat_map(|y| [[left - 1, y], [right, y]])) {
+            room[window.index(node)] = if contains(layer, node) { FAR } else { 0 };
+        }
+        measure_room(room, stride, [[0, 0], [right - left, bottom - top]]);
+        for (cost, &room) in window.costs.iter_mut().zip(&*room) {
+            let weighed = u32::from(*cost) * WALL_FACTORS[usize::from(room)] / 48;
+            *cost = weighed.min(MAX_COST) as u16;
+        }
+    }
+
+    /// Moves the front over `node`. Returns the direction that it came from, its first part doubled.
     #[inline]
-    fn pass(&mut self, layer: &Layer, node: usize, now: u32) -> [i8; 2] {
-        let (times, stride) = (&mut self.times[..], layer.width as usize + 2);
-        let mut direction = [0; 2];
+    fn pass(&mut self, node: usize, now: u32, frame: Frame) -> [i8; 2] {
+        let (times, costs, stride) =
+            (&mut self.times[..], &self.window.costs[..], self.window.stride);
+        let (mut direction, scale) = ([0; 2], (63 << 16) / u32::from(costs[node]));
         for (axis, along, across) in [(0, 1, stride), (1, stride, 1)] {
             let (before, after) = (times[node - along], times[node + along]);
-            let earlier = now.saturating_sub(before.min(after)) as i8;
-            direction[axis] = if before < after { -earlier } else { earlier };
+            let earlier = now.saturating_sub(before.min(after)).min(costs[node].into());
+            let earlier = ((earlier * scale + (1 << 15)) >> 16) as i8;
+            let goes_back = before < after || before == after && frame.flips(axis);
+            direction[axis] = if goes_back { -earlier } else { earlier };
             for (next, known) in [(node - along, before), (node + along, after)] {
-                if known <= now || layer.room[next] == 0 {
+                let cost = u32::from(costs[next]);
+                if known <= now || cost == 0 {
                     continue;
                 }
                 let beside = times[next - across].min(times[next + across]);
-                let lead = now.checked_sub(beside).unwrap_or(UNREACHED);
-                let delays = &DELAYS[usize::from(layer.room[next]).min(COSTS.len() - 1)];
-                let time = now + u32::from(delays[(lead as usize).min(BUCKETS - 1)]).max(1);
+                let delay = match now.checked_sub(beside).filter(|&lead| lead < cost) {
+                    Some(lead) => {
+                        (DELAYS[lead as usize * PARTS / cost as usize] * cost + (1 << 15)) >> 16
+                    }
+                    None => cost,
+                };
+                let time = now + delay.max(1);
                 if time < known {
                     times[next] = time;
-                    self.buckets[time as usize % BUCKETS].push(next as u32);
+                    let bucket = &mut self.buckets[time as usize % BUCKETS];
+                    self.entries.push([next as u32, *bucket]);
+                    *bucket = self.entries.len() as u32;
                 }
             }
         }
-        direction
+        [2 * direction[0], direction[1]]
     }
 }

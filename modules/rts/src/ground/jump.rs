@@ -9,7 +9,7 @@ use samestep_core::math::{Fixed, Vector2};
 
 use super::bits::{BitGrid, SPAN};
 use super::{Ground, Layer, Node, size_for};
-use crate::map::Map;
+use crate::map::{FULL_PACE, Map};
 
 const STRAIGHT: u64 = 1 << 32;
 const DIAGONAL: u64 = 6_074_001_000;
@@ -30,7 +30,14 @@ pub struct Pathfinder {
 impl Pathfinder {
     /// Prepares for `map`, in time that grows with its area.
     pub fn new(map: &Map) -> Self {
-        Self { ground: Ground::new(map), search: Search::default() }
+        let mut ground = Ground::closed([map.width() as i32, map.height() as i32], FULL_PACE, true);
+        ground.set_terrain(&[ground.bounds()], |[x, y], paces| {
+            for (x, pace) in (x..).zip(paces) {
+                *pace = if map.terrain(x, y).is_walkable() { FULL_PACE } else { 0 };
+            }
+        });
+        ground.layer(1).columns();
+        Self { ground, search: Search::default() }
     }
 
     /// The length of the shortest path between two cells, each given as column and row.
@@ -65,12 +72,12 @@ pub(crate) struct Search {
 
 impl Search {
     /// Forgets the last search, and allocates what most others on `layer` will need.
-    pub(crate) fn prepare(&mut self, layer: &Layer) {
+    fn prepare(&mut self, layer: &Layer) {
         self.visits.clear();
         self.visits.reserve(USUAL_VISITS);
         self.open.clear();
         self.open.reserve(USUAL_VISITS);
-        self.visit_of.resize(layer.room.len(), 0);
+        self.visit_of.resize(layer.width as usize * layer.height as usize, 0);
     }
 
     /// Fills `corners` with the points at which a unit turns, from `to` back to the first one.
@@ -133,7 +140,7 @@ impl Search {
     }
 
     fn offer(&mut self, layer: &Layer, visit: Visit) {
-        let entry = &mut self.visit_of[layer.index(visit.node)];
+        let entry = &mut self.visit_of[(visit.node[1] * layer.width + visit.node[0]) as usize];
         match self.visits.get_mut(*entry as usize).filter(|known| known.node == visit.node) {
             Some(known) if known.cost <= visit.cost => return,
             Some(known) => *known = visit,
@@ -180,7 +187,7 @@ impl Search {
 
     #[inline(always)]
     fn jump_straight(&mut self, layer: &Layer, from: Visit, heading: [i32; 2]) {
-        let (axis, grid) = if heading[1] == 0 { (0, &layer.rows) } else { (1, &layer.columns) };
+        let (axis, grid) = if heading[1] == 0 { (0, &layer.rows) } else { (1, layer.columns()) };
         let start = grid.index(from.node[axis], from.node[1 - axis]);
         let (mut steps, mut turns) =
             if heading[axis] > 0 { scan_ahead(grid, start) } else { scan_behind(grid, start) };

@@ -1,18 +1,20 @@
 //! The ground as units of one size find it.
 
+use std::sync::OnceLock;
+
 use samestep_core::math::{Fixed, Vector2};
 
-use super::Patch;
-use super::bits::BitGrid;
+use super::bits::{BitGrid, SPAN, pieces};
+use super::frame::Frame;
 use super::regions::{Region, Regions};
+use super::sectors::Sectors;
+use super::{Ground, Patch, cells, overlap};
 
 /// Where a unit of some size stands: the first cell of the square of cells under it.
 pub(crate) type Node = [i32; 2];
 
 /// The size of the largest unit.
 pub(crate) const MAX_SIZE: u8 = 32;
-/// Room is not counted beyond this, so a new wall changes it no farther away.
-const MAX_ROOM: u8 = 32;
 
 /// The side, in cells, of the square that a unit needs.
 #[inline]
@@ -21,71 +23,78 @@ pub(crate) fn size_for(radius: Fixed) -> u8 {
 }
 
 /// The nodes at which a square of `size` cells is free.
+#[derive(Clone)]
 pub(crate) struct Layer {
-    size: u8,
+    pub(super) size: u8,
     pub(super) width: i32,
     pub(super) height: i32,
+    /// The centre of the first node.
+    origin: Vector2,
+    is_map: bool,
     pub(super) rows: BitGrid,
-    /// The same with x and y swapped, for scanning columns.
-    pub(super) columns: BitGrid,
-    /// King's moves from each node to the nearest closed one, with a closed border.
-    pub(super) room: Vec<u8>,
+    columns: OnceLock<BitGrid>,
     regions: Regions,
+    pub(super) sectors: Sectors,
 }
 
 impl Layer {
-    pub(super) fn new(free: &BitGrid, width: i32, height: i32, size: u8) -> Self {
-        let (rows, columns) = (BitGrid::new(width, height), BitGrid::new(height, width));
-        let room = vec![0; (width as usize + 2) * (height as usize + 2)];
-        let mut layer =
-            Self { size, width, height, rows, columns, room, regions: Regions::default() };
-        layer.update(free, &[[[0, 0], [width, height]]]);
+    pub(super) fn new(ground: &Ground, size: u8) -> Self {
+        let [width, height] =
+            [ground.width, ground.height].map(|side| (side + 1 - i32::from(size)).max(1));
+        let [x, y] = ground.origin.map(|cell| (2 * i64::from(cell) + i64::from(size)) << 31);
+        let mut layer = Self {
+            size,
+            width,
+            height,
+            origin: Vector2::new(Fixed::from_raw(x), Fixed::from_raw(y)),
+            is_map: ground.is_map,
+            rows: BitGrid::new(width, height),
+            columns: OnceLock::new(),
+            regions: Regions::new(height),
+            sectors: Sectors::new([width, height]),
+        };
+        if i32::from(size) <= ground.width.min(ground.height) {
+            layer.update(&ground.free, &[ground.bounds()]);
+        }
         layer
     }
 
-    /// Takes in that `free` has changed within some patches of the map.
+    /// Takes in that the cells of some patches have changed.
     pub(super) fn update(&mut self, free: &BitGrid, changed: &[Patch]) {
+        let size = i32::from(self.size);
         for &[first, end] in changed {
-            let nodes = [first.map(|part| (part + 1 - i32::from(self.size)).max(0)), end];
-            self.open_nodes(free, nodes);
-            self.measure_around(nodes);
+            let nodes = [first.map(|part| part + 1 - size), end];
+            let Some(nodes) = overlap(nodes, self.bounds()) else { continue };
+            for (x, y, count) in pieces(nodes, SPAN - u32::from(MAX_SIZE)) {
+                // The first blocked row ends it, so the border keeps it on the grid.
+                let mut rows =
+                    (y..y + size).map(|y| free.read(x, y) & ((1 << (count + size - 1)) - 1));
+                let tall =
+                    rows.try_fold(u64::MAX, |all, row| Some(all & row).filter(|&all| all != 0));
+                let tall = tall.unwrap_or(0);
+                self.rows.write(x, y, count, (0..size).fold(tall, |all, step| all & tall >> step));
+            }
+            if let Some(columns) = self.columns.get_mut() {
+                cells(nodes).for_each(|[x, y]| columns.set(y, x, self.rows.get(x, y)));
+            }
+            self.regions.forget(nodes[0][1]..nodes[1][1]);
+            self.sectors.forget(nodes);
         }
         self.regions.rebuild(&self.rows, self.width, self.height);
     }
 
-    fn open_nodes(&mut self, free: &BitGrid, [[left, top], [right, bottom]]: Patch) {
-        let size = i32::from(self.size);
-        for x in left..right {
-            // How many rows from here down have a free run as wide as the unit.
-            let mut depth = 0;
-            for y in (top..(bottom + size - 1).min(self.height)).rev() {
-                let is_wide = x + size <= self.width && free.all(x, x + size - 1, y);
-                depth = if is_wide { depth + 1 } else { 0 };
-                if y < bottom {
-                    self.rows.set(x, y, depth >= size);
-                    self.columns.set(y, x, depth >= size);
-                }
-            }
-        }
+    pub(crate) fn bounds(&self) -> Patch {
+        [[0, 0], [self.width, self.height]]
     }
 
-    fn measure_around(&mut self, [[left, top], [right, bottom]]: Patch) {
-        let reach = i32::from(MAX_ROOM);
-        let first = [left, top].map(|part| (part - reach).max(0));
-        let end = [(right + reach).min(self.width), (bottom + reach).min(self.height)];
-        for y in first[1]..end[1] {
-            let start = self.index([first[0], y]);
-            for (x, room) in (first[0]..end[0]).zip(&mut self.room[start..]) {
-                *room = if self.rows.get(x, y) { MAX_ROOM } else { 0 };
-            }
-        }
-        measure_room(&mut self.room, self.width as usize + 2, [first, end]);
-    }
-
-    /// Where a node is in `room` and in arrays like it.
+    /// The nodes with x and y swapped, for scanning columns.
     #[inline]
-    pub(super) fn index(&self, [x, y]: Node) -> usize {
-        (y + 1) as usize * (self.width as usize + 2) + (x + 1) as usize
+    pub(super) fn columns(&self) -> &BitGrid {
+        self.columns.get_or_init(|| {
+            let mut columns = BitGrid::new(self.height, self.width);
+            cells(self.bounds()).for_each(|[x, y]| columns.set(y, x, self.rows.get(x, y)));
+            columns
+        })
     }
 
     #[inline]
@@ -93,24 +102,33 @@ impl Layer {
         (x as u32) < self.width as u32 && (y as u32) < self.height as u32
     }
 
-    /// King's moves to the nearest closed node: 0 on one.
     #[inline]
-    pub(crate) fn room(&self, node: Node) -> u8 {
-        if self.contains(node) { self.room[self.index(node)] } else { 0 }
+    pub(super) fn is_open(&self, node: Node) -> bool {
+        self.contains(node) && self.rows.get(node[0], node[1])
     }
 
-    /// The node nearest `position`. It is open wherever a unit of this size fits.
+    /// The node nearest `position`, and of two the one nearer the middle. It is open wherever a unit
+    /// of this size fits.
     #[inline]
     pub(crate) fn node_at(&self, position: Vector2) -> Node {
-        let offset = Fixed::from_raw(i64::from(self.size - 1) << 31);
-        [(position.x - offset).floor_to_int(), (position.y - offset).floor_to_int()]
+        let offset = position - self.origin;
+        [(offset.x, self.width), (offset.y, self.height)].map(|(offset, side)| {
+            let along = offset.raw().saturating_add(1 << 31);
+            let node = ((along - i64::from(along > i64::from(side) << 31)) >> 32) as i32;
+            if self.is_map { node } else { node.clamp(0, side - 1) }
+        })
     }
 
     /// Where a unit on `node` has its centre.
     #[inline]
-    pub(crate) fn centre(&self, node: Node) -> Vector2 {
-        let [x, y] = node.map(|cell| (2 * i64::from(cell) + i64::from(self.size)) << 31);
-        Vector2::new(Fixed::from_raw(x), Fixed::from_raw(y))
+    pub(crate) fn centre(&self, [x, y]: Node) -> Vector2 {
+        self.origin + Vector2::new(Fixed::from_int(x), Fixed::from_int(y))
+    }
+
+    /// The axes in which to break the ties of a question about two nodes.
+    pub(super) fn frame(&self, a: Node, b: Node) -> Frame {
+        let from_middle = |[x, y]: Node| [2 * x + 1 - self.width, 2 * y + 1 - self.height];
+        Frame::new([a, b].map(|node| from_middle(node).map(i64::from)))
     }
 
     /// The connected ground that `node` is part of, if it is open.
@@ -119,34 +137,19 @@ impl Layer {
     }
 
     /// The open node nearest `node`, in `region` if one is given.
-    pub(crate) fn nearest_open(&self, [x, y]: Node, region: Option<Region>) -> Option<Node> {
-        self.regions.nearest([x.clamp(0, self.width - 1), y.clamp(0, self.height - 1)], region)
+    pub(crate) fn nearest_open(&self, node: Node, region: Option<Region>) -> Option<Node> {
+        self.nearest_within(node, region, i32::MAX)
     }
-}
 
-/// Lowers each entry of a patch to one more than its lowest neighbour, in a sweep down and a sweep
-/// up. `room` has a border of one entry, which coordinates do not count.
-pub(crate) fn measure_room(room: &mut [u8], stride: usize, patch: Patch) {
-    let [[left, top], [right, bottom]] = patch.map(|corner| corner.map(|part| part as usize));
-    let lower = |row: &mut [u8], beside: &[u8]| {
-        for (entry, three) in row[left + 1..].iter_mut().zip(beside[left..right + 2].windows(3)) {
-            *entry = (*entry).min(three[0].min(three[1]).min(three[2]) + 1);
-        }
-    };
-    let carry = |before: u8, entry: &mut u8| {
-        *entry = (*entry).min(before + 1);
-        *entry
-    };
-    for y in top..bottom {
-        let (above, row) = room[y * stride..][..2 * stride].split_at_mut(stride);
-        lower(row, above);
-        let before = row[left];
-        row[left + 1..=right].iter_mut().fold(before, carry);
-    }
-    for y in (top..bottom).rev() {
-        let (row, below) = room[(y + 1) * stride..][..2 * stride].split_at_mut(stride);
-        lower(row, below);
-        let after = row[right + 1];
-        row[left + 1..=right].iter_mut().rev().fold(after, carry);
+    /// The same, if it is at most `reach` nodes from the grid's nearest.
+    pub(super) fn nearest_within(
+        &self,
+        [x, y]: Node,
+        region: Option<Region>,
+        reach: i32,
+    ) -> Option<Node> {
+        let node = [x.clamp(0, self.width - 1), y.clamp(0, self.height - 1)];
+        let reach = reach.min(self.width + self.height);
+        self.regions.nearest(node, region, reach, self.frame(node, node))
     }
 }

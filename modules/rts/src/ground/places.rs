@@ -1,11 +1,13 @@
 //! Finds room for many units around one point: where they start, and where a group stops.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use samestep_core::math::{Fixed, Vector2};
 
-use super::{Ground, Node, size_for};
+use super::flood::Flood;
+use super::frame::Frame;
+use super::{Ground, Region, size_for};
 use crate::limits::within_world;
 
 /// Ground that is taken.
@@ -31,21 +33,25 @@ pub(crate) fn clearance(other: Fixed, radius: Fixed) -> Fixed {
 struct Lattice {
     origin: Vector2,
     spacing: i64,
+    /// Which way the columns and rows are counted.
+    frame: Frame,
 }
 
 impl Lattice {
-    fn point(&self, [column, row]: [i32; 2]) -> Vector2 {
+    fn point(&self, at: [i32; 2]) -> Vector2 {
+        let [column, row] = self.frame.undo(at);
         let offset = |steps: i32| Fixed::from_raw(i64::from(steps) * self.spacing);
         self.origin + Vector2::new(offset(column), offset(row))
     }
 
-    /// The points less than `reach` before `centre`, or at most that after it, on both axes.
+    /// The points at most `reach` before `centre`, or less than that after it, on both axes.
     fn around(&self, centre: Vector2, reach: Fixed) -> impl Iterator<Item = [i32; 2]> + use<> {
         let span = |offset: Fixed| {
-            let next = |edge: Fixed| (edge.raw().div_euclid(self.spacing) + 1) as i32;
+            let next = |edge: Fixed| ((edge.raw() - 1).div_euclid(self.spacing) + 1) as i32;
             next(offset - reach)..next(offset + reach)
         };
-        let (columns, rows) = (span(centre.x - self.origin.x), span(centre.y - self.origin.y));
+        let offset = centre - self.origin;
+        let [columns, rows] = self.frame.apply([offset.x, offset.y]).map(span);
         rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
     }
 
@@ -98,52 +104,58 @@ pub(crate) struct PlaceSearch<'a> {
 }
 
 enum Border<'a> {
-    /// On open ground: points of the lattice, by their squared distance.
-    Spiral(BinaryHeap<Reverse<(i64, [i32; 2])>>),
-    /// On a map: nodes that border those passed, by [`node_key`].
-    Flood(&'a Ground, BinaryHeap<Reverse<u64>>, Visited),
+    /// On ground without end: points of the lattice, by their squared distance.
+    Spiral(Option<(&'a Ground, Region)>, BinaryHeap<Reverse<(i64, [i32; 2])>>),
+    /// Within walls: the nodes that are connected to the origin's.
+    Flood(&'a Ground, Flood),
 }
 
 impl<'a> PlaceSearch<'a> {
     pub(crate) fn new(ground: Option<&'a Ground>, origin: Vector2, radius: Fixed) -> Self {
-        let lattice = Lattice { origin, spacing: spacing(radius, radius).raw() };
-        let (mut reached, mut nodes) = (Vec::new(), BinaryHeap::new());
-        let border = ground.map_or(Border::Spiral([Reverse((0, [0, 0]))].into()), |ground| {
+        let middle = ground.map_or(Vector2::ZERO, Ground::middle);
+        let frame = Frame::new([origin - middle; 2].map(|at| [at.x.raw(), at.y.raw()]));
+        let lattice = Lattice { origin, spacing: spacing(radius, radius).raw(), frame };
+        let spiral = |outside| Border::Spiral(outside, [Reverse((0, [0, 0]))].into());
+        let mut reached = Vec::new();
+        let border = ground.map_or(spiral(None), |ground| {
             let layer = ground.layer(size_for(radius));
             let node = layer.node_at(origin);
-            if layer.room(node) != 0 {
-                reached.push([0, 0]);
-                nodes.push(node_key(node, node));
+            match layer.region(node) {
+                None => Border::Flood(ground, Flood::new(None, frame)),
+                Some(region) if !ground.is_map && layer.region([0, 0]) == Some(region) => {
+                    spiral(Some((ground, region)))
+                }
+                Some(_) => {
+                    reached.push([0, 0]);
+                    Border::Flood(ground, Flood::new(Some(node), frame))
+                }
             }
-            Border::Flood(ground, nodes, Visited::default())
         });
         Self { lattice, radius, border, reached }
     }
 
     fn next_fit(&mut self) -> Option<[i32; 2]> {
         let Self { lattice, radius, border, reached } = self;
-        let (ground, nodes, visited) = match border {
-            Border::Spiral(points) => return spiral(points, lattice),
-            Border::Flood(ground, nodes, visited) => (ground, nodes, visited),
+        let (ground, flood) = match border {
+            Border::Spiral(outside, points) => {
+                return std::iter::from_fn(|| spiral(points, lattice)).find(|&at| {
+                    outside.is_none_or(|(ground, region)| {
+                        ground.fits_in(lattice.point(at), *radius, Some(region))
+                    })
+                });
+            }
+            Border::Flood(ground, flood) => (ground, flood),
         };
         let layer = ground.layer(size_for(*radius));
-        let first = layer.node_at(lattice.origin);
         loop {
             while let Some(at) = reached.pop() {
                 if ground.fits(lattice.point(at), *radius) {
                     return Some(at);
                 }
             }
-            let Reverse(next) = nodes.pop()?;
-            let (x, y) = (i32::from(next as u16), i32::from((next >> 16) as u16));
-            let centre = layer.centre([x, y]) - Vector2::new(Fixed::EPSILON, Fixed::EPSILON);
+            let centre = layer.centre(flood.next(|node| layer.is_open(node))?);
             reached.extend(lattice.around(centre, Fixed::HALF).filter(|&at| at != [0, 0]));
             reached.reverse();
-            for node in [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]] {
-                if node != first && layer.rows.get(node[0], node[1]) && visited.insert(node) {
-                    nodes.push(node_key(node, first));
-                }
-            }
         }
     }
 }
@@ -154,11 +166,6 @@ impl Iterator for PlaceSearch<'_> {
     fn next(&mut self) -> Option<Vector2> {
         self.next_fit().map(|at| self.lattice.point(at))
     }
-}
-
-/// The nearest to `first` is the greatest. One integer compares faster than a tuple.
-fn node_key([x, y]: Node, [x0, y0]: Node) -> Reverse<u64> {
-    Reverse((((x - x0).pow(2) + (y - y0).pow(2)) as u64) << 32 | (y as u64) << 16 | x as u64)
 }
 
 /// The nearest point within the world that has not been given yet.
@@ -183,17 +190,4 @@ fn spiral(
         }
     }
     Some([x, y])
-}
-
-/// A set of nodes, in blocks of 64 by 64, so that its cost follows the search and not the map.
-#[derive(Default)]
-struct Visited(BTreeMap<[i32; 2], Box<[u64; 64]>>);
-
-impl Visited {
-    /// Whether the node is new.
-    fn insert(&mut self, [x, y]: Node) -> bool {
-        let block = self.0.entry([x >> 6, y >> 6]).or_insert_with(|| Box::new([0; 64]));
-        let (row, bit) = (&mut block[(y & 63) as usize], 1 << (x & 63));
-        std::mem::replace(row, *row | bit) & bit == 0
-    }
 }

@@ -2,7 +2,8 @@
 
 use samestep_core::math::{Fixed, Vector2};
 
-use super::{Ground, size_for};
+use super::{Ground, Node, Patch, cells, overlap, size_for};
+use crate::limits::within_world;
 
 const METRE: i64 = 1 << 32;
 
@@ -12,19 +13,39 @@ fn covered(centre: i64, radius: i64) -> [i32; 2] {
     [(centre.saturating_sub(radius) >> 32) as i32, (centre.saturating_add(radius - 1) >> 32) as i32]
 }
 
+/// The cells of the world that a unit covers.
+pub(crate) fn cells_under(centre: Vector2, radius: Fixed) -> Patch {
+    let [columns, rows] = [centre.x, centre.y].map(|part| covered(part.raw(), radius.raw()));
+    [[columns[0], rows[0]], [columns[1].saturating_add(1), rows[1].saturating_add(1)]]
+}
+
 impl Ground {
-    /// Whether all cells in some columns of some rows are free.
+    /// Whether all cells in some columns of some rows of the world are free.
     #[inline]
-    fn is_free(&self, [left, right]: [i32; 2], [top, bottom]: [i32; 2]) -> bool {
-        let inside = left >= 0 && top >= 0 && right < self.width && bottom < self.height;
-        inside && (top..bottom + 1).all(|y| self.free.all(left, right, y))
+    fn is_free(&self, columns: [i32; 2], rows: [i32; 2]) -> bool {
+        let [left, right] = columns.map(|x| x.saturating_sub(self.origin[0]));
+        let [top, bottom] = rows.map(|y| y.saturating_sub(self.origin[1]));
+        if left >= 0 && top >= 0 && right < self.width && bottom < self.height {
+            return (top..bottom + 1).all(|y| self.free.all(left, right, y));
+        }
+        let patch = [[left, top], [right.saturating_add(1), bottom.saturating_add(1)]];
+        !self.is_map
+            && overlap(patch, self.bounds()).is_none_or(|[[left, top], [right, bottom]]| {
+                (top..bottom).all(|y| self.free.all(left, right - 1, y))
+            })
     }
 
     /// Whether no wall is within `reach` along either axis. It may say no a metre too early.
     #[inline]
     fn is_open_around(&self, point: Vector2, reach: i64) -> bool {
-        let room = self.layer(1).room([point.x.floor_to_int(), point.y.floor_to_int()]);
-        (i64::from(room) - 1) * METRE >= reach
+        let [x, y] = self.cell_at(point);
+        if reach > METRE || x as u32 >= self.width as u32 || y as u32 >= self.height as u32 {
+            return self.is_free(covered(point.x.raw(), reach), covered(point.y.raw(), reach));
+        }
+        // Most units are small. For them a fixed square takes no branch that a crowd makes random.
+        let (index, stride) = (self.free.index(x - 1, y), self.free.stride);
+        let rows = [index - stride, index, index + stride].map(|index| self.free.ahead(index));
+        rows[0] & rows[1] & rows[2] & 7 == 7
     }
 
     /// Whether a unit at `point` is clear of walls.
@@ -33,6 +54,15 @@ impl Ground {
         let radius = radius.raw();
         self.is_open_around(point, radius)
             || self.is_free(covered(point.x.raw(), radius), covered(point.y.raw(), radius))
+    }
+
+    /// Whether a cell of `patch` is blocked here and free on `other`.
+    pub(crate) fn blocks_more_than(&self, other: Option<&Self>, patch: Patch) -> bool {
+        let is_free = |ground: &Self, [x, y]: Node| ground.is_free([x; 2], [y; 2]);
+        let [[left, top], [right, bottom]] = patch;
+        !self.is_free([left, right - 1], [top, bottom - 1])
+            && cells(patch)
+                .any(|cell| !is_free(self, cell) && other.is_none_or(|it| is_free(it, cell)))
     }
 
     /// What a unit that fits at `from` can do of `movement`. The result is never longer.
@@ -93,19 +123,16 @@ impl Ground {
     /// Whether a unit can go straight between two points, at most grazing a wall.
     pub(crate) fn is_way_clear(&self, a: Vector2, b: Vector2, radius: Fixed) -> bool {
         const GRAZE: i64 = 1 << 9;
-        let narrow = |point: Vector2| [point.x.raw() >> 16, point.y.raw() >> 16];
-        let inside = |[x, y]: [i64; 2]| {
-            (0..self.width.into()).contains(&(x >> 16))
-                && (0..self.height.into()).contains(&(y >> 16))
-        };
-        let (a, b, radius) = (narrow(a), narrow(b), (radius.raw() >> 16) - GRAZE);
-        if !inside(a) || !inside(b) {
-            return false;
-        }
+        let narrow = |point: Vector2| [point.x, point.y].map(|part| part.raw() >> 16);
+        let (a, b) = (narrow(within_world(a)), narrow(within_world(b)));
+        let radius = (radius.raw() >> 16) - GRAZE;
         let ([x0, y0], [x1, y1]) = if a[1] <= b[1] { (a, b) } else { (b, a) };
         let slope = ((x1 - x0) << 24) / (y1 - y0).max(1);
         let x_at = |y: i64| if y >= y1 { x1 } else { x0 + (((y - y0).max(0) * slope) >> 24) };
-        ((y0 - radius) >> 16..=(y1 + radius) >> 16).all(|row| {
+        // A row beyond each edge is enough to tell that the way leaves a map.
+        let edges = [self.origin[1] - 1, self.origin[1] + self.height].map(i64::from);
+        let [top, bottom] = [y0 - radius, y1 + radius].map(|y| (y >> 16).clamp(edges[0], edges[1]));
+        (top..bottom + 1).all(|row| {
             let (enter, leave) = (x_at((row << 16) - radius - 1), x_at(((row + 1) << 16) + radius));
             let columns = [enter.min(leave) - radius, enter.max(leave) + radius];
             self.is_free(columns.map(|x| (x >> 16) as i32), [row as i32; 2])

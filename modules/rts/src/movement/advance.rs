@@ -8,8 +8,8 @@ use samestep_core::{Cache, Chunk, Definition, Entity, LocalSetting, Query, Tick}
 
 use super::{Braced, Diverted, Mover, SIMD, facing};
 use crate::crowd::{Agent, Crowd};
-use crate::ground::{Ground, size_for};
-use crate::navigation::Navigation;
+use crate::ground::Ground;
+use crate::navigation::{Navigation, Walker};
 use crate::prefetch::look_ahead;
 
 type Units<'a> = (&'a Transform, &'a Mover);
@@ -19,6 +19,8 @@ pub(super) struct Workspace {
     crowd: Crowd,
     /// One for each unit, in order.
     agents: Vec<Agent>,
+    /// Likewise, unless all are on one ground.
+    walkers: Vec<Walker>,
     displaced: Vec<Entity>,
     braced: Vec<Entity>,
 }
@@ -30,22 +32,33 @@ impl Cache for Workspace {
     fn new(definition: &Definition) -> Self {
         let mut crowd = Crowd::new();
         crowd.allow_simd(definition.local_setting(LocalSetting::new(SIMD)));
-        Self { crowd, agents: Vec::new(), displaced: Vec::new(), braced: Vec::new() }
+        Self {
+            crowd,
+            agents: Vec::new(),
+            walkers: Vec::new(),
+            displaced: Vec::new(),
+            braced: Vec::new(),
+        }
     }
 }
 
 pub(super) fn run(tick: &mut Tick<'_>) {
-    let (mut navigation, mut workspace) =
-        (Navigation::current(tick), tick.cache_mut::<Workspace>());
+    let (navigation, mut workspace) = (Navigation::current(tick), tick.cache_mut::<Workspace>());
     tick.reserve::<Braced>();
     tick.reserve::<Diverted>();
-    let all_fit = workspace.gather(tick, navigation.ground.as_ref());
-    if let Some(ground) = navigation.ground.as_mut().filter(|_| !all_fit) {
-        workspace.free_from_walls(tick, ground);
+    workspace.walkers.clear();
+    if navigation.common().is_none() {
+        let walkers = tick.iter::<Units>().map(|(unit, _)| navigation.walker(tick, unit));
+        workspace.walkers.extend(walkers);
     }
-    let (Workspace { crowd, agents, .. }, ground) = (&mut *workspace, navigation.ground.as_ref());
-    crowd.step_within(agents, [tick.tick(), tick.tick_rate()], tick.jobs(), |agent, movement| {
-        ground.map_or(movement, |ground| ground.slide(agent.position, agent.radius, movement))
+    if !workspace.gather(tick, &navigation) {
+        workspace.free_from_walls(tick, &navigation);
+    }
+    let Workspace { crowd, agents, walkers, .. } = &mut *workspace;
+    let common = navigation.common();
+    crowd.step_within(agents, [tick.tick(), tick.tick_rate()], tick.jobs(), |index, agent, by| {
+        let ground = common.unwrap_or_else(|| navigation.ground(walkers[index]));
+        ground.map_or(by, |ground| ground.slide(agent.position, agent.radius, by))
     });
     workspace.scatter(tick);
 }
@@ -63,7 +76,8 @@ fn with_agents<'a, 'c, Q: Query>(
 
 impl Workspace {
     /// Returns whether every unit that can move is clear of walls.
-    fn gather(&mut self, tick: &mut Tick<'_>, ground: Option<&Ground>) -> bool {
+    fn gather(&mut self, tick: &mut Tick<'_>, navigation: &Navigation) -> bool {
+        let common = navigation.common();
         let Self { agents, braced, .. } = self;
         agents.resize(tick.chunks::<Units>().map(|chunk| chunk.count()).sum(), Agent::default());
         braced.clear();
@@ -84,6 +98,8 @@ impl Workspace {
                     let Some(agent) = agents.next() else { return };
                     look_ahead(agent);
                     *agent = mover.agent(at);
+                    let ground =
+                        common.unwrap_or_else(|| navigation.ground(navigation.walker(tick, unit)));
                     if ground.is_some_and(|ground| is_stuck(agent, mover, ground)) {
                         all_fit.store(false, Relaxed);
                     }
@@ -97,14 +113,14 @@ impl Workspace {
     }
 
     /// A building has gone up on a unit, or the game has put it in a wall.
-    fn free_from_walls(&mut self, tick: &Tick<'_>, ground: &mut Ground) {
+    fn free_from_walls(&mut self, tick: &Tick<'_>, navigation: &Navigation) {
         for ((unit, (_, mover)), agent) in tick.iter::<Units>().zip(&mut self.agents) {
-            if is_stuck(agent, mover, ground) {
-                ground.prepare(size_for(agent.radius));
-                if let Some(free) = ground.nearest_fit(agent.position, agent.radius, None) {
-                    agent.position = free;
-                    self.displaced.push(unit);
-                }
+            if let Some(ground) = navigation.ground(navigation.walker(tick, unit))
+                && is_stuck(agent, mover, ground)
+                && let Some(free) = ground.step_out(agent.position, agent.radius)
+            {
+                agent.position = free;
+                self.displaced.push(unit);
             }
         }
     }

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use samestep_core::math::{Fixed, Vector2};
 
+use super::dispatch::FIELD_GROUP;
 use super::journey::narrow;
-use crate::ground::{Disc, Ground, places_near, size_for};
+use crate::ground::{Disc, Ground, places_near};
 use crate::length::with_length;
+use crate::navigation::{Navigation, Walker};
 
-/// Fewer units than this search their own paths, which is cheaper than a flow field.
-const FIELD_GROUP: usize = 24;
 /// How many metres of straight ways a group may keep checking before a field costs less.
 const SIGHT_BUDGET: i64 = 30_000;
 
@@ -19,7 +19,9 @@ pub(crate) struct Place {
     pub(crate) place: Vector2,
     /// The middle of the group's places.
     pub(crate) goal: Vector2,
-    /// How far those reach from the goal, in whole metres.
+    /// The order's own point, to which the goal moves when a way opens.
+    pub(crate) asked: Vector2,
+    /// How far the places reach from the goal, in whole metres.
     pub(crate) spread: u16,
     /// Whether the group is worth a flow field.
     pub(crate) shares_field: bool,
@@ -32,31 +34,42 @@ impl Place {
 
     /// One point for all of so many units.
     pub(crate) fn shared(place: Vector2, units: usize) -> Self {
-        Self { place, goal: place, spread: 0, shares_field: units >= FIELD_GROUP }
+        Self { place, goal: place, asked: place, spread: 0, shares_field: units >= FIELD_GROUP }
     }
 }
 
-/// A place for each of `units`, in their order. The layers for their sizes must be prepared.
+/// The place of a unit that is ordered alone.
+pub(super) fn place_one(ground: Option<&Ground>, unit: Disc, asked: Vector2) -> Option<Place> {
+    let Disc { centre, radius } = unit;
+    let nearest =
+        |ground: &Ground| ground.nearest_fit(asked, radius, ground.region_at(centre, radius));
+    Some(Place { asked, ..Place::alone(ground.map_or(Some(asked), nearest)?) })
+}
+
+/// A place for each of `units`, in their order.
 ///
-/// The largest units get the middle. Units that cannot reach `goal` gather as near as they can.
-pub(super) fn plan(units: &[Disc], goal: Vector2, ground: Option<&Ground>) -> Vec<Option<Place>> {
-    let region = |unit: &Disc| {
-        let layer = ground?.layer(size_for(unit.radius));
-        let node = layer.node_at(unit.centre);
-        layer.region(node).or_else(|| layer.region(layer.nearest_open(node, None)?))
+/// The largest units get the middle. Units that cannot reach `asked` gather as near as they can.
+pub(super) fn plan(
+    units: &[Disc],
+    walkers: &[Walker],
+    asked: Vector2,
+    navigation: &Navigation,
+) -> Vec<Option<Place>> {
+    let kind = |(index, (unit, &walker)): (usize, (&Disc, &Walker))| {
+        let region = navigation.known(walker).and_then(|it| it.region_at(unit.centre, unit.radius));
+        (Reverse(unit.radius), walker, region, index)
     };
-    let mut order: Vec<_> = units
-        .iter()
-        .zip(0..)
-        .map(|(unit, index)| (Reverse(unit.radius), region(unit), index))
-        .collect();
+    let mut order: Vec<_> = units.iter().zip(walkers).enumerate().map(kind).collect();
     order.sort_unstable();
-    let (mut arranged, mut taken) = (vec![None; units.len()], Vec::new());
-    for alike in order.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let (Reverse(radius), region, _) = alike[0];
-        let goal = ground.map_or(Some(goal), |ground| ground.nearest_fit(goal, radius, region));
+    // Aircraft take no room on the ground.
+    let (mut arranged, mut all_taken) = (vec![None; units.len()], [Vec::new(), Vec::new()]);
+    for alike in order.chunk_by(|a, b| (a.0, a.1, a.2) == (b.0, b.1, b.2)) {
+        let (Reverse(radius), walker, region, _) = alike[0];
+        let ground = navigation.known(walker);
+        let goal = ground.map_or(Some(asked), |ground| ground.nearest_fit(asked, radius, region));
         let Some(goal) = goal else { continue };
-        let places = places_near(ground, goal, radius, alike.len(), &taken);
+        let taken = &mut all_taken[usize::from(navigation.flies(walker))];
+        let places = places_near(ground, goal, radius, alike.len(), taken);
         taken.extend(places.iter().map(|&centre| Disc { centre, radius }));
         let farthest = places.iter().max_by_key(|place| place.distance_squared(goal));
         let spread = farthest.map_or(0, |place| place.distance(goal).ceil_to_int()) as u16;
@@ -65,7 +78,7 @@ pub(super) fn plan(units: &[Disc], goal: Vector2, ground: Option<&Ground>) -> Ve
         let shares_field =
             ground.is_some_and(|ground| needs_field(ground, radius, &starts, &places));
         for (&(.., index), place) in alike.iter().zip(places) {
-            arranged[index] = Some(Place { place, goal, spread, shares_field });
+            arranged[index] = Some(Place { place, goal, asked, spread, shares_field });
         }
     }
     arranged
@@ -86,7 +99,7 @@ fn assign(starts: &[Vector2], mut places: Vec<Vector2>, goal: Vector2) -> Vec<Ve
 fn needs_field(ground: &Ground, radius: Fixed, starts: &[Vector2], places: &[Vector2]) -> bool {
     let longest = Fixed::from_ratio(SIGHT_BUDGET, starts.len() as i64);
     let walks_straight = |(&start, &place): (&Vector2, &Vector2)| {
-        start.is_within(place, longest) && ground.is_way_clear(start, place, radius)
+        start.is_within(place, longest) && ground.is_straight_best(start, place, radius)
     };
     starts.len() >= FIELD_GROUP && !starts.iter().zip(places).all(walks_straight)
 }

@@ -4,12 +4,15 @@
 //! travelling unit's wanted velocity, and `crowd` moves and turns all units.
 
 mod advance;
+mod dispatch;
 mod facing;
+mod flows;
 mod formation;
+mod goal;
 mod journey;
 mod plan;
-mod routes;
 mod traffic;
+mod trail;
 mod travel;
 mod way;
 
@@ -18,11 +21,14 @@ use samestep_core::{Audience, Batch, Builder, Entity, System, Tick, fx, record};
 
 pub(crate) use self::facing::turn;
 pub(crate) use self::formation::Place;
+#[allow(unused_imports)]
+pub(crate) use self::goal::is_cut_off;
 use self::journey::{Journey, Surroundings};
 use self::plan::Planner;
 pub(crate) use self::plan::SYSTEM as PLAN_SYSTEM;
 use self::traffic::Traffic;
-pub use self::travel::{Destination, destination};
+use self::trail::Trail;
+pub use self::travel::{Destination, destination, route};
 pub(crate) use self::travel::{arrange, halt, is_mobile, set_out};
 use self::way::{Paths, Way};
 use crate::crowd::Agent;
@@ -106,7 +112,7 @@ pub(crate) fn install(game: &mut Builder) {
     let after = |id: &str, earlier: &str| System::new(id).after(earlier);
     game.system(after(SURVEY_SYSTEM, PLAN_SYSTEM), traffic::survey);
     game.batch_system::<Travellers>(
-        after(STEER_SYSTEM, SURVEY_SYSTEM).without::<Diverted>(),
+        after(STEER_SYSTEM, SURVEY_SYSTEM).without::<Diverted>().looks_up::<Trail>(),
         steer,
     );
     game.system(after(CROWD_SYSTEM, STEER_SYSTEM), advance::run);
@@ -126,7 +132,7 @@ fn steer(batch: &mut Batch<'_, '_>) {
     let (navigation, planner) = (batch.cache::<Navigation>(), batch.cache::<Planner>());
     let traffic = batch.cache::<Traffic>();
     let mut around = Surroundings {
-        paths: Paths { ground: navigation.ground.as_ref(), fields: &planner.fields },
+        paths: Paths::default(),
         traffic: &traffic,
         index: 0,
         tick: batch.tick(),
@@ -139,9 +145,10 @@ fn steer(batch: &mut Batch<'_, '_>) {
         look_ahead(journey);
         let (entity, mut agent) = (step.entity(), mover.agent(at));
         around.index = entity.index();
+        around.paths = Paths::of(step, entity, way, &navigation, &planner.dispatcher.fields);
         if journey.steer(way, &mut agent, &around) {
             step.remove::<Journey>(entity);
-            step.remove::<Way>(entity);
+            way.finish(step, journey, mover.disc(at), &navigation);
             step.emit(entity, JourneyEnded { goal: journey.goal });
         }
         (mover.velocity, mover.wanted_velocity) = (agent.velocity, agent.wanted_velocity);

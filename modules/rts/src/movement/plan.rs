@@ -1,28 +1,43 @@
 //! Each tick's share of path work. It is budgeted by count, so it is the same on every machine.
 
-use samestep_core::math::{Transform, Vector2};
+use samestep_core::math::Transform;
 use samestep_core::parallel::{sift, usual_share};
-use samestep_core::{Audience, Builder, Cache, Definition, Entity, Setting, Tick};
+use samestep_core::{
+    Audience, Builder, Cache, Definition, Entity, MAX_PLAYERS, Player, Setting, System, Tick, View,
+    fx, record,
+};
 
-use super::Mover;
-use super::journey::Journey;
-use super::routes::{Fields, Routes, SLOTS};
+use super::dispatch::{Dispatcher, Need, Quota};
+use super::flows::Flow;
+use super::trail::Trail;
 use super::way::{Leg, Way};
-use crate::ground::{Disc, Ground, MAX_SIZE, Search, size_for};
-use crate::navigation::Navigation;
+use super::{Mover, goal};
+use crate::ground::{Patch, cells_under, size_for};
+use crate::navigation::{Navigation, forget_hindrances, report_bump};
 use crate::prefetch::look_ahead;
 
 pub(crate) const SYSTEM: &str = "rts.movement.plan";
-const USUAL_CORNERS: usize = 256;
+/// On one tick in this many, the planner checks what a unit is and what it touches.
+const CHECK_TICKS: u32 = 8;
+/// About what a careful search costs, in nodes. When more wait than a tick can serve, they are hasty.
+const USUAL_SEARCH: u64 = 2000;
+/// A player with fewer units waiting than this is always served with care.
+const FEW: usize = 32;
+
+record! {
+    struct Turns = "rts.routes" {
+        /// For each player, the entity index from which the next tick's searches go on.
+        next_units: [u32; MAX_PLAYERS + 1],
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Planner {
-    pub(super) fields: Fields,
-    /// The version of the ground that the fields were built on.
-    ground_version: u64,
-    search: Search,
-    waiting: Vec<Entity>,
-    corners: Vec<Vector2>,
+    pub(super) dispatcher: Dispatcher,
+    requests: Vec<Request>,
+    bumps: Vec<(Entity, Patch)>,
+    /// How many units each flow has.
+    users: Vec<u32>,
 }
 
 impl Cache for Planner {
@@ -34,137 +49,185 @@ impl Cache for Planner {
     }
 }
 
+/// They are served in this order within each player's share.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Request {
+    player: u8,
+    need: Need,
+    /// How far its entity index is after the player's turn.
+    wait: u32,
+    unit: Entity,
+}
+
 /// What the planner needs to know of a unit on its way.
 #[derive(Clone, Copy, Default)]
-struct Traveller {
+struct Finding {
     unit: Entity,
-    size: u8,
-    route: u8,
-    waits: bool,
+    flow: u16,
+    need: Option<Need>,
+    bumps: bool,
 }
 
 #[derive(Clone, Copy)]
 struct Budget {
+    nodes: Setting<i64>,
     fields: Setting<i64>,
     searches: Setting<i64>,
 }
 
 pub(super) fn install(game: &mut Builder) {
-    let (fields, searches) = ("rts.movement.fields_per_tick", "rts.movement.searches_per_tick");
+    let mut limit = |id, default, most, text| game.setting(id, default, 1..=most, text);
     let budget = Budget {
-        fields: game.setting(fields, 1, 1..=SLOTS as i64, "Flow fields built in one tick"),
-        searches: game.setting(searches, 32, 1..=100_000, "Single paths searched in one tick"),
+        nodes: limit("rts.movement.nodes_per_tick", 400_000, 1 << 30, "Path work done in one tick"),
+        fields: limit(
+            "rts.movement.fields_per_tick",
+            1000,
+            1000,
+            "The most flow fields in one tick",
+        ),
+        searches: limit(
+            "rts.movement.searches_per_tick",
+            100_000,
+            100_000,
+            "The most single paths searched in one tick",
+        ),
     };
-    game.singleton::<Routes>();
-    game.present::<Routes>(Audience::Private);
+    game.singleton::<Turns>();
+    game.present::<Turns>(Audience::Private);
+    game.list::<Flow>();
+    game.present::<Flow>(Audience::Private);
     game.cache::<Planner>();
+    goal::install(game);
+    game.start_system(System::new("rts.movement.start").last(), |tick| {
+        Navigation::current(tick).build_sectors(tick, tick.jobs());
+    });
     game.system(SYSTEM, move |tick| tick.cache_mut::<Planner>().run(tick, budget));
 }
 
 impl Planner {
     fn run(&mut self, tick: &mut Tick<'_>, budget: Budget) {
+        forget_hindrances(tick);
         let mut navigation = Navigation::current(tick);
-        let used_routes = self.survey(tick, navigation.ground.as_mut());
-        if self.ground_version != navigation.version {
-            self.ground_version = navigation.version;
-            self.fields.forget();
-        }
-        let obstacles = navigation.obstacle_digest();
-        let Some(ground) = &mut navigation.ground else { return };
-        let field_budget = tick.setting(budget.fields) as usize;
-        let routes = tick.singleton_mut::<Routes>();
-        routes.advance(obstacles, used_routes, field_budget);
-        self.fields.refresh(routes, ground);
-
-        // Searches go round the units, so that neither a low entity nor a low player is favoured.
-        let turn = routes.next_search;
-        let first = self.waiting.partition_point(|unit| unit.index() < turn);
-        self.waiting.rotate_left(first);
-        self.corners.clear();
-        self.corners.reserve(USUAL_CORNERS);
-        for &unit in self.waiting.iter().take(tick.setting(budget.searches) as usize) {
-            tick.singleton_mut::<Routes>().next_search = unit.index() + 1;
-            let disc =
-                tick.get::<Mover>(unit).zip(tick.get(unit)).map(|(mover, at)| mover.disc(at));
-            let found = tick.get::<Journey>(unit).copied().zip(tick.get::<Way>(unit).copied());
-            if let Some((disc, (mut journey, mut way))) = disc.zip(found) {
-                find_way(&mut journey, &mut way, disc, ground, &mut self.search, &mut self.corners);
-                tick.add(unit, journey);
-                tick.add(unit, way);
-            }
+        navigation.build_sectors(tick, tick.jobs());
+        tick.reserve::<Trail>();
+        self.dispatcher.aims.forget();
+        goal::resume(tick, &navigation, &mut self.dispatcher.aims);
+        self.dispatcher.fields.refresh(tick, &navigation);
+        self.survey(tick, &navigation);
+        self.dispatcher.fields.release(tick, &self.users, &navigation);
+        self.serve(tick, &navigation, budget);
+        self.bumps.sort_unstable();
+        for (unit, patch) in self.bumps.drain(..) {
+            report_bump(tick, tick.owner(unit), patch);
         }
     }
 
-    /// Notes who waits for a search. Returns a bit for each route in use.
-    fn survey(&mut self, tick: &mut Tick<'_>, ground: Option<&mut Ground>) -> u32 {
-        self.waiting.clear();
-        self.waiting.reserve(usual_share(tick));
-        let (has_ground, mut used_routes, mut sizes) = (ground.is_some(), 0, 0_u64);
+    /// Notes who needs a search, and who uses each flow.
+    fn survey(&mut self, tick: &Tick<'_>, navigation: &Navigation) {
+        let Self { dispatcher: Dispatcher { fields, .. }, requests, bumps, users } = self;
+        requests.clear();
+        requests.reserve(usual_share(tick));
+        users.clear();
+        users.resize(fields.len(), 0);
+        let (turns, view): (_, &View<'_>) = (tick.singleton::<Turns>().next_units, tick);
+        let find = |unit: Entity, way: &Way| {
+            look_ahead(way);
+            let is_checked = view.tick().wrapping_add(unit.index()).is_multiple_of(CHECK_TICKS);
+            let need = if way.leg == Leg::LOST
+                || way.leg == Leg::FIELD && fields.get(way.flow).is_none()
+                || is_checked && !is_for(way, view, unit, navigation)
+            {
+                Some(Need::Route)
+            } else if way.wants_next.get() {
+                Some(Need::NextStage)
+            } else {
+                (way.stamp != navigation.stamp(way.walker())).then_some(Need::Review)
+            };
+            let bumps = is_checked && bump(way, view, unit, navigation).is_some();
+            (way.flow != 0 || need.is_some() || bumps).then_some(Finding {
+                unit,
+                flow: way.flow,
+                need,
+                bumps,
+            })
+        };
         sift(
             tick.jobs(),
-            tick.chunks_mut::<(&Mover, &mut Way)>(),
-            |unit, (mover, way)| {
-                look_ahead(mover);
-                look_ahead(way);
-                let size = size_for(mover.disc(&Transform::default()).radius);
-                if way.size != size && has_ground {
-                    *way = Way::new(Leg::LOST, size);
+            tick.chunks::<&Way>(),
+            find,
+            |Finding { unit, flow, need, bumps: does }| {
+                if let Some(users) = users.get_mut(usize::from(flow).wrapping_sub(1)) {
+                    *users += 1;
                 }
-                let waits = way.leg == Leg::LOST || way.leg == Leg::CORNER;
-                Some(Traveller { unit, size, route: way.route, waits })
-            },
-            |traveller| {
-                sizes |= 1 << traveller.size;
-                used_routes |= 1_u32.wrapping_shl(traveller.route.into());
-                if traveller.waits {
-                    self.waiting.push(traveller.unit);
+                if let Some(need) = need {
+                    let player = view.owner(unit).0;
+                    let wait = unit.index().wrapping_sub(turns[usize::from(player)]);
+                    requests.push(Request { player, need, wait, unit });
+                }
+                if does {
+                    let patch = view.get(unit).and_then(|way| bump(way, view, unit, navigation));
+                    bumps.extend(patch.map(|patch| (unit, patch)));
                 }
             },
         );
-        self.waiting.sort_unstable_by_key(|unit| unit.index());
-        if let Some(ground) = ground {
-            for size in (1..=MAX_SIZE).filter(|size| sizes >> size & 1 != 0) {
-                ground.prepare(size);
-                self.search.prepare(ground.layer(size));
+        requests.sort_unstable();
+    }
+
+    /// Always serves the player who has had the least work so far, until the budget is spent.
+    fn serve(&mut self, tick: &mut Tick<'_>, navigation: &Navigation, budget: Budget) {
+        let Self { dispatcher, requests, .. } = self;
+        let nodes = tick.setting(budget.nodes) as u64;
+        let [fields, searches] = [budget.fields, budget.searches].map(|it| tick.setting(it) as u32);
+        let mut quota = Quota { fields, searches };
+        dispatcher.note_company(tick, requests.iter().map(|request| request.unit));
+        let mut queues = [(0_u64, &requests[..0]); MAX_PLAYERS + 1];
+        for queue in requests.chunk_by(|a, b| a.player == b.player) {
+            queues[usize::from(queue[0].player)].1 = queue;
+        }
+        let mut pressing = requests.iter().filter(|request| request.need != Need::Review).count();
+        let (mut spent, mut reviewed) = (0, 0);
+        // Equals take turns to go first, in case the budget serves only one.
+        let first = tick.tick() as usize % (tick.players().len() + 1);
+        queues[..tick.players().len() + 1].rotate_left(first);
+        while spent < nodes {
+            // Units that are under way can wait, so they get only a share of the budget.
+            let may_serve =
+                |request: &Request| request.need != Need::Review || reviewed < nodes / 4;
+            let waiting =
+                queues.iter_mut().filter(|(_, queue)| queue.first().is_some_and(may_serve));
+            let Some((share, queue)) = waiting.min_by_key(|(share, _)| *share) else { break };
+            let Request { player, need, unit, .. } = queue[0];
+            let is_hasty = pressing as u64 * USUAL_SEARCH > nodes
+                && queue.get(FEW).is_some_and(|request| request.need != Need::Review);
+            let before = quota;
+            let work = dispatcher.serve(tick, navigation, unit, (need, is_hasty), &mut quota);
+            (*share, *queue, spent) = (*share + work, &queue[1..], spent + work);
+            if need == Need::Review {
+                reviewed += work
+            } else {
+                pressing -= 1
+            }
+            if quota != before {
+                tick.singleton_mut::<Turns>().next_units[usize::from(player)] = unit.index() + 1;
             }
         }
-        used_routes
     }
 }
 
-/// Gives a unit its next two corners. It searches again from each, so no whole path is kept.
-fn find_way(
-    journey: &mut Journey,
-    way: &mut Way,
-    Disc { centre, radius }: Disc,
-    ground: &Ground,
-    search: &mut Search,
-    corners: &mut Vec<Vector2>,
-) {
-    let layer = ground.layer(way.size);
-    let region = layer.region(layer.node_at(centre));
-    let Some(place) = ground.nearest_fit(journey.place, radius, region) else {
-        way.leg = Leg::ENDED;
-        return;
-    };
-    if place != journey.place {
-        (journey.place, journey.goal) = (place, place);
+/// Whether a way was found for a unit of the class, owner and size that this one has.
+fn is_for(way: &Way, view: &View<'_>, unit: Entity, navigation: &Navigation) -> bool {
+    let size = |mover: &Mover| size_for(mover.disc(&Transform::default()).radius);
+    way.walker() == navigation.walker(view, unit)
+        && view.get(unit).is_none_or(|it| size(it) == way.size)
+}
+
+/// The cells round a unit, if an obstacle that its team does not know of is among them.
+fn bump(way: &Way, view: &View<'_>, unit: Entity, navigation: &Navigation) -> Option<Patch> {
+    let (real, known) = (navigation.ground(way.walker())?, navigation.known(way.walker()));
+    if way.player == Player::NOBODY.0 || known.is_some_and(|known| std::ptr::eq(real, known)) {
+        return None;
     }
-    if ground.is_way_clear(centre, place, radius) {
-        way.leg = Leg::STRAIGHT;
-        return;
-    }
-    let continues = way.leg == Leg::CORNER;
-    let start = if continues { way.corners[0] } else { centre };
-    if !search.find_path(ground, radius, [start, place], corners) {
-        way.leg = Leg::LOST;
-        return;
-    }
-    if continues {
-        corners.push(start);
-    }
-    (way.leg, way.corners) = match corners[..] {
-        [.., second, first] => (Leg::CORNERS, [first, second]),
-        _ => (Leg::STRAIGHT, way.corners),
-    };
+    let disc = view.get::<Mover>(unit)?.disc(view.get(unit)?);
+    let patch = cells_under(disc.centre, disc.radius + fx!(0.125));
+    real.blocks_more_than(known, patch).then_some(patch)
 }

@@ -1,16 +1,22 @@
 //! How a unit follows its route: by a flow field, or from corner to corner.
 
 use samestep_core::math::{Fixed, Vector2};
-use samestep_core::{Builder, enumeration, record};
+use samestep_core::{Audience, Bool, Builder, Entity, View, enumeration, fx, record};
 
+use super::flows::Fields;
 use super::journey::{Journey, TOLERANCE, widen};
-use super::routes::Fields;
+use super::trail::Trail;
 use crate::crowd::Agent;
-use crate::ground::Ground;
+use crate::ground::{Field, Ground};
 use crate::length::with_length;
+use crate::navigation::{Navigation, Walker};
 
 /// How far outside its group's ground a unit starts to look for its own place, in metres.
-const LOOKOUT: Fixed = Fixed::from_int(24);
+const LOOKOUT: Fixed = fx!(24);
+/// The same where a straight way may be the slower one.
+const CLOSE: Fixed = fx!(3);
+/// How much of a straight way a unit keeps checking, in metres.
+const GLANCE: Fixed = fx!(32);
 
 enumeration! {
     /// How a unit finds its way at the moment.
@@ -19,27 +25,38 @@ enumeration! {
         ENDED = 0,
         /// Straight to its place.
         STRAIGHT = 1,
-        /// Along its group's flow field.
+        /// Along a flow field.
         FIELD = 2,
         /// It waits for a search from where it is.
         LOST = 3,
-        /// To `corners[0]`, while it waits for a search from there.
-        CORNER = 4,
-        /// To `corners[0]`, until it sees `corners[1]`.
-        CORNERS = 5,
+        /// To the next corner of its [`Trail`].
+        CORNERS = 4,
     }
 }
 
 record! {
     /// The route of a unit's [`Journey`]. A unit has both or neither.
     pub(crate) struct Way = "rts.way" {
-        pub(super) corners: [Vector2; 2],
-        pub(super) leg: Leg,
-        /// The slot of the group's flow field, from 1, or 0.
-        pub(super) route: u8,
-        /// The size of unit that the way was found for.
+        /// The order's own point. The journey's goal is the nearest that the unit can reach.
+        pub(super) asked: Vector2,
+        /// What its team knew of the ground when the way was found.
+        pub(super) stamp: u32,
+        /// The place of its flow in the world's list, from 1, or 0.
+        pub(super) flow: u16,
+        /// The class, player and size that the way was found for.
+        pub(super) class: u16,
+        pub(super) player: u8,
         pub(super) size: u8,
-        spare: [u8; 5],
+        pub(super) leg: Leg,
+        /// Which of its trail's corners it makes for.
+        pub(super) corner: u8,
+        /// It is near the end of a stage.
+        pub(super) wants_next: Bool,
+        /// Its group is worth a flow field, even if it sees its place.
+        pub(super) is_grouped: Bool,
+        /// Its group's field has led it as far as it can.
+        pub(super) is_alone: Bool,
+        spare: u8,
     }
 }
 
@@ -56,35 +73,72 @@ pub(super) enum Course {
     Ended,
 }
 
-/// What routes are read from.
-#[derive(Clone, Copy)]
+/// What one unit's route is read from.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Paths<'a> {
+    /// As the unit's team knows it.
     pub(super) ground: Option<&'a Ground>,
-    pub(super) fields: &'a Fields,
+    field: Option<&'a Field>,
+    trail: Option<Trail>,
 }
 
-impl Paths<'_> {
+impl<'a> Paths<'a> {
+    /// For systems after the plan. A parallel one must look up [`Trail`].
+    #[inline]
+    pub(super) fn of(
+        view: &View<'_>,
+        unit: Entity,
+        way: &Way,
+        navigation: &'a Navigation,
+        fields: &'a Fields,
+    ) -> Self {
+        let trail = if way.leg == Leg::CORNERS { view.get(unit).copied() } else { None };
+        Self { ground: navigation.known(way.walker()), field: fields.get(way.flow), trail }
+    }
+
     /// Whether no wall lies between the agent and `point`.
     pub(super) fn sees(&self, agent: &Agent, point: Vector2) -> bool {
         self.ground.is_none_or(|ground| ground.is_way_clear(agent.position, point, agent.radius))
+    }
+
+    fn can_go_on_to(&self, agent: &Agent, point: Vector2) -> bool {
+        let is_near = agent.position.is_within(point, GLANCE);
+        self.sees(agent, if is_near { point } else { agent.position.move_towards(point, GLANCE) })
+    }
+
+    fn is_straight_best(&self, agent: &Agent, point: Vector2) -> bool {
+        self.ground.is_none_or(|it| it.is_straight_best(agent.position, point, agent.radius))
     }
 }
 
 pub(super) fn install(game: &mut Builder) {
     game.component::<Way>();
-    game.present::<Way>(samestep_core::Audience::Private);
+    game.present::<Way>(Audience::Private);
+    game.component::<Trail>();
+    game.present::<Trail>(Audience::Private);
     game.on_migrate(super::MODULE, |tick, _| {
         tick.visit::<&Journey>(|tick, unit| {
-            if !tick.has::<Way>(unit) {
-                tick.add(unit, Way::new(Leg::LOST, 0));
+            if let Some(journey) = tick.get::<Journey>(unit).filter(|_| !tick.has::<Way>(unit)) {
+                tick.add(unit, Way::new(journey.goal, Leg::LOST));
             }
         });
     });
 }
 
 impl Way {
-    pub(super) fn new(leg: Leg, size: u8) -> Self {
-        Self { leg, size, ..Self::default() }
+    pub(super) fn new(asked: Vector2, leg: Leg) -> Self {
+        Self { asked, leg, ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn walker(&self) -> Walker {
+        Walker { class: self.class, player: self.player }
+    }
+
+    /// Makes it a way for that unit, on the ground as its team knows it at present.
+    pub(super) fn set_walker(&mut self, walker: Walker, size: u8, navigation: &Navigation) {
+        (self.class, self.player, self.size) = (walker.class, walker.player, size);
+        self.stamp = navigation.stamp(walker);
     }
 
     /// Whether it leads straight to the unit's place.
@@ -105,27 +159,17 @@ impl Way {
         if glances {
             self.look_around(agent, journey, paths);
         }
-        match self.leg {
-            Leg::ENDED => Course::Ended,
-            Leg::STRAIGHT => Course::Toward(journey.place),
-            Leg::FIELD => match self.field_direction(agent.position, paths) {
-                None => Course::Unknown,
-                // It is at the goal and cannot see its place, or it has been cut off.
-                Some([0, 0]) => {
-                    (self.leg, self.route) = (Leg::LOST, 0);
-                    Course::Unknown
-                }
-                Some(direction) => Course::Along(direction),
-            },
-            Leg::LOST => Course::Unknown,
-            _ => {
-                if self.leg == Leg::CORNERS && agent.position.is_within(self.corners[0], TOLERANCE)
-                {
-                    self.turn_corner(journey);
-                }
-                Course::Toward(self.corners[0])
-            }
-        }
+        let course = match (self.leg, &paths.trail) {
+            (Leg::ENDED, _) => return Course::Ended,
+            (Leg::STRAIGHT, _) => return Course::Toward(journey.place),
+            (Leg::FIELD, _) => self.follow_field(agent, journey, paths),
+            (Leg::CORNERS, Some(trail)) => self.follow_trail(agent, journey, paths, trail, glances),
+            _ => None,
+        };
+        course.unwrap_or_else(|| {
+            self.leg = Leg::LOST;
+            Course::Unknown
+        })
     }
 
     /// The point about `metres` further along the route, or the last one that is known.
@@ -137,49 +181,91 @@ impl Way {
         metres: i32,
     ) -> Vector2 {
         let (mut at, mut left) = (agent.position, Fixed::from_int(metres));
-        let corners = match self.leg {
-            Leg::STRAIGHT => std::slice::from_ref(&journey.place),
-            Leg::CORNER => &self.corners[..1],
-            Leg::CORNERS => &self.corners,
-            _ => &[],
-        };
-        for &corner in corners {
+        let trail = paths.trail.as_ref();
+        let corners = trail.into_iter().flat_map(|trail| trail.corners(self.corner));
+        let leads_to_place = self.is_straight() || trail.is_some_and(Trail::is_last);
+        for corner in corners.chain(leads_to_place.then_some(journey.place)) {
             let next = at.move_towards(corner, left);
             left = (left - next.distance(std::mem::replace(&mut at, next))).max(Fixed::ZERO);
         }
         for _ in 0..if self.leg == Leg::FIELD { 2 * metres } else { 0 } {
-            at += widen(with_length(self.field_direction(at, paths).unwrap_or_default(), 1 << 15));
+            let Some((direction, _)) = self.field_direction(at, paths) else { break };
+            at += widen(with_length(direction, 1 << 15));
         }
         at
     }
 
     #[inline]
-    fn field_direction(&self, at: Vector2, paths: &Paths) -> Option<[i32; 2]> {
-        let (ground, field) = paths.ground.zip(paths.fields.ready(self.route))?;
-        let layer = ground.layer(self.size);
-        Some(field.direction(layer, layer.node_at(at)))
+    fn field_direction(&self, at: Vector2, paths: &Paths) -> Option<([i32; 2], bool)> {
+        paths.field?.direction(paths.ground?.layer(self.size).node_at(at))
+    }
+
+    #[inline]
+    fn follow_field(&mut self, agent: &Agent, journey: &Journey, paths: &Paths) -> Option<Course> {
+        let Some((direction, is_near)) = self.field_direction(agent.position, paths) else {
+            // It is at the goal and cannot see its place, or it has left the field.
+            self.is_alone = agent.position.is_within(journey.goal, fx!(2)).into();
+            return None;
+        };
+        self.wants_next = is_near.into();
+        Some(Course::Along(direction))
+    }
+
+    fn follow_trail(
+        &mut self,
+        agent: &Agent,
+        journey: &Journey,
+        paths: &Paths,
+        trail: &Trail,
+        glances: bool,
+    ) -> Option<Course> {
+        let (at, mut corners) = (agent.position, trail.corners(self.corner));
+        let corner = corners.next()?;
+        // Within this of a corner a unit would brake.
+        let near = (agent.top_speed * fx!(0.2)).max(Fixed::HALF);
+        let Some(after) = corners.next().or(trail.is_last().then_some(journey.place)) else {
+            self.wants_next = at.is_within(corner, trail.lead() + near).into();
+            return (!glances || paths.can_go_on_to(agent, corner))
+                .then_some(Course::Toward(corner));
+        };
+        // A crowd may keep it off the corner itself, or carry it past.
+        let is_beside = || {
+            at.is_within(corner, near + agent.radius * fx!(3))
+                || (at - corner).dot(after - corner) > Fixed::ZERO
+        };
+        let turns = at.is_within(corner, TOLERANCE)
+            || (at.is_within(corner, near) || glances && is_beside()) && paths.sees(agent, after)
+            || glances && paths.is_straight_best(agent, after);
+        if !turns {
+            return (!glances || paths.can_go_on_to(agent, corner))
+                .then_some(Course::Toward(corner));
+        }
+        self.corner += 1;
+        if trail.corners(self.corner).next().is_none() {
+            self.leg = Leg::STRAIGHT;
+        }
+        Some(Course::Toward(after))
     }
 
     fn look_around(&mut self, agent: &Agent, journey: &Journey, paths: &Paths) {
-        let sees = |point| paths.sees(agent, point);
+        let is_within = |beyond| {
+            agent.position.is_within(journey.goal, Fixed::from_int(journey.spread.into()) + beyond)
+        };
         match self.leg {
-            Leg::FIELD => {
-                let lookout = Fixed::from_int(journey.spread.into()) + LOOKOUT;
-                if agent.position.is_within(journey.goal, lookout) && sees(journey.place) {
-                    self.leg = Leg::STRAIGHT;
-                }
+            Leg::FIELD if is_within(CLOSE) && paths.sees(agent, journey.place) => {
+                (self.leg, self.wants_next) = (Leg::STRAIGHT, false.into());
             }
-            Leg::STRAIGHT if !sees(journey.place) => {
-                self.leg = if self.route == 0 { Leg::LOST } else { Leg::FIELD };
+            Leg::FIELD
+                if !is_within(CLOSE)
+                    && is_within(LOOKOUT)
+                    && paths.is_straight_best(agent, journey.place) =>
+            {
+                (self.leg, self.wants_next) = (Leg::STRAIGHT, false.into());
             }
-            Leg::CORNERS if sees(self.corners[1]) => self.turn_corner(journey),
-            Leg::CORNER | Leg::CORNERS if !sees(self.corners[0]) => self.leg = Leg::LOST,
+            Leg::STRAIGHT if !paths.can_go_on_to(agent, journey.place) => {
+                self.leg = if self.flow == 0 { Leg::LOST } else { Leg::FIELD };
+            }
             _ => {}
         }
-    }
-
-    fn turn_corner(&mut self, journey: &Journey) {
-        self.corners[0] = self.corners[1];
-        self.leg = if self.corners[0] == journey.place { Leg::STRAIGHT } else { Leg::CORNER };
     }
 }

@@ -11,7 +11,7 @@ use crate::ground::Ground;
 use crate::movement::{self, Braced, Diverted, Mover, Place};
 use crate::navigation::Navigation;
 use crate::prefetch::look_ahead;
-use crate::units::is_component;
+use crate::units::{Mobility, is_component};
 use crate::weapon::Weapon;
 
 /// From further away than this many metres a unit takes a path to its target, not a straight line.
@@ -37,6 +37,7 @@ pub(super) fn install(game: &mut Builder) {
     let description = "How many metres beyond its lookout an idle unit follows an enemy";
     let leash = game.setting("rts.orders.leash", fx!(8), Fixed::ZERO..=fx!(8192), description);
     let system = System::new("rts.orders.engage").looks_up::<Task>().looks_up::<Weapon>();
+    let system = system.looks_up::<Mobility>();
     let system = system.after(movement::PLAN_SYSTEM).before(movement::STEER_SYSTEM);
     game.batch_system::<Fighters>(system, move |batch| engage(batch, leash));
 }
@@ -77,7 +78,6 @@ pub(super) fn break_off(tick: &mut Tick<'_>, unit: Entity) {
 
 fn engage(batch: &mut Batch<'_, '_>, leash: Setting<Fixed>) {
     let (navigation, leash) = (batch.cache::<Navigation>(), batch.setting(leash));
-    let ground = navigation.ground.as_ref();
     batch.for_each::<Fighters>(|step, (at, mover, aim, engagement)| {
         look_ahead(aim);
         let before = engagement.posture;
@@ -91,6 +91,7 @@ fn engage(batch: &mut Batch<'_, '_>, leash: Setting<Fixed>) {
             movement::turn(at, aim.offset, mover.turn_rate * step.dt());
             Posture::FIRING
         } else {
+            let ground = navigation.known(navigation.walker(step, step.entity()));
             Pursuit { position, mover, aim, ground, leash }.posture(step, before)
         };
         match (before, posture) {

@@ -149,7 +149,7 @@ fn obey(tick: &mut Tick<'_>, order: Command<'_, Order>) {
 ///
 /// Each live entity that does not take the order is the subject of an [`OrderRefused`].
 pub fn give_order(tick: &mut Tick<'_>, units: &[Entity], order: Order) {
-    drop(Navigation::current(tick));
+    drop(Navigation::followed(tick));
     let mut units = units.to_vec();
     units.sort_unstable();
     units.dedup();
@@ -172,10 +172,10 @@ pub fn give_order(tick: &mut Tick<'_>, units: &[Entity], order: Order) {
             let Some(at) = tick.get::<Transform>(order.target) else { return };
             vec![Some(Place::shared(at.position.xy(), units.len())); units.len()]
         }
-        _ => movement::arrange(tick, &starts, order.point),
+        _ => movement::arrange(tick, &units, &starts, order.point),
     };
     let ways_back = match order.kind {
-        OrderKind::PATROL => ways_back(tick, &starts, &places),
+        OrderKind::PATROL => ways_back(tick, &units, &starts, &places),
         _ => Vec::new(),
     };
     for (row, (&unit, place)) in units.iter().zip(places).enumerate() {
@@ -215,7 +215,12 @@ fn last_stop(view: &View<'_>, unit: Entity) -> Disc {
 }
 
 /// Places around the unit that stands nearest the middle of the group.
-fn ways_back(tick: &Tick<'_>, starts: &[Disc], far_ends: &[Option<Place>]) -> Vec<Option<Place>> {
+fn ways_back(
+    tick: &Tick<'_>,
+    units: &[Entity],
+    starts: &[Disc],
+    far_ends: &[Option<Place>],
+) -> Vec<Option<Place>> {
     let share = Fixed::from_ratio(1, starts.len() as i64);
     let middle = starts.iter().fold(Vector2::ZERO, |sum, start| sum + start.centre * share);
     let centres = starts.iter().map(|start| start.centre);
@@ -226,5 +231,5 @@ fn ways_back(tick: &Tick<'_>, starts: &[Disc], far_ends: &[Option<Place>]) -> Ve
     let far_ends = far_ends.map(|(&start, end)| {
         end.map_or(start, |end| Disc { centre: end.place, radius: start.radius })
     });
-    movement::arrange(tick, &far_ends.collect::<Vec<_>>(), home)
+    movement::arrange(tick, units, &far_ends.collect::<Vec<_>>(), home)
 }

@@ -61,7 +61,7 @@ record! {
 
 impl Task {
     pub(super) fn new(kind: OrderKind, place: Place, target: Entity) -> Self {
-        let Place { place, goal, spread, shares_field } = place;
+        let Place { place, goal, spread, shares_field, .. } = place;
         let target = if kind == OrderKind::ATTACK { target } else { Entity::NULL };
         Self { place, goal, target, kind, spread, shares_field: shares_field.into() }
     }
@@ -76,7 +76,7 @@ impl Task {
 
     fn destination(&self) -> Place {
         let Self { place, goal, spread, shares_field, .. } = *self;
-        Place { place, goal, spread, shares_field: shares_field & SHARES_FIELD != 0 }
+        Place { place, goal, asked: goal, spread, shares_field: shares_field & SHARES_FIELD != 0 }
     }
 
     /// Whether it would never end, and so gives way to whatever is queued.

@@ -6,7 +6,8 @@ use samestep_core::View;
 use samestep_core::math::{Fixed, Vector2};
 
 use super::taken::Taken;
-use crate::ground::{Disc, Ground, PlaceSearch, Region, size_for};
+use crate::ground::{Disc, PlaceSearch, Region};
+use crate::navigation::{Navigation, Walker};
 
 /// Until searches have passed so many taken places in all, each row searches from its own point.
 const PASSES_BEFORE_SHARING: usize = 1 << 20;
@@ -17,14 +18,14 @@ const BLOCK_BITS: std::ops::RangeInclusive<u32> = 28..=45;
 
 /// Units of one radius on one stretch of connected ground, and a square block of that: its bits,
 /// column and row.
-type Block = (Fixed, Option<Region>, u32, [i64; 2]);
+type Block = (Fixed, (Walker, Option<Region>), u32, [i64; 2]);
 
 /// The ground that is taken, and the searches that may be carried on.
 ///
 /// Rows whose points lie deep in one crowd would each search through all of it. So a row carries on
 /// an earlier search if that began near its point, compared with how far it has had to go.
 pub(super) struct Deployment<'a> {
-    ground: Option<&'a Ground>,
+    navigation: &'a Navigation,
     taken: Taken,
     /// Each with its origin, and how many places it has gone through.
     searches: Vec<(PlaceSearch<'a>, Vector2, usize)>,
@@ -33,22 +34,31 @@ pub(super) struct Deployment<'a> {
 }
 
 impl<'a> Deployment<'a> {
-    pub(super) fn new(ground: Option<&'a Ground>, view: &View<'_>) -> Self {
+    pub(super) fn new(navigation: &'a Navigation, view: &View<'_>) -> Self {
         let mut taken = Taken::default();
         taken.fill(view);
-        Self { ground, taken, searches: Vec::new(), shared: BTreeMap::new(), passed: 0 }
+        Self { navigation, taken, searches: Vec::new(), shared: BTreeMap::new(), passed: 0 }
     }
 
     /// Takes up to `count` places near `origin`, where a unit of `radius` must fit.
-    pub(super) fn place(&mut self, origin: Vector2, radius: Fixed, count: usize) -> Vec<Vector2> {
-        let layer = self.ground.map(|ground| ground.layer(size_for(radius)));
-        let region = layer.and_then(|layer| layer.region(layer.node_at(origin)));
+    pub(super) fn place(
+        &mut self,
+        walker: Walker,
+        origin: Vector2,
+        radius: Fixed,
+        count: usize,
+    ) -> Vec<Vector2> {
+        let ground = self.navigation.ground(walker);
+        // Players who have the same ground share their searches.
+        let player = if self.navigation.has_gates() { walker.player } else { 0 };
+        let region =
+            (Walker { player, ..walker }, ground.and_then(|it| it.region_at(origin, radius)));
         let block =
             |at: Vector2, bits| (radius, region, bits, [at.x, at.y].map(|part| part.raw() >> bits));
         let earlier =
             BLOCK_BITS.rev().find_map(|bits| self.shared.get(&block(origin, bits)).copied());
         let index = earlier.unwrap_or_else(|| {
-            self.searches.push((PlaceSearch::new(self.ground, origin, radius), origin, 0));
+            self.searches.push((PlaceSearch::new(ground, origin, radius), origin, 0));
             self.searches.len() - 1
         });
         let (search, start, length) = &mut self.searches[index];

@@ -9,7 +9,7 @@ use samestep_core::{Entity, MAX_ENTITIES, Player, Ref, Tick};
 
 pub(crate) use self::start::install;
 use self::taken::Standing;
-use crate::ground::{Ground, PlaceSearch, size_for};
+use crate::ground::{Ground, PlaceSearch};
 use crate::limits::within_world;
 use crate::navigation::Navigation;
 use crate::units::{Unit, UnitType, create};
@@ -19,7 +19,8 @@ use crate::units::{Unit, UnitType, create};
 /// Returns null if the type or the owner is unknown, or no ground is wide enough.
 pub fn spawn_unit(tick: &mut Tick<'_>, owner: Player, unit: Ref<UnitType>, at: Vector2) -> Entity {
     let place = tick.content(unit).and_then(|row| {
-        clear_point(Navigation::followed(tick).ground_for(size_for(row.radius)), at, row)
+        let navigation = Navigation::followed(tick);
+        clear_point(navigation.ground(navigation.walker_for(owner, row.movement)), at, row)
     });
     place.map_or(Entity::NULL, |place| {
         create(tick, owner, Unit { unit_type: unit, group: 0 }, place)
@@ -48,8 +49,8 @@ pub(crate) fn spawn_squad(
     count: u32,
 ) -> (Vec<Entity>, usize) {
     let Some(row) = tick.content(unit) else { return Default::default() };
-    let mut navigation = Navigation::followed(tick);
-    let ground = navigation.ground_for(size_for(row.radius));
+    let navigation = Navigation::followed(tick);
+    let ground = navigation.ground(navigation.walker_for(owner, row.movement));
     let Some(origin) = clear_point(ground, at, row) else { return Default::default() };
     let (standing, mut tried) = (Standing::current(tick), 0);
     let search = PlaceSearch::new(ground, origin, row.radius).inspect(|_| tried += 1);

@@ -6,7 +6,6 @@ use samestep_scenario::TRIGGERS_START_SYSTEM;
 use super::clear_point;
 use super::deployment::Deployment;
 use super::taken::Standing;
-use crate::ground::{Ground, size_for};
 use crate::navigation::Navigation;
 use crate::units::{StartingUnits, Unit, create};
 use crate::{buildings, map};
@@ -26,14 +25,10 @@ fn start(tick: &mut Tick<'_>) {
     if rows.is_empty() {
         return;
     }
-    let mut navigation = Navigation::current(tick);
-    for unit_type in rows.iter().filter_map(|row| tick.content(row.unit_type)) {
-        navigation.ground_for(size_for(unit_type.radius));
-    }
-    let ground = navigation.ground.as_ref();
-    let mut deployment = Deployment::new(ground, tick);
+    let navigation = Navigation::current(tick);
+    let mut deployment = Deployment::new(&navigation, tick);
     for (index, row) in rows.iter().enumerate() {
-        if let Err(cause) = deploy(tick, ground, &mut deployment, row) {
+        if let Err(cause) = deploy(tick, &navigation, &mut deployment, row) {
             return tick.refuse_setup_row::<StartingUnits>(index, cause);
         }
     }
@@ -41,7 +36,7 @@ fn start(tick: &mut Tick<'_>) {
 
 fn deploy(
     tick: &mut Tick<'_>,
-    ground: Option<&Ground>,
+    navigation: &Navigation,
     deployment: &mut Deployment<'_>,
     row: &StartingUnits,
 ) -> Result<(), String> {
@@ -54,8 +49,10 @@ fn deploy(
         return Err(format!("{count} more units are over the limit of {MAX_ENTITIES} entities"));
     }
     map::check_point(tick.setup(), at)?;
-    let origin = clear_point(ground, at, kind);
-    let places = origin.map_or(Vec::new(), |at| deployment.place(at, kind.radius, count as usize));
+    let walker = navigation.walker_for(Player(player as u8), kind.movement);
+    let origin = clear_point(navigation.ground(walker), at, kind);
+    let places =
+        origin.map_or(Vec::new(), |at| deployment.place(walker, at, kind.radius, count as usize));
     if places.len() < count as usize {
         return Err(format!(
             "only {} of {count} units fit on the ground connected to ({}, {})",

@@ -114,7 +114,7 @@ fn very_many_calls_in_one_system_cost_only_what_is_near() {
     let game = spawned(None, |tick| {
         for x in 0..50_000 {
             let wall = tick.spawn(Player::NOBODY);
-            tick.add(wall, Obstacle { x, ..Obstacle::default() });
+            tick.add(wall, Obstacle { x, y: -20, ..Obstacle::default() });
         }
         for call in 0..50_000 {
             let at = point(call % 250 * 6, call / 250 * 6);

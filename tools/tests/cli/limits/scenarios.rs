@@ -82,7 +82,7 @@ fn the_numbers_of_units_and_modules() {
         ("units.a.weapon.splash", 256),
         ("units.a.weapon.scatter", 256),
         ("units.a.weapon.lookout", 256),
-        ("settings.'rts.movement.fields_per_tick'", 16),
+        ("settings.'rts.movement.fields_per_tick'", 1000),
         ("settings.'rts.movement.searches_per_tick'", 100_000),
         ("settings.'rts.orders.leash'", 8192),
         ("settings.'rts.vision.cell_size'", 16),

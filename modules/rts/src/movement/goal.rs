@@ -1,0 +1,152 @@
+//! Keeps an order's own point. The nearest one that a unit can reach is only where to go meanwhile.
+
+use samestep_core::math::{Fixed, Transform, Vector2};
+use samestep_core::{Audience, Builder, Entity, Step, Tick, View, fx, record};
+
+use super::Mover;
+use super::formation::Place;
+use super::journey::Journey;
+use super::trail::Trail;
+use super::travel::send;
+use super::way::Way;
+use crate::ground::{Disc, Ground, Region};
+use crate::limits::within_world;
+use crate::navigation::{Navigation, Walker};
+
+/// A group changes its goal only for one that is so many metres nearer to its order's point.
+const GAIN: Fixed = fx!(1.5);
+
+record! {
+    /// A unit that has gone as far as it can, and goes on when a way opens.
+    struct CutOff = "rts.cut_off" {
+        place: Vector2,
+        goal: Vector2,
+        asked: Vector2,
+        /// What its team knew of the ground when it last looked for a way.
+        stamp: u32,
+        spread: u32,
+    }
+}
+
+pub(super) fn install(game: &mut Builder) {
+    game.component::<CutOff>();
+    game.present::<CutOff>(Audience::Private);
+}
+
+/// Works out where units can go. It remembers its last answer, since a group's units ask in a row.
+#[derive(Default)]
+pub(super) struct Aims {
+    last: Option<((Walker, Fixed, Region, Vector2), Vector2)>,
+    /// The nodes of work done.
+    pub(super) work: u64,
+}
+
+impl Aims {
+    /// For when the ground may have changed.
+    pub(super) fn forget(&mut self) {
+        self.last = None;
+    }
+
+    /// Moves a journey's goal to the nearest point to `asked` that the unit can reach, and its place
+    /// along with it. Returns whether there is any.
+    pub(super) fn aim(
+        &mut self,
+        ground: Option<&Ground>,
+        walker: Walker,
+        Disc { centre, radius }: Disc,
+        asked: Vector2,
+        journey: &mut Journey,
+    ) -> bool {
+        let move_goal = |journey: &mut Journey, goal: Vector2| {
+            (journey.place, journey.goal) =
+                (within_world(journey.place + goal - journey.goal), goal);
+        };
+        let (old, asked) = (within_world(journey.goal), within_world(asked));
+        (journey.place, journey.goal) = (within_world(journey.place), old);
+        let Some(ground) = ground else {
+            if !old.is_within(asked, GAIN) {
+                move_goal(journey, asked);
+            }
+            return true;
+        };
+        let Some(region) = ground.region_at(centre, radius) else { return false };
+        let mut nearest = |point: Vector2| {
+            let found = ground.nearest_fit(point, radius, Some(region)).unwrap_or(centre);
+            self.work += 4 * found.distance(point).floor_to_int() as u64;
+            found
+        };
+        let is_lost = !ground.fits_in(old, radius, Some(region));
+        if is_lost || old != asked {
+            let question = (walker, radius, region, asked);
+            let remembered = self.last.filter(|&(other, _)| other == question);
+            let goal = remembered.map_or_else(|| nearest(asked), |(_, goal)| goal);
+            self.last = Some((question, goal));
+            let is_lone = journey.place == old;
+            let gain = if is_lone && goal == asked { Fixed::ZERO } else { GAIN };
+            if is_lost || goal.distance(asked) + gain < old.distance(asked) {
+                move_goal(journey, goal);
+            }
+        }
+        journey.place = nearest(journey.place);
+        true
+    }
+}
+
+impl Way {
+    /// Takes the way off a unit whose journey has ended at `at`.
+    pub(super) fn finish(
+        &self,
+        step: &mut Step<'_>,
+        journey: &Journey,
+        Disc { centre, radius }: Disc,
+        navigation: &Navigation,
+    ) {
+        let (unit, &Self { asked, stamp, .. }) = (step.entity(), self);
+        step.remove::<Self>(unit);
+        if step.has::<Trail>(unit) {
+            step.remove::<Trail>(unit);
+        }
+        let (known, bare) = (navigation.known(self.walker()), navigation.bare(self.walker()));
+        let is_walled_off = |known: &Ground| {
+            let reaches = |ground: &Ground, point| {
+                ground.fits_in(point, radius, ground.region_at(centre, radius))
+            };
+            known.nearest_fit(within_world(asked), radius, None).is_some_and(|point| {
+                !reaches(known, point) && bare.is_none_or(|bare| reaches(bare, point))
+            })
+        };
+        if journey.goal != asked && known.is_some_and(is_walled_off) {
+            let &Journey { place, goal, spread, .. } = journey;
+            step.add(unit, CutOff { place, goal, asked, stamp, spread: spread.into() });
+        }
+    }
+}
+
+/// Whether a unit's journey has ended short of a point that only obstacles keep it from. Unless it
+/// is halted, it gets a new journey when a way opens.
+pub(crate) fn is_cut_off(view: &View<'_>, unit: Entity) -> bool {
+    view.has::<CutOff>(unit)
+}
+
+pub(super) fn give_up(tick: &mut Tick<'_>, unit: Entity) {
+    tick.remove::<CutOff>(unit);
+}
+
+/// Sends on the units that were cut off, and can get nearer.
+pub(super) fn resume(tick: &mut Tick<'_>, navigation: &Navigation, aims: &mut Aims) {
+    tick.visit::<(&CutOff, &Transform, &Mover)>(|tick, unit| {
+        let walker = navigation.walker(tick, unit);
+        let stamp = navigation.stamp(walker);
+        let Some(&old) = tick.get::<CutOff>(unit).filter(|old| old.stamp != stamp) else { return };
+        let Some((mover, at)) = tick.get::<Mover>(unit).zip(tick.get(unit)) else { return };
+        let (mut journey, disc) =
+            (Journey::new(old.place, old.goal, old.spread as u16), mover.disc(at));
+        aims.aim(navigation.known(walker), walker, disc, old.asked, &mut journey);
+        let (Journey { place, goal, spread, .. }, asked) = (journey, within_world(old.asked));
+        if goal.distance(asked) < within_world(old.goal).distance(asked) {
+            send(tick, navigation, unit, Place { place, goal, asked, spread, shares_field: false });
+        } else {
+            tick.add(unit, CutOff { stamp, ..old });
+        }
+    });
+}
