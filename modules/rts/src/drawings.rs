@@ -5,7 +5,7 @@ use samestep_core::{Builder, Canvas, Entity, Player, View};
 
 use crate::combat::{self, Aim};
 use crate::movement::Mover;
-use crate::orders::{self, OrderKind, Task};
+use crate::orders::{self, OrderKind, Task, TaskDetails};
 use crate::vision::{self, Sight};
 use crate::weapon::Weapon;
 
@@ -54,8 +54,12 @@ fn orders(view: &View<'_>, _: Player, canvas: &mut Canvas) {
                 OrderKind::MOVE => (Some(place), GREEN),
                 OrderKind::ATTACK_MOVE => (Some(place), ORANGE),
                 OrderKind::PATROL => (Some(place), BLUE),
-                OrderKind::ATTACK => (position(view, task.target), RED),
-                _ => continue,
+                OrderKind::ATTACK => (position(view, task.target).or(Some(place)), RED),
+                OrderKind::ATTACK_GROUND | OrderKind::CAST => (Some(place), RED),
+                OrderKind::STOP | OrderKind::HOLD | OrderKind::LEAVE => continue,
+                // An idle unit gives itself a guard's task, which is no order.
+                OrderKind::GUARD if !view.has::<TaskDetails>(unit) => continue,
+                _ => (position(view, task.target).or(Some(place)), GREEN),
             };
             if let Some(to) = to {
                 canvas.line(std::mem::replace(&mut from, to), to, color);

@@ -23,6 +23,7 @@
 //! ```
 #![deny(clippy::float_arithmetic)]
 
+mod abilities;
 mod buildings;
 mod cloak;
 mod combat;
@@ -39,6 +40,7 @@ mod modifiers;
 mod modules;
 mod movement;
 mod navigation;
+mod order_keys;
 mod orders;
 mod prefetch;
 mod queries;
@@ -56,6 +58,7 @@ pub use samestep_scenario::{
 };
 
 // What a module makes public is public here, so that a new record needs no line in this file.
+pub use crate::abilities::*;
 pub use crate::buildings::*;
 pub use crate::cloak::*;
 pub use crate::combat::*;

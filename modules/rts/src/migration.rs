@@ -15,10 +15,10 @@ use samestep_core::{
 use crate::cloak::{self, Cloaked, Detector};
 use crate::combat::{Aim, Fittings, Health, Hitbox};
 use crate::limits::{MAX_RANGE, MAX_SPEED};
-use crate::modifiers::{LEAST_HEALTH, Stat, applying, combine};
+use crate::modifiers::{LEAST_HEALTH, applying, combine};
 use crate::movement::Mover;
 use crate::orders;
-use crate::units::{self, Unit, UnitType};
+use crate::units::{self, Energy, Stat, Transport, Unit, UnitType};
 use crate::vision::Sight;
 
 /// A component as the old type gave it and as the new one does; `None` where it is not given.
@@ -83,6 +83,9 @@ struct Kit {
     fittings: Fittings,
     cloaked: Option<Cloaked>,
     detector: Option<Detector>,
+    /// Without points too.
+    energy: Option<Energy>,
+    transport: Option<Transport>,
 }
 
 impl Kit {
@@ -113,6 +116,8 @@ impl Kit {
             fittings,
             cloaked,
             detector,
+            energy: row.energy.at_birth().map(|energy| Energy { points: Fixed::ZERO, ..energy }),
+            transport: Some(row.transport).filter(|transport| transport.capacity != 0),
         }
     }
 }
@@ -132,6 +137,10 @@ impl Patch<'_> {
         }
         self.update(tick, unit, [old.cloaked, new.cloaked], "");
         self.update(tick, unit, [old.detector, new.detector], "");
+        self.update(tick, unit, [old.transport, new.transport], "capacity");
+        if let [None, Some(_)] = self.update(tick, unit, [old.energy, new.energy], "maximum") {
+            self.rows[1].energy.at_birth().map(|energy| tick.add(unit, energy));
+        }
         let [old, new] = [old.fittings, new.fittings];
         self.update(tick, unit, [old.armoured, new.armoured], "");
         self.update(tick, unit, [old.turret, new.turret], "turn_rate");

@@ -5,14 +5,13 @@
 
 use samestep_core::math::Fixed;
 use samestep_core::{
-    Audience, Builder, Entity, Phase, Player, Ref, Subject, System, Tick, View, enumeration, fx,
-    record,
+    Audience, Builder, Entity, Phase, Player, Ref, Subject, System, Tick, View, fx, record,
 };
 
 use crate::combat::{ExtraWeapons, Health, extra_weapon_mut};
 use crate::limits::{MAX_RANGE, MAX_SPEED};
 use crate::movement::Mover;
-use crate::units::{Unit, UnitStage, UnitType, is_component, on_new_unit};
+use crate::units::{Stat, Unit, UnitStage, UnitType, is_component, on_new_unit};
 use crate::vision::Sight;
 use crate::weapon::Weapon;
 
@@ -20,24 +19,6 @@ pub(crate) const MODULE: &str = "rts.modifiers";
 const REVISION: u32 = 2;
 /// Enough bits are left in it to keep the share of the points.
 pub(crate) const LEAST_HEALTH: Fixed = Fixed::from_ratio(1, 1024);
-
-enumeration! {
-    /// A number that modifiers can change.
-    pub struct Stat: u32 {
-        /// [`Mover::speed`].
-        SPEED = 0,
-        /// [`Sight::range`].
-        SIGHT = 1,
-        /// [`Weapon::range`].
-        RANGE = 2,
-        /// [`Weapon::cooldown`].
-        COOLDOWN = 3,
-        /// [`Weapon::damage`].
-        DAMAGE = 4,
-        /// [`Health::maximum`]. The points keep their share of it.
-        HEALTH = 5,
-    }
-}
 
 const STATS: [Stat; 6] =
     [Stat::SPEED, Stat::SIGHT, Stat::RANGE, Stat::COOLDOWN, Stat::DAMAGE, Stat::HEALTH];

@@ -6,8 +6,8 @@ use samestep_core::Builder;
 use samestep_core::config::ConfigError;
 
 use crate::{
-    buildings, combat, footing, map, migration, modifiers, movement, navigation, orders, queries,
-    spawning, triggers, units, vision,
+    abilities, buildings, combat, footing, map, migration, modifiers, movement, navigation, orders,
+    queries, spawning, triggers, units, vision,
 };
 
 const IDS: [(Modules, &str); 5] = [
@@ -100,6 +100,10 @@ pub fn install_only(game: &mut Builder, modules: Modules) {
     }
     if modules.has(Modules::MODIFIERS) {
         modifiers::install(game);
+    }
+    if [Modules::ORDERS, Modules::COMBAT, Modules::MODIFIERS].into_iter().all(|it| modules.has(it))
+    {
+        abilities::install(game);
     }
     crate::drawings::install(game);
 }

@@ -18,24 +18,38 @@ use crate::map;
 use crate::movement::{Mover, destination};
 use crate::orders::{Order, OrderKind, give_order};
 use crate::spawning::{spawn_squad, spawn_unit};
-use crate::units::{self, StartingUnits, Unit, UnitType};
+use crate::units::{self, Energy, StartingUnits, Unit, UnitType};
 
-pub(crate) const VERBS: [OrderVerb; 6] = [
+const VERBS: [OrderVerb; 13] = [
     ("move", OrderTarget::Point),
     ("attack_move", OrderTarget::Point),
     ("patrol", OrderTarget::Point),
     ("attack", OrderTarget::Unit),
     ("hold", OrderTarget::None),
     ("stop", OrderTarget::None),
+    ("guard", OrderTarget::Unit),
+    ("follow", OrderTarget::Unit),
+    ("approach", OrderTarget::Unit),
+    ("attack_ground", OrderTarget::Point),
+    ("enter", OrderTarget::Unit),
+    ("unload", OrderTarget::Point),
+    ("leave", OrderTarget::None),
 ];
 /// What each of the verbs orders.
-pub(crate) const KINDS: [OrderKind; VERBS.len()] = [
+const KINDS: [OrderKind; VERBS.len()] = [
     OrderKind::MOVE,
     OrderKind::ATTACK_MOVE,
     OrderKind::PATROL,
     OrderKind::ATTACK,
     OrderKind::HOLD,
     OrderKind::STOP,
+    OrderKind::GUARD,
+    OrderKind::FOLLOW,
+    OrderKind::APPROACH,
+    OrderKind::ATTACK_GROUND,
+    OrderKind::ENTER,
+    OrderKind::UNLOAD,
+    OrderKind::LEAVE,
 ];
 
 pub(crate) fn install(game: &mut Builder) {
@@ -50,6 +64,10 @@ pub(crate) fn install(game: &mut Builder) {
         (
             "health",
             Number(|view, unit| view.get::<Health>(unit).map_or(Fixed::ZERO, |it| it.points)),
+        ),
+        (
+            "energy",
+            Number(|view, unit| view.get::<Energy>(unit).map_or(Fixed::ZERO, |it| it.points)),
         ),
         (
             "max_health",
@@ -123,6 +141,9 @@ impl Units for StrategyUnits {
 
     fn order(&self, tick: &mut Tick<'_>, units: &[Entity], given: TriggerOrder) {
         let TriggerOrder { verb, point, unit: target, is_queued, .. } = given;
+        let is_aimless = VERBS[verb].1 == OrderTarget::Unit && target.is_null();
+        // An order without a target would go to the origin, and one for a dead target is refused.
+        let target = if is_aimless { Entity::new(u32::MAX, 1) } else { target };
         let order = Order { point, target, kind: KINDS[verb], ..Order::default() };
         give_order(tick, units, if is_queued { order.queued() } else { order });
     }

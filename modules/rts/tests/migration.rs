@@ -83,7 +83,7 @@ fn a_migrated_unit_is_as_a_new_one_with_or_without_modifiers() {
     let cargo = |capacity| Some(Cargo { capacity, load: 0, label: *b"wood" });
     let numbers = "radius turn_rate speed sight health classes priority weapon.range weapon.damage \
                    weapon.cooldown weapon.projectile_speed weapon.splash weapon.scatter \
-                   weapon.lookout weapon.target_classes";
+                   weapon.lookout weapon.target_classes energy.maximum transport.capacity";
     let changes = numbers.split_whitespace().map(|field| (field, "2")).chain([
         ("weapon.accuracy", "0.5"),
         ("weapon.prefers", "weakest"),

@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use samestep_core::math::{Fixed, Vector2};
 
 use super::dispatch::FIELD_GROUP;
-use super::journey::narrow;
+use super::ranking::{assign, with_spares};
 use crate::ground::{Disc, Ground, places_near};
-use crate::length::with_length;
 use crate::navigation::{Navigation, Walker};
 
 /// How many metres of straight ways a group may keep checking before a field costs less.
@@ -69,12 +68,12 @@ pub(super) fn plan(
         let goal = ground.map_or(Some(asked), |ground| ground.nearest_fit(asked, radius, region));
         let Some(goal) = goal else { continue };
         let taken = &mut all_taken[usize::from(navigation.flies(walker))];
-        let places = places_near(ground, goal, radius, alike.len(), taken);
+        let starts: Vec<_> = alike.iter().map(|&(.., index)| units[index].centre).collect();
+        let free = places_near(ground, goal, radius, with_spares(alike.len()), taken);
+        let places = assign(&starts, free, goal);
         taken.extend(places.iter().map(|&centre| Disc { centre, radius }));
         let farthest = places.iter().max_by_key(|place| place.distance_squared(goal));
         let spread = farthest.map_or(0, |place| place.distance(goal).ceil_to_int()) as u16;
-        let starts: Vec<_> = alike.iter().map(|&(.., index)| units[index].centre).collect();
-        let places = assign(&starts, places, goal);
         let shares_field =
             ground.is_some_and(|ground| needs_field(ground, radius, &starts, &places));
         for (&(.., index), place) in alike.iter().zip(places) {
@@ -84,17 +83,6 @@ pub(super) fn plan(
     arranged
 }
 
-/// A place for each of `starts`, such that each unit stays where it was within its group.
-fn assign(starts: &[Vector2], mut places: Vec<Vector2>, goal: Vector2) -> Vec<Vector2> {
-    // If the ground is too small for all, the rest stop when they can get no nearer.
-    places.resize(starts.len(), goal);
-    let (forward, mut assigned) = (heading(starts, goal), places.clone());
-    for (start, place) in rank(starts, forward).zip(rank(&places, forward)) {
-        assigned[start] = places[place];
-    }
-    assigned
-}
-
 /// Whether a flow field is cheaper than a way for each unit.
 fn needs_field(ground: &Ground, radius: Fixed, starts: &[Vector2], places: &[Vector2]) -> bool {
     let longest = Fixed::from_ratio(SIGHT_BUDGET, starts.len() as i64);
@@ -102,29 +90,4 @@ fn needs_field(ground: &Ground, radius: Fixed, starts: &[Vector2], places: &[Vec
         start.is_within(place, longest) && ground.is_straight_best(start, place, radius)
     };
     starts.len() >= FIELD_GROUP && !starts.iter().zip(places).all(walks_straight)
-}
-
-/// The direction from the middle of `starts` to `goal`.
-fn heading(starts: &[Vector2], goal: Vector2) -> [i64; 2] {
-    let mean = |axis: usize| {
-        let total: i64 = starts.iter().map(|&start| i64::from(narrow(goal - start)[axis])).sum();
-        (total / starts.len() as i64) as i32
-    };
-    with_length([mean(0) | 1, mean(1)], 1 << 15).map(i64::from)
-}
-
-/// The indices of `points`, rank by rank and then from side to side.
-fn rank(points: &[Vector2], [fx, fy]: [i64; 2]) -> impl Iterator<Item = usize> + use<> {
-    let key = |index: usize, [ax, ay]: [i64; 2]| {
-        let [x, y] = narrow(points[index]).map(i64::from);
-        ((x * ax + y * ay) >> 17) << 32 | index as i64
-    };
-    let index = |key: i64| key as u32 as usize;
-    let mut keys: Vec<_> = (0..points.len()).map(|index| key(index, [fx, fy])).collect();
-    keys.sort_unstable();
-    for rank in keys.chunks_mut(points.len().isqrt().max(1)) {
-        rank.iter_mut().for_each(|entry| *entry = key(index(*entry), [-fy, fx]));
-        rank.sort_unstable();
-    }
-    keys.into_iter().map(index)
 }

@@ -11,6 +11,7 @@ mod formation;
 mod goal;
 mod journey;
 mod plan;
+mod ranking;
 mod traffic;
 mod trail;
 mod travel;
@@ -21,11 +22,11 @@ use samestep_core::{Audience, Batch, Builder, Entity, System, Tick, fx, record};
 
 pub(crate) use self::facing::turn;
 pub(crate) use self::formation::Place;
-#[allow(unused_imports)]
 pub(crate) use self::goal::is_cut_off;
 use self::journey::{Journey, Surroundings};
 use self::plan::Planner;
 pub(crate) use self::plan::SYSTEM as PLAN_SYSTEM;
+pub(crate) use self::ranking::{Bearings, assign, mean, with_spares};
 use self::traffic::Traffic;
 use self::trail::Trail;
 pub use self::travel::{Destination, destination, route};
@@ -119,7 +120,6 @@ pub(crate) fn install(game: &mut Builder) {
 }
 
 /// Forgets that a unit has been held up, so that one that is slowed on purpose does not settle.
-#[allow(dead_code)]
 pub(crate) fn excuse(tick: &mut Tick<'_>, unit: Entity) {
     if let Some(journey) = tick.get_mut::<Journey>(unit) {
         journey.stalled = 0;

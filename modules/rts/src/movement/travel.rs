@@ -17,14 +17,15 @@ use crate::units::Unit;
 const MAX_STAGES: usize = 1 << 20;
 
 /// A place for each of `units` around `goal`, or around the nearest point that it can reach, for
-/// all that its team knows. The caller has brought [`Navigation`] up to date.
+/// all that its team knows.
 pub(crate) fn arrange(
     view: &View<'_>,
+    navigation: &Navigation,
     units: &[Entity],
     starts: &[Disc],
     goal: Vector2,
 ) -> Vec<Option<Place>> {
-    let (navigation, goal) = (view.cache::<Navigation>(), within_world(goal));
+    let goal = within_world(goal);
     if let (&[unit], &[start]) = (units, starts) {
         return vec![formation::place_one(
             navigation.known(navigation.walker(view, unit)),
@@ -33,7 +34,7 @@ pub(crate) fn arrange(
         )];
     }
     let walkers: Vec<_> = units.iter().map(|&unit| navigation.walker(view, unit)).collect();
-    formation::plan(starts, &walkers, goal, &navigation)
+    formation::plan(starts, &walkers, goal, navigation)
 }
 
 /// Whether a unit can move, or could if a stun wore off.

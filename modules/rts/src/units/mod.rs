@@ -1,5 +1,6 @@
 //! Unit types, and what makes an entity a unit.
 
+mod abilities;
 mod carried;
 mod creation;
 
@@ -8,6 +9,7 @@ use samestep_core::{
     Audience, Bool, Builder, Entity, Kind, RawType, Record, Ref, View, fx, record,
 };
 
+pub use self::abilities::*;
 pub(crate) use self::creation::create;
 pub use self::creation::{UnitStage, on_new_unit};
 use crate::limits::{MAX_HEALTH, MAX_RADIUS, MAX_RANGE, MAX_SPEED};
@@ -57,6 +59,12 @@ record! {
         pub turret: Turret,
         /// Weapons besides `weapon`, each with a target of its own.
         pub extra_weapons: [ExtraWeapon; EXTRA_WEAPONS],
+        /// What it can be ordered to cast.
+        pub abilities: [Ref<Ability>; 8],
+        /// What it pays for them with.
+        pub energy: Energy,
+        /// Whom it carries, and how it is carried.
+        pub transport: Transport,
     }
 
     /// A unit that has this neither moves, shoots nor casts. Effects add and remove it.
@@ -113,6 +121,7 @@ pub(crate) fn install(game: &mut Builder) {
     game.limit::<UnitType, i64>("footprint[0]", 0..=256);
     game.limit::<UnitType, i64>("footprint[1]", 0..=256);
     weapon::install::<UnitType>(game);
+    abilities::install(game);
     carried::install(game);
     game.component::<Unit>();
     game.present::<Unit>(Audience::Seen);

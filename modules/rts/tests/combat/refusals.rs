@@ -1,10 +1,10 @@
 //! What cannot be done is refused aloud, and orders end when their reasons do.
 
 use samestep_core::math::Vector2;
-use samestep_core::{Builder, Phase, Player, Rejected, Subject, System, fx};
+use samestep_core::{Builder, Phase, Player, Ref, Rejected, Subject, System, fx};
 use samestep_rts::{
-    Arrived, Destination, Fired, Modifier, Modules, Mover, Order, OrderKind, OrderRefused, Refusal,
-    Task, Unit, add_modifier, destination, give_order, install_only, install_triggers, spawn_unit,
+    Arrived, Destination, Fired, Modifier, Modules, Mover, Order, OrderRefused, Refusal, Task,
+    Unit, add_modifier, destination, give_order, install_only, install_triggers, spawn_unit,
 };
 
 use crate::{Battle, army, point};
@@ -25,7 +25,7 @@ fn a_command_that_no_unit_takes_is_rejected_with_the_reason() {
     battle.simulation.submit(Player(1), Order::stop(), &[]).unwrap();
     assert_eq!(codes(&mut battle), [Refusal::UNABLE.code()]);
 
-    battle.order(1, Order { kind: OrderKind::GUARD, ..Order::default() });
+    battle.order(1, Order::perform(Ref::new("dig")));
     assert_eq!(codes(&mut battle), [Refusal::KIND.code()]);
     assert_eq!(battle.position(battle.units(1)[0]), point(9, 9));
 
@@ -49,10 +49,10 @@ fn units_that_do_not_take_an_order_that_others_take_say_why() {
 fn orders_from_systems_and_triggers_are_refused_aloud() {
     let trigger = "[[trigger]]\nname = 'a'\non = 'tick 2'\ndo = 'order units attack no_unit'";
     let mut battle = Battle::with(&[&army(1, "rifle", 1, [9, 9]), trigger], None, |game| {
-        game.system("test.guard", |tick| {
+        game.system("test.dig", |tick| {
             let units: Vec<_> = tick.iter::<&Unit>().map(|(unit, _)| unit).collect();
             if tick.tick() == 1 {
-                give_order(tick, &units, Order { kind: OrderKind::GUARD, ..Order::default() });
+                give_order(tick, &units, Order::perform(Ref::new("dig")));
             }
         });
     });
@@ -125,7 +125,7 @@ fn a_modifier_on_the_world_covers_every_unit_until_it_ends() {
                 let mud = Modifier { multiply: fx!(0.5), end_tick: 30, ..Modifier::default() };
                 add_modifier(tick, Subject::World, mud);
             }
-            2 => _ = spawn_unit(tick, Player(2), samestep_core::Ref::new("runner"), point(9, 9)),
+            2 => _ = spawn_unit(tick, Player(2), Ref::new("runner"), point(9, 9)),
             _ => {}
         });
     });
