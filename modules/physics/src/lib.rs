@@ -22,12 +22,14 @@
 #![deny(clippy::float_arithmetic)]
 
 mod body;
+mod character;
 mod drawing;
 mod events;
 mod forces;
 mod geometry;
 mod joint;
 mod limits;
+mod model;
 mod queries;
 mod scenario;
 mod solver;
@@ -38,6 +40,10 @@ use samestep_core::{Audience, Builder};
 use samestep_scenario::{Library, OptionalModule};
 
 pub use crate::body::{Body, BodyKind, Collider, STEP_SYSTEM};
+pub use crate::character::{
+    CHARACTER_SKIN, CHARACTER_SYSTEM, Character, Landed, StartingCharacter, check_character,
+    move_character,
+};
 pub use crate::events::{ContactBegan, ContactEnded, OutOfRange, SensorEntered, SensorLeft};
 pub use crate::forces::{
     apply_angular_impulse, apply_force_at, apply_impulse, apply_impulse_at, center_of_mass,
@@ -49,6 +55,7 @@ pub use crate::limits::{
     Limit, MAX_ANGULAR_SPEED, MAX_BODY_REACH, MAX_MASS, MAX_POSITION, MAX_SPEED,
     MIN_BODY_THICKNESS, MIN_MASS, RangeError, check_body, check_joint,
 };
+pub use crate::model::Model;
 pub use crate::queries::*;
 pub use crate::start::{START_SYSTEM, StartingBody, StartingJoint};
 pub use crate::world::{is_asleep, touching, wake};
@@ -68,6 +75,7 @@ pub fn install(game: &mut Builder) {
     queries::install(game);
     start::install(game);
     world::install(game);
+    character::install(game);
     drawing::install(game);
     scenario::module(install).add_keys(game);
 }

@@ -41,6 +41,8 @@ enumeration! {
         BODY = 5,
         /// Something of a joint.
         JOINT = 6,
+        /// Something of a character.
+        CHARACTER = 7,
     }
 }
 
@@ -68,7 +70,12 @@ impl RangeError {
 }
 
 #[inline]
-fn within(limit: Limit, field: &'static str, value: Fixed, [low, high]: [Fixed; 2]) -> Checked {
+pub(crate) fn within(
+    limit: Limit,
+    field: &'static str,
+    value: Fixed,
+    [low, high]: [Fixed; 2],
+) -> Checked {
     if (low..=high).contains(&value) {
         return Ok(());
     }

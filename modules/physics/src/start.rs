@@ -58,7 +58,7 @@ fn start(tick: &mut Tick<'_>) {
     }
 }
 
-fn spawn(tick: &mut Tick<'_>, player: u64) -> Result<Entity, String> {
+pub(crate) fn spawn(tick: &mut Tick<'_>, player: u64) -> Result<Entity, String> {
     if player > tick.players().len() as u64 {
         return Err(format!("there is no player {player}"));
     }

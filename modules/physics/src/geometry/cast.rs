@@ -41,6 +41,14 @@ pub(crate) struct Sweep {
     pub(crate) direction: V,
     pub(crate) length: i64,
     pub(crate) skin: i64,
+    /// Whether it passes through the pieces that it starts inside.
+    pub(crate) leaves_overlaps: bool,
+}
+
+impl Sweep {
+    pub(crate) fn new(direction: V, length: i64) -> Self {
+        Self { direction, length, skin: 0, leaves_overlaps: false }
+    }
 }
 
 /// An impact by distance, with its point measured from the start of the cast.
@@ -66,11 +74,14 @@ impl Strike {
 /// Moves `b` up to the plane that separates it from `a`, until no gap is left. The gap is a convex
 /// function of the distance, so this never goes too far. `limit` only ends the search early.
 fn advance(pair: &Pair<'_>, sweep: Sweep, limit: i64) -> Option<(i64, Frame, Gap)> {
-    let Sweep { direction, length, skin } = sweep;
+    let Sweep { direction, length, skin, leaves_overlaps } = sweep;
     let direction = pair.frame.basis.unapply(direction).negated_if(!pair.is_swapped);
     let (mut frame, mut distance) = (*pair.b_in_a, 0);
     for steps_left in (0..MAX_STEPS).rev() {
         let mut gap = gap(pair.a, pair.b, &frame, limit - distance + skin + 2 * NEAR, 0)?;
+        if leaves_overlaps && distance == 0 && gap.distance < 0 {
+            return None;
+        }
         let left = gap.distance - skin;
         let is_there = left <= NEAR || steps_left == 0;
         let closes = |gap: &Gap| {
@@ -79,7 +90,9 @@ fn advance(pair: &Pair<'_>, sweep: Sweep, limit: i64) -> Option<(i64, Frame, Gap
         };
         let closing = closes(&gap)?;
         if is_there {
-            if let (Some(face), Convex::Flat(triangle)) = (pair.face_instead(&gap, &frame), pair.a)
+            // A skin keeps a shape off the hidden edges already.
+            if let (0, Convex::Flat(triangle)) = (skin, pair.a)
+                && let Some(face) = pair.face_instead(&gap, &frame)
             {
                 gap.normal = triangle.normal(face);
                 closes(&gap)?;
@@ -108,7 +121,7 @@ impl Geometry {
         at_b: &Placement,
     ) -> Option<Impact> {
         let length = motion.length().min(MAX_CAST_DISTANCE).raw();
-        let sweep = Sweep { direction: motion.normalized().into(), length, skin: 0 };
+        let sweep = Sweep::new(motion.normalized().into(), length);
         let strike = self.sweep((a, at_a), (b, at_b), sweep, length)?;
         Some(strike.to_impact(at_a.position, motion))
     }

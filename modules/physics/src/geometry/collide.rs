@@ -4,9 +4,11 @@ use arrayvec::ArrayVec;
 use samestep_core::math::{Fixed, Vector};
 
 use super::contact::{manifold, on_face, witness};
+use super::convex::Convex;
+use super::frame::Frame;
 use super::gap::gap;
 use super::manifold::{Manifold, SLOP};
-use super::narrow::{ONE, V};
+use super::narrow::{Basis, ONE, V};
 use super::pairs::{Pair, Reach};
 use super::shape::{MAX_SHAPE_REACH, Placement, Shape};
 use super::store::Geometry;
@@ -74,6 +76,31 @@ impl Geometry {
             0
         });
         found[first..].sort_unstable_by_key(|manifold| manifold.part);
+    }
+
+    /// Visits the normal out of each piece of `b` that is within `margin` of `a`, with the gap.
+    pub(crate) fn gaps(
+        &self,
+        a: (&Shape, &Placement),
+        b: (&Shape, &Placement),
+        margin: i64,
+        mut visit: impl FnMut(Vector, Fixed),
+    ) {
+        self.for_each_pair(a, b, Reach::still(margin), &mut |pair| {
+            let Some(mut gap) = gap(pair.a, pair.b, pair.b_in_a, margin, 0) else { return 0 };
+            // The way out of a surface is never sideways through one of its inner edges.
+            if let (..0, Convex::Flat(triangle)) = (gap.distance, pair.a)
+                && let Some(face) = pair.face_instead(&gap, pair.b_in_a)
+            {
+                let plane = triangle.plane(face);
+                let along = Frame { basis: Basis([plane.normal; 3]), origin: V::ZERO };
+                gap.distance = pair.b.bounds(&along.place(pair.b_in_a)).low.x - plane.offset;
+                gap.normal = plane.normal;
+            }
+            let normal = pair.frame.basis.apply(gap.normal).negated_if(!pair.is_swapped);
+            visit(normal.into(), Fixed::from_raw(gap.distance));
+            0
+        });
     }
 
     /// The deepest overlap of two shapes, or their least gap if that is at most `margin`.

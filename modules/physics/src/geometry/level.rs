@@ -1,5 +1,6 @@
 //! The shapes that a match's set-up carries: hulls, compounds, meshes and height fields.
 
+use samestep_core::config::Key;
 use samestep_core::math::{Fixed, Quaternion, Vector, Vector2};
 use samestep_core::{Setup, record};
 
@@ -22,6 +23,8 @@ record! {
     pub struct LevelShape = "sim.physics.level_shape" {
         /// For a height field, the distance between its points along X and Y.
         pub cell: Vector2,
+        /// The key of its name, or zero.
+        pub name: u64,
         /// A hull, a compound, a mesh or a height field.
         pub kind: ShapeKind = ShapeKind::HULL,
         /// For a hull or a mesh, how many rows of [`LevelPoint`] it has.
@@ -138,6 +141,12 @@ pub(super) fn check_compound(
     })
 }
 
+pub(super) fn find_named(level: &[LevelShape], name: &str) -> Option<Shape> {
+    let key = Key::of(name).0;
+    let index = level.iter().position(|row| row.name == key)?;
+    Some(Shape::stored(level[index].kind, index as u32))
+}
+
 impl CompoundPart {
     /// A part at `position`, turned by `rotation`.
     pub const fn new(shape: Shape, position: Vector, rotation: Quaternion) -> Self {
@@ -164,6 +173,21 @@ impl Level {
         setup.set_part(&self.triangles);
         setup.set_part(&self.heights);
         setup.set_part(&self.parts);
+    }
+
+    /// Names one of its shapes, so that a system can [find it](super::Geometry::named).
+    pub fn set_name(&mut self, shape: Shape, name: &str) -> Result<(), ShapeError> {
+        if self.named(name).is_some() {
+            return Err(ShapeError("an earlier shape has this name".into()));
+        }
+        let row = self.shapes.get_mut(shape.index as usize).filter(|row| row.kind == shape.kind);
+        row.ok_or_else(|| ShapeError("the level has no such shape".into()))?.name = Key::of(name).0;
+        Ok(())
+    }
+
+    /// The shape that has this name.
+    pub fn named(&self, name: &str) -> Option<Shape> {
+        find_named(&self.shapes, name)
     }
 
     fn add(&mut self, shape: LevelShape) -> Shape {

@@ -12,7 +12,7 @@ use super::frame::{Bounds, Frame};
 use super::hull::Hull;
 use super::level::{
     CompoundPart, LevelHeight, LevelPoint, LevelShape, LevelTriangle, MAX_HEIGHTS,
-    MAX_MESH_TRIANGLES, check_compound, check_shape, limit,
+    MAX_MESH_TRIANGLES, check_compound, check_shape, find_named, limit,
 };
 use super::mass::{Mass, MassProperties};
 use super::narrow::{Basis, V};
@@ -176,6 +176,11 @@ impl Geometry {
     /// The level's shapes, in the order in which they were added.
     pub fn shapes(&self) -> impl ExactSizeIterator<Item = Shape> {
         self.rows.iter().enumerate().map(|(index, row)| Shape::stored(row.kind, index as u32))
+    }
+
+    /// The level's shape of this name, such as a scenario's `[[model]]`.
+    pub fn named(&self, name: &str) -> Option<Shape> {
+        find_named(&self.rows, name)
     }
 
     /// Any other shape than a convex one gives a point.

@@ -192,6 +192,10 @@ impl Index {
         entry.filter(|entry| entry.is_loose == is_loose && entry.entity != Entity::NULL)
     }
 
+    pub(super) fn entry_of(&self, entity: Entity) -> Option<&Entry> {
+        self.entries.get(entity.index() as usize)?.as_ref().filter(|entry| entry.entity == entity)
+    }
+
     #[inline]
     fn loose_within(&self, bounds: Bounds) -> impl Iterator<Item = &Entry> {
         let near =

@@ -72,7 +72,7 @@ pub fn overlap(view: &View<'_>, overlap: &Overlap, hits: &mut Vec<Hit>) -> Resul
         let Overlap { shape, at, filter } = overlap;
         index.geometry.check(shape)?;
         let accepts = |entry: &Entry| filter.accepts(entry);
-        index.touching(shape, &at.normalized(), 0, accepts, |hit| hits.push(hit));
+        index.touching(shape, &at.normalized(), accepts, |hit| hits.push(hit));
         Ok(())
     })?;
     hits.sort_unstable_by_key(search::order);

@@ -1,5 +1,6 @@
 //! Trying a ray or a shape against the colliders that the index offers.
 
+use samestep_core::Entity;
 use samestep_core::math::{Fixed, Vector};
 
 use super::index::{Entry, Index};
@@ -38,7 +39,7 @@ pub(super) fn all(hits: &mut Vec<Hit>) -> impl FnMut(Hit) -> bool {
 fn sweep(direction: Vector, distance: Fixed) -> Option<Sweep> {
     let (direction, length) =
         (direction.normalized().into(), distance.min(MAX_CAST_DISTANCE).raw());
-    (direction != V::ZERO && length >= 0).then_some(Sweep { direction, length, skin: 0 })
+    (direction != V::ZERO && length >= 0).then_some(Sweep::new(direction, length))
 }
 
 impl Filter {
@@ -140,17 +141,42 @@ impl Index {
         hit
     }
 
-    /// Visits the colliders within `margin` of a shape, in no particular order.
-    pub(crate) fn touching(
+    /// A ray with a unit direction against one collider.
+    pub(crate) fn ray_on(
+        &self,
+        entity: Entity,
+        start: Vector,
+        direction: Vector,
+        distance: Fixed,
+    ) -> Option<Hit> {
+        let entry = self.entry_of(entity)?;
+        let target = (&entry.collider.shape, &entry.at);
+        Some(
+            entry.hit(start, self.geometry.trace(start, direction.into(), distance.raw(), target)?),
+        )
+    }
+
+    /// Visits the colliders that may be within `margin` of a shape, in no particular order.
+    pub(crate) fn near_shape(
         &self,
         shape: &Shape,
         at: &Placement,
         margin: i64,
+        visit: impl FnMut(&Entry),
+    ) {
+        self.near(self.room(shape, at, margin), visit);
+    }
+
+    /// Visits the colliders that touch a shape, in no particular order.
+    pub(super) fn touching(
+        &self,
+        shape: &Shape,
+        at: &Placement,
         accepts: impl Fn(&Entry) -> bool,
         mut visit: impl FnMut(Hit),
     ) {
-        self.near(self.room(shape, at, margin), |entry| {
-            let (other, margin) = (&entry.collider.shape, Fixed::from_raw(margin));
+        self.near_shape(shape, at, 0, |entry| {
+            let (other, margin) = (&entry.collider.shape, Fixed::ZERO);
             if accepts(entry)
                 && let Some(touch) = self.geometry.touch(shape, at, other, &entry.at, margin)
             {

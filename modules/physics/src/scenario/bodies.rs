@@ -78,7 +78,7 @@ pub(super) fn add(entries: &Node, plan: &mut PlanDraft<'_>) -> Result<(), Fault>
     Ok(())
 }
 
-fn collider(entry: &Node, shape: Shape) -> Result<Collider, Fault> {
+pub(super) fn collider(entry: &Node, shape: Shape) -> Result<Collider, Fault> {
     let mut collider = Collider::new(shape);
     read_into(entry, "friction", &mut collider.friction)?;
     read_into(entry, "restitution", &mut collider.restitution)?;
@@ -96,7 +96,7 @@ fn collider(entry: &Node, shape: Shape) -> Result<Collider, Fault> {
 }
 
 /// Letters such as `"xz"`.
-fn axes(node: &Node) -> Result<[Bool; 3], Fault> {
+pub(super) fn axes(node: &Node) -> Result<[Bool; 3], Fault> {
     let letters = node.text()?.to_ascii_lowercase();
     match letters.chars().all(|letter| "xyz".contains(letter)) {
         true => Ok(['x', 'y', 'z'].map(|axis| letters.contains(axis).into())),

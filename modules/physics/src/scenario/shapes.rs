@@ -7,8 +7,8 @@ use super::read_into;
 use crate::geometry::{CompoundPart, Level, Placement, Shape};
 
 /// The first four are convex.
-pub(super) const SHAPES: [&str; 7] =
-    ["box", "sphere", "capsule", "hull", "parts", "mesh", "height_field"];
+pub(super) const SHAPES: [&str; 8] =
+    ["box", "sphere", "capsule", "hull", "parts", "mesh", "height_field", "model"];
 
 /// A vector, written `[x, y, z]`.
 pub(super) fn vector(node: &Node) -> Result<Vector, Fault> {
@@ -50,6 +50,12 @@ pub(super) fn shape<'a>(
         "capsule" => {
             node.allow_only(&["radius", "height"])?;
             Ok(Shape::capsule(node.require("radius")?.read()?, node.require("height")?.read()?))
+        }
+        "model" => {
+            let name = node.text()?;
+            Ok(level
+                .named(name)
+                .ok_or_else(|| node.fault(format!("no [[model]] is named `{name}`")))?)
         }
         "hull" => level.add_hull(&list(node, vector)?),
         "parts" => {

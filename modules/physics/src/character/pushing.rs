@@ -1,0 +1,65 @@
+//! What a character does to the dynamic bodies that it meets.
+
+use samestep_core::math::{Fixed, Vector};
+use samestep_core::{Entity, Tick};
+
+use super::planes::{Planes, across};
+use super::records::Character;
+use super::walking::{Ground, Way};
+use crate::body::{Body, BodyKind};
+use crate::forces::{apply_force_at, apply_impulse_at, center_of_mass, velocity_at};
+
+/// A character weighs on a body with at most so many times that body's mass, or else it would
+/// squirt a ball from under its feet.
+const MAX_LOAD: i32 = 4;
+
+fn dynamic_mass(tick: &Tick<'_>, entity: Entity) -> Option<Fixed> {
+    tick.get::<Body>(entity).filter(|body| body.kind == BodyKind::DYNAMIC).map(|body| body.mass)
+}
+
+/// Pushes the bodies that were in its way, and takes from its velocity what the walls have stopped.
+pub(super) fn meet_walls(tick: &mut Tick<'_>, character: &mut Character, way: &Way, up: Vector) {
+    let (mut fixed, mut strength) = (Planes::default(), character.push_force * tick.dt());
+    for &(wall, bar) in &way.walls {
+        let Some(mass) = dynamic_mass(tick, wall.entity) else {
+            fixed.add(bar);
+            continue;
+        };
+        // A push at the height of the centre of mass slides a crate, and does not tip it.
+        let center = center_of_mass(tick, wall.entity);
+        let (point, ahead) = (center + across(wall.point - center, up), -bar);
+        let drift = character.ground_velocity;
+        let speed = |tick: &Tick<'_>| (velocity_at(tick, wall.entity, point) - drift).dot(ahead);
+        let (own, before) = (character.velocity.dot(ahead), speed(tick));
+        let wanted = own.max(character.walk.dot(ahead));
+        let impulse = ((wanted - before) * mass).min(strength);
+        if impulse > Fixed::ZERO {
+            strength -= impulse;
+            apply_impulse_at(tick, wall.entity, ahead * impulse, point);
+            // A body that is pushed off its centre turns too, and so needs less.
+            let after = speed(tick);
+            if after > wanted {
+                let excess = impulse * ((after - wanted) / (after - before));
+                apply_impulse_at(tick, wall.entity, bar * excess, point);
+            }
+        }
+        character.velocity += bar * (own - speed(tick).max(Fixed::ZERO)).max(Fixed::ZERO);
+    }
+    let level = across(character.velocity, up);
+    character.velocity += fixed.clip(level) - level;
+    if way.ground.is_none() {
+        character.ground_velocity = fixed.clip(character.ground_velocity);
+    }
+}
+
+/// `pull` is its weight for each kilogram.
+pub(super) fn weigh_on(tick: &mut Tick<'_>, character: &Character, ground: &Ground, pull: Vector) {
+    if let Some(mass) = dynamic_mass(tick, ground.entity) {
+        apply_force_at(
+            tick,
+            ground.entity,
+            pull * character.mass.min(mass * MAX_LOAD),
+            ground.point,
+        );
+    }
+}
