@@ -62,19 +62,27 @@ impl Geometry {
         found: &mut Vec<Manifold>,
     ) {
         let (first, margin) = (found.len(), held(margin));
-        let may_merge = a.is_static_only() || b.is_static_only();
+        let (may_merge, mut merged) = (a.is_static_only() || b.is_static_only(), Vec::new());
         self.for_each_pair((a, at_a), (b, at_b), Reach::still(margin), &mut |pair| {
             let Some(mut manifold) = manifold_of(pair, margin) else { return 0 };
             manifold.place(pair.frame, pair.is_swapped);
             manifold.part = pair.parts[1] << 24 | pair.parts[0];
             let salt = manifold.part.wrapping_mul(0x9e37_79b1);
             manifold.points[..manifold.count.into()].iter_mut().for_each(|point| point.id ^= salt);
-            let mut earlier = found[first..].iter_mut().rev().take(MERGED_WITH);
-            if !(may_merge && earlier.any(|known| known.absorb(&manifold))) {
-                found.push(manifold);
+            let earlier = first.max(found.len().saturating_sub(MERGED_WITH))..found.len();
+            match earlier.rev().find(|&it| may_merge && found[it].is_parallel_to(&manifold)) {
+                Some(known) => {
+                    found[known].part = found[known].part.min(manifold.part);
+                    merged.extend(manifold.points().iter().map(|&point| (known, point)));
+                }
+                None => found.push(manifold),
             }
             0
         });
+        merged.sort_by_key(|&(known, _)| known);
+        for group in merged.chunk_by(|one, next| one.0 == next.0) {
+            found[group[0].0].absorb(group.iter().map(|&(_, point)| point));
+        }
         found[first..].sort_unstable_by_key(|manifold| manifold.part);
     }
 

@@ -119,23 +119,25 @@ impl Manifold {
         }
     }
 
-    /// Takes in the points of a manifold whose normal is within a third of a degree.
-    pub(crate) fn absorb(&mut self, other: &Self) -> bool {
-        let normal = V::from(self.normal);
-        if (normal - other.normal.into()).square() > wide(3 << 23, 3 << 23) {
-            return false;
-        }
-        let mut points: arrayvec::ArrayVec<_, 8> = self.points().iter().copied().collect();
-        for point in other.points() {
+    /// Whether the two normals are within a third of a degree.
+    #[inline]
+    pub(crate) fn is_parallel_to(&self, other: &Self) -> bool {
+        (V::from(self.normal) - other.normal.into()).square() <= wide(3 << 23, 3 << 23)
+    }
+
+    /// Takes in the points of parallel manifolds. Choosing among all at once keeps the outermost.
+    pub(crate) fn absorb(&mut self, others: impl Iterator<Item = ManifoldPoint>) {
+        let mut points = Vec::with_capacity(16);
+        points.extend_from_slice(self.points());
+        for point in others {
             let is_same =
                 |known: &&mut ManifoldPoint| (known.at() - point.at()).largest() < 4 * SLOP;
-            match points.iter_mut().find(is_same) {
+            // Among more than four, a repeated point is not chosen anyway.
+            match points.iter_mut().take(8).find(is_same) {
                 Some(known) => known.separation = known.separation.min(point.separation),
-                None => points.push(*point),
+                None => points.push(point),
             }
         }
-        let part = self.part.min(other.part);
-        *self = Self { part, ..Self::new(normal, &points).unwrap_or(*self) };
-        true
+        *self = Self { part: self.part, ..Self::new(self.normal.into(), &points).unwrap_or(*self) };
     }
 }
