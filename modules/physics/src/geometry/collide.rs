@@ -37,16 +37,22 @@ fn held(margin: Fixed) -> i64 {
     margin.clamp(Fixed::ZERO, MAX_SHAPE_REACH).raw()
 }
 
-fn manifold_of(pair: &Pair<'_>, margin: i64) -> Option<Manifold> {
+/// Also says whether the contact is hidden, and has nothing to stand in for it.
+fn manifold_of(pair: &Pair<'_>, margin: i64) -> Option<(Manifold, bool)> {
     let &Pair { a, b, b_in_a, .. } = pair;
     let gap = gap(a, b, b_in_a, margin, SLOP)?;
-    let Some(face) = pair.face_instead(&gap, b_in_a) else {
-        return manifold(a, b, b_in_a, &gap, margin);
-    };
-    let found = on_face(a, face, b, b_in_a, margin)?;
-    let deepest = Fixed::from_raw(gap.distance.min(0) - HIDDEN_DEPTH);
-    let points = found.points().iter().filter(|point| point.separation >= deepest);
-    Manifold::new(found.normal.into(), &points.copied().collect::<ArrayVec<_, 4>>())
+    let own = || manifold(a, b, b_in_a, &gap, margin);
+    let Some(face) = pair.face_instead(&gap, b_in_a) else { return Some((own()?, false)) };
+    let instead = on_face(a, face, b, b_in_a, margin).and_then(|found| {
+        let deepest = Fixed::from_raw(gap.distance.min(0) - HIDDEN_DEPTH);
+        let points = found.points().iter().filter(|point| point.separation >= deepest);
+        Manifold::new(found.normal.into(), &points.copied().collect::<ArrayVec<_, 4>>())
+    });
+    match instead {
+        Some(found) => Some((found, false)),
+        None if gap.distance < -2 * SLOP => Some((own()?, true)),
+        None => None,
+    }
 }
 
 impl Geometry {
@@ -63,12 +69,17 @@ impl Geometry {
     ) {
         let (first, margin) = (found.len(), held(margin));
         let (may_merge, mut merged) = (a.is_static_only() || b.is_static_only(), Vec::new());
+        let (mut hidden, depth) = (None::<Manifold>, |it: &Manifold| -it.deepest().separation);
         self.for_each_pair((a, at_a), (b, at_b), Reach::still(margin), &mut |pair| {
-            let Some(mut manifold) = manifold_of(pair, margin) else { return 0 };
+            let Some((mut manifold, is_hidden)) = manifold_of(pair, margin) else { return 0 };
             manifold.place(pair.frame, pair.is_swapped);
             manifold.part = pair.parts[1] << 24 | pair.parts[0];
             let salt = manifold.part.wrapping_mul(0x9e37_79b1);
             manifold.points[..manifold.count.into()].iter_mut().for_each(|point| point.id ^= salt);
+            if is_hidden {
+                hidden = hidden.filter(|known| depth(known) >= depth(&manifold)).or(Some(manifold));
+                return 0;
+            }
             let earlier = first.max(found.len().saturating_sub(MERGED_WITH))..found.len();
             match earlier.rev().find(|&it| may_merge && found[it].is_parallel_to(&manifold)) {
                 Some(known) => {
@@ -83,6 +94,8 @@ impl Geometry {
         for group in merged.chunk_by(|one, next| one.0 == next.0) {
             found[group[0].0].absorb(group.iter().map(|&(_, point)| point));
         }
+        // At a saddle, the triangles around a point can all hide each other.
+        found.extend(hidden.filter(|_| found[first..].iter().all(|it| depth(it) < Fixed::ZERO)));
         found[first..].sort_unstable_by_key(|manifold| manifold.part);
     }
 
