@@ -186,6 +186,10 @@ impl fmt::Debug for ScenarioKey {
 #[derive(Default)]
 pub(crate) struct GameKeys(pub(crate) BTreeMap<String, ScenarioKey>);
 
+/// The game's optional modules that have a key which names a file.
+#[derive(Default)]
+pub(crate) struct ModulesWithFiles(pub(crate) Vec<OptionalModule>);
+
 /// Lets this game's scenarios have one more key. The game's keys are read in the order of their
 /// names, after those of the [library](Library).
 pub fn add_scenario_key(game: &mut Builder, key: ScenarioKey) {
@@ -223,8 +227,12 @@ impl OptionalModule {
     }
 
     /// [Adds](add_scenario_key) its keys to a game, but for those that name files. If `install` does
-    /// so, a scenario whose library lacks the module can still use it in a game that has it.
+    /// so, a scenario whose library lacks the module can still use it in a game that has it. It gets
+    /// the keys that name files from [`use_modules_of`](crate::Scenario::use_modules_of).
     pub fn add_keys(self, game: &mut Builder) {
+        if self.keys.iter().any(|key| key.read_file.is_some()) {
+            game.extension::<ModulesWithFiles>().0.push(self.clone());
+        }
         for key in self.keys.into_iter().filter(|key| key.read_file.is_none()) {
             add_scenario_key(game, key);
         }

@@ -11,6 +11,7 @@ use super::inspect::Printer;
 use super::section::{self, Section};
 use crate::game::definition::Kind;
 use crate::math::Random;
+use crate::storage::chain;
 
 /// One value that two states disagree on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -72,6 +73,19 @@ impl SavedSnapshot {
     /// Compares states and set-ups, by stable ID and field name, so the games need not be the same.
     /// It lists at most `limit` differences.
     pub fn compare(&self, other: &SavedSnapshot, limit: usize) -> Comparison {
+        self.compare_described(other, limit, &[], [&[], &[]])
+    }
+
+    /// [`compare`](Self::compare), for a module that keeps text or memory in the world's `opaque`
+    /// types. In place of their rows it compares each side's `values`, which are a type's ID, a
+    /// field and its value. If those agree, rows that differ count as one value.
+    pub fn compare_described(
+        &self,
+        other: &SavedSnapshot,
+        limit: usize,
+        opaque: &[&str],
+        values: [&[(&str, String, String)]; 2],
+    ) -> Comparison {
         let sides = [self, other];
         let printers = sides.map(|side| Printer::new(side.manifest()));
         let mut comparer = Comparer { sides, printers, limit, found: Comparison::default() };
@@ -85,7 +99,10 @@ impl SavedSnapshot {
             }
         }
         for ((kind, id), sections) in pairs {
-            comparer.compare_sections(kind, id, sections);
+            match opaque.contains(&id.as_str()) {
+                true => comparer.compare_opaque(id, sections, values),
+                false => comparer.compare_sections(kind, id, sections),
+            }
         }
         comparer.found
     }
@@ -175,6 +192,34 @@ impl Comparer<'_> {
                     generations[side].map(u32::to_string)
                 });
             }
+        }
+    }
+
+    fn compare_opaque(
+        &mut self,
+        id: &str,
+        sections: [Option<&Section>; 2],
+        values: [&[(&str, String, String)]; 2],
+    ) {
+        let mut fields: BTreeMap<&str, [Option<&String>; 2]> = BTreeMap::new();
+        for (side, values) in values.into_iter().enumerate() {
+            for (_, field, value) in values.iter().filter(|(owner, ..)| *owner == id) {
+                fields.entry(field).or_default()[side] = Some(value);
+            }
+        }
+        fields.retain(|_, [a, b]| a != b);
+        let bytes = sections.map(|side| side.map_or(&[][..], |section| &section.values));
+        if fields.is_empty() && bytes[0] != bytes[1] {
+            self.note(["world", id, ""], |_, side| {
+                Some(format!(
+                    "{} bytes with hash {:016x}",
+                    bytes[side].len(),
+                    chain(0, bytes[side])
+                ))
+            });
+        }
+        for (field, values) in fields {
+            self.note(["world", id, field], |_, side| values[side].cloned());
         }
     }
 

@@ -19,7 +19,8 @@ use samestep_core::{Builder, Definition, MAX_PLAYERS, Setup, SimError};
 pub use self::triggers::set_triggers;
 use crate::document::{Document, Named, require_size};
 use crate::keys::{
-    DUPLICATE_KEY, Files, GameKeys, Library, OWN_KEYS, OptionalModule, PlanDraft, ScenarioKey,
+    DUPLICATE_KEY, Files, GameKeys, Library, ModulesWithFiles, OWN_KEYS, OptionalModule, PlanDraft,
+    ScenarioKey,
 };
 use crate::plan::Plan;
 use crate::text::{Body, Fault, Node, ScenarioError};
@@ -105,20 +106,55 @@ impl<L> Scenario<L> {
         let root = self.document.root();
         self.header = Header::read(root)?;
         if self.document.needed_include().is_none() {
-            let mut waiting = VecDeque::new();
-            for key in self.library_keys().filter(|key| key.read_file.is_some()) {
-                let Some(value) = root.get(key.name()) else { continue };
-                let one = std::slice::from_ref(value);
-                for entry in value.entries().ok().filter(|_| key.names_many_files).unwrap_or(one) {
-                    let mut named = self.document.named_in(entry, key.file_member.as_deref())?;
-                    key.name().clone_into(&mut named.key);
-                    waiting.push_back(named);
-                }
-            }
+            let mut waiting = VecDeque::from(self.files_named_by(self.library_keys())?);
             waiting.extend(root.get("triggers").map(|it| self.document.named(it)).transpose()?);
             self.waiting = waiting;
         }
         Ok(())
+    }
+
+    fn files_named_by<'k>(
+        &self,
+        keys: impl Iterator<Item = &'k ScenarioKey>,
+    ) -> Result<Vec<Named>, Fault> {
+        let mut files = Vec::new();
+        for key in keys.filter(|key| key.read_file.is_some()) {
+            let Some(value) = self.document.root().get(key.name()) else { continue };
+            let one = std::slice::from_ref(value);
+            for entry in value.entries().ok().filter(|_| key.names_many_files).unwrap_or(one) {
+                let mut named = self.document.named_in(entry, key.file_member.as_deref())?;
+                key.name().clone_into(&mut named.key);
+                files.push(named);
+            }
+        }
+        Ok(files)
+    }
+
+    /// The paths of the files that a module's `key` names, in order.
+    pub fn paths(&self, key: &str) -> Vec<String> {
+        let files = self.files_named_by(self.library_keys().filter(|it| it.name() == key));
+        files.into_iter().flatten().map(|file| file.path).collect()
+    }
+
+    /// Lets it use those modules of `game` whose keys name files, such as `scripts`. Call it before
+    /// [`configure`](Self::configure), and then give it the files that it [needs](Self::needed_file).
+    pub fn use_modules_of(&mut self, game: &mut Builder) -> Result<(), ScenarioError> {
+        let new: Vec<_> = self.lacking_modules(game).cloned().collect();
+        if self.document.needed_include().is_none() {
+            let files = self.files_named_by(new.iter().flat_map(|module| &module.keys));
+            self.waiting.extend(files.map_err(|fault| self.document.place(fault))?);
+        }
+        self.modules.extend(new);
+        self.configured_keys.take();
+        Ok(())
+    }
+
+    fn lacking_modules<'a>(
+        &'a self,
+        game: &'a mut Builder,
+    ) -> impl Iterator<Item = &'a OptionalModule> {
+        let modules = game.extension::<ModulesWithFiles>().0.iter();
+        modules.filter(|module| self.modules.iter().all(|own| own.id != module.id))
     }
 
     fn library_keys(&self) -> impl Iterator<Item = &ScenarioKey> {
@@ -209,6 +245,14 @@ impl<L> Scenario<L> {
 
     fn read_game(&self, game: &mut Builder) -> Result<(), Fault> {
         let root = self.document.root();
+        let unread = self.lacking_modules(game).flat_map(|module| &module.keys);
+        let mut unread = unread.filter(|key| key.read_file.is_some());
+        if let Some(value) = unread.find_map(|key| root.get(key.name())) {
+            let mend = "this key's files have not been read; call `use_modules_of` first, \
+                        or in C++ give the builder to `Scenario::load`";
+            return Err(value.key_fault(mend));
+        }
+        drop(unread);
         for module in &self.modules {
             // A game with a table of its own by that ID needs no module to fill it.
             let is_needed = |key: &ScenarioKey| {
