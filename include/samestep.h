@@ -3019,6 +3019,10 @@ ss_status ss_scenario_parse(const char *path,
 // Frees a scenario. Plans that were made from it live on.
 void ss_scenario_free(struct ss_scenario *scenario);
 
+// Lets it use those modules of a game whose keys name files, such as `scripts`. Call it before
+// `ss_scenario_configure`, and then give it the files that it needs.
+ss_status ss_scenario_use_modules_of(struct ss_scenario *scenario, struct ss_builder *builder);
+
 // The path of the next file that it needs, valid until that is given; null once it has them all.
 const char *ss_scenario_needed_file(const struct ss_scenario *scenario);
 
@@ -3143,6 +3147,20 @@ ss_status ss_node_allow_only(struct ss_node node, const char *const *keys, size_
 
 // Reports a mistake in its value, for which the scenario will be refused.
 ss_status ss_node_fail(struct ss_node node, const char *cause);
+
+typedef struct ss_script {
+  const char *name;
+  const void *bytes;
+  size_t size;
+} ss_script;
+
+ss_status ss_builder_install_scripts(struct ss_builder *builder);
+ss_status ss_builder_allow_script_writes(struct ss_builder *builder, const char *pattern);
+ss_status ss_builder_allow_script_commands(struct ss_builder *builder, const char *pattern);
+ss_status ss_setup_set_scripts(struct ss_setup *setup, const struct ss_definition *definition, const struct ss_script *scripts, size_t count);
+ss_status ss_sim_migrate_scripts(struct ss_sim *sim, const struct ss_setup *setup, struct ss_bytes **report);
+ss_status ss_view_script_log(struct ss_view view, struct ss_bytes **text);
+ss_status ss_view_script_report(struct ss_view view, struct ss_bytes **text);
 
 // Declares a setting.
 ss_status ss_builder_setting(struct ss_builder *builder, const struct ss_setting_options *options);

@@ -25,6 +25,7 @@
 #include "samestep/rts.hpp"
 #include "samestep/scenario.hpp"
 #include "samestep/scenario_keys.hpp"
+#include "samestep/scripts.hpp"
 #include "samestep/session.hpp"
 #include "samestep/shapes.hpp"
 #include "samestep/simulation.hpp"

@@ -51,7 +51,9 @@ def install(options: argparse.Namespace, sdk: Path) -> None:
     }
     definitions = (f"-DSAMESTEP_{name}={value}" for name, value in settings.items())
     run("cmake", "-S", ROOT, "-B", build, *definitions)
-    run("cmake", "--build", build, "--config", "Release")
+    # An SDK must compile JavaScript, so the build fails if there is no Clang for WebAssembly.
+    strict = os.environ | {"SAMESTEP_REQUIRE_TOOLS": "1"}
+    run("cmake", "--build", build, "--config", "Release", env=strict)
     run("cmake", "--install", build, "--config", "Release", "--prefix", sdk)
 
 
@@ -88,11 +90,23 @@ def notices(selection: list[str], targets: list[str]) -> str:
     return "\n\n".join(sections) + "\n"
 
 
+def engine_notices() -> str:
+    """For the JavaScript engine, which is in the tools and in every module that they write."""
+    crates = json.loads(read("cargo", "metadata", "--locked", "--format-version=1"))["packages"]
+    manifest = next(crate["manifest_path"] for crate in crates if crate["name"] == "rquickjs-sys")
+    quickjs = licence_texts(Path(manifest).with_name("quickjs"))
+    packaged = Path("/usr/share/doc/wasi-libc/copyright")
+    elsewhere = "Apache-2.0 WITH LLVM-exception, Apache-2.0 or MIT; it has parts of musl (MIT)."
+    libc = packaged.read_text("utf-8") if packaged.exists() else elsewhere
+    return "\n\n".join([f"{'=' * 80}\nQuickJS-ng", *quickjs, f"{'=' * 80}\nwasi-libc", libc]) + "\n"
+
+
 def add_licences(options: argparse.Namespace, folder: Path, host: str) -> None:
     runtime = notices(runtime_selection(options), [host, *([MSVC] if options.msvc else [])])
     tools = notices(["--package", "samestep-tools-bridge"], [host])
     (folder / "THIRD-PARTY-runtime.txt").write_text(runtime, "utf-8")
     (folder / "THIRD-PARTY-tools.txt").write_text(tools, "utf-8")
+    (folder / "THIRD-PARTY-javascript.txt").write_text(engine_notices(), "utf-8")
     standard = Path(read("rustc", "--print", "sysroot"), "share/doc/rust/COPYRIGHT-library.html")
     if standard.exists():
         shutil.copy(standard, folder / "THIRD-PARTY-rust-std.html")

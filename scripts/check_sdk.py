@@ -127,6 +127,8 @@ def build_and_move_sdk(trial: Trial) -> None:
     tools = (licences / "THIRD-PARTY-tools.txt").read_text()
     expect("\nblake3 " in runtime and "\nquinn-proto " in runtime, "the runtime lacks a licence")
     expect("\nclap " in tools and "\nclap " not in runtime, "clap belongs to the tools alone")
+    engine = (licences / "THIRD-PARTY-javascript.txt").read_text()
+    expect("Fabrice Bellard" in engine, "the JavaScript engine lacks its licence")
 
 
 def plugin_folder(trial: Trial) -> None:
@@ -282,6 +284,13 @@ def starter_game_and_its_digest(trial: Trial) -> None:
     expect("no file of the module mentions" in refusal, refusal)
 
 
+def starter_script(trial: Trial) -> None:
+    samestep = trial.sdk / "bin/samestep"
+    trial.run_as_user(samestep, "new", "script", "my mission")
+    trial.run_as_user(samestep, "script", "build", "my mission/mission.ts")
+    trial.run_as_user(samestep, "run", "my mission/scenario.toml", "--ticks=5")
+
+
 def cargo_install(trial: Trial) -> None:
     # The demo is a whole match, which needs some optimisation.
     faster = [
@@ -321,6 +330,7 @@ STEPS: list[Callable[[Trial], None]] = [
     pkg_config,
     beside_another_rust_library,
     starter_game_and_its_digest,
+    starter_script,
     cargo_install,
     rust_game,
 ]

@@ -12,8 +12,29 @@ permissions:
   contents: read
 
 jobs:
+  engine:
+    name: One JavaScript engine for all platforms
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - name: Install Clang for WebAssembly
+        run: sudo apt-get update && sudo apt-get install clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32
+      - name: Compile QuickJS
+        run: |
+          cargo check --locked --package samestep-javascript --no-default-features
+          cp "$SAMESTEP_JS_CACHE"/*.wasm engine.wasm
+        env:
+          SAMESTEP_JS_CACHE: ${{ runner.temp }}/engine
+          SAMESTEP_REQUIRE_TOOLS: "1"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: javascript-engine
+          path: engine.wasm
+
   sdk:
     name: ${{ matrix.platform }}
+    needs: engine
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 45
     strategy:
@@ -29,8 +50,12 @@ jobs:
         shell: bash
     env:
       RUSTUP_TOOLCHAIN: stable
+      SAMESTEP_JS_ENGINE: ${{ github.workspace }}/engine.wasm
     steps:
       - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: javascript-engine
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"

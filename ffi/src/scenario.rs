@@ -76,6 +76,23 @@ pub extern "C" fn ss_scenario_free(scenario: Option<Box<ss_scenario>>) {
     free(scenario);
 }
 
+/// Lets it use those modules of a game whose keys name files, such as `scripts`. Call it before
+/// `ss_scenario_configure`, and then give it the files that it needs.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_scenario_use_modules_of(
+    scenario: Option<&mut ss_scenario>,
+    builder: Option<&mut ss_builder>,
+) -> ss_status {
+    guard(|| {
+        let (held, builder) = (required(scenario, "scenario")?, required(builder, "builder")?);
+        held.scenario.use_modules_of(&mut builder.0)?;
+        if held.needed_file.is_none() {
+            held.needed_file = held.scenario.needed_file().map(c_string);
+        }
+        Ok(())
+    })
+}
+
 /// The path of the next file that it needs, valid until that is given; null once it has them all.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_scenario_needed_file(scenario: Option<&ss_scenario>) -> *const c_char {

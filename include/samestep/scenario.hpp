@@ -105,13 +105,14 @@ public:
     [[nodiscard]] static Result<Scenario> load(const std::string& path) {
         const Result<std::string> bytes = detail::read_scenario_file(path.c_str());
         if (!bytes) return Error{bytes.error().status, path + ": " + bytes.error().message};
-        Result<Scenario> scenario = parse(path, *bytes);
-        while (const char* needed = scenario ? scenario->needed_file() : nullptr) {
-            const Result<std::string> file = detail::read_scenario_file(needed);
-            if (!file) return scenario->file_error(file.error().message);
-            if (const Result<> given = scenario->give_file(*file); !given) return given.error();
-        }
-        return scenario;
+        return with_needed_files(parse(path, *bytes));
+    }
+    /// The same for a game that has installed a module whose keys name files, such as scripts.
+    [[nodiscard]] static Result<Scenario> load(const std::string& path, Builder& game) {
+        Result<Scenario> scenario = load(path);
+        if (!scenario) return scenario;
+        if (const Result<> used = scenario->use_modules_of(game); !used) return used.error();
+        return with_needed_files(std::move(scenario));
     }
     /// Reads a scenario from bytes. `path` names it in errors, and other files lie beside it.
     [[nodiscard]] static Result<Scenario> parse(const std::string& path, std::string_view bytes) {
@@ -122,6 +123,11 @@ public:
     explicit Scenario(ss_scenario* raw) : raw_(raw) {}
     ss_scenario* handle() const { return raw_.get(); }
 
+    /// Lets it use those modules of `game` whose keys name files, such as `scripts`. Call it before
+    /// `configure`, and then give it the files that it needs.
+    [[nodiscard]] Result<> use_modules_of(Builder& game) {
+        return detail::result_of(ss_scenario_use_modules_of(handle(), game.handle()));
+    }
     /// The path of the next file that it needs, valid until that is given; null once it has all.
     const char* needed_file() const { return ss_scenario_needed_file(handle()); }
     /// Hands over the bytes of the needed file.
@@ -163,6 +169,15 @@ public:
     }
 
 private:
+    static Result<Scenario> with_needed_files(Result<Scenario> scenario) {
+        while (const char* needed = scenario ? scenario->needed_file() : nullptr) {
+            const Result<std::string> file = detail::read_scenario_file(needed);
+            if (!file) return scenario->file_error(file.error().message);
+            if (const Result<> given = scenario->give_file(*file); !given) return given.error();
+        }
+        return scenario;
+    }
+
     detail::Owned<ss_scenario, ss_scenario_free> raw_;
 };
 

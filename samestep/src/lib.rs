@@ -135,3 +135,9 @@ pub mod rts {
 
     pub use samestep_rts::*;
 }
+
+pub mod scripts {
+    //! Optional sandboxed scripts, saved and rolled back with the match. [`install`] adds them to a game.
+
+    pub use samestep_scripts::*;
+}

@@ -23,6 +23,12 @@ pub(crate) const SCHEMA: FileKind = FileKind::new("a schema of scenarios", |byte
 pub(crate) const PAGE: FileKind = FileKind::new("a page that Samestep wrote", |bytes| {
     holds(bytes, r#"<meta name="generator" content="samestep "#)
 });
+pub(crate) const SCRIPT: FileKind =
+    FileKind::new("a module that `script build` wrote", samestep_javascript::is_linked);
+pub(crate) const DECLARATIONS: FileKind =
+    FileKind::new("a file that `script types` wrote", |bytes| {
+        holds(bytes, "Written by `samestep script types`")
+    });
 /// Any other PNG may be somebody's map.
 pub(crate) const PICTURE: FileKind = FileKind::new("a picture that `shot` wrote", |bytes| {
     bytes.starts_with(b"\x89PNG") && holds(bytes, "tEXtSoftware\0samestep shot")

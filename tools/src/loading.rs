@@ -6,16 +6,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use samestep_core::config::{ConfigError, Schema};
-use samestep_core::{Builder, Definition, Kind, MAX_THREADS, Probe, Setup, Simulation};
+use samestep_core::{Builder, Definition, Kind, MAX_THREADS, Probe, Setup, SimError, Simulation};
+use samestep_javascript::{bundle, is_source};
 use samestep_physics::Physics;
-use samestep_rts::{Plan, Strategy};
+use samestep_rts::{Plan, ScenarioError, Strategy};
+use samestep_scripts::Scripts;
 
 use crate::definition::Define;
 use crate::failure::Failure;
 use crate::progress;
 
+const SCRIPTS_KEY: &str = "scripts";
+
 /// A scenario that can install any of the library's modules.
-pub(crate) type Scenario = samestep_scenario::Scenario<(Strategy, Physics)>;
+pub(crate) type Scenario = samestep_scenario::Scenario<((Strategy, Physics), Scripts)>;
 
 /// The scenario and the flags of every command that plays one.
 #[derive(clap::Args)]
@@ -145,8 +149,16 @@ impl Loaded {
         probe: Option<Arc<dyn Probe>>,
     ) -> Result<Simulation, Failure> {
         Simulation::with_probe(&self.definition, setup, probe).map_err(|error| {
-            self.scenario.locate_start_error(&error).map_or(error.into(), Failure::from)
+            let placed = self.locate_in_script(&error).or(self.scenario.locate_start_error(&error));
+            placed.map_or(error.into(), Failure::from)
         })
+    }
+
+    fn locate_in_script(&self, error: &SimError) -> Option<ScenarioError> {
+        let SimError::SetupRow { part, row, cause, .. } = error else { return None };
+        let paths = self.scenario.paths(SCRIPTS_KEY);
+        let path = paths.get(*row).filter(|_| part.starts_with("sim.scripts."))?;
+        samestep_javascript::locate(path.as_ref(), cause)
     }
 
     /// Runs the next tick with what the scenario's players do on it.
@@ -167,7 +179,12 @@ pub(crate) fn is_library_id(id: &str) -> bool {
 
 /// Reads a scenario and the files that it names.
 pub(crate) fn read_scenario(path: &Path) -> Result<Scenario, Failure> {
-    read_scenario_noting(path, &mut Vec::new())
+    read_scenario_noting(path, &mut Vec::new(), |_| true)
+}
+
+/// Reads a scenario and its includes, which is enough to configure a game.
+pub(crate) fn read_scenario_text(path: &Path) -> Result<Scenario, Failure> {
+    read_scenario_noting(path, &mut Vec::new(), |key| key == "include")
 }
 
 /// The files that `path` names, as far as it can be read as a scenario.
@@ -175,18 +192,29 @@ pub(crate) fn named_files(path: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     // A pipe can be read only once.
     if path.is_file() {
-        read_scenario_noting(path, &mut files).ok();
+        read_scenario_noting(path, &mut files, |_| true).ok();
     }
     files
 }
 
-fn read_scenario_noting(path: &Path, files: &mut Vec<PathBuf>) -> Result<Scenario, Failure> {
+fn read_scenario_noting(
+    path: &Path,
+    files: &mut Vec<PathBuf>,
+    is_wanted: fn(&str) -> bool,
+) -> Result<Scenario, Failure> {
     let bytes = read_bounded(path).map_err(|cause| Failure::in_file(path, cause))?;
     let mut scenario = Scenario::parse(&path.to_string_lossy(), &bytes)?;
-    while let Some(needed) = scenario.needed_file() {
-        files.push(needed.into());
-        let bytes = read_bounded(needed.as_ref());
-        scenario.give_file(&bytes.map_err(|cause| scenario.file_error(&cause.to_string()))?)?;
+    while let Some((needed, key)) = scenario.needed_file().zip(scenario.needed_key())
+        && is_wanted(key)
+    {
+        let needed = Path::new(needed);
+        let bytes = if key == SCRIPTS_KEY && is_source(needed) && needed.is_file() {
+            bundle(needed, files)?.link()?
+        } else {
+            files.push(needed.into());
+            read_bounded(needed).map_err(|cause| scenario.file_error(&cause.to_string()))?
+        };
+        scenario.give_file(&bytes)?;
     }
     Ok(scenario)
 }

@@ -1,9 +1,10 @@
-//! What a match's triggers have said, and how they stand.
+//! What a match's triggers and scripts have said, and how they stand.
 
 use std::collections::VecDeque;
 
 use samestep_core::{Player, Simulation};
 use samestep_rts::{TriggerReport, TriggerStatus, Victory, trigger_messages};
+use samestep_scripts::{CallbackProfile, ScriptFault, ScriptReport, script_log};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
@@ -11,39 +12,104 @@ use crate::output::print;
 
 const KEPT_MESSAGES: usize = 1000;
 
-/// The latest messages of a match.
+/// Who a line is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Addressee {
+    Everyone,
+    Player(Player),
+    /// The author of a script.
+    Log,
+}
+
+/// The latest messages of a match, and the latest lines of its scripts' log.
 #[derive(Default)]
 pub(crate) struct Messages {
-    kept: VecDeque<(u32, Option<Player>, String)>,
+    kept: VecDeque<(u32, Addressee, String)>,
+    logged: usize,
     dropped: usize,
+    dropped_log: usize,
 }
 
 impl Messages {
     /// Call it at the start, and after each tick.
     pub(crate) fn listen(&mut self, simulation: &Simulation) {
-        for (to, text) in trigger_messages(&simulation.view()) {
-            if self.kept.len() == KEPT_MESSAGES {
-                self.kept.pop_front();
-                self.dropped += 1;
-            }
-            self.kept.push_back((simulation.tick(), to, text));
+        let (view, tick) = (simulation.view(), simulation.tick());
+        script_log(&view).into_iter().for_each(|text| self.keep(tick, Addressee::Log, text));
+        for (to, text) in trigger_messages(&view) {
+            self.keep(tick, to.map_or(Addressee::Everyone, Addressee::Player), text);
         }
     }
 
+    /// A busy log does not push out messages.
+    fn keep(&mut self, tick: u32, to: Addressee, text: String) {
+        let is_log = to == Addressee::Log;
+        let count = if is_log { self.logged } else { self.kept.len() - self.logged };
+        if count == KEPT_MESSAGES {
+            let oldest = self.kept.iter().position(|line| (line.1 == Addressee::Log) == is_log);
+            oldest.map(|place| self.kept.remove(place));
+            *if is_log { &mut self.dropped_log } else { &mut self.dropped } += 1;
+        } else {
+            self.logged += usize::from(is_log);
+        }
+        self.kept.push_back((tick, to, text));
+    }
+
     pub(crate) fn add_to(&self, result: &mut Value) {
-        let entry = |(tick, to, text): &(u32, Option<Player>, String)| json!({ "tick": tick, "player": to.map(|player| player.0), "text": text });
-        result["messages"] = self.kept.iter().map(entry).collect();
+        let messages = self.kept.iter().filter_map(|(tick, to, text)| {
+            let player = match to {
+                Addressee::Everyone => None,
+                Addressee::Player(player) => Some(player.0),
+                Addressee::Log => return None,
+            };
+            Some(json!({ "tick": tick, "player": player, "text": text }))
+        });
+        result["messages"] = messages.collect();
         result["dropped_messages"] = self.dropped.into();
     }
 
-    pub(crate) fn lines(&self) -> Vec<String> {
-        let dropped = (self.dropped > 0).then(|| format!("({} earlier messages)", self.dropped));
-        let kept = self.kept.iter().map(|(tick, to, text)| match to {
-            Some(player) => format!("tick {tick}, to Player {}: {text}", player.0),
-            None => format!("tick {tick}: {text}"),
-        });
-        dropped.into_iter().chain(kept).collect()
+    pub(crate) fn add_log_to(&self, result: &mut Value) {
+        let log = self.kept.iter().filter(|(_, to, _)| *to == Addressee::Log);
+        result["log"] = log.map(|(tick, _, text)| json!({ "tick": tick, "text": text })).collect();
+        result["dropped_log"] = self.dropped_log.into();
     }
+
+    pub(crate) fn lines(&self) -> Vec<String> {
+        let dropped = [(self.dropped, "messages"), (self.dropped_log, "lines of the log")];
+        let dropped = dropped.into_iter().filter(|(count, _)| *count > 0);
+        let kept = self.kept.iter().map(|(tick, to, text)| match to {
+            Addressee::Player(player) => format!("tick {tick}, to Player {}: {text}", player.0),
+            Addressee::Everyone => format!("tick {tick}: {text}"),
+            Addressee::Log => format!("tick {tick}, log: {text}"),
+        });
+        dropped.map(|(count, what)| format!("({count} earlier {what})")).chain(kept).collect()
+    }
+}
+
+/// Adds the keys `storage`, `callbacks` and `script_faults`.
+pub(crate) fn add_scripts(report: &ScriptReport, result: &mut Value) {
+    // A module that is not JavaScript may store any text.
+    let parsed = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
+    let callback = |it: &CallbackProfile| {
+        json!({
+            "place": it.place,
+            "calls": it.calls,
+            "instructions": it.instructions,
+            "most_instructions": it.most_instructions,
+            "faults": it.faults,
+            "disabled_on": it.disabled_on,
+        })
+    };
+    let fault =
+        |it: &ScriptFault| json!({ "tick": it.tick, "place": it.place, "message": it.message });
+    result["storage"] = report.storage.iter().map(|(key, text)| (key, parsed(text))).collect();
+    result["callbacks"] = report.profile.iter().map(callback).collect();
+    result["script_faults"] = report.faults.iter().map(fault).collect();
+}
+
+/// A line for each of the latest calls of scripts that were undone.
+pub(crate) fn script_faults(simulation: &Simulation) -> Vec<String> {
+    let faults = ScriptReport::of(&simulation.view()).into_iter().flat_map(|report| report.faults);
+    faults.map(|fault| fault.to_string()).collect()
 }
 
 /// Adds the keys `winners`, `victory_tick`, `variables`, `timers` and `triggers`.

@@ -9,6 +9,7 @@ pub mod manifests;
 pub mod maps;
 pub mod numbers;
 pub mod replays;
+pub mod scripts;
 pub mod snapshots;
 pub mod triggers;
 pub mod wire;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::matches::{MATCHES, Schedule};
-use crate::{Outcome, expected};
+use crate::{Outcome, expected, scripted};
 
 pub(crate) fn rewrite() -> Outcome<String> {
     if cfg!(not(target_arch = "x86_64")) {
@@ -19,6 +19,7 @@ pub(crate) fn rewrite() -> Outcome<String> {
         }
     }
     files.push(("hashes.txt".to_owned(), hashes.into_bytes()));
+    files.push(("javascript.txt".to_owned(), scripted::to_text()?.into_bytes()));
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("expected");
     for (name, bytes) in files {
         let path = folder.join(name);

@@ -11,7 +11,7 @@ impl<'a> Expected<'a> {
         Self::parse(include_str!("../expected/hashes.txt"), name)
     }
 
-    fn parse(text: &'a str, name: &str) -> Self {
+    pub(crate) fn parse(text: &'a str, name: &str) -> Self {
         Self(text.lines().filter_map(|line| line.strip_prefix(name)?.strip_prefix(' ')).collect())
     }
 

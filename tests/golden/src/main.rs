@@ -8,6 +8,7 @@ mod digest;
 mod expected;
 mod games;
 mod matches;
+mod scripted;
 
 use std::env::consts::ARCH;
 use std::process::ExitCode;
@@ -47,6 +48,10 @@ fn check_all() -> bool {
         if let Some(snapshot) = game.snapshot {
             check("from the x86-64 snapshot", game.resume(snapshot));
         }
+    }
+    match samestep_javascript::has_engine() {
+        true => same &= report(scripted::NAME, scripted::check()),
+        false => print_line("skipped javascript: there was no Clang for WebAssembly"),
     }
     print_line(if same { "all results match" } else { "results differ: see docs/platforms.md" });
     same

@@ -47,7 +47,7 @@ pub(super) fn of(deviation: &Deviation, reference: &Reference, retired: &mut Ret
         let Some((other, is_as_first)) = state_at(deviation.place, reference, retired) else {
             continue;
         };
-        let found = other.compare(state, LISTED_DIFFERENCES);
+        let found = samestep_scripts::compare_snapshots(&other, state, LISTED_DIFFERENCES);
         if is_as_first {
             return describe(reference, deviation, found);
         }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use samestep_core::{Comparison, Replay};
+use samestep_scripts::compare_snapshots;
 use serde_json::json;
 
 use super::fingerprint::labels;
@@ -86,7 +87,7 @@ fn compare(
 ) -> Result<Found, Failure> {
     let compare_states = |tick: Option<u32>| {
         let [a, b] = [documents[0].state(tick, define)?, documents[1].state(tick, define)?];
-        Ok::<_, Failure>((a.tick(), a.compare(&b, arguments.limit)))
+        Ok::<_, Failure>((a.tick(), compare_snapshots(&a, &b, arguments.limit)))
     };
     let tick = match documents.each_ref().map(|document| &document.contents) {
         _ if arguments.tick.is_some() => arguments.tick,

@@ -51,11 +51,12 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
 fn compare(a: &Loaded, b: &Loaded) -> Vec<Difference> {
     let mut differences = a.definition.manifest().compare(b.definition.manifest());
     differences.extend(a.plan.setup().compare(b.plan.setup(), &a.definition));
-    triggers_in_words(differences, a.scenario.compare_triggers(&b.scenario))
+    code_in_words(differences, a.scenario.compare_triggers(&b.scenario))
 }
 
-/// Puts `in_words` in place of the differences in the bytes of parsed triggers.
-pub(super) fn triggers_in_words(
+/// Puts `in_words` in place of the differences in the bytes of parsed triggers, and one
+/// difference in place of those in the scripts' bytes.
+pub(super) fn code_in_words(
     mut differences: Vec<Difference>,
     in_words: Vec<Difference>,
 ) -> Vec<Difference> {
@@ -63,6 +64,13 @@ pub(super) fn triggers_in_words(
     if differences.iter().any(is_trigger_code) && !in_words.is_empty() {
         differences.retain(|found| !is_trigger_code(found));
         differences.extend(in_words);
+    }
+    let is_script_code = |found: &Difference| found.id.starts_with("sim.scripts.code");
+    if let Some(first) = differences.iter().find(|found| is_script_code(found)) {
+        let side = |has: &Option<String>, words: &str| has.as_ref().map(|_| words.to_owned());
+        let (a, b) = (side(&first.a, "has one version"), side(&first.b, "another"));
+        differences.retain(|found| !is_script_code(found));
+        differences.push(Difference::new("set-up", "scripts".to_owned(), a, b));
     }
     differences
 }

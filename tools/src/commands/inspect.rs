@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use samestep_core::{Player, SavedSnapshot, Subject};
 use samestep_rts::TriggerReport;
+use samestep_scripts::ScriptReport;
 use serde_json::{Value, json};
 
 use super::replay;
@@ -86,6 +87,7 @@ fn describe(state: &SavedSnapshot) -> Value {
 fn print_sections(state: &SavedSnapshot, format: &Format) -> Result<(), Failure> {
     let mut result = describe(state);
     let (draws, report) = (state.compare(state, 0).draws, TriggerReport::of_snapshot(state));
+    let scripts = ScriptReport::of_snapshot(state);
     if format.json {
         let sections = state.sections().map(|section| {
             let (kind, id) = (section.kind.name(), section.id);
@@ -94,10 +96,12 @@ fn print_sections(state: &SavedSnapshot, format: &Format) -> Result<(), Failure>
         result["sections"] = sections.collect();
         result["draws"] = draws.into_iter().map(|drawn| (drawn.stream, drawn.a)).collect();
         report.inspect(|report| story::add_report(report, &mut result));
+        scripts.inspect(|scripts| story::add_scripts(scripts, &mut result));
         return print(result);
     }
     format.print_fields(&result)?;
     story::print_paragraph(&report.as_ref().map(story::report_lines).unwrap_or_default())?;
+    story::print_paragraph(&scripts.as_ref().map(ScriptReport::lines).unwrap_or_default())?;
     print(format_args!("\n{:>8}  {:>10}  type", "count", "bytes"))?;
     for section in state.sections() {
         let (kind, id) = (section.kind.name(), section.id);
@@ -125,12 +129,23 @@ fn print_values(state: &SavedSnapshot, arguments: &Arguments) -> Result<(), Fail
         let hint = samestep_core::config::suggestion(id, known());
         return Err(Failure::in_file(file, format!("it holds no type `{id}`{hint}")));
     }
+    let is_wanted = |holder: Subject, ty: &str| {
+        subject.is_none_or(|subject| subject == holder) && id.as_ref().is_none_or(|id| id == ty)
+    };
+    // A script's memory is printed only if it is asked for by name.
+    let is_shown_raw = |ty: &str| {
+        !ScriptReport::OPAQUE_TYPES.contains(&ty) || id.is_some() && ty == "sim.scripts.memory"
+    };
     state.for_each_value(
-        |holder, ty| {
-            subject.is_none_or(|subject| subject == holder) && id.as_ref().is_none_or(|id| id == ty)
-        },
+        |holder, ty| is_wanted(holder, ty) && is_shown_raw(ty),
         |found| values.push([found.holder, found.id.to_owned(), found.value]),
     );
+    for (ty, field, value) in ScriptReport::of_snapshot(state).unwrap_or_default().values() {
+        if is_wanted(Subject::World, ty) {
+            let dot = if field.starts_with('[') { "" } else { "." };
+            values.push(["world".to_owned(), format!("{ty}{dot}{field}"), value]);
+        }
+    }
     if !format.json {
         let mut lines = values.iter();
         return lines

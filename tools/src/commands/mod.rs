@@ -11,6 +11,7 @@ mod new;
 mod path;
 mod replay;
 mod run;
+mod script;
 mod seeds;
 mod shot;
 mod test;
@@ -67,7 +68,10 @@ pub(crate) enum Command {
     Shot(shot::Arguments),
     /// Find what can desync in C, C++ and Rust simulation code
     Lint(crate::lint::Arguments),
-    /// Write a starter scenario or C++ game
+    /// Compile JavaScript or TypeScript for a shipped game, or write the game's types for an editor
+    #[command(subcommand)]
+    Script(script::Command),
+    /// Write a starter scenario, script or C++ game
     New(new::Arguments),
     /// Print the JSON Schema of this game's scenario files, for editors
     Schema(crate::schema::Arguments),
@@ -98,6 +102,7 @@ impl Command {
             Self::View(arguments) => view::run(arguments, define),
             Self::Shot(arguments) => shot::run(arguments, define),
             Self::Lint(arguments) => crate::lint::run(arguments),
+            Self::Script(command) => script::run(command, define),
             Self::New(arguments) => new::run(arguments),
             Self::Schema(arguments) => crate::schema::run(arguments, define),
             Self::Types(arguments) => types::run(arguments, define),

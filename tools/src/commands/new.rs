@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::failure::Failure;
+use crate::loading::Scenario;
 use crate::output::print;
 use crate::terminal::shown;
 use crate::verdict::{Outcome, Verdict};
@@ -28,6 +29,8 @@ pub(crate) struct Arguments {
 enum Starter {
     /// A scenario and its map, which need no code
     Scenario,
+    /// A scenario with a mission in TypeScript, and the types for an editor
+    Script,
     /// A CMake project: a C++ game, its own command line, and a scenario
     Game,
 }
@@ -36,14 +39,31 @@ impl Starter {
     fn files<'a>(self) -> Vec<(&'a str, &'a str)> {
         match self {
             Self::Scenario => starter!("scenario": "scenario.toml", "field.map"),
+            Self::Script => {
+                let own = starter!("script": "scenario.toml", "mission.ts", "tsconfig.json");
+                [own, starter!("scenario": "field.map")].concat()
+            }
             Self::Game => starter!("game": "CMakeLists.txt", "main.cpp", "tools.cpp",
                 "simulation/game.hpp", "simulation/game.cpp", "scenario.toml"),
         }
     }
 
+    /// The files that are made for this version of the library.
+    fn generated(self) -> Result<Vec<(&'static str, String)>, Failure> {
+        let define = &samestep_rts::install;
+        let mut files = vec![("scenario.schema.json", crate::schema::text(define, true)?)];
+        if let Self::Script = self {
+            let (name, text) = self.files()[0];
+            let scenario = Scenario::parse(name, text.as_bytes())?;
+            files.push(("ss.d.ts", super::script::types(Some(&scenario), define)?));
+        }
+        Ok(files)
+    }
+
     fn next_steps(self) -> &'static str {
         match self {
             Self::Scenario => "  samestep run scenario.toml\n  samestep check scenario.toml",
+            Self::Script => "  samestep run scenario.toml\n  samestep test scenario.toml",
             Self::Game => {
                 "  cmake -B build -DCMAKE_PREFIX_PATH=THE_SDK   # or -DSAMESTEP_GIT_URL=URL\n  \
                  cmake --build build\n  ctest --test-dir build"
@@ -53,8 +73,9 @@ impl Starter {
 }
 
 pub(super) fn run(Arguments { starter, folder }: &Arguments) -> Outcome {
-    let schema = crate::schema::text(&samestep_rts::install, true)?;
-    let files = starter.files().into_iter().chain([("scenario.schema.json", &*schema)]);
+    let generated = starter.generated()?;
+    let generated = generated.iter().map(|(name, text)| (*name, text.as_str()));
+    let files = starter.files().into_iter().chain(generated);
     let files = files.map(|(name, text)| (folder.join(name), text));
     let files: Vec<_> = files.collect();
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {

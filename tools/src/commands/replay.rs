@@ -146,5 +146,12 @@ fn compare_at_next_checkpoint(
     for input in (simulation.tick()..next).filter_map(|tick| replay.input(tick + 1)) {
         simulation.step_with(&input).ok()?;
     }
-    Some((next, recorded.compare(&simulation.save().ok()?, LISTED_DIFFERENCES)))
+    Some((
+        next,
+        samestep_scripts::compare_snapshots(
+            &recorded,
+            &simulation.save().ok()?,
+            LISTED_DIFFERENCES,
+        ),
+    ))
 }

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use samestep_core::{LoadError, Recorder, ReplayHeader, Setup, Simulation};
 use samestep_rts::TriggerReport;
+use samestep_scripts::{ScriptReport, have_same_scripts, migrate_scripts};
 use serde_json::{Value, json};
 
-use super::fingerprint::triggers_in_words;
+use super::fingerprint::code_in_words;
 use super::seeds;
 use crate::definition::Define;
 use crate::destination::{Claims, Destination, REPLAY, SNAPSHOT};
@@ -32,7 +33,7 @@ pub(crate) struct Arguments {
     /// Go on from a snapshot, which brings its own seed and set-up
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
-    /// Load the snapshot even if its settings, content or types differ
+    /// Load the snapshot even if its settings, content or types differ, and give it the scenario's scripts
     #[arg(long, requires = "load")]
     migrate: bool,
     /// Write a replay
@@ -93,30 +94,36 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     if let Some(save) = save {
         save.write(&simulation.save()?.to_bytes())?;
     }
-    let (result, report) = (summary(&simulation, ticks, elapsed), TriggerReport::of(&simulation));
-    print_result(result, report, &messages, &rejections, &arguments.format).map(|()| Verdict::Fine)
+    let result = summary(&simulation, ticks, elapsed);
+    print_result(result, &simulation, &messages, &rejections, &arguments.format)?;
+    Ok(Verdict::Fine)
 }
 
 fn print_result(
     mut result: Value,
-    report: Option<TriggerReport>,
+    simulation: &Simulation,
     messages: &Messages,
     rejections: &Rejections,
     format: &Format,
 ) -> Result<(), Failure> {
+    let (report, scripts) = (TriggerReport::of(simulation), ScriptReport::of(&simulation.view()));
     if format.json {
         rejections.add_to(&mut result);
         if let Some(report) = report {
             story::add_report(&report, &mut result);
             messages.add_to(&mut result);
         }
+        if let Some(scripts) = scripts {
+            story::add_scripts(&scripts, &mut result);
+            messages.add_log_to(&mut result);
+        }
         return format.print_fields(&result);
     }
     format.print_fields(&result)?;
     story::print_paragraph(&rejections.lines())?;
-    let Some(report) = report else { return Ok(()) };
     story::print_paragraph(&messages.lines())?;
-    story::print_paragraph(&story::report_lines(&report))
+    story::print_paragraph(&report.as_ref().map(story::report_lines).unwrap_or_default())?;
+    story::print_paragraph(&scripts.as_ref().map(ScriptReport::lines).unwrap_or_default())
 }
 
 /// `None` if the snapshot is refused as being of another game, which it has then said.
@@ -151,7 +158,14 @@ pub(super) fn resume(
             if !ready.report().is_empty() {
                 tell("loaded, with these differences:", ready.report());
             }
-            let simulation = Simulation::from_snapshot(&ready.snapshot);
+            let (mut snapshot, setup) = (ready.snapshot, loaded.plan.setup());
+            if migrates == Some(true) && !have_same_scripts(snapshot.setup(), setup) {
+                let edited = migrate_scripts(&snapshot, setup)
+                    .map_err(|cause| fail(format!("it cannot take these scripts: {cause}")))?;
+                tell("given the scenario's scripts, which keep their storage", edited.changes);
+                snapshot = edited.snapshot;
+            }
+            let simulation = Simulation::from_snapshot(&snapshot);
             let unused = unused_edits(simulation.view().setup(), loaded);
             if !unused.is_empty() {
                 tell("the match goes on with its own set-up, not with these changes:", unused);
@@ -175,7 +189,7 @@ pub(super) fn resume(
 /// How the scenario's triggers, map and the rest differ from those that a loaded match keeps.
 fn unused_edits(saved: &Setup, loaded: &Loaded) -> Vec<String> {
     let differences = saved.compare(loaded.plan.setup(), &loaded.definition);
-    let differences = triggers_in_words(differences, loaded.scenario.compare_triggers_with(saved));
+    let differences = code_in_words(differences, loaded.scenario.compare_triggers_with(saved));
     differences.iter().map(|found| found.describe("the snapshot", "the scenario")).collect()
 }
 

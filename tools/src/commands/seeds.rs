@@ -20,7 +20,7 @@ struct Ending {
     winners: Option<Vec<u8>>,
     /// Each player's units, or in a game without any its entities.
     survivors: Vec<usize>,
-    /// The triggers that were cut off, so that these figures are not of the rules as written.
+    /// The triggers and scripts that were cut off, so that these figures are not of the rules as written.
     runaways: Vec<String>,
 }
 
@@ -48,7 +48,7 @@ pub(super) fn run(
             tick,
             winners,
             survivors,
-            runaways: story::runaways(&simulation),
+            runaways: [story::runaways(&simulation), story::script_faults(&simulation)].concat(),
         });
     }
     drop(bar);

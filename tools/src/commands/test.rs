@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use samestep_core::{Builder, Simulation};
 use samestep_scenario::{Expectation, TriggerReport, When};
+use samestep_scripts::ScriptReport;
 use serde_json::{Value, json};
 
 use crate::definition::Define;
@@ -144,10 +145,17 @@ fn test(
         seconds: 0.0,
         result: CaseResult::Failed { headline: details.clone(), details },
     });
-    let cases = cases.chain(runaways);
+    let faults = story::script_faults(&simulation);
+    let faults = faults.first().map(|first| Case {
+        name: "no script fails".to_owned(),
+        seconds: 0.0,
+        result: CaseResult::Failed { headline: first.clone(), details: faults.join("\n") },
+    });
+    let cases = cases.chain(runaways).chain(faults);
     let mut notes: Vec<_> = warnings.iter().map(|text| format!("warning: {text}")).collect();
     notes.extend(messages.lines());
     notes.extend(TriggerReport::of(&simulation).iter().flat_map(story::report_lines));
+    notes.extend(ScriptReport::of(&simulation.view()).iter().flat_map(ScriptReport::lines));
     Ok((cases.collect(), notes.join("\n")))
 }
 

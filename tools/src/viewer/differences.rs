@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use samestep_core::{SavedSnapshot, StateDifference};
+use samestep_scripts::compare_snapshots;
 use serde::Serialize;
 
 /// Beyond these, the summary still counts every value and every entity is still marked.
@@ -71,7 +72,7 @@ fn merge(sides: &[&SavedSnapshot]) -> Vec<(Place, Vec<Option<String>>)> {
     let (mut places, mut known) = (Vec::new(), BTreeSet::new());
     let mut departures = vec![BTreeMap::new(); others.len()];
     for (other, departures) in others.iter().zip(&mut departures) {
-        for difference in first.compare(other, usize::MAX).differences {
+        for difference in compare_snapshots(first, other, usize::MAX).differences {
             let StateDifference { holder, id, field, a, b, .. } = difference;
             let is_whole = field.is_empty() && a.is_some() != b.is_some();
             let [a, b] = [a, b].map(|it| it.map(|it| if is_whole { PRESENT.into() } else { it }));

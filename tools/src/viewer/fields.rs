@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use samestep_core::config::{Key, Manifest, Type};
-use samestep_core::{Record, SavedSnapshot};
+use samestep_core::{Record, SavedSnapshot, SectionSummary};
 use samestep_rts::Unit;
+use samestep_scripts::ScriptReport;
 use serde_json::{Value, json};
 
 use super::archive::{Block, holder_number};
@@ -14,6 +15,11 @@ use super::triggers;
 const MAX_CONTENT_FIELDS: usize = 20_000;
 /// A unit's group is the key of a name, as content is, so the page is told that it is content.
 const GROUP_TABLE: &str = "rts.groups";
+
+/// A script's memory would fill the page, and tell its reader nothing.
+fn sections(state: &SavedSnapshot) -> impl Iterator<Item = SectionSummary<'_>> {
+    state.sections().filter(|section| !ScriptReport::OPAQUE_TYPES.contains(&section.id))
+}
 
 /// Every live entity, then each section in the order of [`describe_sections`], then how the
 /// triggers stand, in JSON.
@@ -26,7 +32,7 @@ pub(super) fn pack(state: &SavedSnapshot) -> Block {
         block.number(entity.generation());
         block.number(owner.0.into());
     }
-    for section in state.sections() {
+    for section in sections(state) {
         let Some((ty, values)) = state.value_bytes(section.kind, section.id) else { continue };
         let (mut rows, mut earlier) = (Vec::with_capacity(section.bytes), 0);
         block.number(section.count as u32);
@@ -43,7 +49,7 @@ pub(super) fn pack(state: &SavedSnapshot) -> Block {
 }
 
 pub(super) fn describe_sections(state: &SavedSnapshot) -> Value {
-    let sections = state.sections().filter_map(|section| {
+    let sections = sections(state).filter_map(|section| {
         let (ty, _) = state.value_bytes(section.kind, section.id)?;
         let mut ty = ty.clone();
         if let (Unit::ID, Type::Struct(fields)) = (section.id, &mut ty) {

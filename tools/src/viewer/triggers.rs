@@ -1,8 +1,9 @@
-//! What a scenario's triggers add to a page or a picture.
+//! What a scenario's triggers and scripts add to a page or a picture.
 
 use samestep_core::math::Vector2;
 use samestep_core::{Area, SavedSnapshot};
 use samestep_rts::TriggerReport;
+use samestep_scripts::ScriptReport;
 use serde_json::{Value, json};
 
 /// A circle or a rectangle, in metres.
@@ -45,7 +46,19 @@ pub(super) fn victory(state: &SavedSnapshot) -> Value {
 
 /// Headings, each with names and their values as text.
 pub(super) fn describe(state: &SavedSnapshot) -> Value {
-    let Some(report) = TriggerReport::of_snapshot(state) else { return json!({}) };
+    let mut headings = TriggerReport::of_snapshot(state).map_or(json!({}), describe_triggers);
+    if let Some(ScriptReport { storage, profile, faults, .. }) = ScriptReport::of_snapshot(state) {
+        headings["Script storage"] = json!(storage);
+        headings["Script callbacks"] =
+            profile.iter().map(|it| json!([it.place, it.work()])).collect();
+        let faults =
+            faults.iter().map(|it| json!([format!("tick {}, {}", it.tick, it.place), it.message]));
+        headings["Script faults"] = faults.collect();
+    }
+    headings
+}
+
+fn describe_triggers(report: TriggerReport) -> Value {
     let timers = report.timers.iter().map(|(name, due)| {
         json!([name, due.map_or("stopped".to_owned(), |tick| format!("due on tick {tick}"))])
     });

@@ -18,6 +18,7 @@ mod path;
 mod refusals;
 mod run;
 mod schema;
+mod scripts;
 mod specification;
 mod terminal;
 mod triggers;

@@ -8,6 +8,7 @@ mod memory;
 mod operations;
 mod raw_peer;
 mod refusals;
+mod scripts;
 mod survival;
 mod tickets;
 

@@ -222,6 +222,16 @@ impl Driver {
         self.some(|| self.entity())
     }
 
+    pub(super) fn scripts(&self) -> *const ss_script {
+        // A memory, and an `ss_start` that does nothing.
+        const MODULE: &[u8] = b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x02\x01\0\x05\x03\x01\0\0\
+            \x07\x0c\x01\x08ss_start\0\0\x0a\x04\x01\x02\0\x0b";
+        self.some(|| {
+            let size = if self.slips() { self.few() } else { MODULE.len() };
+            ss_script { name: self.text(), bytes: self.array(MODULE).cast(), size }
+        })
+    }
+
     /// An array for the library to fill.
     pub(super) fn room<T>(&self) -> *mut T {
         self.length.set(self.pick(&[40, 2, 1, 0]));

@@ -44,6 +44,7 @@ pub(super) const OUTSIDE: &[&[Call]] = &[
     SEQUENCES,
     SEQUENCES,
     HOOKS,
+    SCRIPTS,
     super::reflection::REFLECTION,
     super::drawing::DRAWING,
     super::modules::DECLARING,
@@ -113,7 +114,14 @@ const LOADING: &[Call] = calls! {
     ss_plan_setup(it, made) ss_plan_start(it, made) ss_plan_submit(it, it) ss_plan_feed(it, it)
     ss_plan_set_bots(it, it) ss_sim_new(it, it, made)
     ss_setup_set_typed_seat(it, n, ty, value) ss_scenario_file_error(it, text)
-    ss_plan_warning(it, n) ss_scenario_group(it, n)
+    ss_plan_warning(it, n) ss_scenario_group(it, n) ss_scenario_use_modules_of(it, it)
+};
+
+const SCRIPTS: &[Call] = calls! {
+    ss_builder_install_scripts(it) ss_builder_allow_script_writes(it, text)
+    ss_builder_allow_script_commands(it, text) ss_setup_set_scripts(it, it, scripts, length)
+    ss_sim_migrate_scripts(it, it, made) ss_view_script_log(view, made)
+    ss_view_script_report(view, made)
 };
 
 /// From inside a system these meet a simulation that is in use.

@@ -215,7 +215,7 @@ class Viewer {
     const alarms = [...match.warnings, ...(this.isAtBadTick ? [desyncHeadline()] : [])];
     if (this.fogPlayer && this.reel.isForeign) alarms.push(FOREIGN_NOTE);
     const texts = this.history.feeds
-      .filter((feed) => feed.hasText && !feed.isCommand)
+      .filter((feed) => feed.hasText && !feed.isCommand && feed.id !== "sim.scripts.log")
       .flatMap((feed) => this.messages(feed.seenBy(this.fogPlayer)));
     const { victory } = this.reel;
     return [
