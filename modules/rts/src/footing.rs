@@ -10,6 +10,7 @@ use crate::movement::{self, Mover};
 use crate::units::{Mobility, Unit, class_of};
 
 pub(crate) const SETTLE_SYSTEM: &str = "rts.units.settle";
+pub(crate) const FIRST_SETTLE_SYSTEM: &str = "rts.units.settle_at_start";
 
 record! {
     /// A unit leans only between ticks, so that systems can turn it about the vertical alone.
@@ -31,11 +32,14 @@ pub(crate) fn install(game: &mut Builder) {
     game.system(system, move |tick| settle(tick, has_movers));
     game.system(System::new("rts.units.right").phase(Phase::Early), right);
     game.system(System::new("rts.units.lean").phase(Phase::Late).last(), lean);
-    game.start_system(System::new("rts.units.lean_at_start").last(), lean);
+    game.start_system(System::new(FIRST_SETTLE_SYSTEM).last(), move |tick| {
+        settle(tick, has_movers);
+        lean(tick);
+    });
 }
 
 fn settle(tick: &mut Tick<'_>, has_movers: bool) {
-    buildings::follow_footprints(tick);
+    buildings::update(tick);
     let surface = Surface::of(tick).filter(|surface| !surface.is_flat());
     match &surface {
         Some(surface) if has_movers => put_down::<Mover>(tick, surface),

@@ -5,7 +5,8 @@ use samestep_core::math::Fixed;
 use samestep_scenario::{Fault, Node, PlanDraft, ScenarioError, ScenarioKey, decode_text};
 
 use crate::map::{
-    HeightImage, Legend, MAX_HEIGHT, Map, MapError, MovementClass, RowFault, TerrainKind, picture,
+    HeightImage, Legend, MAX_GROUND_HEIGHT, Map, MapError, MovementClass, RowFault, TerrainKind,
+    picture,
 };
 
 /// In the order in which they are read.
@@ -80,14 +81,17 @@ fn add_heights(heights: &Node, plan: &mut PlanDraft<'_>) -> Result<(), Fault> {
     let white = heights.get("metres");
     let white = white.ok_or_else(|| heights.fault("give the height of white as `metres`"))?;
     let metres: Fixed = white.read()?;
-    if !(Fixed::ZERO..=MAX_HEIGHT).contains(&metres) {
-        return Err(white.fault(format!("{metres} is out of range: 0 to {MAX_HEIGHT}")));
+    if !(Fixed::ZERO..=MAX_GROUND_HEIGHT).contains(&metres) {
+        return Err(white.fault(format!("{metres} is out of range: 0 to {MAX_GROUND_HEIGHT}")));
     }
     let file = heights.require("file")?;
     let image: &HeightImage =
         plan.file(heights.key()).ok_or_else(|| file.fault("it has not been read"))?;
     let [width, height] = image.size;
-    let open = || Map::from_letters(plan.game(), width, &vec![b'.'; (width * height) as usize]);
+    let open = || match &image.doubt {
+        Some(doubt) => Err(doubt.clone()),
+        None => Map::from_letters(plan.game(), width, &vec![b'.'; (width * height) as usize]),
+    };
     let map = Map::from_setup(plan.setup()).map_or_else(open, Ok);
     let map = map.and_then(|map| image.lay_on(map, metres));
     map.map_err(|error| file.fault(error.message))?.add_to(plan.setup_mut());

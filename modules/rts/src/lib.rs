@@ -32,6 +32,7 @@ mod drawings;
 mod footing;
 mod ground;
 mod ground_keys;
+mod ground_triggers;
 mod length;
 mod limits;
 mod map;

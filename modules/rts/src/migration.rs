@@ -12,13 +12,14 @@ use samestep_core::{
     Builder, Definition, Entity, Kind, Migration, RawType, Record, Ref, Tick, View,
 };
 
+use crate::buildings::Structure;
 use crate::cloak::{self, Cloaked, Detector};
 use crate::combat::{Aim, Fittings, Health, Hitbox};
 use crate::limits::{MAX_RANGE, MAX_SPEED};
 use crate::modifiers::{LEAST_HEALTH, applying, combine};
 use crate::movement::Mover;
 use crate::orders;
-use crate::units::{self, Energy, Stat, Transport, Unit, UnitType};
+use crate::units::{self, Energy, Mobility, Stat, Transport, Unit, UnitType};
 use crate::vision::Sight;
 
 /// A component as the old type gave it and as the new one does; `None` where it is not given.
@@ -125,6 +126,7 @@ impl Kit {
 impl Patch<'_> {
     fn apply(&mut self, tick: &mut Tick<'_>, unit: Entity) {
         let unit_type = Ref::new(self.name);
+        self.update_ground(tick, unit);
         let [old, new] = self.rows.map(|row| Kit::new(tick, unit, unit_type, &row));
         self.update(tick, unit, [old.mover, new.mover], "");
         self.update(tick, unit, [old.sight, new.sight], "");
@@ -158,6 +160,16 @@ impl Patch<'_> {
             let versions = [old.as_deref(), table.and_then(|table| table.row(unit_type.key()))];
             merge(tick, unit, schema, versions, "", &mut self.counts);
         }
+    }
+
+    fn update_ground(&mut self, tick: &mut Tick<'_>, unit: Entity) {
+        let classes = self.rows.map(|row| Some(row.movement).filter(|&class| class != Ref::NONE));
+        self.update(tick, unit, classes.map(|it| it.map(|movement| Mobility { movement })), "");
+        let [old, new] = self.rows.map(|row| Structure::new(tick, unit, &row));
+        self.update(tick, unit, [old.obstacle, new.obstacle], "");
+        self.update(tick, unit, [old.footprint, new.footprint], "");
+        self.update(tick, unit, [old.gate, new.gate], "");
+        self.update(tick, unit, [old.sight_blocker, new.sight_blocker], "");
     }
 
     /// [`merge`] for one of the library's components. Returns the unit's, before and after.

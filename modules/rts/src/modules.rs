@@ -85,6 +85,7 @@ pub fn install_only(game: &mut Builder, modules: Modules) {
     spawning::install(game);
     migration::install(game);
     triggers::install(game);
+    crate::ground_triggers::install(game);
     if modules.has(Modules::MOVEMENT | Modules::ORDERS) {
         movement::install(game);
     }

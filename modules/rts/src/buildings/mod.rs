@@ -1,12 +1,14 @@
 //! Buildings: rectangles that block the way, and that may be gates or block sight.
 
 mod known;
+mod screens;
 
 use samestep_core::math::{Box2, Fixed, Transform, Vector2};
 use samestep_core::{Audience, Builder, Entity, Record, Setup, Tick, View, record};
 
 pub(crate) use self::known::{KnownObstacle, known_obstacles, remembered};
 pub use self::known::{Landmark, LastSeen};
+pub(crate) use self::screens::Screen;
 use crate::map::{self, RowFault};
 use crate::units::{UnitStage, UnitType, on_new_unit};
 
@@ -76,10 +78,13 @@ impl Obstacle {
 /// `navigation` declares the obstacles themselves.
 pub(crate) fn install(game: &mut Builder) {
     game.component::<Footprint>();
+    game.present::<Footprint>(Audience::Seen);
     game.component::<Gate>();
     game.present::<Gate>(Audience::Seen);
     game.component::<SightBlocker>();
     game.present::<SightBlocker>(Audience::Seen);
+    game.list::<Screen>();
+    game.present::<Screen>(Audience::Private);
     on_new_unit(game, "rts.buildings", UnitStage::Equip, equip);
     game.check_on_load(check_types);
 }
@@ -102,21 +107,39 @@ pub(crate) fn fault_in(name: &str, row: &UnitType) -> Option<RowFault> {
     Some(RowFault { row: name.to_owned(), field, cause: cause.to_owned() })
 }
 
-fn equip(tick: &mut Tick<'_>, unit: Entity, row: &UnitType) {
-    let (Some(size), Some(at)) = (row.footprint(), tick.get::<Transform>(unit)) else { return };
-    let obstacle = Obstacle::around(at.position.xy(), size, tick.setup());
-    tick.add(unit, obstacle);
-    tick.add(unit, Footprint {});
-    if row.gate.get() {
-        tick.add(unit, Gate {});
-    }
-    if row.blocks_sight.get() {
-        tick.add(unit, SightBlocker {});
+/// What a type's footprint gives one unit.
+#[derive(Clone, Copy)]
+pub(crate) struct Structure {
+    pub(crate) obstacle: Option<Obstacle>,
+    pub(crate) footprint: Option<Footprint>,
+    pub(crate) gate: Option<Gate>,
+    pub(crate) sight_blocker: Option<SightBlocker>,
+}
+
+impl Structure {
+    pub(crate) fn new(view: &View<'_>, unit: Entity, row: &UnitType) -> Self {
+        let obstacle = row.footprint().and_then(|size| {
+            Some(Obstacle::around(view.get::<Transform>(unit)?.position.xy(), size, view.setup()))
+        });
+        Self {
+            obstacle,
+            footprint: obstacle.map(|_| Footprint {}),
+            gate: row.gate.get().then_some(Gate {}),
+            sight_blocker: row.blocks_sight.get().then_some(SightBlocker {}),
+        }
     }
 }
 
-/// Brings along the obstacles of buildings that the game has moved.
-pub(crate) fn follow_footprints(tick: &mut Tick<'_>) {
+fn equip(tick: &mut Tick<'_>, unit: Entity, row: &UnitType) {
+    let Structure { obstacle, footprint, gate, sight_blocker } = Structure::new(tick, unit, row);
+    obstacle.map(|obstacle| tick.add(unit, obstacle));
+    footprint.map(|footprint| tick.add(unit, footprint));
+    gate.map(|gate| tick.add(unit, gate));
+    sight_blocker.map(|blocker| tick.add(unit, blocker));
+}
+
+/// Brings along the obstacles of buildings that the game has moved, and lists those that block sight.
+pub(crate) fn update(tick: &mut Tick<'_>) {
     let buildings = tick.iter::<(&Footprint, &Transform, &Obstacle)>();
     let moved = buildings.filter_map(|(building, (_, at, old))| {
         let at = at.position.xy();
@@ -126,4 +149,5 @@ pub(crate) fn follow_footprints(tick: &mut Tick<'_>) {
     for (building, obstacle) in moved.collect::<Vec<_>>() {
         tick.add(building, obstacle);
     }
+    screens::update(tick);
 }

@@ -1,7 +1,7 @@
 //! Movement classes: where a unit can go, and how fast.
 
 use samestep_core::math::Fixed;
-use samestep_core::{Bool, Builder, Definition, Ref, fx, record};
+use samestep_core::{Bool, Builder, Ref, fx, record};
 
 use super::heights::LEVEL_BITS;
 use super::kinds::{Entry, Legend, TerrainKind};
@@ -143,6 +143,8 @@ impl Gait {
     }
 }
 
+pub(super) type ClassRow<'a> = (Ref<MovementClass>, &'a MovementClass);
+
 /// Those of all of a game's classes.
 pub(super) struct Gaits {
     distinct: Vec<Gait>,
@@ -151,14 +153,11 @@ pub(super) struct Gaits {
 }
 
 impl Gaits {
-    pub(super) fn new(game: &Definition, legend: &Legend) -> Self {
+    pub(super) fn new(classes: &[ClassRow<'_>], legend: &Legend) -> Self {
         let mut distinct = vec![Gait::new(&MovementClass::default(), legend)];
         let mut numbers = Vec::new();
-        for name in game.table::<MovementClass>().map_or(&[][..], |table| table.names()) {
-            let row = Ref::new(name);
-            let Some(gait) = game.content(row).map(|class| Gait::new(class, legend)) else {
-                continue;
-            };
+        for (row, class) in classes {
+            let gait = Gait::new(class, legend);
             let same = distinct.iter().position(|other| *other == gait);
             numbers.push((row.key().0, same.unwrap_or(distinct.len())));
             distinct.extend(same.is_none().then_some(gait));

@@ -6,7 +6,7 @@
 use samestep_core::{Audience, Builder, Record, Subject, View, record};
 use twox_hash::XxHash3_64;
 
-use super::heights::{LEVEL_BITS, MAX_HEIGHT};
+use super::heights::{LEVEL_BITS, MAX_GROUND_HEIGHT};
 use super::kinds::Legend;
 
 /// The side of a tile, in cells.
@@ -39,7 +39,7 @@ pub(super) fn install(game: &mut Builder) {
     game.list::<HeightTile>();
     game.present::<HeightTile>(Audience::Private);
     game.singleton::<EditsDigest>();
-    game.present::<EditsDigest>(Audience::All);
+    game.present::<EditsDigest>(Audience::Private);
 }
 
 pub(super) trait Tile: Record {
@@ -140,14 +140,17 @@ pub(super) struct Edits {
 
 impl Edits {
     /// Those of a map of this size.
-    pub(super) fn read(view: &View<'_>, size: [i32; 2]) -> Self {
-        let whole = view.unlimited();
-        let kinds = Layer::new(whole.list(Subject::World), size);
-        Self { kinds, heights: Layer::new(whole.list(Subject::World), size) }
+    pub(super) fn new(kinds: &[KindTile], heights: &[HeightTile], size: [i32; 2]) -> Self {
+        Self { kinds: Layer::new(kinds, size), heights: Layer::new(heights, size) }
     }
 
     pub(super) fn none(size: [i32; 2]) -> Self {
-        Self { kinds: Layer::new(&[], size), heights: Layer::new(&[], size) }
+        Self::new(&[], &[], size)
+    }
+
+    /// The view must be no player's.
+    pub(super) fn read(view: &View<'_>, size: [i32; 2]) -> Self {
+        Self::new(view.list(Subject::World), view.list(Subject::World), size)
     }
 
     pub(super) fn digest(&self) -> u64 {
@@ -159,7 +162,7 @@ impl Edits {
 pub(super) fn check(view: &View<'_>, size: [i32; 2], legend: &Legend) -> Result<(), String> {
     let edits = Edits::read(view, size);
     let (kinds, heights) = (view.list::<KindTile>(Subject::World), &edits.heights.tiles);
-    let highest = (MAX_HEIGHT.floor_to_int() as u32) << LEVEL_BITS;
+    let highest = (MAX_GROUND_HEIGHT.floor_to_int() as u32) << LEVEL_BITS;
     if edits.digest() != view.singleton::<EditsDigest>().digest
         || edits.kinds.tiles.len() != kinds.len()
         || heights.len() != view.list::<HeightTile>(Subject::World).len()

@@ -2,7 +2,7 @@
 
 use png::Transformations;
 use samestep_core::math::Fixed;
-use samestep_core::{Setup, fx, record};
+use samestep_core::{Builder, Setting, Setup, View, fx, record};
 
 use super::picture::{self, Pixels};
 use super::{Map, MapError};
@@ -11,7 +11,9 @@ use crate::limits::MAX_MAP_SIDE;
 /// The modules keep heights in 2^-16 m.
 pub(crate) const LEVEL_BITS: u32 = 16;
 /// How far the ground can be above or below zero, in metres.
-pub(crate) const MAX_HEIGHT: Fixed = fx!(4096);
+pub const MAX_GROUND_HEIGHT: Fixed = fx!(4096);
+
+const EYE_HEIGHT: Setting<Fixed> = Setting::new("rts.map.eye_height");
 
 record! {
     /// The set-up's one row for the scale of its map's heights. Without it, the map is flat.
@@ -25,6 +27,15 @@ record! {
         /// The height of the cell's centre, in 65,535ths of the relief.
         pub level: u16,
     }
+}
+
+pub(super) fn install(game: &mut Builder) {
+    let meaning = "How far above a unit the ground can be and still be seen, in metres";
+    game.setting("rts.map.eye_height", fx!(1.5), Fixed::ZERO..=MAX_GROUND_HEIGHT, meaning);
+}
+
+pub(crate) fn eye_height(view: &View<'_>) -> i32 {
+    (view.setting(EYE_HEIGHT).raw() >> (32 - LEVEL_BITS)) as i32
 }
 
 /// The heights of a set-up, read where they lie.
@@ -60,8 +71,8 @@ impl<'a> Relief<'a> {
 }
 
 fn require_fit(levels: usize, cells: usize, metres: Fixed) -> Result<(), String> {
-    if !(Fixed::ZERO..=MAX_HEIGHT).contains(&metres) {
-        return Err(format!("the relief is {metres} m; it must be from 0 to {MAX_HEIGHT}"));
+    if !(Fixed::ZERO..=MAX_GROUND_HEIGHT).contains(&metres) {
+        return Err(format!("the relief is {metres} m; it must be from 0 to {MAX_GROUND_HEIGHT}"));
     } else if levels != cells {
         return Err(format!("there are {levels} heights for the map's {cells} cells"));
     }
@@ -80,7 +91,7 @@ impl Map {
         Ok(Self { levels: bytemuck::cast_slice(levels).to_vec(), relief: metres, ..self })
     }
 
-    /// The same map with the heights of a grey PNG, or of a square RAW file of little-endian 16-bit
+    /// The same map with the heights of a grey PNG, or of a RAW file of little-endian 16-bit
     /// levels. White is `metres` high.
     ///
     /// The image has a pixel for each cell, or one for each corner, which is one more on each side.
@@ -97,28 +108,35 @@ impl Map {
 }
 
 pub(crate) struct HeightImage {
+    /// A RAW file does not say, so it is taken for a square, or else for one row.
     pub(crate) size: [u32; 2],
     levels: Vec<u16>,
+    is_raw: bool,
+    /// What is wrong with a RAW file that is no square, unless it fits its map.
+    pub(crate) doubt: Option<MapError>,
 }
 
 impl HeightImage {
     pub(crate) fn parse(file: &[u8]) -> Result<Self, MapError> {
-        let side = (file.len() / 2).isqrt();
-        let is_raw = side > 0 && 2 * side * side == file.len();
-        // A level may begin with the same two bytes as a bitmap does.
-        if !is_raw || file.starts_with(picture::PNG) {
-            picture::require_png(file).unwrap_or_else(|| {
-                let expected = "a grey PNG, or a square RAW file of 16-bit levels";
-                Err(picture::refuse(format!("this is no height image; give {expected}")))
-            })?;
-            return Self::from_png(picture::decode(
-                file,
-                Transformations::EXPAND,
-                MAX_MAP_SIDE + 1,
-            )?);
-        }
-        let levels = file.as_chunks().0.iter().map(|&level| u16::from_le_bytes(level));
-        Ok(Self { size: [side as u32; 2], levels: levels.collect() })
+        // A level may begin with the same two bytes as a bitmap does, so that is only a doubt.
+        let doubt = match picture::require_png(file) {
+            Some(Ok(())) => {
+                let pixels = picture::decode(file, Transformations::EXPAND, MAX_MAP_SIDE + 1)?;
+                return Self::from_png(pixels);
+            }
+            Some(Err(other_format)) => other_format,
+            None => picture::refuse(format!(
+                "this is no height image; give a grey PNG, or a RAW file of 16-bit levels that is \
+                 square or has the size of the map, unlike these {} bytes",
+                file.len()
+            )),
+        };
+        let (levels @ [_, ..], []) = file.as_chunks() else { return Err(doubt) };
+        let (count, side) = (levels.len() as u32, levels.len().isqrt() as u32);
+        let (size, doubt) =
+            if side * side == count { ([side; 2], None) } else { ([count, 1], Some(doubt)) };
+        let levels = levels.iter().map(|&level| u16::from_le_bytes(level)).collect();
+        Ok(Self { size, levels, is_raw: true, doubt })
     }
 
     fn from_png(pixels: Pixels) -> Result<Self, MapError> {
@@ -134,11 +152,17 @@ impl HeightImage {
             let is_grey = samples.all(|other| other == level);
             is_grey.then_some(level).ok_or_else(|| "is not grey; save it as greyscale".to_owned())
         })?;
-        Ok(Self { size: pixels.size, levels })
+        Ok(Self { size: pixels.size, levels, is_raw: false, doubt: None })
     }
 
     pub(crate) fn lay_on(&self, map: Map, metres: Fixed) -> Result<Map, MapError> {
-        let ([width, height], [columns, rows]) = (self.size, [map.width, map.height]);
+        let [columns, rows] = [map.width, map.height];
+        let fits = |[width, height]: &[u32; 2]| (width * height) as usize == self.levels.len();
+        let fitting = [[columns, rows], [columns + 1, rows + 1]].into_iter().find(fits);
+        let [width, height] = match (fitting.filter(|_| self.is_raw), &self.doubt) {
+            (None, Some(doubt)) => return Err(doubt.clone()),
+            (size, _) => size.unwrap_or(self.size),
+        };
         if [width, height] == [columns, rows] {
             return map.with_heights(&self.levels, metres);
         } else if [width, height] != [columns + 1, rows + 1] {

@@ -91,6 +91,13 @@ pub(super) struct Entry {
     pub(super) colours: Vec<[u8; 3]>,
 }
 
+impl Entry {
+    /// The colour that the game has given it. A built-in kind's first is only for PNG maps.
+    pub(super) fn own_colour(&self) -> Option<[u8; 3]> {
+        self.colours.get(usize::from(!self.code.is_ascii_graphic())).copied()
+    }
+}
+
 /// A mistake in a row of content.
 #[derive(Clone, Debug)]
 pub(crate) struct RowFault {
@@ -127,18 +134,24 @@ impl Default for Legend {
 
 impl Legend {
     pub(crate) fn of(game: &Definition) -> Result<Self, RowFault> {
+        let names = game.table::<TerrainKind>().map_or(&[][..], |table| table.names());
+        Self::new(names.iter().filter_map(|name| Some((&**name, *game.content(Ref::new(name))?))))
+    }
+
+    pub(super) fn new<'a>(
+        rows: impl IntoIterator<Item = (&'a str, TerrainKind)>,
+    ) -> Result<Self, RowFault> {
         let mut legend = Self::default();
-        for name in game.table::<TerrainKind>().map_or(&[][..], |table| table.names()) {
-            if let Some(kind) = game.content(Ref::new(name)) {
-                let fault = |(field, cause)| RowFault { row: name.clone(), field, cause };
-                legend.add(name, kind).map_err(fault)?;
-            }
+        for (name, kind) in rows {
+            let fault = |(field, cause)| RowFault { row: name.to_owned(), field, cause };
+            legend.add(name, &kind).map_err(fault)?;
         }
         Ok(legend)
     }
 
     fn add(&mut self, name: &str, kind: &TerrainKind) -> Result<(), (&'static str, String)> {
-        let letter = if kind.letter == [0] { name.as_bytes()[0] } else { kind.letter[0] };
+        let mut letters = kind.letter.into_iter().chain(name.bytes());
+        let letter = letters.find(|&letter| letter != 0).unwrap_or(0);
         let place = self.entries.iter().position(|entry| entry.name == name);
         if let Some(built_in) = place.map(|place| &self.entries[place]) {
             if letter != built_in.letters[0] || kind.like != built_in.like {

@@ -8,8 +8,8 @@ mod kinds;
 mod moving_ai;
 mod path_problems;
 pub(crate) mod picture;
+mod saved;
 mod shaping;
-mod sight_line;
 mod surface;
 
 use samestep_core::math::{Box2, Fixed, Vector2};
@@ -18,18 +18,19 @@ use samestep_core::{Builder, Definition, Record, Setup, View, record};
 pub(crate) use self::classes::{FULL_PACE, Gait};
 pub use self::classes::{MovementClass, TerrainSpeed};
 pub use self::fog_grid::FogGrid;
-pub(crate) use self::heights::{HeightImage, MAX_HEIGHT};
-pub use self::heights::{MapHeight, MapRelief};
+pub(crate) use self::heights::{HeightImage, eye_height, metres};
+pub use self::heights::{MAX_GROUND_HEIGHT, MapHeight, MapRelief};
 use self::kinds::Entry;
 pub(crate) use self::kinds::{Legend, RowFault};
 pub use self::kinds::{Terrain, TerrainKind};
 pub use self::moving_ai::MapError;
 pub use self::path_problems::PathProblem;
+#[doc(hidden)]
+pub use self::saved::{Craft, SavedTerrain, TerrainMark};
 pub use self::shaping::{
     MapArea, TerrainChanged, ground_height, set_ground_height, set_terrain, speed_factor, terrain,
     terrain_kind,
 };
-pub use self::sight_line::line_of_sight;
 use self::surface::Overlay;
 pub(crate) use self::surface::{Surface, SurfaceMark};
 use crate::limits::{MAX_COORDINATE, MAX_MAP_SIDE};
@@ -67,6 +68,7 @@ pub(crate) fn install(game: &mut Builder) {
     game.setup_part::<MapRelief>();
     game.setup_part::<MapHeight>();
     game.cache::<Overlay>();
+    heights::install(game);
     kinds::install(game);
     classes::install(game);
     edits::install(game);

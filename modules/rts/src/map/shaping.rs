@@ -7,7 +7,7 @@ use samestep_core::{Audience, Builder, Ref, Subject, Tick, View, record};
 
 use super::classes::{FULL_PACE, MovementClass};
 use super::edits::{EditsDigest, HeightTile, KindTile, SIDE, Tile};
-use super::heights::{LEVEL_BITS, MAX_HEIGHT};
+use super::heights::{LEVEL_BITS, MAX_GROUND_HEIGHT};
 use super::kinds::{Terrain, TerrainKind};
 use super::surface::{Overlay, Surface};
 
@@ -77,7 +77,8 @@ pub fn set_terrain(tick: &mut Tick<'_>, area: MapArea, kind: Ref<TerrainKind>) -
 #[must_use]
 pub fn set_ground_height(tick: &mut Tick<'_>, area: MapArea, height: Fixed) -> bool {
     let level = (height.raw() >> (32 - LEVEL_BITS)) as i32;
-    height.abs() <= MAX_HEIGHT && fill::<HeightTile>(tick, area, level, |it, x, y| it.level(x, y))
+    height.abs() <= MAX_GROUND_HEIGHT
+        && fill::<HeightTile>(tick, area, level, |it, x, y| it.level(x, y))
 }
 
 fn fill<T: Tile>(

@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use samestep_core::math::{Fixed, Vector2};
-use samestep_core::{Cache, Definition, Ref, View};
+use samestep_core::{Cache, Definition, Ref, Setup, View};
 
-use super::classes::{Gait, Gaits, MovementClass};
+use super::classes::{ClassRow, Gait, Gaits, MovementClass};
 use super::edits::{Edits, EditsDigest, SIDE, Stamp};
 use super::heights::{LEVEL_BITS, Relief};
 use super::kinds::{Legend, RowFault, Terrain};
@@ -20,6 +20,14 @@ pub(super) struct Rules {
     gaits: Gaits,
 }
 
+impl Rules {
+    pub(super) fn new(legend: Result<Legend, RowFault>, classes: &[ClassRow<'_>]) -> Self {
+        let (fault, legend) = (legend.as_ref().err().cloned(), legend.unwrap_or_default());
+        let (likes, gaits) = (legend.table(|kind| kind.like), Gaits::new(classes, &legend));
+        Self { legend, fault, likes, gaits }
+    }
+}
+
 pub(super) struct Overlay {
     pub(super) rules: Arc<Rules>,
     /// Behind a lock of its own, so that parallel systems too can bring it up to date.
@@ -31,10 +39,10 @@ impl Cache for Overlay {
     const SURVIVES_RESTORE: bool = true;
 
     fn new(game: &Definition) -> Self {
-        let legend = Legend::of(game);
-        let (fault, legend) = (legend.as_ref().err().cloned(), legend.unwrap_or_default());
-        let (likes, gaits) = (legend.table(|kind| kind.like), Gaits::new(game, &legend));
-        Self { rules: Arc::new(Rules { legend, fault, likes, gaits }), edits: Mutex::new(None) }
+        let names = game.table::<MovementClass>().map_or(&[][..], |table| table.names());
+        let classes = names.iter().map(|name| Ref::new(name));
+        let classes: Vec<_> = classes.filter_map(|row| Some((row, game.content(row)?))).collect();
+        Self { rules: Arc::new(Rules::new(Legend::of(game), &classes)), edits: Mutex::new(None) }
     }
 }
 
@@ -61,23 +69,25 @@ pub(crate) struct SurfaceMark {
 impl<'w> Surface<'w> {
     /// `None` in a match without a map.
     pub(crate) fn of(view: &View<'w>) -> Option<Self> {
-        let setup = view.setup();
+        Self::new(view.setup(), |size| {
+            let (overlay, whole) = (view.cache::<Overlay>(), view.unlimited());
+            let mut cached = overlay.edits.lock().unwrap_or_else(PoisonError::into_inner);
+            cached.take_if(|edits| edits.digest() != whole.singleton::<EditsDigest>().digest);
+            let edits = cached.get_or_insert_with(|| Arc::new(Edits::read(&whole, size)));
+            (overlay.rules.clone(), edits.clone())
+        })
+    }
+
+    /// `rest` is given the map's size.
+    pub(super) fn new(
+        setup: &'w Setup,
+        rest: impl FnOnce([i32; 2]) -> (Arc<Rules>, Arc<Edits>),
+    ) -> Option<Self> {
         let MapSize { width, height } = size_in(setup).ok()??;
         let (size, cells) = ([width as i32, height as i32], setup.part::<MapCell>());
-        let (overlay, digest) = (view.cache::<Overlay>(), view.singleton::<EditsDigest>().digest);
-        let mut cached = overlay.edits.lock().unwrap_or_else(PoisonError::into_inner);
-        cached.take_if(|edits| edits.digest() != digest);
-        let read = || if digest == 0 { Edits::none(size) } else { Edits::read(view, size) };
-        let edits = cached.get_or_insert_with(|| Arc::new(read())).clone();
-        let relief = Relief::of(setup, cells.len()).unwrap_or_default();
-        Some(Self {
-            size,
-            cells,
-            letters: setup.part(),
-            relief,
-            rules: overlay.rules.clone(),
-            edits,
-        })
+        let (relief, (rules, edits)) =
+            (Relief::of(setup, cells.len()).unwrap_or_default(), rest(size));
+        Some(Self { size, cells, letters: setup.part(), relief, rules, edits })
     }
 
     /// The map's columns and rows.

@@ -1,6 +1,7 @@
 //! Putting units into the world.
 
 mod deployment;
+mod sites;
 mod start;
 mod taken;
 
@@ -16,8 +17,13 @@ use crate::units::{Unit, UnitType, create};
 
 /// Spawns a unit at `at`, or at the nearest point clear of walls. Units that are there make way.
 ///
+/// A type with a footprint gets the nearest site that is clear of obstacles too.
+///
 /// Returns null if the type or the owner is unknown, or no ground is wide enough.
 pub fn spawn_unit(tick: &mut Tick<'_>, owner: Player, unit: Ref<UnitType>, at: Vector2) -> Entity {
+    if let Some(built) = build(tick, owner, unit, at, 1) {
+        return built.first().copied().unwrap_or(Entity::NULL);
+    }
     let place = tick.content(unit).and_then(|row| {
         let navigation = Navigation::followed(tick);
         clear_point(navigation.ground(navigation.walker_for(owner, row.movement)), at, row)
@@ -48,6 +54,9 @@ pub(crate) fn spawn_squad(
     at: Vector2,
     count: u32,
 ) -> (Vec<Entity>, usize) {
+    if let Some(built) = build(tick, owner, unit, at, count) {
+        return (built, 0);
+    }
     let Some(row) = tick.content(unit) else { return Default::default() };
     let navigation = Navigation::followed(tick);
     let ground = navigation.ground(navigation.walker_for(owner, row.movement));
@@ -61,6 +70,19 @@ pub(crate) fn spawn_squad(
     let units =
         places.iter().map(|&place| create(tick, owner, Unit { unit_type: unit, group: 0 }, place));
     (units.take_while(|entity| !entity.is_null()).collect(), tried - places.len())
+}
+
+/// `None` unless the type has a footprint.
+fn build(
+    tick: &mut Tick<'_>,
+    owner: Player,
+    unit_type: Ref<UnitType>,
+    at: Vector2,
+    count: u32,
+) -> Option<Vec<Entity>> {
+    let (row, label) = (tick.content(unit_type)?, Unit { unit_type, group: 0 });
+    let kind = (row, row.footprint()?);
+    Some(sites::build(tick, kind, at, count as usize, |tick, at| create(tick, owner, label, at)))
 }
 
 fn clear_point(ground: Option<&Ground>, at: Vector2, row: &UnitType) -> Option<Vector2> {

@@ -41,11 +41,13 @@ pub fn on_new_unit(
 
 /// Null if the type or the owner is unknown, or the world is full.
 pub(crate) fn create(tick: &mut Tick<'_>, owner: Player, label: Unit, at: Vector2) -> Entity {
-    let Some(row) = tick.content(label.unit_type) else { return Entity::NULL };
-    let unit = tick.spawn(owner);
-    if unit.is_null() {
-        return unit;
-    }
+    let unit = tick.content(label.unit_type).map_or(Entity::NULL, |_| tick.spawn(owner));
+    furnish(tick, unit, label, at)
+}
+
+/// [`create`] for an entity that has been spawned already, which it returns.
+pub(crate) fn furnish(tick: &mut Tick<'_>, unit: Entity, label: Unit, at: Vector2) -> Entity {
+    let Some(row) = tick.content(label.unit_type).filter(|_| !unit.is_null()) else { return unit };
     let class = tick.content(row.movement);
     let altitude = class.map_or(Fixed::ZERO, |class| class.altitude);
     let position = at.with_z(ground_height(tick, at) + altitude);

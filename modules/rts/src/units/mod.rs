@@ -10,8 +10,8 @@ use samestep_core::{
 };
 
 pub use self::abilities::*;
-pub(crate) use self::creation::create;
 pub use self::creation::{UnitStage, on_new_unit};
+pub(crate) use self::creation::{create, furnish};
 use crate::limits::{MAX_HEALTH, MAX_RADIUS, MAX_RANGE, MAX_SPEED};
 use crate::map::MovementClass;
 use crate::weapon::{self, ArmourKind, EXTRA_WEAPONS, ExtraWeapon, Turret, Weapon};

@@ -1,6 +1,6 @@
 //! How the fog lies on the ground and in memory.
 
-use samestep_core::math::{Fixed, Vector2};
+use samestep_core::math::{Box2, Fixed, Vector2};
 use samestep_core::{View, record};
 
 use super::{CELL_SIZE, EXTENT};
@@ -10,6 +10,8 @@ use crate::map::MapSize;
 
 /// The cells in one word.
 pub(super) const STRIP: usize = 32;
+/// A raw coordinate beyond all units, within which arithmetic on cells cannot overflow.
+const FAR: i64 = 1 << 60;
 
 record! {
     /// The world's list of these holds the fog. A parallel system that asks what players see must
@@ -99,11 +101,25 @@ impl Layout {
         [along(point.x, self.origin[0], self.width), along(point.y, self.origin[1], self.height)]
     }
 
-    /// Whether an eye sees beyond the grid.
+    /// The cells whose centres an area touches, if the grid went on for ever: the first, and the one
+    /// just past the last.
+    pub(super) fn centres_in(&self, area: Box2) -> [[i32; 2]; 2] {
+        let side = (self.cell_size as i64) << 32;
+        let before = |corner: Vector2, slack: i64| {
+            let Vector2 { x, y } = corner;
+            let offsets =
+                [(x, 0), (y, 1)].map(|(at, axis)| at.raw().clamp(-FAR, FAR) - self.origin[axis]);
+            offsets.map(|offset| ((offset - side / 2 - slack).div_euclid(side) + 1) as i32)
+        };
+        [before(area.low, 1), before(area.high, 0)]
+    }
+
+    /// Whether an eye at `point`, whose nearest cell is given, is beyond the grid or sees beyond it.
     #[inline]
-    pub(super) fn is_overlooked(&self, [x, y]: [usize; 2], radius: usize) -> bool {
-        !self.is_walled
-            && (x.min(y) < radius || x + radius >= self.width || y + radius >= self.height)
+    pub(super) fn is_outlying(&self, point: Vector2, [x, y]: [usize; 2], radius: usize) -> bool {
+        !self.covers(point)
+            || !self.is_walled
+                && (x.min(y) < radius || x + radius >= self.width || y + radius >= self.height)
     }
 
     /// The cell nearest `point`. On the edge between two it is the one nearer the middle of the

@@ -3,12 +3,19 @@
 //! All three are state, which one system rewrites on every tick. So a query never computes sight,
 //! and gives the same answer wherever it is asked.
 
+mod blockers;
+mod coverage;
+mod elevations;
 mod grid;
+mod long_range;
 mod memory;
 mod outskirts;
 mod queries;
 mod rules;
+mod scenery;
 mod shadows;
+mod sight_line;
+mod stamping;
 mod stamps;
 mod texture;
 mod update;
@@ -21,10 +28,11 @@ pub use self::grid::FogWord;
 pub(crate) use self::queries::Vision;
 pub use self::queries::{has_explored, sees_entity, sees_point};
 pub(crate) use self::rules::{apply_game_rules, has_game_rules};
+pub use self::sight_line::line_of_sight;
 pub use self::texture::{Fog, FogTexture};
 pub(crate) use crate::buildings::{Landmark, LastSeen};
 use crate::cloak;
-use crate::footing::SETTLE_SYSTEM;
+use crate::footing::{FIRST_SETTLE_SYSTEM, SETTLE_SYSTEM};
 use crate::units::{UnitStage, on_new_unit};
 
 pub(crate) const MODULE: &str = "rts.vision";
@@ -81,7 +89,10 @@ pub(crate) fn install(game: &mut Builder) {
     // What players remember depends on what they detect.
     cloak::install(game, System::new(cloak::SYSTEM).after(SETTLE_SYSTEM));
     game.start_system(
-        System::new("rts.vision.start").last().after(cloak::START_SYSTEM),
+        System::new("rts.vision.start")
+            .last()
+            .after(cloak::START_SYSTEM)
+            .after(FIRST_SETTLE_SYSTEM),
         update::run,
     );
     game.system(System::new(UPDATE_SYSTEM).after(cloak::SYSTEM), update::run);

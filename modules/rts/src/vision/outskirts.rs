@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use bytemuck::{Pod, Zeroable};
 use samestep_core::Player;
 
+use super::blockers::{Patch, bits_of, holds};
 use super::grid::{Layout, STRIP};
-use super::shadows::columns;
+use super::shadows::{Beams, Disc, cast, columns};
 
 const SIDE: i64 = STRIP as i64;
 pub(super) const TILE_WORDS: usize = size_of::<Tile>() / size_of::<u32>();
@@ -60,25 +61,36 @@ pub(super) fn any_within(tiles: &[Tile], plane: usize, first: [i64; 2], last: [i
 /// The sight of one team's eyes that are beyond the grid, or see beyond it.
 #[derive(Default)]
 pub(super) struct Outskirts {
-    /// Each one's cell and radius.
-    pub(super) eyes: Vec<([i64; 2], i64)>,
+    /// Each one's cell and radius, and whether it flies.
+    pub(super) eyes: Vec<([i64; 2], i64, bool)>,
     visible: BTreeMap<[i32; 2], Cells>,
 }
 
 impl Outskirts {
     /// Draws the eyes, and forgets them. What they see of the grid goes into `plane`.
-    pub(super) fn draw(&mut self, plane: &mut [u32], layout: &Layout) {
+    pub(super) fn draw(
+        &mut self,
+        plane: &mut [u32],
+        layout: &Layout,
+        screens: &[Patch],
+        beams: &mut Beams,
+    ) {
         self.visible.clear();
         self.eyes.sort_unstable();
         self.eyes.dedup();
-        for ([x, y], radius) in self.eyes.drain(..) {
+        for ([x, y], radius, flies) in self.eyes.drain(..) {
+            let shaded = (!flies).then(|| shaded([x, y], radius, screens, beams)).flatten();
             let tiles = |middle: i64| {
                 (middle - radius).div_euclid(SIDE)..=(middle + radius).div_euclid(SIDE)
             };
             for [column, row] in tiles(x).flat_map(|column| tiles(y).map(move |row| [column, row]))
             {
                 let cells = self.visible.entry([column as i32, row as i32]).or_default();
-                stamp(cells, [x - column * SIDE, y - row * SIDE], radius);
+                let eye = [x - column * SIDE, y - row * SIDE];
+                match &shaded {
+                    Some((disc, picture)) => copy(cells, eye, disc, picture),
+                    None => stamp(cells, eye, radius),
+                }
             }
         }
         for (&[column, row], cells) in self.visible.iter().filter(|_| !layout.is_walled) {
@@ -103,6 +115,38 @@ impl Outskirts {
             new.push(Tile { key, planes: [visible, explored] });
         }
         new.extend(old.map(faded));
+    }
+}
+
+/// The picture from an eye, if any of the screens is in its way.
+fn shaded(
+    eye: [i64; 2],
+    radius: i64,
+    screens: &[Patch],
+    beams: &mut Beams,
+) -> Option<(Disc, Vec<u32>)> {
+    let (side, middle) = (2 * radius + 1, [radius as i32; 2]);
+    let local = |corner: [i32; 2]| {
+        [0, 1].map(|axis| (i64::from(corner[axis]) - eye[axis] + radius).clamp(0, side) as i32)
+    };
+    let near = screens.iter().map(|screen| screen.map(local));
+    let near = near.filter(|&[low, high]| holds([low, high], low) && !holds([low, high], middle));
+    let near = Some(near.collect::<Vec<_>>()).filter(|near| !near.is_empty())?;
+    let clear = |strip, y| !near.iter().fold(0, |bits, &screen| bits | bits_of(screen, strip, y));
+    let disc = Disc::new(radius as usize);
+    let mut picture = vec![0; disc.open.len()];
+    cast(clear, [side as i32; 2], middle, &disc, &mut picture, beams);
+    Some((disc, picture))
+}
+
+/// Sets the cells that the picture from an eye has.
+fn copy(cells: &mut Cells, eye: [i64; 2], disc: &Disc, picture: &[u32]) {
+    let [left, top] = eye.map(|at| at - disc.radius as i64);
+    for (words, column) in picture.chunks(disc.rows).zip((left..).step_by(STRIP)) {
+        let rows = words.iter().zip(top..).filter(|(_, row)| (0..SIDE).contains(row));
+        for (&word, row) in rows.filter(|_| column.abs() < SIDE) {
+            cells[row as usize] |= (u64::from(word) << STRIP >> (SIDE - column)) as u32;
+        }
     }
 }
 

@@ -4,22 +4,31 @@ use std::hint::black_box;
 
 use wide::u32x4;
 
+use super::blockers::{Patch, holds};
 use super::grid::{Layout, STRIP};
-use super::shadows::{Beams, Blockers, Disc};
+use super::long_range::{LONG_RADIUS, LongRange};
+use super::scenery::Scenery;
+use super::shadows::{Beams, Disc};
+use super::stamping::{adds_nothing, stamp};
 
 /// How many places a picture can have.
 const WAYS: usize = 16;
 /// How many eyes near walls are drawn together.
 const BATCH: usize = 32;
+/// With more changes than this in a tick, it is quicker to drop every picture.
+const MAX_CHANGES: usize = 256;
 /// The most memory for the pictures of one team and radius.
 const MAX_BYTES: usize = 8 << 20;
 
 /// The eyes that one team has of one radius, and the pictures seen lately from cells near walls.
 ///
-/// A picture depends only on its cell and the map, so none is ever out of date.
+/// A picture depends only on its cell and the scenery in range of that.
 pub(super) struct Stamps {
     pub(super) eyes: Vec<[u16; 2]>,
+    /// Those of aircraft, which nothing blocks.
+    pub(super) flyers: Vec<[u16; 2]>,
     disc: Disc,
+    long_range: LongRange,
     sets: Vec<Set>,
     /// One for each way of each set, then a spare one.
     pictures: Vec<u32>,
@@ -37,7 +46,26 @@ struct Set {
 impl Stamps {
     pub(super) fn new(radius: usize) -> Self {
         let disc = Disc::new(radius);
-        Self { eyes: Vec::new(), disc, sets: Vec::new(), pictures: Vec::new(), round: 0 }
+        let (eyes, flyers, long_range, sets, pictures) = Default::default();
+        Self { eyes, flyers, disc, long_range, sets, pictures, round: 0 }
+    }
+
+    /// Drops the pictures that may show any of these patches.
+    pub(super) fn forget(&mut self, changed: &[Patch]) {
+        let radius = self.disc.radius as i32;
+        let is_within = |reach: i32, eye: [u16; 2]| {
+            let shows = |&[first, end]: &Patch| {
+                holds([first.map(|at| at - reach), end.map(|at| at + reach)], eye.map(i32::from))
+            };
+            changed.len() > MAX_CHANGES || changed.iter().any(shows)
+        };
+        // Those depend on what is exposed in the whole of each tile that they meet.
+        self.long_range.forget(|eye| is_within(radius + STRIP as i32 + 1, eye));
+        for cell in self.sets.iter_mut().flat_map(|set| &mut set.cells) {
+            if is_within(radius, bytemuck::cast(*cell)) {
+                *cell = u32::MAX;
+            }
+        }
     }
 
     /// Draws the eyes, and forgets them.
@@ -45,22 +73,27 @@ impl Stamps {
         &mut self,
         plane: &mut [u32],
         layout: &Layout,
-        blockers: Option<&Blockers>,
+        scenery: Option<&Scenery<'_>>,
         beams: &mut Beams,
     ) {
         let mut eyes = std::mem::take(&mut self.eyes);
         let radius = self.disc.radius;
-        let is_near = |eye| blockers.is_some_and(|blockers| blockers.are_near(eye, radius));
+        if radius >= LONG_RADIUS {
+            let all = [&mut eyes, &mut self.flyers];
+            self.long_range.draw(all, &self.disc, (plane, layout), scenery, beams);
+        }
+        let is_near = |eye| scenery.is_some_and(|scenery| scenery.is_near(eye, radius));
         let (shaded, open) = partition(&mut eyes, is_near);
-        open.iter().for_each(|&eye| stamp(plane, layout, eye, &self.disc, &self.disc.open));
-        if let Some(blockers) = blockers {
+        let unhindered = open.iter().copied().chain(self.flyers.drain(..));
+        unhindered.for_each(|eye| stamp(plane, layout, eye, &self.disc, &self.disc.open));
+        if let Some(scenery) = scenery {
             self.make_room(shaded.len() + open.len());
             self.round = self.round.wrapping_add(1);
             // In a crowd, a sparse lattice of eyes sees nearly all, and most others can be skipped.
             partition(shaded, |[x, y]| (x | y) % 4 == 0);
             for batch in shaded.chunks_mut(BATCH) {
-                let may_add = |eye| !adds_nothing(plane, layout, eye, &self.disc, blockers);
-                self.draw_shaded(partition(batch, may_add).0, plane, layout, blockers, beams);
+                let may_add = |eye| !adds_nothing(plane, layout, eye, &self.disc, scenery.blockers);
+                self.draw_shaded(partition(batch, may_add).0, plane, layout, scenery, beams);
             }
         }
         eyes.clear();
@@ -74,7 +107,7 @@ impl Stamps {
         eyes: &[[u16; 2]],
         plane: &mut [u32],
         layout: &Layout,
-        blockers: &Blockers,
+        scenery: &Scenery<'_>,
         beams: &mut Beams,
     ) {
         let len = self.disc.open.len();
@@ -86,7 +119,7 @@ impl Stamps {
         black_box(pictures.fold(0, |all, words| all ^ words[0] ^ words[len / 2] ^ words[len - 1]));
         for (&eye, start) in eyes.iter().zip(starts) {
             // What was found counts as used, so no new picture takes its place.
-            let start = start.unwrap_or_else(|| self.cast(eye, blockers, beams));
+            let start = start.unwrap_or_else(|| self.cast(eye, scenery, beams));
             stamp(plane, layout, eye, &self.disc, &self.pictures[start..][..len]);
         }
     }
@@ -128,7 +161,7 @@ impl Stamps {
     /// Replaces the set's oldest picture. If all are in use it takes the spare one, or else each
     /// would push out the next on every tick.
     #[cold]
-    fn cast(&mut self, eye: [u16; 2], blockers: &Blockers, beams: &mut Beams) -> usize {
+    fn cast(&mut self, eye: [u16; 2], scenery: &Scenery<'_>, beams: &mut Beams) -> usize {
         // Another eye of the batch may have been in the same cell.
         if let Some(start) = self.find(eye) {
             return start;
@@ -141,7 +174,7 @@ impl Stamps {
         if let Some(way) = oldest {
             (set.cells[way], set.used[way]) = (bytemuck::cast(eye), self.round);
         }
-        blockers.cast(eye, &self.disc, &mut self.pictures[start..][..len], beams);
+        scenery.cast(eye, &self.disc, &mut self.pictures[start..][..len], beams);
         start
     }
 }
@@ -156,99 +189,4 @@ fn partition<T: Copy>(all: &mut [T], test: impl Fn(T) -> bool) -> (&mut [T], &mu
         passed += usize::from(passes);
     }
     all.split_at_mut(passed)
-}
-
-/// Where a picture falls on a plane. Each of its strips falls on two of the plane's.
-struct Placement {
-    /// Its first strip and row.
-    corner: [isize; 2],
-    /// Its first column within that strip.
-    shift: u32,
-    /// Its first word, unless it reaches over the plane's edge.
-    start: Option<usize>,
-}
-
-impl Placement {
-    #[inline]
-    fn new(layout: &Layout, eye: [u16; 2], disc: &Disc) -> Self {
-        let (left, top) =
-            (eye[0] as isize - disc.radius as isize, eye[1] as isize - disc.radius as isize);
-        let (first, height) = (left.div_euclid(STRIP as isize), layout.height);
-        let is_inside = first >= 0
-            && (first as usize + 2 * disc.radius / STRIP + 1) * STRIP < layout.width
-            && top >= 0
-            && top as usize + disc.rows <= height;
-        let start = is_inside.then(|| first as usize * height + top as usize);
-        Self { corner: [first, top], shift: left.rem_euclid(STRIP as isize) as u32, start }
-    }
-}
-
-/// Whether all that an eye could possibly see is in the plane already. It may say no wrongly.
-#[inline]
-fn adds_nothing(
-    plane: &[u32],
-    layout: &Layout,
-    eye: [u16; 2],
-    disc: &Disc,
-    blockers: &Blockers,
-) -> bool {
-    let Placement { shift, start: Some(mut start), .. } = Placement::new(layout, eye, disc) else {
-        return false;
-    };
-    let (mut new, mut rest) = (u32x4::splat(0), &disc.open[..]);
-    while let Some((strip, later)) = rest.split_at_checked(disc.rows) {
-        let unseen = |start: usize| {
-            let seen = plane[start..][..disc.rows].as_chunks::<4>().0;
-            let exposed = blockers.exposed[start..][..disc.rows].as_chunks::<4>().0;
-            let pairs = seen.iter().zip(exposed);
-            pairs.map(|(&seen, &exposed)| !u32x4::from_array(seen) & u32x4::from_array(exposed))
-        };
-        let targets = unseen(start).zip(unseen(start + layout.height));
-        for (&cells, (low, high)) in strip.as_chunks::<4>().0.iter().zip(targets) {
-            new |= (low >> shift | high << 1_u32 << (31 - shift)) & u32x4::from_array(cells);
-        }
-        (start, rest) = (start + layout.height, later);
-    }
-    // An eye within a wall sees cells that are not exposed.
-    new == u32x4::splat(0) && !blockers.are_near(eye, 0)
-}
-
-/// Adds a picture to a plane.
-#[inline]
-fn stamp(plane: &mut [u32], layout: &Layout, eye: [u16; 2], disc: &Disc, picture: &[u32]) {
-    let (height, rows, mut rest) = (layout.height, disc.rows, picture);
-    let Placement { corner, shift, start } = Placement::new(layout, eye, disc);
-    let Some(mut start) = start else {
-        return stamp_at_edge(plane, height, corner, shift, picture.chunks(rows));
-    };
-    while let Some((strip, later)) = rest.split_at_checked(rows) {
-        let (low, high) = plane[start..].split_at_mut(height);
-        let targets = low.as_chunks_mut::<4>().0.iter_mut().zip(high.as_chunks_mut::<4>().0);
-        for (&cells, (low, high)) in strip.as_chunks::<4>().0.iter().zip(targets) {
-            let cells = u32x4::from_array(cells);
-            *low = (u32x4::from_array(*low) | cells << shift).to_array();
-            *high = (u32x4::from_array(*high) | cells >> 1_u32 >> (31 - shift)).to_array();
-        }
-        (start, rest) = (start + height, later);
-    }
-}
-
-fn stamp_at_edge<'a>(
-    plane: &mut [u32],
-    height: usize,
-    [first, top]: [isize; 2],
-    shift: u32,
-    strips: impl Iterator<Item = &'a [u32]>,
-) {
-    let (skipped, top) = ((-top).max(0) as usize, top.max(0) as usize);
-    for (strip, number) in strips.zip(first..) {
-        for (number, down) in [(number, 0), (number + 1, STRIP)] {
-            let target =
-                usize::try_from(number).ok().and_then(|at| plane.chunks_mut(height).nth(at));
-            let Some(target) = target else { continue };
-            for (word, &cells) in target[top..].iter_mut().zip(&strip[skipped..]) {
-                *word |= (u64::from(cells) << shift >> down) as u32;
-            }
-        }
-    }
 }

@@ -4,24 +4,26 @@ use samestep_core::math::{Fixed, Transform};
 use samestep_core::parallel::{for_each_part, sift};
 use samestep_core::{Cache, Definition, Entity, MAX_PLAYERS, Player, Subject, Tick, View};
 
-use super::grid::{FogGrid, FogWord, Layout};
+use super::blockers::Patch;
+use super::grid::{FogGrid, FogWord, Layout, STRIP};
 use super::memory::Recollection;
 use super::outskirts::{Outskirts, Tile};
-use super::shadows::{Beams, Blockers};
+use super::scenery::{Scenery, Survey};
+use super::shadows::{Beams, columns};
 use super::stamps::Stamps;
 use super::{HAS_FOG, Sight, Vision};
-use crate::map::Map;
+use crate::map::Surface;
 use crate::prefetch::look_ahead;
+use crate::units::{Mobility, flies};
 
 /// The most that one list holds.
 const MAX_FOG_BYTES: usize = 256 << 20;
 
-/// Working memory, and what follows from the map alone.
+/// Working memory, and what follows from the scenery.
 #[derive(Default)]
 pub(super) struct Workspace {
     layout: Layout,
-    /// `None` on open ground.
-    blockers: Option<Blockers>,
+    survey: Survey,
     /// One for each player. A team uses that of its first.
     teams: Vec<Team>,
     tiles: Vec<Tile>,
@@ -57,21 +59,23 @@ pub(super) fn run(tick: &mut Tick<'_>) {
         lay_fog(tick, grid, 2 * layout.plane_len() * tick.players().len());
     }
     let mut workspace = tick.cache_mut::<Workspace>();
-    workspace.prepare(tick, layout);
+    let surface = Surface::of(tick);
+    workspace.prepare(tick, surface.as_ref(), layout);
     let leaders = leaders(tick);
     workspace.gather(tick, &leaders);
     let jobs = tick.jobs();
     let (players, planes_len) = (tick.players(), 2 * layout.plane_len() * tick.players().len());
+    let Workspace { survey, teams, tiles, .. } = &mut *workspace;
+    let scenery = survey.scenery(tick, surface.as_ref(), layout);
     let mut fits = true;
     if let Some(mut list) = tick.list_mut::<FogWord>(Subject::World) {
         let (words, old_tiles) =
             bytemuck::cast_slice_mut::<_, u32>(&mut list).split_at_mut(planes_len);
-        let Workspace { blockers, teams, tiles, .. } = &mut *workspace;
         let parts =
             words.chunks_exact_mut(2 * layout.plane_len()).zip(&mut *teams).zip(0..MAX_PLAYERS);
         for_each_part(jobs, parts, |((planes, team), row)| {
             let (visible, explored) = planes.split_at_mut(layout.plane_len());
-            team.draw(visible, &layout, blockers.as_ref());
+            team.draw(visible, &layout, scenery.as_ref(), &survey.screens);
             if leaders[row] == row {
                 explore(explored, visible);
             }
@@ -137,10 +141,10 @@ fn share_with_allies(words: &mut [u32], plane_len: usize, leaders: &[usize]) {
 }
 
 impl Workspace {
-    fn prepare(&mut self, view: &View<'_>, layout: Layout) {
+    fn prepare(&mut self, view: &View<'_>, surface: Option<&Surface<'_>>, layout: Layout) {
         if self.layout != layout {
             self.layout = layout;
-            self.blockers = Map::from_setup(view.setup()).map(|map| Blockers::new(&map, &layout));
+            self.survey = Survey::default();
             let team = |_| Team {
                 stamps: Vec::new(),
                 beams: Beams::new(),
@@ -148,11 +152,17 @@ impl Workspace {
             };
             self.teams = view.players().map(team).collect();
         }
+        let changed = self.survey.update(view, surface, layout);
+        if !changed.is_empty() {
+            let stamps = self.teams.iter_mut().flat_map(|team| &mut team.stamps).flatten();
+            stamps.for_each(|stamps| stamps.forget(&changed));
+        }
     }
 
     /// Sorts the eyes by team and radius. Their order within those changes no picture.
     fn gather(&mut self, tick: &Tick<'_>, leaders: &[usize; MAX_PLAYERS]) {
         let Self { layout, teams, .. } = self;
+        let has_classes = tick.iter::<&Mobility>().next().is_some();
         sift(
             tick.jobs(),
             tick.chunks::<(&Transform, &Sight)>(),
@@ -162,18 +172,23 @@ impl Workspace {
                 let leader = *leader.filter(|_| sight.range > Fixed::ZERO)?;
                 let (at, radius) = (at.position.xy(), layout.radius(sight.range));
                 let [x, y] = layout.cell(at);
-                let is_outlying = !layout.covers(at) || layout.is_overlooked([x, y], radius);
-                let outlier = if is_outlying { entity } else { Entity::NULL };
-                Some(([leader, radius, x, y].map(|part| part as u16), outlier))
+                let is_outlying = layout.is_outlying(at, [x, y], radius);
+                let is_unusual = is_outlying || has_classes && flies(tick, entity);
+                let unusual = if is_unusual { entity } else { Entity::NULL };
+                Some(([leader, radius, x, y].map(|part| part as u16), unusual))
             },
-            |([leader, radius, x, y], outlier)| {
+            |([leader, radius, x, y], unusual)| {
                 let team = &mut teams[usize::from(leader)];
-                if outlier.is_null() {
+                if unusual.is_null() {
                     team.stamps(radius.into()).eyes.push([x, y]);
-                } else if let Some(at) = tick.get::<Transform>(outlier) {
-                    team.outskirts
-                        .eyes
-                        .push((layout.distant_cell(at.position.xy()), radius.into()));
+                } else if let Some(at) = tick.get::<Transform>(unusual) {
+                    let (at, radius) = (at.position.xy(), usize::from(radius));
+                    if layout.is_outlying(at, [x, y].map(usize::from), radius) {
+                        let eye = (layout.distant_cell(at), radius as i64, flies(tick, unusual));
+                        team.outskirts.eyes.push(eye);
+                    } else {
+                        team.stamps(radius).flyers.push([x, y]);
+                    }
                 }
             },
         );
@@ -189,15 +204,24 @@ impl Team {
         self.stamps[radius].get_or_insert_with(|| Box::new(Stamps::new(radius)))
     }
 
-    fn draw(&mut self, visible: &mut [u32], layout: &Layout, blockers: Option<&Blockers>) {
+    fn draw(
+        &mut self,
+        visible: &mut [u32],
+        layout: &Layout,
+        scenery: Option<&Scenery<'_>>,
+        screens: &[Patch],
+    ) {
         visible.fill(0);
         for entry in &mut self.stamps {
             // A radius that is out of use gives its memory back.
-            entry.take_if(|stamps| stamps.eyes.is_empty());
+            entry.take_if(|stamps| stamps.eyes.is_empty() && stamps.flyers.is_empty());
             if let Some(stamps) = entry {
-                stamps.draw(visible, layout, blockers, &mut self.beams);
+                stamps.draw(visible, layout, scenery, &mut self.beams);
             }
         }
-        self.outskirts.draw(visible, layout);
+        // An aircraft's disc may reach past the last column, unless the disc is skipped.
+        let (last, all) = ((layout.width - 1) / STRIP, [0, layout.width as i32 - 1]);
+        visible[last * layout.height..].iter_mut().for_each(|cells| *cells &= columns(last, all));
+        self.outskirts.draw(visible, layout, screens, &mut self.beams);
     }
 }

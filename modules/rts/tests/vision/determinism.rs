@@ -74,12 +74,12 @@ fn a_steady_tick_allocates_nothing() {
 }
 
 #[test]
-fn the_shadows_of_many_far_sighted_eyes_take_at_most_eight_mebibytes() {
+fn far_sighted_eyes_keep_only_the_edges_of_their_shadows() {
     let mut kept = None;
     let start = |tick: &mut Tick<'_>| {
         (0..1500).for_each(|eye| _ = watcher(tick, ONE, centre(eye % 60, eye / 60), 100));
     };
     let heap = allocation_counter::measure(|| kept = Some(Match::new(Some(&divided()), start)));
-    // The rest of the world takes under 2 MiB.
-    assert!((7 << 20..10 << 20).contains(&heap.bytes_current), "{heap:?}");
+    // Their whole pictures would take 8 MiB.
+    assert!(heap.bytes_current < 3 << 20, "{heap:?}");
 }

@@ -5,13 +5,14 @@ use samestep_core::{Definition, Kind, Phase, RawType, Subject, System};
 use super::*;
 
 /// Whose values player 1 may read, of each public type. A type that is not here must show none.
-const SHOWN: [(&str, &str); 4] = [
+const SHOWN: [(&str, &str); 5] = [
     ("rts.fog_grid rts.victory", "world"),
     (
         "rts.health rts.landmark rts.obstacle rts.projectile rts.unit sim.transform",
         "own ally enemy neutral",
     ),
     ("rts.aim rts.modifier rts.mover rts.sight rts.task rts.weapon", "own ally"),
+    ("rts.footprint rts.gate rts.mobility rts.sight_blocker", "own ally enemy neutral"),
     ("rts.last_seen", "own"),
 ];
 /// The same for those that a player's view has, but frames do not.
