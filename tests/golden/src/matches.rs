@@ -16,7 +16,7 @@ pub(crate) struct Match {
     pub(crate) snapshot: Option<&'static [u8]>,
 }
 
-pub(crate) const MATCHES: [Match; 7] = [
+pub(crate) const MATCHES: [Match; 8] = [
     Match { name: "list", define: games::list, scenario: "ticks = 1", map: None, snapshot: None },
     Match {
         name: "swarm",
@@ -38,6 +38,13 @@ pub(crate) const MATCHES: [Match; 7] = [
         scenario: include_str!("../scenarios/clash.toml"),
         map: Some(include_str!("../scenarios/ford.map")),
         snapshot: Some(include_bytes!("../expected/clash.snapshot")),
+    },
+    Match {
+        name: "hills",
+        define: samestep_rts::install,
+        scenario: include_str!("../scenarios/hills.toml"),
+        map: Some(include_str!("../scenarios/hills.map")),
+        snapshot: None,
     },
     Match {
         name: "plain",
@@ -115,6 +122,9 @@ impl Match {
         let mut scenario = Scenario::parse(self.name, self.scenario.as_bytes())?;
         if let Some(map) = self.map {
             scenario.give_file(map.as_bytes())?;
+        }
+        if scenario.needed_file() == Some("hills.png") {
+            scenario.give_file(include_bytes!("../scenarios/hills.png"))?;
         }
         let mut game = Builder::new();
         (self.define)(&mut game);

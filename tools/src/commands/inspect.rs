@@ -39,7 +39,7 @@ pub(crate) struct Arguments {
     format: Format,
 }
 
-fn parse_entity(text: &str) -> Result<(u32, Option<u32>), &'static str> {
+pub(super) fn parse_entity(text: &str) -> Result<(u32, Option<u32>), &'static str> {
     let parse = |number: &str| number.trim().parse().map_err(|_| "expected 12 or 12v1");
     match text.split_once('v') {
         Some((index, generation)) => Ok((parse(index)?, Some(parse(generation)?))),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use samestep_core::Player;
 use serde_json::json;
 
+use super::inspect::parse_entity;
 use crate::definition::Define;
 use crate::destination::{Claims, PICTURE};
 use crate::documents::Contents;
@@ -12,7 +13,7 @@ use crate::failure::Failure;
 use crate::loading::Overrides;
 use crate::output::Format;
 use crate::verdict::{Outcome, Verdict};
-use crate::viewer::{Bounds, MAX_PICTURE_SIDE, Picture, Source};
+use crate::viewer::{Bounds, EntityChoice, MAX_PICTURE_SIDE, Overlays, Picture, Source};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -30,6 +31,9 @@ pub(crate) struct Arguments {
     /// Add these debug drawings
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     draw: Vec<String>,
+    /// Add the routes of these units, each given as 12v1 or by its index
+    #[arg(long, value_name = "ENTITY", value_delimiter = ',', value_parser = parse_entity)]
+    route: Vec<EntityChoice>,
     /// Show this rectangle, in metres [default: the map, or else every entity]
     #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = parse_area, allow_hyphen_values = true)]
     area: Option<Bounds>,
@@ -54,7 +58,8 @@ fn parse_area(text: &str) -> Result<Bounds, &'static str> {
 }
 
 pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
-    let Arguments { file, output, overrides, draw, .. } = arguments;
+    let Arguments { file, output, overrides, draw, route, .. } = arguments;
+    let draw = Overlays { drawings: draw, routes: route };
     let destination = Claims::reading([file]).claim(output, PICTURE)?;
     let source = Source::read(file, overrides, define)?;
     let tick = source.tick(arguments.tick, "--tick")?;

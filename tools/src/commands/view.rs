@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::inspect::parse_entity;
 use crate::definition::Define;
 use crate::destination::{Claims, PAGE};
 use crate::documents::Document;
@@ -12,7 +13,7 @@ use crate::loading::Overrides;
 use crate::output::Format;
 use crate::progress;
 use crate::verdict::{Outcome, Verdict};
-use crate::viewer::{Desync, Page, Playback, Reel, Source};
+use crate::viewer::{Desync, EntityChoice, Page, Playback, Reel, Source, needs_its_game, resume};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -35,6 +36,9 @@ pub(crate) struct Arguments {
     /// Include only these debug drawings, switched on [default: all, switched off]
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     draw: Vec<String>,
+    /// Keep the routes of only these units, in full [default: all, as far as time and room allow]
+    #[arg(long, value_name = "ENTITY", value_delimiter = ',', value_parser = parse_entity)]
+    route: Vec<EntityChoice>,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -102,7 +106,11 @@ fn one_match(source: &Source, arguments: &Arguments, define: Define) -> Result<P
         (Some(playback), _) => record(playback, to, arguments),
         (None, Source::Document(document)) => {
             let state = document.state(None, define)?;
-            let reel = Reel::still(&state, define, arguments.page_bytes(), &arguments.draw)?;
+            let mut reel = Reel::still(&state, define, arguments.page_bytes(), &arguments.draw)?;
+            if !arguments.route.is_empty() {
+                let world = resume(&state, define).ok_or_else(|| needs_its_game("--route"))?;
+                reel.choose_routes(&world, &arguments.route);
+            }
             Ok(new_page(reel, arguments))
         }
         (None, Source::Scenario(_)) => unreachable!("a scenario can be played"),
@@ -111,7 +119,11 @@ fn one_match(source: &Source, arguments: &Arguments, define: Define) -> Result<P
 
 /// Plays to the end, or as far as the game can. A replay that plays differently here is a desync.
 fn record(mut playback: Playback<'_>, to: u32, arguments: &Arguments) -> Result<Page, Failure> {
-    let reel = Reel::new(&mut playback.simulation, to, arguments.page_bytes(), &arguments.draw)?;
+    let mut reel =
+        Reel::new(&mut playback.simulation, to, arguments.page_bytes(), &arguments.draw)?;
+    if !arguments.route.is_empty() {
+        reel.choose_routes(&playback.simulation, &arguments.route);
+    }
     let (mut page, mut sides) = (new_page(reel, arguments), Vec::new());
     let bar = progress::tick_bar(to - playback.simulation.tick());
     while playback.simulation.tick() < to {

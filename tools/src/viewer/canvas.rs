@@ -89,6 +89,29 @@ impl Canvas {
         });
     }
 
+    /// The polygon with these corners about `middle`, grown by `margin`.
+    pub(super) fn polygon(
+        &mut self,
+        middle: [f64; 2],
+        corners: &[[f64; 2]],
+        margin: f64,
+        ink: (Colour, f32),
+    ) {
+        let reach = corners.iter().fold(0.0, |most, [x, y]| x.hypot(*y).max(most)) + margin;
+        self.fill(middle, [reach; 2], ink, |[x, y]| {
+            let (point @ [x, y], mut nearest, mut sign) =
+                ([x - middle[0], y - middle[1]], reach, 1.0);
+            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                nearest = nearest.min(distance_to_line([from, to], point));
+                let crossing = from[0] + (to[0] - from[0]) * (y - from[1]) / (to[1] - from[1]);
+                if (from[1] > y) != (to[1] > y) && x < crossing {
+                    sign = -sign;
+                }
+            }
+            sign * nearest - margin
+        });
+    }
+
     /// The edge of a circle or a rectangle.
     pub(super) fn outline(
         &mut self,

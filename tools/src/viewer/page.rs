@@ -6,22 +6,23 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use samestep_core::config::Manifest;
-use samestep_rts::Map;
+use samestep_rts::SavedTerrain;
 use serde_json::{Value, json};
 
 use super::archive::Archive;
-use super::scene::{FULL_HEALTH, HEADINGS, PLAYER_COLOURS, tracer_colour};
+use super::scene::{FULL_HEALTH, HEADINGS, PLAYER_COLOURS, Shape, tracer_colour};
 use super::{Desync, Reel, fields, fog, terrain, triggers};
 
 const TEMPLATE: &str = include_str!("page/index.html");
 const STYLE: &str = include_str!("page/style.css");
 /// They become one module, in this order.
-const SCRIPTS: [&str; 21] = [
+const SCRIPTS: [&str; 22] = [
     include_str!("page/elements.js"),
     include_str!("page/patch.js"),
     include_str!("page/archive.js"),
     include_str!("page/values.js"),
     include_str!("page/lives.js"),
+    include_str!("page/routes.js"),
     include_str!("page/reel.js"),
     include_str!("page/sight.js"),
     include_str!("page/camera.js"),
@@ -72,9 +73,10 @@ impl Page {
     pub(crate) fn into_html(self, limit: usize) -> (String, Value) {
         let mut archive = Archive::default();
         let (setup, manifest) = (self.reel.opening.setup(), self.reel.opening.manifest());
-        let map = Map::from_setup(setup).map(
-            |map| json!({ "size": terrain::size(&map), "png": archive.add(&terrain::texture(&map)) }),
-        );
+        let map = SavedTerrain::at_start(&self.reel.opening).map(|map| {
+            let png = terrain::Relief::of(&map).texture(&map, [[0; 2], map.size()]);
+            json!({ "size": map.size(), "png": archive.add(&png) })
+        });
         let mut description = json!({
             "title": self.title,
             "warnings": self.warnings,
@@ -86,6 +88,7 @@ impl Page {
             "tracerColours": PLAYER_COLOURS.map(|colour| format!("#{:06x}", tracer_colour(colour))),
             "fogShades": fog::SHADES,
             "headings": HEADINGS,
+            "outlines": { "aircraft": Shape::Aircraft.outline(), "ship": Shape::Ship.outline() },
             "fullHealth": FULL_HEALTH,
             "content": fields::describe_content(manifest, &self.groups),
             "map": map,

@@ -3,11 +3,12 @@
 use std::f64::consts::TAU;
 
 use samestep_core::{Frame, Player, SavedSnapshot, Simulation};
-use samestep_rts::{FogTexture, Map};
+use samestep_rts::{FogTexture, SavedTerrain};
 
 use super::Playback;
 use super::canvas::{Canvas, Colour, colour, mix};
 use super::fog;
+use super::routes::{EntityChoice, ROUTE_COLOUR, route_of};
 use super::scene::{
     Bounds, FULL_HEALTH, Figure, HEADINGS, Look, Looks, PLAYER_COLOURS, Scene, Shape, tracer_colour,
 };
@@ -15,7 +16,7 @@ use super::shots::{self, AFTERGLOW_TICKS, Shot};
 use super::sight::{Watchers, Witnesses, bit};
 use super::source::{needs_its_game, resume};
 use super::strokes::{Stroke, require_drawings, strokes};
-use super::terrain::{self, BACKDROP};
+use super::terrain::{self, BACKDROP, Relief};
 use super::triggers::{self, Region};
 use crate::definition::Define;
 use crate::failure::Failure;
@@ -27,6 +28,15 @@ const MARKER_PIXELS: f64 = 4.0;
 const MIN_RADIUS_PIXELS: f64 = 1.1;
 /// From this radius on, a unit shows its heading and health.
 const DETAIL_PIXELS: f64 = 3.5;
+/// From this radius on, an aircraft or a ship is more than a dot.
+const OUTLINE_PIXELS: f64 = 2.0;
+
+/// What is drawn over the match.
+#[derive(Clone, Copy)]
+pub(crate) struct Overlays<'a> {
+    pub(crate) drawings: &'a [String],
+    pub(crate) routes: &'a [EntityChoice],
+}
 
 pub(crate) struct Picture {
     state: SavedSnapshot,
@@ -45,7 +55,7 @@ impl Picture {
         mut playback: Playback<'_>,
         tick: u32,
         player: Option<Player>,
-        drawings: &[String],
+        overlays: Overlays<'_>,
     ) -> Result<Self, Failure> {
         let watchers = Watchers::open(&mut playback.simulation, player.into_iter());
         let mut shots = Vec::new();
@@ -63,23 +73,27 @@ impl Picture {
             shots.iter_mut().for_each(|shot| shot.witness(&witnesses));
             shots.retain(|shot| shot.seen_by & bit(frame.player()) != 0);
         }
-        let strokes = draw(&playback.simulation, drawings, player)?;
+        let strokes = draw(&playback.simulation, overlays, player)?;
         Ok(Self { state: playback.simulation.save()?, frames, shots, strokes })
     }
 
     pub(crate) fn of_state(
         state: SavedSnapshot,
         player: Option<Player>,
-        drawings: &[String],
+        overlays: Overlays<'_>,
         define: Define,
     ) -> Result<Self, Failure> {
         let (mut frames, mut strokes) = (Vec::new(), Vec::new());
-        if player.is_some() || !drawings.is_empty() {
-            let flag = if player.is_some() { "--fog" } else { "--draw" };
+        let flags = [
+            (player.is_some(), "--fog"),
+            (!overlays.drawings.is_empty(), "--draw"),
+            (!overlays.routes.is_empty(), "--route"),
+        ];
+        if let Some((_, flag)) = flags.into_iter().find(|&(is_given, _)| is_given) {
             let mut simulation = resume(&state, define).ok_or_else(|| needs_its_game(flag))?;
             let watchers = Watchers::open(&mut simulation, player.into_iter());
             frames = watchers.take_frames(&mut simulation);
-            strokes = draw(&simulation, drawings, player)?;
+            strokes = draw(&simulation, overlays, player)?;
         }
         Ok(Self { state, frames, shots: Vec::new(), strokes })
     }
@@ -90,7 +104,8 @@ impl Picture {
         let mut scene = Scene::new(&self.state, &self.frames, &mut looks);
         // Not even the picture's edges may depend on what is hidden.
         scene.figures.retain(|figure| figure.hidden_from == 0);
-        let map = Map::from_setup(self.state.setup());
+        let map = SavedTerrain::of(&self.state);
+        let relief = SavedTerrain::at_start(&self.state).map(|start| Relief::of(&start));
         let whole = map.as_ref().map(|map| Bounds { low: [0.0; 2], high: terrain::size(map) });
         let area = area.or(whole).unwrap_or_else(|| Bounds::around([&scene].into_iter()));
         let [width, height] = area.size();
@@ -100,8 +115,10 @@ impl Picture {
         let fog = self.frames.first().and_then(FogTexture::of);
         let canvas = Canvas::new(size, |[x, y]| {
             let point = [area.low[0] + x / scale, area.low[1] + y / scale];
-            let ground =
-                map.as_ref().map_or_else(|| grid(point, scale), |map| terrain::paint(map, point));
+            let ground = match map.as_ref().zip(relief) {
+                Some((map, relief)) => relief.paint(map, point, scale),
+                None => grid(point, scale),
+            };
             mix(ground, BACKDROP, fog::shade(fog.as_ref(), point))
         });
         let mut painter = Painter { canvas, origin: area.low, scale };
@@ -112,7 +129,7 @@ impl Picture {
         let mut bodies: Vec<_> =
             scene.present().map(|it| (it, &looks.all[it.look as usize])).collect();
         // A block may be a floor.
-        bodies.sort_by_key(|(_, look)| look.shape != Shape::Block);
+        bodies.sort_by_key(|(_, look)| (look.shape != Shape::Block, look.shape == Shape::Aircraft));
         bodies.into_iter().for_each(|(figure, look)| painter.body(figure, look));
         self.shots.iter().for_each(|shot| painter.shot(shot, self.state.tick() - shot.tick));
         scene.present().for_each(|figure| painter.health(figure, &looks.all[figure.look as usize]));
@@ -125,7 +142,7 @@ impl Picture {
 
 fn draw(
     simulation: &Simulation,
-    ids: &[String],
+    Overlays { drawings: ids, routes }: Overlays<'_>,
     player: Option<Player>,
 ) -> Result<Vec<(Stroke, u32)>, Failure> {
     require_drawings(simulation.definition(), ids)?;
@@ -137,6 +154,17 @@ fn draw(
             progress::tell(format_args!("warning: `{id}` has {dropped} shapes too many to draw"));
         }
         all.extend(strokes(drawing));
+    }
+    for &choice @ (index, _) in routes {
+        let view = player.map_or_else(|| simulation.view(), |player| simulation.seen_by(player));
+        let absent = || Failure::new(format!("--route {index}: the picture has no such entity"));
+        let points = route_of(&view, choice).ok_or_else(absent)?;
+        if points.is_empty() {
+            progress::tell(format_args!("warning: entity {index} has no route to show"));
+        }
+        let legs = points.windows(2).map(|ends| Stroke::Line(ends[0], ends[1]));
+        let end = points.last().map(|&end| Stroke::Ring(end, 0.4));
+        all.extend(legs.chain(end).map(|stroke| (stroke, ROUTE_COLOUR)));
     }
     Ok(all)
 }
@@ -174,12 +202,31 @@ impl Painter {
             return self.canvas.stroke([at; 2], radius, (FLASH, 1.0));
         } else if look.shape == Shape::Block {
             let half = look.half_size().map(|metres| metres * self.scale);
-            return self.canvas.rectangle(at, half, (mix(ink, BACKDROP, 0.35), 1.0));
+            if look.is_gate {
+                self.canvas.outline(at, half, false, (ink, 1.0));
+            }
+            let opacity = if look.is_gate { 0.35 } else { 1.0 };
+            return self.canvas.rectangle(at, half, (mix(ink, BACKDROP, 0.35), opacity));
+        }
+        let (sine, cosine) = (f64::from(figure.heading) / f64::from(HEADINGS) * TAU).sin_cos();
+        if radius >= OUTLINE_PIXELS && !look.shape.outline().is_empty() {
+            let turn = |&[x, y]: &[f64; 2]| [x * cosine - y * sine, x * sine + y * cosine];
+            let corners = look.shape.outline().iter().map(|it| turn(it).map(|part| part * radius));
+            let corners: Vec<_> = corners.collect();
+            if look.shape == Shape::Aircraft {
+                self.canvas.polygon(
+                    at.map(|it| it + radius * 0.8),
+                    &corners,
+                    0.0,
+                    (BACKDROP, 0.45),
+                );
+            }
+            self.canvas.polygon(at, &corners, 0.8, (BACKDROP, 0.6));
+            return self.canvas.polygon(at, &corners, 0.0, (ink, 1.0));
         }
         self.canvas.stroke([at; 2], radius + 0.8, (BACKDROP, 0.6));
         self.canvas.stroke([at; 2], radius, (ink, 1.0));
         if radius >= DETAIL_PIXELS {
-            let (sine, cosine) = (f64::from(figure.heading) / f64::from(HEADINGS) * TAU).sin_cos();
             let nose = [at[0] + cosine * radius * 0.8, at[1] + sine * radius * 0.8];
             self.canvas.stroke([at, nose], radius / 6.0, (BACKDROP, 0.7));
         }

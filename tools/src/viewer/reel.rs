@@ -7,12 +7,14 @@ use super::archive::Archive;
 use super::feeds::Feeds;
 use super::layers::Layers;
 use super::lives::Lives;
+use super::routes::{EntityChoice, Routes};
 use super::scene::{Bounds, Looks, Scene};
 use super::series::{SAMPLE_COST, Series, keep, pack_blocks};
 use super::shots::{self, Shot};
 use super::sight::{self, Watchers, Witnesses};
 use super::source::{needs_its_game, resume};
 use super::strokes::require_drawings;
+use super::terrain_changes::TerrainChanges;
 use super::{fields, fog, tracks, triggers};
 use crate::definition::Define;
 use crate::failure::Failure;
@@ -23,6 +25,7 @@ const BYTES_A_SHOT: usize = 7;
 const MIN_FOG_STEP: u64 = 4;
 /// Positions leave fields this much of the room, if they need it. Fields then take all that is spare.
 const FIELDS_PERCENT: usize = 40;
+const ROUTES_PERCENT: usize = 4;
 /// About what a sample adds to the page's JSON.
 const DESCRIPTION_BYTES: usize = 24;
 
@@ -51,6 +54,8 @@ pub(crate) struct Reel {
     feeds: Option<Feeds>,
     lives: Lives,
     layers: Layers,
+    terrain: TerrainChanges,
+    routes: Routes,
 }
 
 impl Reel {
@@ -78,6 +83,8 @@ impl Reel {
             feeds: Some(Feeds::new(simulation.definition(), share(12))),
             lives: Lives::new(share(8)),
             layers: Layers::new(simulation.definition(), chosen, share(100), ticks),
+            terrain: TerrainChanges::new(share(15)),
+            routes: Routes::new(last_tick - simulation.tick(), share(ROUTES_PERCENT)),
             watchers: Watchers::of_everyone(simulation),
             ..Self::empty(simulation.save()?)
         };
@@ -101,6 +108,8 @@ impl Reel {
                 frames = watchers.take_frames(&mut world);
                 reel.layers = Layers::new(world.definition(), chosen, page_bytes / 4 * 3, 0);
                 reel.layers.observe(&world, 0, &watchers.players());
+                reel.routes = Routes::new(0, page_bytes / 100 * ROUTES_PERCENT);
+                reel.routes.observe(&world.view());
             }
             None if chosen.is_empty() => reel.is_foreign = true,
             None => return Err(needs_its_game("--draw")),
@@ -131,6 +140,8 @@ impl Reel {
             feeds: None,
             lives: Lives::new(0),
             layers: Layers::default(),
+            terrain: TerrainChanges::new(usize::MAX),
+            routes: Routes::default(),
         }
     }
 
@@ -138,6 +149,7 @@ impl Reel {
         self.last_tick = simulation.tick();
         self.feeds.iter_mut().for_each(|feeds| feeds.observe(simulation));
         self.lives.observe(&simulation.view());
+        self.routes.observe(&simulation.view());
         for shot in shots::fired(simulation) {
             if self.shots.wants(self.shots_fired) {
                 self.shots.push(self.shots_fired, BYTES_A_SHOT, shot);
@@ -155,9 +167,15 @@ impl Reel {
         Ok(())
     }
 
-    /// What the reader must know of its drawings.
+    /// From its first tick, it has the routes of these units alone, and in full.
+    pub(crate) fn choose_routes(&mut self, simulation: &Simulation, chosen: &[EntityChoice]) {
+        self.routes.choose(chosen);
+        self.routes.observe(&simulation.view());
+    }
+
+    /// What the reader must know of its drawings and its terrain.
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        self.layers.warnings()
+        self.layers.warnings().chain(self.terrain.warning())
     }
 
     /// Takes each player's frame, and notes who was shown what has happened since the last.
@@ -177,6 +195,7 @@ impl Reel {
             self.teams.push((state.tick(), teams));
         }
         if self.scenes.wants(at) {
+            self.terrain.observe(state);
             let scene = Scene::new(state, frames, &mut self.looks);
             self.has_sight |= scene.present().any(|figure| figure.hidden_from != 0);
             self.scenes.push(at, scene.figures.len() + SAMPLE_COST, scene);
@@ -206,6 +225,8 @@ impl Reel {
             "teams": self.teams,
             "lives": self.lives.pack(archive),
             "fogs": pack_blocks(&self.fogs, self.first_tick, archive),
+            "terrain": self.terrain.pack(archive),
+            "routes": self.routes.pack(archive),
             "fogArea": self.fog_area,
             "shots": shots::pack(&self.shots, archive),
             "feeds": self.feeds.map_or(json!([]), |feeds| feeds.pack(archive)),

@@ -1,12 +1,13 @@
 //! What there is to draw on one tick.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use samestep_core::config::Type;
 use samestep_core::math::Transform;
 use samestep_core::{Frame, Kind, Record, SavedSnapshot, Subject};
-use samestep_rts::{Health, Mover, Obstacle, Projectile, Unit};
+use samestep_rts::{Craft, Gate, Health, Mobility, Mover, Obstacle, Projectile, Unit};
 
 use super::numbers::Number;
 use super::sight::{self, bit};
@@ -37,6 +38,19 @@ pub(super) enum Shape {
     Disc,
     Block,
     Projectile,
+    Aircraft,
+    Ship,
+}
+
+impl Shape {
+    /// The corners of one that is drawn as a polygon, in radii, as it heads along x.
+    pub(super) fn outline(self) -> &'static [[f64; 2]] {
+        match self {
+            Self::Aircraft => &[[1.2, 0.0], [-0.9, 1.0], [-0.4, 0.0], [-0.9, -1.0]],
+            Self::Ship => &[[1.2, 0.0], [0.5, 0.6], [-1.0, 0.5], [-1.0, -0.5], [0.5, -0.6]],
+            _ => &[],
+        }
+    }
 }
 
 /// What many figures have in common.
@@ -46,6 +60,7 @@ pub(super) struct Look {
     /// The key of its row in the table `units`, or zero.
     pub(super) unit_type: u64,
     pub(super) shape: Shape,
+    pub(super) is_gate: bool,
     half_size: [u32; 2],
 }
 
@@ -66,6 +81,8 @@ impl Look {
 pub(super) struct Looks {
     pub(super) all: Vec<Look>,
     numbers: BTreeMap<Look, u32>,
+    /// By the key of their movement class. It is read from the first state that needs it.
+    crafts: OnceCell<BTreeMap<u64, Craft>>,
 }
 
 impl Looks {
@@ -103,7 +120,7 @@ impl Scene {
         let mut drafts = vec![Draft::default(); slots];
         add_places(state, &mut drafts);
         add_own_shapes(state, &mut drafts);
-        add_strategy_shapes(state, &mut drafts);
+        add_strategy_shapes(state, looks, &mut drafts);
         add_unit_facts(state, &mut drafts);
         let mut figures = vec![Figure::default(); slots];
         let watchers = frames.iter().fold(0, |all, frame| all | bit(frame.player()));
@@ -214,10 +231,19 @@ fn add_own_shapes(state: &SavedSnapshot, drafts: &mut [Draft]) {
     }
 }
 
-fn add_strategy_shapes(state: &SavedSnapshot, drafts: &mut [Draft]) {
+fn add_strategy_shapes(state: &SavedSnapshot, looks: &Looks, drafts: &mut [Draft]) {
     each(state, (Mover::ID, ["radius"]), drafts, |draft, [radius], value| {
         draft.look.set_shape(Shape::Disc, [radius.read(value); 2]);
     });
+    each(state, (Mobility::ID, ["movement"]), drafts, |draft, [class], value| {
+        let crafts = looks.crafts.get_or_init(|| Craft::all_in(state.manifest()));
+        match crafts.get(&class.bits(value)).filter(|_| draft.look.shape == Shape::Disc) {
+            Some(Craft::Aircraft) => draft.look.shape = Shape::Aircraft,
+            Some(Craft::Ship) => draft.look.shape = Shape::Ship,
+            None => {}
+        }
+    });
+    each(state, (Gate::ID, []), drafts, |draft, [], _| draft.look.is_gate = true);
     each(state, (Projectile::ID, []), drafts, |draft, [], _| {
         draft.look.set_shape(Shape::Projectile, [PROJECTILE_METRES; 2]);
     });

@@ -158,11 +158,11 @@ impl Playback<'_> {
 }
 
 /// The world in `state`, if it is of this program's game.
-pub(super) fn resume(state: &SavedSnapshot, define: Define) -> Option<Simulation> {
+pub(crate) fn resume(state: &SavedSnapshot, define: Define) -> Option<Simulation> {
     let game = definition_for(state.manifest(), define).ok()?;
     Some(Simulation::from_snapshot(&state.load(&game).ok()?.snapshot))
 }
 
-pub(super) fn needs_its_game(flag: &str) -> Failure {
+pub(crate) fn needs_its_game(flag: &str) -> Failure {
     Failure::new(format!("{flag} needs the program of the game that saved this file"))
 }

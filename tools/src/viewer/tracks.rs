@@ -38,6 +38,7 @@ pub(super) fn pack(
             "owner": look.owner,
             "unitType": look.unit_type.to_string(),
             "shape": look.shape,
+            "isGate": look.is_gate,
             "halfSize": look.half_size(),
         })
     });

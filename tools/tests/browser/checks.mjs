@@ -9,6 +9,7 @@ import { join } from "node:path";
 import { withTab } from "./browsers.mjs";
 import { fogBeyondTheGrid, layers } from "./layers.mjs";
 import { clicksOnFields, clicksOnTheLog, findBox, focusStays } from "./play.mjs";
+import { terrain } from "./terrain.mjs";
 import { deaths, entitiesOfAnotherSide, largeDesync, secrets, wholeLog } from "./truth.mjs";
 
 const [folder, browser] = process.argv.slice(2);
@@ -239,6 +240,7 @@ async function unresolved(tab) {
 
 const PAGES = {
   yard: [layers],
+  valley: [terrain],
   far: [fogBeyondTheGrid],
   tie: [unresolved],
   orchard: [playingAndScrubbing, exactFields, marksAndHostileText, panAndZoom],

@@ -3,6 +3,8 @@
 class Ground {
   /** The fog that is drawn, once it has been unpacked. */
   fog = null;
+  /** A copy of the map, with the first `count` changes of a reel laid over it. */
+  changed = null;
 
   constructor(viewer, map) {
     Object.assign(this, { viewer, map });
@@ -20,7 +22,25 @@ class Ground {
     const { camera, reel, time, fogPlayer } = this.viewer;
     this.fetchFog(reel, fogPlayer ? lastAtMost(reel.fogs.ticks, time) : -1, fogPlayer);
     const { x, y, scale, width, height } = camera;
-    this.paintIfChanged(x, y, scale, width, height, devicePixelRatio, this.fog);
+    this.changes = lastAtMost(reel.terrainTicks, time) + 1;
+    this.paintIfChanged(x, y, scale, width, height, devicePixelRatio, this.fog, reel, this.changes);
+  }
+
+  /** The map as it is at present. */
+  picture() {
+    const [{ reel }, { map, changes }] = [this.viewer, this];
+    if (!changes) return map;
+    if (this.changed?.reel !== reel || this.changed.count > changes) {
+      const canvas = element("canvas", { width: map.width, height: map.height });
+      canvas.getContext("2d").drawImage(map, 0, 0);
+      this.changed = { reel, canvas, count: 0 };
+    }
+    const [{ canvas, count }, detail] = [this.changed, map.width / match.map.size[0]];
+    for (const { picture, first } of reel.terrain.slice(count, changes)) {
+      canvas.getContext("2d").drawImage(picture, ...first.map((cell) => cell * detail));
+    }
+    this.changed.count = changes;
+    return canvas;
   }
 
   paint() {
@@ -29,7 +49,7 @@ class Ground {
     if (this.map) {
       context.imageSmoothingEnabled = camera.scale * match.map.size[0] < 2 * this.map.width;
       const size = match.map.size.map((metres) => metres * camera.scale);
-      context.drawImage(this.map, ...camera.toScreen(0, 0), ...size);
+      context.drawImage(this.picture(), ...camera.toScreen(0, 0), ...size);
       if (camera.scale > 24) this.paintGrid(context, 1, "#00000022");
     } else {
       context.fillStyle = "#1a2028";

@@ -70,7 +70,10 @@ class Inspector {
     entity.generation ||= this.identify(entity);
     const follow = element("button", { onclick: () => viewer.toggleFollowing() }, "Follow");
     follow.ariaPressed = viewer.follows;
-    return [element("h2", {}, follow, `Entity ${entityText(entity)}`), ...this.standing(entity)];
+    const heading = element("h2", {}, follow, `Entity ${entityText(entity)}`);
+    const lack = `This page lacks some routes. For all of this one's, give --route ${entity.index}.`;
+    const notes = viewer.reel.routes.isPartial ? [keyed("routes", paragraph(quiet(lack)))] : [];
+    return [heading, ...this.standing(entity), ...notes];
   }
 
   /** Its fields if it is alive at this very tick, and otherwise why not. */

@@ -7,19 +7,23 @@ const FEED_HEAD_BYTES = 14;
 class Reel {
   static async open(packed) {
     const reel = new Reel(packed);
-    const [sceneBlocks, shots, lives, feeds] = await Promise.all([
+    const [sceneBlocks, shots, lives, routes, feeds] = await Promise.all([
       Promise.all(packed.scenes.blocks.map(inflate)),
       readColumns(packed.shots, SHOT_COLUMNS),
       Lives.open(packed.lives),
+      Routes.open(packed.routes),
       Promise.all(packed.feeds.map(async (feed) => new Feed(feed, await inflate(feed.block)))),
     ]);
     Object.assign(reel.shots, shots);
-    return Object.assign(reel, { sceneBlocks, lives, feeds });
+    const decode = async (change) => (change.picture = await createImageBitmap(stored(change.png)));
+    await Promise.all(reel.terrain.map(decode));
+    return Object.assign(reel, { sceneBlocks, lives, routes, feeds });
   }
 
   constructor(packed) {
     Object.assign(this, packed);
     this.looks = packed.scenes.looks;
+    this.terrainTicks = packed.terrain.map(({ tick }) => tick);
     this.block = keepingLast(4, (number) => readScenes(this.sceneBlocks[number]));
     this.survivors = keepingLast(2, (tick) => this.withoutTheDead(tick));
     this.state = keepingLast(4, async (sample) => {

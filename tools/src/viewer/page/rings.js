@@ -1,4 +1,5 @@
-// Rings on the stage: round commands' places, entities that differ, and the chosen one.
+// Rings on the stage: round commands' places, entities that differ, and the chosen one,
+// which also has its route.
 
 const PLACE_FIELD = /^(at|to|point|position|site|target)$/;
 const MAX_ORDER_RINGS = 200;
@@ -18,12 +19,25 @@ class Rings {
     this.ghosts = [];
     if (isAtBadTick) this.drawDifferences();
     const place = chosen && this.viewer.locate(chosen);
+    if (place) this.drawRoute(chosen, place);
     if (place) return this.ring(place, 6, "#fff", 2);
     const end = chosen && this.viewer.locateEnd(chosen);
     if (!end) return;
     this.context.setLineDash([2, 4]);
     this.ring(end, 6, "#fff", 1.5);
     this.context.setLineDash([]);
+  }
+
+  /** A player knows only their own units' routes. */
+  drawRoute({ index }, place) {
+    const [{ context }, { camera, reel, time, fogPlayer }] = [this, this.viewer];
+    const points = reel.routes.ahead(index, place, time);
+    if (!points.length || (fogPlayer && fogPlayer !== place.look.owner)) return;
+    context.beginPath();
+    for (const point of [[place.x, place.y], ...points]) context.lineTo(...camera.toScreen(...point));
+    Object.assign(context, { strokeStyle: "#ffffffd0", lineWidth: 1.5 }).stroke();
+    const [x, y] = points.at(-1);
+    this.ring({ x, y }, 3, "#fff", 1.5);
   }
 
   /** A closing ring at the place that each recent command names. */

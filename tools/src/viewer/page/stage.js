@@ -9,6 +9,8 @@ const MIN_RADIUS_PIXELS = 1;
 const DETAIL_PIXELS = 4.5;
 /** Outlines and thick lines are slow, so they wait until few figures fit the stage. */
 const OUTLINE_PIXELS = 10;
+/** From this radius on, an aircraft or a ship is more than a dot. */
+const CRAFT_PIXELS = 2.5;
 const FADE_TICKS = 1.5 * TICK_RATE;
 const MAX_TRACERS = 1500;
 
@@ -45,9 +47,11 @@ class Stage {
     this.dots.copyTo(this.context);
     this.context.globalCompositeOperation = "destination-over";
     eachLook(this.drawLargeDiscs);
+    eachLook(this.drawShips);
     eachLook(this.drawBlocks);
     this.drawLosses(moment.sample);
     this.context.globalCompositeOperation = "source-over";
+    eachLook(this.drawAircraft);
     this.drawShots();
     eachLook(this.drawHealth);
     for (const layer of this.viewer.layers) layer.draw(this.context);
@@ -113,7 +117,8 @@ class Stage {
   }
 
   isDot(look) {
-    return look.shape !== "block" && this.radius(look) < OUTLINE_PIXELS;
+    const least = look.shape in match.outlines ? CRAFT_PIXELS : OUTLINE_PIXELS;
+    return look.shape !== "block" && this.radius(look) < least;
   }
 
   showsHeading(look) {
@@ -132,7 +137,7 @@ class Stage {
 
   /** Each part goes under what is there, so the topmost comes first. */
   drawLargeDiscs(look, list, moment) {
-    if (look.shape === "block" || this.isDot(look)) return;
+    if (look.shape === "block" || look.shape in match.outlines || this.isDot(look)) return;
     const [{ context }, radius] = [this, this.radius(look)];
     Object.assign(context, { fillStyle: colourOf(look), strokeStyle: `${BACKDROP}c0` });
     for (let at = 0; at < list.length; at += 3) {
@@ -149,14 +154,45 @@ class Stage {
     }
   }
 
+  drawShips(look, list, moment) {
+    if (look.shape === "ship") this.drawOutlines(look, list, moment, colourOf(look), 0);
+  }
+
+  /** Each is over its own shadow. */
+  drawAircraft(look, list, moment) {
+    if (look.shape !== "aircraft") return;
+    this.drawOutlines(look, list, moment, `${BACKDROP}70`, 0.8);
+    this.drawOutlines(look, list, moment, colourOf(look), 0);
+  }
+
+  /** `shift` is to the right and down, in radii. */
+  drawOutlines(look, list, moment, fillStyle, shift) {
+    if (this.isDot(look)) return;
+    const [context, radius] = [Object.assign(this.context, { fillStyle }), this.radius(look)];
+    for (let at = 0; at < list.length; at += 3) {
+      const angle = angleOf(list[at], moment);
+      const [cosine, sine] = [Math.cos(angle) * radius, Math.sin(angle) * radius];
+      const [left, top] = [list[at + 1] + shift * radius, list[at + 2] + shift * radius];
+      context.beginPath();
+      for (const [x, y] of match.outlines[look.shape]) {
+        context.lineTo(left + x * cosine - y * sine, top + x * sine + y * cosine);
+      }
+      context.fill();
+    }
+  }
+
+  /** A gate is a frame. */
   drawBlocks(look, list) {
     if (look.shape !== "block") return;
-    const context = Object.assign(this.context, { fillStyle: colourOf(look), globalAlpha: 0.65 });
+    const [{ context }, ink] = [this, colourOf(look)];
+    const fillStyle = ink + (look.isGate ? "40" : "a6");
+    Object.assign(context, { fillStyle, strokeStyle: ink, lineWidth: 1.5 });
     const [across, down] = look.halfSize.map((metres) => metres * this.viewer.camera.scale);
     for (let at = 0; at < list.length; at += 3) {
-      context.fillRect(list[at + 1] - across, list[at + 2] - down, 2 * across, 2 * down);
+      const box = [list[at + 1] - across, list[at + 2] - down, 2 * across, 2 * down];
+      if (look.isGate) context.strokeRect(...box);
+      context.fillRect(...box);
     }
-    context.globalAlpha = 1;
   }
 
   drawHealth(look, list, { before }) {

@@ -135,7 +135,8 @@ class Viewer {
   show(entity) {
     const place = this.locate(entity) ?? this.locateEnd(entity);
     if (place) {
-      const scale = Math.max(this.camera.scale, place.look.shape === "disc" ? 14 : 0);
+      const isUnit = place.look.shape === "disc" || place.look.shape in match.outlines;
+      const scale = Math.max(this.camera.scale, isUnit ? 14 : 0);
       Object.assign(this.camera, { x: place.x, y: place.y, scale });
     }
     this.choose({ index: entity.index, generation: entity.generation || place?.generation });

@@ -5,6 +5,7 @@ mod flock;
 mod orchard;
 mod pages;
 mod pictures;
+mod terrain;
 
 use std::fs;
 

@@ -92,6 +92,8 @@ fn the_pages_work_in_chromium_and_firefox() {
     let sparse = folder.json(&format!("view {BATTLE} --megabytes 1 -o sparse.html"), 0);
     assert!(sparse["position_step"].as_u64() > Some(1), "{sparse}");
     folder.write_drawing_pages();
+    folder.write_valley();
+    folder.json("view valley.toml -o valley.html", 0);
     folder.save_flocks();
     folder.json("view a.flock b.flock c.flock -o flock.html", 0);
     if !tool_is_installed("node") || !tool_is_installed("npm") {
