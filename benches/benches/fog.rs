@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use cpu_time::ThreadTime;
 use samestep_benches::battles::{Armies, BATTLES};
 use samestep_benches::maps::real_file;
-use samestep_benches::{Target, report_goal};
+use samestep_benches::{Target, is_chosen, report_goal};
 use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{Builder, Player, Probe, Setup, Simulation, Stage, fx};
 use samestep_rts::{Map, Mover, Obstacle, Order, StartingUnits, UnitType, nearest_free};
@@ -56,12 +56,16 @@ fn point([x, y]: [i32; 2]) -> Vector2 {
 
 /// One unit in 25 is a tank that sees 14 m, and the others see 12 m.
 fn start(scene: &Armies, map: &Map, has_fog: bool) -> Simulation {
+    start_with_sight(scene, map, has_fog, [fx!(14), fx!(12)])
+}
+
+fn start_with_sight(scene: &Armies, map: &Map, has_fog: bool, sight: [Fixed; 2]) -> Simulation {
     let mut game = Builder::new();
     samestep_rts::install(&mut game);
     game.set("rts.vision.fog", &has_fog.to_string());
     let unit = |radius, speed, sight| UnitType { radius, speed, sight, ..UnitType::default() };
-    let tank = game.row("tank", unit(fx!(1.1), fx!(3.2), fx!(14)));
-    let rifle = game.row("rifle", unit(fx!(0.4), fx!(4), fx!(12)));
+    let tank = game.row("tank", unit(fx!(1.1), fx!(3.2), sight[0]));
+    let rifle = game.row("rifle", unit(fx!(0.4), fx!(4), sight[1]));
     let armies = scene.starts.into_iter().zip(1..).flat_map(|(at, player)| {
         [(tank, scene.units / 100), (rifle, scene.units / 100 * 24)].map(|(unit, count)| {
             StartingUnits { at: point(at), unit_type: unit, count, player, group: 0 }
@@ -73,6 +77,36 @@ fn start(scene: &Armies, map: &Map, has_fog: bool) -> Simulation {
     Simulation::new(&game.freeze().expect("a valid game"), setup).expect("room for all")
 }
 
+fn send_all(simulation: &mut Simulation, scene: &Armies) {
+    for player in (1..=4).map(Player) {
+        let view = simulation.view();
+        let units = view.iter::<&Mover>().map(|(unit, _)| unit);
+        let units: Vec<_> = units.filter(|&unit| view.owner(unit) == player).collect();
+        simulation.submit(player, Order::move_to(point(scene.goal)), &units).expect("a seat");
+    }
+}
+
+/// The whole march on one thread, with a sight of 120 m against one of 12 m.
+fn measure_long_sight(goal: &str, file: &str) {
+    let (scene, map) = (&BATTLES[0].0, Map::parse(file).expect("a valid map"));
+    let [short, long] = [fx!(12), fx!(120)].map(|sight| {
+        let mut simulation = start_with_sight(scene, &map, true, [sight; 2]);
+        let stopwatch = Stopwatch::new("rts.vision.update");
+        simulation.set_threads(1);
+        simulation.set_probe(Some(stopwatch.clone()));
+        send_all(&mut simulation, scene);
+        let began = ThreadTime::now();
+        (0..TICKS).for_each(|_| simulation.step().expect("no failure"));
+        let mean = began.elapsed().as_secs_f64() * 1000.0 / f64::from(TICKS);
+        let [median, worst] = stopwatch.median_and_worst();
+        println!(
+            "{sight} m: mean tick {mean:.3} ms; fog median {median:.3} ms, worst {worst:.3} ms"
+        );
+        mean
+    });
+    report_goal(goal, long / short, Target::AtMost(5.0));
+}
+
 fn measure_fog(scene: &Armies, map: &Map) -> f64 {
     let [without, with] = [false, true].map(|has_fog| {
         let mut kept = None;
@@ -81,12 +115,7 @@ fn measure_fog(scene: &Armies, map: &Map) -> f64 {
     let (mut simulation, stopwatch) =
         (start(scene, map, true), Stopwatch::new("rts.vision.update"));
     simulation.set_probe(Some(stopwatch.clone()));
-    for player in (1..=4).map(Player) {
-        let view = simulation.view();
-        let units = view.iter::<&Mover>().map(|(unit, _)| unit);
-        let units: Vec<_> = units.filter(|&unit| view.owner(unit) == player).collect();
-        simulation.submit(player, Order::move_to(point(scene.goal)), &units).expect("a seat");
-    }
+    send_all(&mut simulation, scene);
     (0..TICKS).for_each(|_| simulation.step().expect("no failure"));
     let ([median, worst], units) = (stopwatch.median_and_worst(), scene.units);
     let bytes = (with - without) / i64::from(units);
@@ -127,6 +156,13 @@ fn measure(goal: &str, maps: [(&str, String); 2]) {
 }
 
 fn main() {
+    let maps = [("", Some(BATTLES[0].1.map())), ("_starcraft", real_file(REAL_MAPS[0]))];
+    for (goal, file) in maps.map(|(name, file)| (format!("sight_120_vs_12{name}"), file)) {
+        file.filter(|_| is_chosen(&goal)).inspect(|file| measure_long_sight(&goal, file));
+    }
+    if !is_chosen("fog_100000_vs_10000_starcraft") {
+        return;
+    }
     measure("fog_100000_vs_10000", BATTLES.map(|(_, land)| (land.name, land.map())));
     if let [Some(small), Some(large)] = REAL_MAPS.map(|name| Some((name, real_file(name)?))) {
         measure("fog_100000_vs_10000_starcraft", [small, large]);

@@ -2,13 +2,14 @@
 
 mod map;
 mod paths;
+mod terrain;
 mod triggers;
 mod units;
 mod vision;
 
 use samestep_rts::Modules;
 
-pub use self::{map::*, paths::*, triggers::*, units::*, vision::*};
+pub use self::{map::*, paths::*, terrain::*, triggers::*, units::*, vision::*};
 use crate::builder::{declare, ss_builder};
 use crate::status::ss_status::*;
 use crate::status::{Error, ss_status};

@@ -33,8 +33,8 @@ unsafe fn ask<T>(view: ss_view, question: impl FnOnce(&View<'_>) -> Outcome<T>) 
     unsafe { view.read(|view| require_readable::<Obstacle>(view).and_then(|()| question(view))) }
 }
 
-/// Whether the line between two points touches no terrain that blocks sight, other than a cell that
-/// either point is inside. Obstacles do not block sight.
+/// Whether someone on the ground at `from` has a clear line to `to`: it touches no ground above
+/// their eyes, and no terrain or building that blocks sight, other than one that either point is in.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_line_of_sight(
     view: ss_view,

@@ -16,13 +16,13 @@ use crate::tick::{has_seat_or_is_nobody, ss_tick};
 use crate::types::{ss_entity, ss_subject};
 use crate::view::ss_view;
 
-fn require_modules(view: &View<'_>) -> Outcome {
+pub(super) fn require_modules(view: &View<'_>) -> Outcome {
     view.setup_part_bytes(RawType::of::<MapCell>()).map(drop).map_err(|_| not_installed())
 }
 
 /// # Safety
 /// `tick` must be null or the tick that C holds.
-unsafe fn strategy_tick<'a>(tick: *mut ss_tick) -> Outcome<&'a mut Tick<'a>> {
+pub(super) unsafe fn strategy_tick<'a>(tick: *mut ss_tick) -> Outcome<&'a mut Tick<'a>> {
     // SAFETY: the caller's guarantee.
     let tick = unsafe { ss_tick::borrow(tick) }?;
     require_modules(tick).map(|()| tick)

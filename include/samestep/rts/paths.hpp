@@ -11,8 +11,9 @@
 
 namespace ss::rts {
 
-/// Whether the line between two points touches no terrain that blocks sight, other than a cell that
-/// either point is inside. It is exact, and the same both ways. Obstacles do not block sight.
+/// Whether someone on the ground at `from` has a clear line to `to`: it touches no ground above
+/// their eyes, and no terrain or building that blocks sight, other than one that either point is
+/// in. It is exact, and on flat ground the same both ways.
 inline bool line_of_sight(const View& view, Vector2 from, Vector2 to) {
     bool is_clear = false;
     detail::worked(view, ss_view_line_of_sight(view.to_c(), from.to_c(), to.to_c(), &is_clear));

@@ -218,6 +218,10 @@ impl Driver {
         self.length.get()
     }
 
+    pub(super) fn levels(&self) -> *const u16 {
+        self.some(|| self.n())
+    }
+
     pub(super) fn entities(&self) -> *const ss_entity {
         self.some(|| self.entity())
     }

@@ -114,6 +114,8 @@ const LOADING: &[Call] = calls! {
     ss_plan_setup(it, made) ss_plan_start(it, made) ss_plan_submit(it, it) ss_plan_feed(it, it)
     ss_plan_set_bots(it, it) ss_sim_new(it, it, made)
     ss_setup_set_typed_seat(it, n, ty, value) ss_scenario_file_error(it, text)
+    ss_setup_set_game_map(it, it, file, length) ss_setup_set_map_letters(it, it, few, file, length)
+    ss_setup_set_heights(it, levels, length, fixed) ss_setup_set_height_image(it, file, length, fixed)
     ss_plan_warning(it, n) ss_scenario_group(it, n) ss_scenario_use_modules_of(it, it)
 };
 
@@ -148,6 +150,8 @@ const READING: &[Call] = calls! {
     ss_view_team(view, n) ss_view_presence(view, n) ss_view_entity_count(view)
     ss_view_setting(view, key, out) ss_view_destination(view, entity, out)
     ss_view_map_size(view, out) ss_view_terrain(view, n, n, out)
+    ss_view_terrain_kind(view, n, n, out) ss_view_ground_height(view, point, out)
+    ss_view_speed_factor(view, n, point, out)
     ss_view_line_of_sight(view, point, point, out) ss_view_nearest_free(view, fixed, point, out)
     ss_view_units_in_group(view, text, room, length, out)
     ss_view_find_path(view, fixed, point, point, room, length, out, out)
@@ -214,6 +218,7 @@ const TICK: &[Call] = calls! {
     ss_tick_give_order(tick, entities, length, sized, length)
     ss_tick_add_modifier(tick, subject, sized, length) ss_tick_remove_modifiers(tick, subject, n)
     ss_tick_spawn_units(tick, n, key, point, unit_count, units, out) ss_tick_view(tick)
+    ss_tick_set_terrain(tick, n, n, n, n, key) ss_tick_set_ground_height(tick, n, n, n, n, fixed)
     ss_view_fail(seldom_view, text)
 };
 
