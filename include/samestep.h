@@ -1244,6 +1244,18 @@ typedef struct ss_sighting {
     uint8_t owner;
 } ss_sighting;
 
+// An enemy that a weapon could pick.
+typedef struct ss_target_candidate {
+    // Whose weapon it is.
+    struct ss_entity shooter;
+    // The enemy, which the shooter's player sees.
+    struct ss_entity target;
+    // Which of the shooter's weapons; 0 for the first.
+    uint32_t weapon;
+    // That of the target's hitbox, or what an earlier hook gave. A higher one is picked first.
+    int32_t priority;
+} ss_target_candidate;
+
 // Is told of a stage: an `SS_STAGE_` constant, and the ID of its system, command or message. One ID
 // always has the same address, which is valid until the profiler is replaced or freed.
 typedef void (*ss_scope)(void *user, uint32_t stage, const char *id);
@@ -2807,6 +2819,24 @@ void ss_replay_free(struct ss_replay *replay);
 // later call with another set is an error.
 ss_status ss_builder_install_rts(struct ss_builder *builder, uint32_t modules);
 
+// Asks `hook` about each enemy that a weapon could pick. It may change the candidate's `priority`,
+// and returns false to leave that enemy alone. An order to attack is obeyed without asking. Hooks
+// run in the order of their IDs.
+ss_status ss_builder_on_target_choice(struct ss_builder *builder,
+                                      const char *id,
+                                      bool (*hook)(void *user,
+                                                   struct ss_view view,
+                                                   struct ss_target_candidate *candidate),
+                                      const struct ss_user *user);
+
+// Whether any of a unit's weapons can hurt `target`, wherever that is and whoever sees it. A
+// parallel system must declare that it looks up `rts.weapon`, `rts.extra_weapons`, `rts.hitbox`,
+// `rts.armoured` and `rts.mobility`.
+ss_status ss_view_can_hit(struct ss_view view,
+                          struct ss_entity unit,
+                          struct ss_entity target,
+                          bool *answer);
+
 // Makes the bytes of a Moving AI `.map` file the map of a match.
 ss_status ss_setup_set_map(struct ss_setup *setup, const void *bytes, size_t size);
 
@@ -2948,7 +2978,7 @@ ss_status ss_view_has_explored(struct ss_view view,
 
 // Whether a live entity is shown to a player: it is an ally's, or its position or any part of its
 // obstacle is seen. Otherwise as `ss_view_sees_point`, and a parallel system must also be able to
-// read transforms and `rts.obstacle`.
+// read transforms and `rts.obstacle`; for a cloaked entity, `rts.detected` too.
 ss_status ss_view_sees_entity(struct ss_view view,
                               uint8_t player,
                               struct ss_entity entity,

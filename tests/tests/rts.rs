@@ -41,3 +41,8 @@ fn systems_and_frames_ask_about_fog_and_ground() {
     let program = Program::new(Compiler::Gxx, "tests/cpp/rts/vision.cpp").build();
     program.run_under_valgrind(&[]).unwrap_or_else(|| program.run(&[]));
 }
+
+#[test]
+fn a_game_arms_units_hides_them_and_picks_their_targets() {
+    Program::new(Compiler::Gxx, "tests/cpp/rts/combat.cpp").build().run(&[]);
+}

@@ -1,5 +1,6 @@
 //! The real-time strategy modules. Their components, commands and events cross as any others do.
 
+mod combat;
 mod map;
 mod paths;
 mod terrain;
@@ -9,7 +10,7 @@ mod vision;
 
 use samestep_rts::Modules;
 
-pub use self::{map::*, paths::*, terrain::*, triggers::*, units::*, vision::*};
+pub use self::{combat::*, map::*, paths::*, terrain::*, triggers::*, units::*, vision::*};
 use crate::builder::{declare, ss_builder};
 use crate::status::ss_status::*;
 use crate::status::{Error, ss_status};

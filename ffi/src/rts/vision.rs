@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use samestep_core::math::Transform;
 use samestep_core::{AccessError, Player, RawType, Record, Subject, View};
-use samestep_rts::{FogTexture, FogWord, Obstacle};
+use samestep_rts::{Cloaked, Detected, FogTexture, FogWord, Obstacle};
 
 use super::paths::{require_readable, undeclared};
 use crate::arguments::{output, required};
@@ -67,7 +67,7 @@ pub unsafe extern "C" fn ss_view_has_explored(
 
 /// Whether a live entity is shown to a player: it is an ally's, or its position or any part of its
 /// obstacle is seen. Otherwise as `ss_view_sees_point`, and a parallel system must also be able to
-/// read transforms and `rts.obstacle`.
+/// read transforms and `rts.obstacle`; for a cloaked entity, `rts.detected` too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_sees_entity(
     view: ss_view,
@@ -78,6 +78,9 @@ pub unsafe extern "C" fn ss_view_sees_entity(
     let sees = |view: &View<'_>| {
         require_readable::<Transform>(view)?;
         require_readable::<Obstacle>(view)?;
+        if view.has::<Cloaked>(entity.into()) {
+            require_readable::<Detected>(view)?;
+        }
         Ok(samestep_rts::sees_entity(view, Player(player), entity.into()))
     };
     // SAFETY: C passes a view that is still valid.

@@ -3,11 +3,11 @@
 use samestep_core::math::{Fixed, Transform, Vector};
 use samestep_core::{Builder, Canvas, Entity, Player, View};
 
-use crate::combat::{self, Aim};
-use crate::movement::Mover;
+use crate::cloak::Detector;
+use crate::combat::{self, Aim, ExtraWeapons};
 use crate::orders::{self, OrderKind, Task, TaskDetails};
 use crate::vision::{self, Sight};
-use crate::weapon::Weapon;
+use crate::weapon::{Turret, Weapon};
 
 const RED: u32 = 0xff5a5a;
 const ORANGE: u32 = 0xffb454;
@@ -15,6 +15,7 @@ const ORANGE: u32 = 0xffb454;
 const BROWN: u32 = 0x9c7446;
 const GREEN: u32 = 0x7dff8a;
 const BLUE: u32 = 0x9fd8ff;
+const VIOLET: u32 = 0xc792ff;
 
 /// Comes after the modules that it draws.
 pub(crate) fn install(game: &mut Builder) {
@@ -33,13 +34,28 @@ fn position(view: &View<'_>, entity: Entity) -> Option<Vector> {
     view.get::<Transform>(entity).map(|at| at.position)
 }
 
-/// Each weapon's range from its unit's edge, and a line to its target if that is in view.
+/// Each weapon's ranges from its unit's edge, its turret, and a line to its target if that is in view.
 fn weapons(view: &View<'_>, _: Player, canvas: &mut Canvas) {
     for (unit, (at, weapon)) in view.iter::<(&Transform, &Weapon)>() {
-        let radius = view.get::<Mover>(unit).map_or(Fixed::ZERO, |mover| mover.radius);
-        canvas.circle(at.position, radius + weapon.range, BROWN);
-        if let Some(target) = view.get::<Aim>(unit).and_then(|aim| position(view, aim.target)) {
-            canvas.line(at.position, target, RED);
+        let (radius, extras) = (combat::own_radius(view, unit), view.get::<ExtraWeapons>(unit));
+        let aim = view.get::<Aim>(unit).map_or(Entity::NULL, |aim| aim.target);
+        let first = (weapon, view.get::<Turret>(unit), extras.map_or(aim, |it| it.first_target));
+        let mounts = extras.into_iter().flat_map(|extras| &extras.mounts);
+        let others = mounts.map(|mount| (&mount.weapon, Some(&mount.turret), mount.aim.target));
+        let present = [first].into_iter().chain(others).filter(|it| it.0.target_classes != 0);
+        for (weapon, turret, target) in present {
+            canvas.circle(at.position, radius + weapon.range, BROWN);
+            if weapon.minimum_range > Fixed::ZERO {
+                canvas.circle(at.position, radius + weapon.minimum_range, BROWN);
+            }
+            if let Some(turret) = turret.filter(|turret| turret.turn_rate > Fixed::ZERO) {
+                let (sin, cos) = turret.angle.sin_cos();
+                let barrel = Vector::new(cos, sin, Fixed::ZERO) * (radius + Fixed::ONE);
+                canvas.line(at.position, at.position + at.rotation.rotate(barrel), ORANGE);
+            }
+            if let Some(target) = position(view, target) {
+                canvas.line(at.position, target, RED);
+            }
         }
     }
 }
@@ -68,9 +84,12 @@ fn orders(view: &View<'_>, _: Player, canvas: &mut Canvas) {
     }
 }
 
-/// How far each unit would see over open ground.
+/// How far each unit would see over open ground, and how far it detects.
 fn sight(view: &View<'_>, _: Player, canvas: &mut Canvas) {
     for (_, (at, sight)) in view.iter::<(&Transform, &Sight)>() {
         canvas.circle(at.position, sight.range, BLUE);
+    }
+    for (_, (at, detector)) in view.iter::<(&Transform, &Detector)>() {
+        canvas.circle(at.position, detector.range, VIOLET);
     }
 }

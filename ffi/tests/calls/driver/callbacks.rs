@@ -141,6 +141,12 @@ callbacks! {
             driver.inside(view.into());
         }
     }
+    on_candidate(driver, view: ss_view, _: *mut ss_target_candidate) -> bool {
+        if driver.slips() {
+            driver.inside(view.into());
+        }
+        driver.flag()
+    }
     on_action(driver, tick: *mut ss_tick, _: *const c_void, _: *const ss_entity, _: usize) {
         driver.in_tick(tick);
     }

@@ -90,6 +90,7 @@ const HOOKS: &[Call] = calls! {
     ss_builder_bot(it, text, on_new_bot, on_turn, user) ss_sim_play_bot(it, n, bot)
     ss_builder_cache(it, text, flag, on_new_cache, user)
     ss_builder_visibility(it, text, on_sightings, user)
+    ss_builder_on_target_choice(it, text, on_candidate, user)
     ss_builder_frame_buffer(it, text, on_buffer, user)
     ss_builder_trigger_action(it, ty, on_action, user)
     ss_builder_trigger_function(it, ty, on_function, user)
@@ -157,6 +158,7 @@ const READING: &[Call] = calls! {
     ss_view_find_path(view, fixed, point, point, room, length, out, out)
     ss_view_is_free(view, n, n, n, n, out) ss_view_sees_point(view, n, point, out)
     ss_view_has_explored(view, n, point, out) ss_view_sees_entity(view, n, entity, out)
+    ss_view_can_hit(view, entity, entity, out)
     ss_view_content_name(view, key, ty, out) ss_view_seen_by(view, n) ss_sim_view(pointer)
     ss_client_view(pointer)
 };

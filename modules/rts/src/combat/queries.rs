@@ -29,7 +29,8 @@ pub fn can_hit(view: &View<'_>, unit: Entity, target: Entity) -> bool {
         && view.is_alive(target)
         && view.has::<Health>(target)
         && view.has::<Transform>(target)
-        && view.get(target).is_some_and(hits)
+        // No frame carries hitboxes, but whoever sees a unit can tell what sort of target it is.
+        && view.unlimited().get(target).is_some_and(hits)
 }
 
 /// Whether a unit has a weapon that can shoot at the ground.
@@ -55,6 +56,14 @@ pub(crate) fn gap(view: &View<'_>, from: Vector2, target: Entity) -> Option<Fixe
         None => (narrow_point(at), narrow(hitbox.radius.min(MAX_RADIUS))),
     };
     Some(widen(distance_squared(point, from).isqrt() as i32 - radius))
+}
+
+/// How far from a unit's position its weapons' range starts.
+pub(crate) fn own_radius(view: &View<'_>, unit: Entity) -> Fixed {
+    let view = view.unlimited();
+    let Some(hitbox) = view.get::<Hitbox>(unit) else { return Fixed::ZERO };
+    let building = view.get(unit).and_then(|it| Building::new(unit, it, hitbox));
+    building.map_or(hitbox.radius.min(MAX_RADIUS), |building| widen(building.radius))
 }
 
 /// Fills `found` with all that can be hit whose edge is within `radius` of a point. Only a system

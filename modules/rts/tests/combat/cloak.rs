@@ -1,8 +1,8 @@
 //! Cloaks, detectors and a game's own visibility rules, in combat, frames and views.
 
 use samestep_core::math::Transform;
-use samestep_core::{Builder, Entity, Player, fx};
-use samestep_rts::{Cloaked, Detected, Fired, LastSeen, Order, Task, sees_entity};
+use samestep_core::{Builder, Entity, Player, View, fx};
+use samestep_rts::{Cloaked, Detected, Fired, LastSeen, Order, Task, can_hit, sees_entity};
 
 use crate::weapons::gun;
 use crate::{Battle, army, point};
@@ -120,4 +120,16 @@ fn a_games_rule_and_the_fog_must_both_show_a_unit() {
         battle.play(10);
         assert_eq!(is_known(&mut battle, runner), is_seen, "at {goal:?}");
     }
+}
+
+#[test]
+fn a_players_view_tells_what_a_unit_can_hit_among_what_it_sees() {
+    let types = "[units.spy]\nhealth = 10\ncloaked = true";
+    let enemies = army(2, "dummy", 1, [10, 0]) + &army(2, "spy", 1, [0, 10]);
+    let mut battle = Battle::new(&[types, &army(1, "rifle", 1, [0, 0]), &enemies]);
+    battle.step();
+    let (rifle, enemies, view) = (battle.units(1)[0], battle.units(2), battle.simulation.view());
+    let answers = |view: &View<'_>| [0, 1].map(|it| can_hit(view, rifle, enemies[it]));
+    assert_eq!(answers(&view), [true, true]);
+    assert_eq!(answers(&battle.simulation.seen_by(Player(1))), [true, false]);
 }
