@@ -146,8 +146,10 @@ impl Aim {
         }
         let found = chooser.best(if looks_far { hunter.lookout } else { hunter.range });
         if kept.is_some() && seeks && view.has::<Provoked>(hunter.shooter.entity) {
-            let is_threat =
-                |it: &Rank| it.access != Access::Unreachable && view.has::<Aim>(it.target);
+            let is_threat = |it: &Rank| {
+                view.has::<Aim>(it.target)
+                    && targets.get(it.target).is_some_and(|mark| chooser.is_at_hand(mark))
+            };
             self.target = found.filter(is_threat).map_or(before, |it| it.target);
         } else if found.is_some() || looks_far || !seeks {
             self.target = found.map_or(Entity::NULL, |it| it.target);

@@ -119,7 +119,10 @@ impl Alarm<'_> {
             let chooser = Chooser { view, targets, navigation, hunter, judge: Some(&judge) };
             let Some(priority) = chooser.priority_of(attacker.0, attacker.1) else { return false };
             let is_busy = match current {
-                Some(mark) if is_armed => chooser.can_reach(mark),
+                Some(mark) if is_armed => {
+                    chooser.is_at_hand(mark)
+                        || chooser.can_reach(mark) && !chooser.is_at_hand(attacker.1)
+                }
                 Some(mark) => chooser.priority_of(aim.target, mark) > Some(priority),
                 // It will find the attacker by itself.
                 None => gap <= hunter.lookout && !is_renewal,

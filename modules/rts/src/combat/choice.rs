@@ -5,10 +5,10 @@ use samestep_core::{Entity, View};
 
 use super::armour;
 use super::damage::Health;
+use super::footwork::Footwork;
 use super::hunter::Hunter;
-use super::marks::{Mark, is_within, lot, widen, widen_point};
+use super::marks::{Mark, is_within, lot};
 use super::targets::{CELL_BITS, Targets};
-use crate::movement::Mover;
 use crate::navigation::Navigation;
 use crate::weapon::Preference;
 
@@ -59,35 +59,41 @@ impl Chooser<'_> {
         self.judge.is_some() || i64::from(self.targets.top_priority) > priority
     }
 
-    /// Whether the unit can walk to within range of a target, for all that its team knows.
+    /// `None` if the unit cannot move.
+    pub(super) fn footwork(&self) -> Option<Footwork<'_>> {
+        Footwork::new(self.view, self.navigation, self.targets, self.hunter)
+    }
+
+    /// Whether a target is in range, or the unit can walk straight to within range.
+    pub(super) fn is_at_hand(&self, mark: &Mark) -> bool {
+        self.hunter.is_in_range(self.targets.gap(mark, self.hunter.shooter.at))
+            || self.footwork().is_some_and(|it| it.has_open_way(mark))
+    }
+
     pub(super) fn can_reach(&self, mark: &Mark) -> bool {
-        let Hunter { shooter, weapon, .. } = self.hunter;
-        let mover = self.view.get::<Mover>(shooter.entity);
-        let Some(mover) = mover.filter(|mover| mover.speed > Fixed::ZERO) else { return false };
-        let _ = (self.navigation, mark, mover, weapon, widen, widen_point);
-        true
+        self.footwork().is_some_and(|it| it.can_reach(mark))
     }
 
     /// The best enemy whose edge is within `gap`.
     pub(super) fn best(&self, gap: i32) -> Option<Rank> {
         // The best is nearly always reachable, so the others' ways are tested only if it is not.
-        let best = self.search(gap, false)?;
-        let is_settled = best.access == Access::InRange
-            || best.gap < self.hunter.least
-            || self.targets.get(best.target).is_some_and(|mark| self.can_reach(mark));
-        if is_settled {
+        let best = self.search(gap, None)?;
+        if best.gap <= self.hunter.range {
             return Some(best);
         }
-        let is_mobile = (self.view.get::<Mover>(self.hunter.shooter.entity))
-            .is_some_and(|mover| mover.speed > Fixed::ZERO);
-        let reachable = if is_mobile { self.search(gap, true) } else { None };
+        let reachable = self.footwork().and_then(|footwork| {
+            match self.targets.get(best.target).is_some_and(|mark| footwork.can_reach(mark)) {
+                true => Some(best),
+                false => self.search(gap, Some(&footwork)),
+            }
+        });
         reachable.or(Some(Rank { access: Access::Unreachable, ..best }))
     }
 
-    fn search(&self, gap: i32, tests_ways: bool) -> Option<Rank> {
+    fn search(&self, gap: i32, footwork: Option<&Footwork<'_>>) -> Option<Rank> {
         let shooter = &self.hunter.shooter;
         let salt = self.view.setup().seed() ^ u64::from(shooter.entity.index()) << 32;
-        let mut search = Search { chooser: self, tests_ways, salt, gap, best: None };
+        let mut search = Search { chooser: self, footwork, salt, gap, best: None };
         self.targets.prey_around(shooter.owner, shooter.at, gap, |cell| search.visit(cell));
         search.best
     }
@@ -111,8 +117,8 @@ impl Chooser<'_> {
 /// A search that is under way.
 struct Search<'a> {
     chooser: &'a Chooser<'a>,
-    /// Whether it passes over what the unit cannot walk to.
-    tests_ways: bool,
+    /// With this it passes over what the unit cannot walk to.
+    footwork: Option<&'a Footwork<'a>>,
     salt: u64,
     /// Nothing further away can be better.
     gap: i32,
@@ -129,8 +135,10 @@ impl Search<'_> {
         if !is_within(corner, at, self.gap + targets.largest_radius) {
             return;
         }
+        let skips_discs = self.footwork.is_some_and(|it| !it.may_reach_cell(cell));
         for (target, mark) in targets.in_cell(cell) {
             if targets.is_within(mark, at, self.gap)
+                && (!skips_discs || mark.building().is_some())
                 && let Some(priority) = self.chooser.priority_of(target, mark)
             {
                 self.weigh(target, mark, priority);
@@ -154,7 +162,7 @@ impl Search<'_> {
             target,
         };
         let is_best = self.best.is_none_or(|best| rank < best);
-        if is_best && (!self.tests_ways || gap <= hunter.range || chooser.can_reach(mark)) {
+        if is_best && self.footwork.is_none_or(|it| gap <= hunter.range || it.can_reach(mark)) {
             self.best = Some(rank);
             if preference.is_none() && gap >= hunter.least && !chooser.may_outrank(priority) {
                 self.gap = gap;

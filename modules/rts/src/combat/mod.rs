@@ -10,6 +10,7 @@ mod armour;
 mod choice;
 mod damage;
 mod fire;
+mod footwork;
 mod hunter;
 mod marks;
 mod mounts;

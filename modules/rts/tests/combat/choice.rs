@@ -30,16 +30,44 @@ fn the_seed_settles_a_tie_between_targets_and_between_killers() {
     assert!((35..=65).contains(&firsts) && (35..=65).contains(&killers), "{firsts}, {killers}");
 }
 
+/// A map of 40 by 90 m with a river from x = 20 to 22, which ends at y = `length`.
+fn river(length: usize) -> String {
+    let (wet, dry) = (format!("{}WW{}\n", ".".repeat(20), ".".repeat(18)), ".".repeat(40) + "\n");
+    format!(
+        "type octile\nheight 90\nwidth 40\nmap\n{}{}",
+        wet.repeat(length),
+        dry.repeat(90 - length)
+    )
+}
+
 #[test]
-#[ignore]
 fn a_unit_prefers_an_enemy_that_it_can_walk_to() {
-    let row = format!("{}WW{}\n", ".".repeat(20), ".".repeat(18));
-    let map = format!("type octile\nheight 30\nwidth 40\nmap\n{}", row.repeat(30));
-    let enemies = army(2, "dummy", 1, [23, 15]) + &army(2, "dummy", 1, [9, 15]);
-    let mut battle =
-        Battle::with(&[TYPES, &army(1, "sword", 1, [18, 15]), &enemies], Some(&map), |_| {});
-    let (shots, reachable) = (battle.watch::<Fired>(5), battle.units(2)[1]);
+    let enemies = army(2, "dummy", 1, [9, 15]) + &army(2, "dummy", 40, [24, 15]);
+    let parts = [TYPES, &army(1, "sword", 1, [18, 15]), &enemies];
+    let mut battle = Battle::with(&parts, Some(&river(90)), |_| {});
+    let (shots, reachable) = (battle.watch::<Fired>(5), battle.units(2)[0]);
     assert!(shots.len() >= 2 && shots.iter().all(|shot| shot.2.target == reachable));
+}
+
+#[test]
+fn an_aircraft_goes_for_the_nearest_enemy_whatever_lies_between() {
+    let hawk = "[movement.air]\naltitude = 5\n[units.hawk]\nmovement = 'air'\nspeed = 4\n\
+        sight = 12\nweapon = { range = 0.3, damage = 1 }";
+    let enemies = army(2, "dummy", 1, [9, 15]) + &army(2, "dummy", 1, [24, 15]);
+    let parts = [hawk, &army(1, "hawk", 1, [18, 15]), &enemies];
+    let mut battle = Battle::with(&parts, Some(&river(90)), |_| {});
+    let (shots, nearest) = (battle.watch::<Fired>(5), battle.units(2)[1]);
+    assert!(shots.len() >= 2 && shots.iter().all(|shot| shot.2.target == nearest));
+}
+
+#[test]
+fn a_unit_leaves_an_enemy_beyond_a_far_ford_for_one_that_shoots_at_it() {
+    let pike = "[units.pike]\nhealth = 100\nweapon = { range = 0.3, damage = 1 }";
+    let enemies = army(2, "cannon", 1, [8, 15]) + &army(2, "pike", 1, [23, 15]);
+    let parts = [TYPES, pike, &army(1, "sword", 1, [18, 15]), &enemies];
+    let mut battle = Battle::with(&parts, Some(&river(85)), |_| {});
+    let cannon = battle.units(2)[0];
+    assert!(battle.watch::<Died>(7).iter().map(|death| death.1).eq([cannon.into()]));
 }
 
 /// A cannon shells a sword from beyond its lookout. Returns how far each sword has gone after 3 s.
