@@ -34,6 +34,7 @@ mod queries;
 mod scenario;
 mod solver;
 mod start;
+mod triggers;
 mod world;
 
 use samestep_core::{Audience, Builder};
@@ -77,6 +78,7 @@ pub fn install(game: &mut Builder) {
     world::install(game);
     character::install(game);
     drawing::install(game);
+    triggers::install(game);
     scenario::module(install).add_keys(game);
 }
 

@@ -1,7 +1,7 @@
 //! The bodies and joints that a match starts with.
 
 use samestep_core::math::Transform;
-use samestep_core::{Builder, Entity, Player, System, Tick, record};
+use samestep_core::{Audience, Builder, Entity, Player, Subject, System, Tick, View, record};
 use samestep_scenario::TRIGGERS_START_SYSTEM;
 
 use crate::body::{Body, BodyKind, Collider};
@@ -34,13 +34,24 @@ record! {
         /// The rows of its bodies, counted from 1. Zero is the world.
         pub rows: [u32; 2],
     }
+
+    /// The world's list has the entity that each starting body became.
+    struct Started = "sim.physics.started" { entity: Entity }
 }
 
 pub(crate) fn install(game: &mut Builder) {
     game.setup_part::<StartingBody>();
     game.setup_part::<StartingJoint>();
+    game.list::<Started>();
+    game.present::<Started>(Audience::Private);
     let system = System::new(START_SYSTEM).after("sim.physics.level");
     game.start_system(system.before_if_present(TRIGGERS_START_SYSTEM), start);
+}
+
+/// The entity of a starting body, counted from 1, or null.
+pub(crate) fn starting_body(view: &View<'_>, number: u32) -> Entity {
+    let started = view.list::<Started>(Subject::World).get((number as usize).wrapping_sub(1));
+    started.map_or(Entity::NULL, |it| it.entity)
 }
 
 fn start(tick: &mut Tick<'_>) {
@@ -50,6 +61,9 @@ fn start(tick: &mut Tick<'_>) {
             Ok(entity) => entities.push(entity),
             Err(cause) => return tick.refuse_setup_row::<StartingBody>(row, cause),
         }
+    }
+    if let Some(mut list) = tick.list_mut(Subject::World) {
+        entities[1..].iter().for_each(|&entity| _ = list.push(Started { entity }));
     }
     for (row, joint) in tick.setup().part::<StartingJoint>().iter().enumerate() {
         if let Err(cause) = spawn_joint(tick, &entities, joint) {

@@ -15,6 +15,7 @@ mod new;
 mod outputs;
 mod patches;
 mod path;
+mod physics;
 mod refusals;
 mod run;
 mod schema;

@@ -216,6 +216,16 @@ impl Geometry {
         }
     }
 
+    /// The centre of mass of each convex part.
+    pub(crate) fn middles(&self, shape: &Shape) -> impl Iterator<Item = V> {
+        let middle = |shape: &Shape| Mass::of(&self.convex(shape)).center;
+        let (whole, parts) = match self.form(shape) {
+            Form::Compound(compound) => (None, &compound.parts[..]),
+            _ => (Some(middle(shape)), &[][..]),
+        };
+        parts.iter().map(move |(part, frame)| frame.apply(middle(part))).chain(whole)
+    }
+
     /// A box around it, which is the smallest one for a convex shape.
     pub fn bounds(&self, shape: &Shape, at: &Placement) -> Box3 {
         self.form(shape).bounds(&Frame::new(V::ZERO, at.rotation)).moved(at.position.into()).into()

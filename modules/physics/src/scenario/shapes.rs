@@ -1,6 +1,6 @@
 //! Shapes and placements, as scenarios write them.
 
-use samestep_core::math::{Fixed, Quaternion, Vector};
+use samestep_core::math::{Fixed, Quaternion, Vector, Vector2};
 use samestep_scenario::{Fault, Node};
 
 use super::read_into;
@@ -79,7 +79,8 @@ pub(super) fn shape<'a>(
             if let Some(odd) = rows.iter().position(|row| row.len() != columns) {
                 return Err(given.entries()?[odd].fault(format!("expected {columns} heights")));
             }
-            level.add_height_field(&rows.concat(), columns as u32, node.require("cell")?.read()?)
+            let cell = node.require("cell")?.read()?;
+            level.add_height_field(&rows.concat(), columns as u32, Vector2::new(cell, cell))
         }
     };
     Ok((shape.map_err(|error| node.fault(error.to_string()))?, node))

@@ -241,6 +241,7 @@ impl ContactRows {
             let allowed = gap.max(0).wrapping_mul(-pace.substep_rate);
             mul(rows.masses[point], allowed.wrapping_sub(speed))
         });
+        self.has_pushed |= self.impulses != [0; 4];
         self.friction.solve::<N>(&mut pair, self.normal.along, &self.impulses);
         self.write(velocities, pair);
     }

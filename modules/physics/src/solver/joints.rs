@@ -9,7 +9,7 @@ use crate::geometry::narrow::{ONE, V, div};
 use crate::joint::{Joint, JointKind};
 
 /// The anchors of a joint that is broken open count as no farther apart than this, on each axis.
-const MAX_OFFSET: i64 = 10_000 * ONE;
+pub(super) const MAX_OFFSET: i64 = 10_000 * ONE;
 
 /// A joint as the solver takes it, in the world's axes at the start of the step.
 #[derive(Clone, Copy)]
@@ -43,6 +43,12 @@ struct Writer<'a, F> {
 }
 
 impl Coupling {
+    /// Whether it only holds two points together.
+    pub(super) fn is_pivot(&self) -> bool {
+        let joint = &self.joint;
+        joint.kind == JointKind::BALL && !is_driven(joint) && joint.max_swing == Fixed::ZERO
+    }
+
     /// Gives its rows to `write`: always the same ones, and the shut ones first.
     #[inline]
     pub(super) fn rows(
@@ -73,12 +79,15 @@ impl Coupling {
                 match kind {
                     JointKind::FIXED => rows.align(frames(), law),
                     JointKind::HINGE => rows.hinge(frames()),
-                    _ if rows.is_driven() || joint.max_swing > Fixed::ZERO => rows.ball(frames()),
-                    _ => {}
+                    _ => rows.ball(frames()),
                 }
             }
         }
     }
+}
+
+fn is_driven(joint: &Joint) -> bool {
+    joint.spring_hertz > Fixed::ZERO || joint.motor_force > Fixed::ZERO || joint.has_limits.get()
 }
 
 /// The rotation from the first frame to the second, in the first one's axes, the short way.
@@ -114,11 +123,6 @@ impl<F: FnMut(Direction, Levers, Law, i64)> Writer<'_, F> {
         let seconds = Fixed::from_raw(self.pace.substep_seconds);
         let soft = || Softness::new(spring_hertz, spring_damping, seconds);
         (spring_hertz > Fixed::ZERO).then(|| Law::Spring(soft()))
-    }
-
-    fn is_driven(&self) -> bool {
-        let Joint { spring_hertz, motor_force, has_limits, .. } = *self.joint;
-        spring_hertz > Fixed::ZERO || motor_force > Fixed::ZERO || has_limits.get()
     }
 
     fn motor(&mut self, measure: Measure, speed: Fixed) {
@@ -157,7 +161,7 @@ impl<F: FnMut(Direction, Levers, Law, i64)> Writer<'_, F> {
     fn distance(&mut self, arms: [V; 2], apart: V) {
         let axis = if apart == V::ZERO { V::Z } else { apart.normalized() };
         let measure = self.travel(arms, axis, dot(axis, apart));
-        match self.is_driven() {
+        match is_driven(self.joint) {
             true => self.drive(measure, straight),
             false => {
                 let value = measure.value - self.joint.target.raw();
@@ -172,7 +176,7 @@ impl<F: FnMut(Direction, Levers, Law, i64)> Writer<'_, F> {
         for axis in [y, z] {
             self.add(self.travel(arms, axis, dot(axis, apart)), Law::Shut);
         }
-        if self.is_driven() {
+        if is_driven(self.joint) {
             self.drive(self.travel(arms, x, dot(x, apart)), straight);
         }
     }
@@ -183,7 +187,7 @@ impl<F: FnMut(Direction, Levers, Law, i64)> Writer<'_, F> {
         for axis in [y, z] {
             self.add(self.angle(axis, dot(axis, tilt)), Law::Shut);
         }
-        if self.is_driven() {
+        if is_driven(self.joint) {
             self.drive(self.angle(x, twist(frames)), round);
         }
     }

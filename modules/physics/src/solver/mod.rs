@@ -8,6 +8,7 @@ mod contacts;
 mod friction;
 mod joints;
 mod motion;
+mod pivots;
 mod rows;
 
 use std::ops::Range;
@@ -16,6 +17,7 @@ use self::algebra::scale;
 pub(crate) use self::contacts::ContactRows;
 pub(crate) use self::joints::Coupling;
 pub(crate) use self::motion::{Inertia, Motion, Pace, Patch, Travel};
+use self::pivots::Pivot;
 pub(crate) use self::rows::MAX_ROWS;
 use self::rows::{Law, Row};
 use crate::geometry::narrow::ONE;
@@ -46,6 +48,9 @@ pub(crate) struct Solver {
     bouncy: Vec<usize>,
     joints: Vec<JointRows>,
     rows: Vec<Row>,
+    pivots: Vec<Pivot>,
+    /// For each joint as it was added, whether it is among the pivots.
+    is_pivot: Vec<bool>,
 }
 
 impl Solver {
@@ -59,6 +64,8 @@ impl Solver {
         self.bouncy.clear();
         self.joints.clear();
         self.rows.clear();
+        self.pivots.clear();
+        self.is_pivot.clear();
         self.add_body(Inertia::default(), Motion::default());
     }
 
@@ -84,6 +91,11 @@ impl Solver {
     }
 
     pub(crate) fn add_joint(&mut self, coupling: Coupling, pace: &Pace) {
+        coupling.bodies.iter().for_each(|&body| self.is_jointed[body as usize] = true);
+        self.is_pivot.push(coupling.is_pivot());
+        if coupling.is_pivot() {
+            return self.pivots.push(Pivot::new(&coupling, &self.inertias, &self.travels));
+        }
         let (first, mut shut) = (self.rows.len(), 0);
         coupling.rows(&self.inertias, &self.travels, pace, |direction, levers, law, error| {
             let impulse = coupling.impulses[self.rows.len() - first];
@@ -91,17 +103,24 @@ impl Solver {
             shut += usize::from(matches!(law, Law::Shut));
         });
         rows::factorize(&mut self.rows[first..], shut);
-        coupling.bodies.iter().for_each(|&body| self.is_jointed[body as usize] = true);
         self.joints.push(JointRows { coupling, rows: first..self.rows.len(), shut });
     }
 
     pub(crate) fn step(&mut self, pace: &Pace) {
         for _ in 0..pace.substeps {
             self.accelerate();
+            self.pivots.iter().for_each(|pivot| pivot.push(&mut self.velocities, pivot.impulse));
             self.each_joint(|rows, _, pair| rows::apply_again(rows, pair));
+            for pivot in &mut self.pivots {
+                pivot.solve(&mut self.velocities, Some(pace.joint));
+            }
             self.each_joint(|rows, shut, pair| rows::solve(rows, shut, pair, pace, false));
             self.each_contact(|contact, velocities, _| contact.solve(velocities, pace));
             self.advance(pace);
+            for pivot in &mut self.pivots {
+                pivot.follow(&self.inertias, &self.travels);
+                pivot.solve(&mut self.velocities, None);
+            }
             self.follow_joints(pace);
             self.each_joint(|rows, shut, pair| rows::solve(rows, shut, pair, pace, true));
             self.each_contact(|contact, velocities, travels| {
@@ -187,7 +206,17 @@ impl Solver {
     }
 
     /// The impulses of each joint's rows.
-    pub(crate) fn joint_impulses(&self) -> impl Iterator<Item = impl Iterator<Item = i64>> {
-        self.joints.iter().map(|joint| self.rows[joint.rows.clone()].iter().map(|row| row.impulse))
+    pub(crate) fn joint_impulses(&self) -> impl Iterator<Item = [i64; MAX_ROWS]> {
+        let (mut pivots, mut joints) = (self.pivots.iter(), self.joints.iter());
+        self.is_pivot.iter().filter_map(move |&is_pivot| {
+            let mut impulses = [0; MAX_ROWS];
+            if is_pivot {
+                impulses[..3].copy_from_slice(&pivots.next()?.impulse.to_array());
+            } else {
+                let rows = &self.rows[joints.next()?.rows.clone()];
+                impulses.iter_mut().zip(rows).for_each(|(impulse, row)| *impulse = row.impulse);
+            }
+            Some(impulses)
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::ops::{Add, Sub};
 
 use samestep_core::math::{Fixed, Quaternion, Vector};
 
-use super::algebra::{Sum, compose, cross, masked, mul, rotation_by, scale, span, times};
+use super::algebra::{Sum, blend, compose, cross, masked, mul, rotation_by, scale, span, times};
 use crate::geometry::narrow::{ONE, V, div};
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 
@@ -112,6 +112,17 @@ impl<'a> End<'a> {
     #[inline(always)]
     pub(super) fn pushed(self, impulse: V) -> V {
         self.shared(masked(impulse, self.inertia.freedom))
+    }
+
+    /// The angular velocities that unit impulses along X, Y and Z give it, at this offset.
+    #[inline(always)]
+    pub(super) fn spins_at(self, offset: V) -> [V; 3] {
+        let (V { x, y, z }, back, [u, v, w]) = (offset, -offset, self.inertia.turning);
+        [
+            self.shared(blend([v, w], [z, back.y])),
+            self.shared(blend([w, u], [x, back.z])),
+            self.shared(blend([u, v], [y, back.x])),
+        ]
     }
 
     /// The angular velocity that an angular impulse gives it.
@@ -241,7 +252,8 @@ impl Pace {
             substep_seconds: seconds.raw(),
             substep_rate: rate,
             contact: soft(4, Fixed::from_int(10)),
-            joint: soft(2, Fixed::from_int(2)),
+            // Any stiffer, and a chain with a heavy end shakes itself apart.
+            joint: soft(3, Fixed::ONE),
         }
     }
 }

@@ -15,7 +15,7 @@ pub(crate) const MAX_ROWS: usize = 11;
 /// The most rows that hold a joint shut.
 const MAX_SHUT: usize = 6;
 /// The speed at which a joint that has been pulled apart is closed, at most.
-const MAX_PULL: i64 = fx!(20).raw();
+pub(super) const MAX_PULL: i64 = fx!(20).raw();
 
 #[derive(Clone, Copy, Default)]
 pub(super) enum Law {

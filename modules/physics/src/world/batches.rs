@@ -164,8 +164,7 @@ impl Batch {
             outcomes[number] = Outcome { has_pushed: rows.has_pushed, approach };
         }
         for (&tie, impulses) in self.ties.iter().zip(self.solver.joint_impulses()) {
-            let kept = &mut scene.links.all[scene.links.ties[tie].link].impulses;
-            kept.iter_mut().zip(impulses).for_each(|(kept, it)| *kept = Fixed::from_raw(it));
+            scene.links.all[scene.links.ties[tie].link].impulses = impulses.map(Fixed::from_raw);
         }
         for (body, &place) in (1..).zip(&self.objects) {
             scene.objects[place].set_velocity(self.solver.velocity(body));

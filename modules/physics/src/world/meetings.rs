@@ -138,7 +138,8 @@ impl Meetings {
 }
 
 fn reports(tick: &Tick<'_>, entity: Entity) -> bool {
-    tick.get::<Collider>(entity).is_none_or(|collider| collider.reports_contacts.get())
+    tick.is_alive(entity)
+        && tick.get::<Collider>(entity).is_none_or(|collider| collider.reports_contacts.get())
 }
 
 fn begin(tick: &mut Tick<'_>, objects: &Objects, contact: &Contact, outcome: Outcome) {

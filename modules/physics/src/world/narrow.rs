@@ -158,19 +158,37 @@ impl Part {
     fn collide(&mut self, geometry: &Geometry, a: &Object, moved: V, b: &Object, margin: i64) {
         let at = Placement { position: a.at.position + moved.into(), ..a.at };
         let (first, second) = (&a.collider.shape, &b.collider.shape);
+        let known = self.manifolds.len();
         geometry.collide(first, &at, second, &b.at, Fixed::from_raw(margin), &mut self.manifolds);
+        // The points go with the smaller body, whose levers matter more, so they lie on its surface.
+        for Manifold { normal, points, count, .. } in &mut self.manifolds[known..] {
+            let way = V::from(*normal).negated_if(a.reach <= b.reach);
+            for point in &mut points[..usize::from(*count)] {
+                point.offset += scale(way, point.separation.raw() / 2).into();
+            }
+        }
     }
 
     /// A contact's plane has no edges, so it would also stop a body that only passes by.
     fn drop_grazes(&mut self, geometry: &Geometry, a: &Object, b: &Object, old: &[Contact]) {
         let ([manifold], way) = (&self.manifolds[..], a.way - b.way) else { return };
-        let gap = least_gap(manifold);
-        if gap > 0
-            && dot(way, manifold.normal.into()) > gap
+        let (gap, normal) = (least_gap(manifold), V::from(manifold.normal));
+        let passes_by = || {
+            gap > 0
+                && dot(way, normal) > gap.max(GRAZE)
+                && 4 * (a.swing + b.swing) < span(way)
+                && strike(geometry, a, way, b).is_none()
+        };
+        // A body that rests on one tile has sunk a little below the rim of the next.
+        let is_rim = || {
+            let is_tile = |it: &Object| !it.is_dynamic() && !it.collider.shape.is_static_only();
+            manifold.count > 1
+                && (is_tile(a) || is_tile(b))
+                && strike(geometry, a, scale(normal, gap.max(0) + GRAZE), b).is_none()
+        };
+        if gap > -GRAZE
             && old.iter().all(|contact| contact.impulses == [Fixed::ZERO; 4])
-            && 4 * (a.swing + b.swing) < span(way)
-            && dot(way, manifold.normal.into()) > GRAZE
-            && strike(geometry, a, way, b).is_none()
+            && (passes_by() || is_rim())
         {
             self.manifolds.clear();
         }
@@ -186,7 +204,6 @@ impl Part {
         let Some(fraction) = strike(geometry, a, way, b) else { return };
         let moved = scale(way, fraction);
         self.collide(geometry, a, moved, b, margin);
-        // The points go with the smaller body, whose levers matter more.
         let shift = if a.reach <= b.reach { V::ZERO } else { moved };
         for ahead in (known..self.manifolds.len()).rev() {
             let normal = V::from(self.manifolds[ahead].normal);

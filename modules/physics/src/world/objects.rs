@@ -9,7 +9,7 @@ use crate::events::OutOfRange;
 use crate::forces::Spread;
 use crate::geometry::narrow::{ONE, V};
 use crate::geometry::{Geometry, Placement, ShapeKind};
-use crate::limits::{Limit, MAX_SPEED, RangeError, check_body};
+use crate::limits::{Limit, MAX_POSITION, MAX_SPEED, RangeError, check_body};
 use crate::solver::algebra::{compose, masked, mul, renormalized, rotate, scale, span, vector};
 use crate::solver::{Inertia, Motion, Pace, Travel};
 
@@ -47,6 +47,8 @@ pub(super) struct Object {
     spread: Spread,
     /// Of the components that it was copied from; zero once they differ.
     seal: u64,
+    /// Whether its bounds are those of a sleeper with these components.
+    is_at_rest: bool,
 }
 
 fn mask(locks: [Bool; 3]) -> V {
@@ -253,7 +255,7 @@ impl Objects {
             object.activity = activity.unwrap_or_default();
             object.is_disturbed = object.activity.seal != seal;
             if object.seal != seal || object.entity != entity || object.is_disturbed {
-                object.seal = 0;
+                (object.seal, object.is_at_rest) = (0, false);
                 if let Err(RangeError { limit, .. }) = object.read(tick, geometry, entity) {
                     if object.is_disturbed || object.is_awake() {
                         tick.emit(entity, OutOfRange { limit });
@@ -266,10 +268,10 @@ impl Objects {
                         continue;
                     }
                 }
-                if !object.is_disturbed && !object.is_awake() {
-                    object.look_ahead(geometry, pace);
-                    object.seal = seal;
-                }
+            }
+            if !object.is_disturbed && !object.is_awake() && !object.is_at_rest {
+                object.look_ahead(geometry, pace);
+                (object.seal, object.is_at_rest) = (seal, true);
             }
             (object.is_stale, object.moved) = (false, V::ZERO);
             let index = entity.index() as usize;
@@ -285,8 +287,9 @@ impl Objects {
         let (mut change, mut seals) = (0_u64, census.seals.iter());
         for object in self.all.iter_mut().filter(|object| object.is_stale) {
             let Object { entity, at, .. } = *object;
+            (object.body.force, object.body.torque) = (Vector::ZERO, Vector::ZERO);
             if let Some(body) = tick.get_mut::<Body>(entity) {
-                *body = Body { force: Vector::ZERO, torque: Vector::ZERO, ..object.body };
+                *body = object.body;
             }
             let transform = tick.get_mut::<Transform>(entity);
             if let Some(transform) = transform.filter(|_| object.body.kind != BodyKind::FIXED) {
@@ -296,7 +299,9 @@ impl Objects {
             let before = seals.find(|it| it.0 == entity).map_or(0, |it| it.1);
             change = change.wrapping_add(seal).wrapping_sub(before);
             tick.add(entity, Activity { seal, ..object.activity });
-            object.seal = 0;
+            // Only its position can have left its range, so it need not be read again.
+            let is_in_range = V::from(at.position).largest() <= MAX_POSITION.raw();
+            (object.seal, object.is_at_rest) = (if is_in_range { seal } else { 0 }, false);
         }
         change
     }

@@ -10,7 +10,7 @@ use super::links::Links;
 use super::objects::{Object, Objects};
 use crate::geometry::narrow::V;
 use crate::geometry::{Geometry, MIN_SHAPE_SIZE, Placement, Shape, ShapeKind};
-use crate::solver::algebra::{scale, span};
+use crate::solver::algebra::{rotate, scale, span};
 
 /// Whether it has moved far enough in the step to have passed through something.
 pub(super) fn is_fast(object: &Object) -> bool {
@@ -32,6 +32,17 @@ fn core(object: &Object) -> (Shape, Placement) {
             Placement::at(start(object).position + object.center.into()),
         ),
     }
+}
+
+/// Whether the middle of any part of it passes into `other`. What that began inside is for contacts
+/// to push it out of.
+fn enters(geometry: &Geometry, object: &Object, way: V, other: &Object) -> bool {
+    let from = start(object);
+    geometry.middles(&object.collider.shape).any(|middle| {
+        let middle = from.position + rotate(from.rotation, middle).into();
+        let impact = geometry.cast_ray(middle, way.into(), &other.collider.shape, &start(other));
+        impact.is_some_and(|impact| impact.fraction > Fixed::ZERO)
+    })
 }
 
 /// Puts each fast body back to where its core first met something. It keeps its velocity, and the
@@ -64,8 +75,8 @@ pub(super) fn put_back(
             let way = is_obstacle.then_some(object.moved - other.moved)?;
             let impact =
                 geometry.cast(&shape, &from, way.into(), &other.collider.shape, &start(other))?;
-            // What it began inside is for contacts to push it out of.
-            (impact.fraction > Fixed::ZERO).then(|| (impact.fraction, way))
+            let is_stopped = impact.fraction > Fixed::ZERO || enters(geometry, object, way, other);
+            is_stopped.then_some((impact.fraction, way))
         });
         if let Some((fraction, way)) = hits.min() {
             let (object, back) =

@@ -141,14 +141,16 @@ fn a_ball_joint_has_a_spring_and_a_motor() {
 
 #[test]
 fn a_chain_with_a_weight_holds_together_in_space_and_in_a_plane() {
-    for (kind, plane) in [
-        ("'ball'", ""),
-        ("'hinge'; axis = [0, 1, 0]", ""),
-        ("'hinge'; axis = [0, 1, 0]", "plane = 'xz'"),
+    for (kind, plane, weight, widest) in [
+        ("'ball'", "", 10, 0.05),
+        ("'ball'", "plane = 'xz'", 10, 0.05),
+        ("'ball'", "", 100, 0.1),
+        ("'hinge'; axis = [0, 1, 0]", "", 10, 0.05),
+        ("'hinge'; axis = [0, 1, 0]", "plane = 'xz'", 10, 0.05),
     ] {
         let mut text = String::new();
         for link in 0..20 {
-            let mass = if link == 19 { 10 } else { 1 };
+            let mass = if link == 19 { weight } else { 1 };
             text += &body(&format!(
                 "name = 'n{link}'; box = [1, 0.2, 0.2]; mass = {mass}; at = [{link}.5, 0, 0]; {plane}"
             ));
@@ -160,7 +162,7 @@ fn a_chain_with_a_weight_holds_together_in_space_and_in_a_plane() {
             scene.step().unwrap();
             lowest = lowest.min(scene.at(19)[2]);
             assert!(
-                widest_gap(&scene) < 0.05,
+                widest_gap(&scene) < widest,
                 "{kind}: {} on tick {}",
                 widest_gap(&scene),
                 scene.tick()

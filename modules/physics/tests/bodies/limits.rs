@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use samestep_core::math::{Fixed, Transform, Vector};
-use samestep_core::{Phase, Player, System, Tick, fx};
-use samestep_physics::{Body, Collider, Joint, Limit, OutOfRange, Shape, install};
+use samestep_core::{Builder, Phase, Player, System, Tick, fx};
+use samestep_physics::{Body, Collider, Joint, Limit, OutOfRange, Shape, StartingBody, install};
+use samestep_scenario::Scenario;
 
 use crate::support::*;
 
@@ -60,7 +61,7 @@ fn a_scenario_is_refused_at_the_line_of_its_mistake() {
 
 #[test]
 fn a_match_does_not_start_with_a_body_that_is_out_of_range() {
-    let error = try_start("", |game| {
+    let error = try_start("players = 1", |game| {
         install(game);
         game.start_system("test.start", |tick| {
             let ball = tick.spawn(Player(1));
@@ -177,4 +178,16 @@ fn the_wildest_scenes_within_the_limits_play_on() {
             .load(scene.definition())
             .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     }
+}
+
+#[test]
+fn a_scenario_without_physics_in_its_library_has_bodies_only_in_a_game_that_installs_it() {
+    let text = body("sphere = 1; mass = 1");
+    let scenario = <Scenario>::parse("scene.toml", text.as_bytes()).unwrap();
+    let mut game = Builder::new();
+    assert!(scenario.configure(&mut game).unwrap_err().to_string().contains("unknown key `body`"));
+    install(&mut game);
+    scenario.configure(&mut game).unwrap();
+    let plan = scenario.plan(&game.freeze().unwrap()).unwrap();
+    assert_eq!(plan.setup().part::<StartingBody>().len(), 1);
 }
