@@ -2854,6 +2854,86 @@ ss_status ss_view_line_of_sight(struct ss_view view,
                                 struct ss_vector2 to,
                                 bool *is_clear);
 
+// Adds a kind of order, which shares each unit's one queue. An `rts.order` of the kind `custom`
+// names it by `ss_key(name)`. `row` is null, or `size` bytes of the type `rts.custom_orders`.
+//
+// Each callback's `order` is an `rts.order`, and only `update` is required. `refusal` returns an
+// `SS_RTS_REFUSAL_`, and for a player's command has that player's view. `update` runs on each tick,
+// may change the order's target, point and distance, and returns an `SS_RTS_PROGRESS_`. Each
+// `start` is followed by one `end`, which is told the last progress.
+ss_status ss_builder_order_kind(struct ss_builder *builder,
+                                const char *name,
+                                const void *row,
+                                size_t size,
+                                uint64_t (*refusal)(void *user,
+                                                    struct ss_view view,
+                                                    struct ss_entity unit,
+                                                    const void *order),
+                                void (*start)(void *user,
+                                              struct ss_tick *tick,
+                                              struct ss_entity unit,
+                                              const void *order),
+                                uint32_t (*update)(void *user,
+                                                   struct ss_tick *tick,
+                                                   struct ss_entity unit,
+                                                   void *order),
+                                void (*end)(void *user,
+                                            struct ss_tick *tick,
+                                            struct ss_entity unit,
+                                            const void *order,
+                                            uint32_t outcome),
+                                const struct ss_user *user);
+
+// Walks a unit that has an order until its edge is within `distance` of `target`, or else of `point`,
+// without changing its queue. Call it on each tick. `progress` gets an `SS_RTS_APPROACH_`.
+ss_status ss_tick_approach(struct ss_tick *tick,
+                           struct ss_entity unit,
+                           struct ss_entity target,
+                           struct ss_vector2 point,
+                           int64_t distance,
+                           uint32_t *progress);
+
+// Adds a formation of any shape. `row` is null, or `size` bytes of the type `rts.formations`.
+// `layout` gets a group's units from the front rank to the last, and may change each one's offset
+// from the order's point: `x` metres ahead and `y` to the side.
+ss_status ss_builder_formation(struct ss_builder *builder,
+                               const char *name,
+                               const void *row,
+                               size_t size,
+                               void (*layout)(void *user,
+                                              struct ss_view view,
+                                              const struct ss_entity *units,
+                                              struct ss_vector2 *offsets,
+                                              size_t count),
+                               const struct ss_user *user);
+
+// Where each of `count` units would go if it were given `order`, which is `size` bytes of the type
+// `rts.order`. `has_place` tells for each unit whether `places` has one for it; it may be null.
+ss_status ss_view_preview_places(struct ss_view view,
+                                 const void *order,
+                                 size_t size,
+                                 const struct ss_entity *units,
+                                 size_t count,
+                                 struct ss_vector2 *places,
+                                 bool *has_place);
+
+// Adds an effect with code of the game's own. `row` is null, or `size` bytes of the type
+// `rts.effects`. `handler` runs after what that says, with an `rts.effect` and the units that it acts on.
+ss_status ss_builder_effect(struct ss_builder *builder,
+                            const char *name,
+                            const void *row,
+                            size_t size,
+                            void (*handler)(void *user,
+                                            struct ss_tick *tick,
+                                            const void *impact,
+                                            const struct ss_entity *units,
+                                            size_t unit_count),
+                            const struct ss_user *user);
+
+// Sets an effect off without an ability. `impact` points to `size` bytes of the type `rts.effect`.
+// Gives `SS_ABSENT` if the table `rts.effects` has no such row.
+ss_status ss_tick_apply_effect(struct ss_tick *tick, const void *impact, size_t size);
+
 // The shortest way for a unit of `radius`, smoothed to straight lines: from `from`, or the nearest
 // point at which it fits, to `to`, or the nearest point that it can reach. `count` gets how many
 // points it has; if that is more than `capacity`, call again with enough room. `is_complete`, if

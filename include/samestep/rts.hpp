@@ -1,7 +1,9 @@
 // The real-time strategy modules. Their structs and enums are in rts/records.hpp.
 #pragma once
 
+#include "rts/abilities.hpp"
 #include "rts/combat.hpp"
+#include "rts/custom_orders.hpp"
 #include "rts/map.hpp"
 #include "rts/modifiers.hpp"
 #include "rts/orders.hpp"

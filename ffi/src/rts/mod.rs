@@ -2,6 +2,7 @@
 
 mod combat;
 mod map;
+mod orders;
 mod paths;
 mod terrain;
 mod triggers;
@@ -10,7 +11,9 @@ mod vision;
 
 use samestep_rts::Modules;
 
-pub use self::{combat::*, map::*, paths::*, terrain::*, triggers::*, units::*, vision::*};
+pub use self::{
+    combat::*, map::*, orders::*, paths::*, terrain::*, triggers::*, units::*, vision::*,
+};
 use crate::builder::{declare, ss_builder};
 use crate::status::ss_status::*;
 use crate::status::{Error, ss_status};

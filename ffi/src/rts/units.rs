@@ -105,7 +105,7 @@ pub unsafe extern "C" fn ss_tick_give_order(
 }
 
 /// A valid value of a type that belongs to one of the optional modules.
-fn module_value<T: Record>(view: &View<'_>, kind: Kind, bytes: &[u8]) -> Outcome<T> {
+pub(super) fn module_value<T: Record>(view: &View<'_>, kind: Kind, bytes: &[u8]) -> Outcome<T> {
     let checked = view.check_type(kind, RawType { key: T::KEY, size: bytes.len() });
     if checked == Err(AccessError::Unregistered) {
         let cause = format!("{}: this game has not installed its module", T::ID);

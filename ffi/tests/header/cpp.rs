@@ -1,5 +1,6 @@
 //! Writes records as C++.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use heck::ToShoutySnakeCase;
@@ -15,7 +16,13 @@ pub(crate) fn header(library: &Library<'_>, namespace: &str) -> String {
     let mut text = notice(namespace);
     text +=
         &format!("#pragma once\n\n#include \"../reflect.hpp\"\n\nnamespace ss::{namespace} {{\n\n");
+    let mut declared = BTreeSet::new();
     for item in library.items(namespace) {
+        declared.insert(item.name.as_str());
+        // Tables may refer to each other in a circle.
+        for table in tables_named(item).into_iter().filter(|&table| declared.insert(table)) {
+            text += &format!("struct {table};\n\n");
+        }
         text += &comment("///", &item.comment);
         text += &match &item.body {
             Body::Record { id, .. } => record(library, item, id.as_deref()),
@@ -24,6 +31,18 @@ pub(crate) fn header(library: &Library<'_>, namespace: &str) -> String {
         text += "\n";
     }
     text + &format!("}}  // namespace ss::{namespace}\n")
+}
+
+fn tables_named(item: &Item) -> Vec<&str> {
+    fn table(shape: &Shape) -> Option<&str> {
+        match shape {
+            Shape::Array(element) => table(element),
+            Shape::Ref(name) => Some(name),
+            Shape::Named(_) => None,
+        }
+    }
+    let Body::Record { members, .. } = &item.body else { return Vec::new() };
+    members.iter().filter_map(|member| table(&member.shape)).collect()
 }
 
 fn enumeration(library: &Library<'_>, item: &Item, integer: &str, variants: &[Variant]) -> String {

@@ -278,6 +278,26 @@ impl Driver {
         value
     }
 
+    pub(super) fn order(&self) -> *const c_void {
+        if self.slips() {
+            return self.sized();
+        }
+        self.type_size.set(size_of::<samestep_rts::Order>());
+        let value = self.value();
+        self.length.set(self.type_size.get());
+        value
+    }
+
+    /// Mostly null, which stands for a table's defaults.
+    pub(super) fn row(&self) -> *const c_void {
+        if self.slips() { self.sized() } else { null() }
+    }
+
+    /// Room for an output for each item of the last array.
+    pub(super) fn each<T>(&self) -> *mut T {
+        if self.slips() { null_mut() } else { self.allocate(self.length() * size_of::<T>()).cast() }
+    }
+
     /// Some file, whole or cut short.
     pub(super) fn file<T>(&self) -> *const T {
         let files = self.files.borrow();

@@ -96,6 +96,22 @@ callbacks! {
     }
     on_command(driver, tick: *mut ss_tick, _: *mut ss_command) { driver.in_tick(tick) }
     on_message(driver, tick: *mut ss_tick, _: *const ss_message) { driver.in_tick(tick) }
+    on_refusal(driver, view: ss_view, _: ss_entity, _: *const c_void) -> u64 {
+        driver.inside(view.into());
+        driver.n()
+    }
+    on_order(driver, tick: *mut ss_tick, _: ss_entity, _: *const c_void) { driver.in_tick(tick) }
+    on_update(driver, tick: *mut ss_tick, _: ss_entity, _: *mut c_void) -> u32 {
+        driver.in_tick(tick);
+        driver.n()
+    }
+    on_end(driver, tick: *mut ss_tick, _: ss_entity, _: *const c_void, _: u32) { driver.in_tick(tick) }
+    on_layout(driver, view: ss_view, _: *const ss_entity, _: *mut ss_vector2, _: usize) {
+        driver.inside(view.into());
+    }
+    on_impact(driver, tick: *mut ss_tick, _: *const c_void, _: *const ss_entity, _: usize) {
+        driver.in_tick(tick);
+    }
     on_visit(driver, _: ss_entity, _: *const *const c_void) -> bool { driver.flag() }
     on_neighbor(driver, _: *const ss_neighbor) -> bool { driver.flag() }
     on_edit(driver, tick: *mut ss_tick, _: ss_entity, _: *const *mut c_void) -> bool {
