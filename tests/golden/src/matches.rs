@@ -11,62 +11,76 @@ pub(crate) struct Match {
     pub(crate) name: &'static str,
     define: fn(&mut Builder),
     scenario: &'static str,
-    map: Option<&'static str>,
     /// Saved halfway, on x86-64.
     pub(crate) snapshot: Option<&'static [u8]>,
 }
 
-pub(crate) const MATCHES: [Match; 8] = [
-    Match { name: "list", define: games::list, scenario: "ticks = 1", map: None, snapshot: None },
+pub(crate) const MATCHES: [Match; 10] = [
+    Match { name: "list", define: games::list, scenario: "ticks = 1", snapshot: None },
     Match {
         name: "swarm",
         define: games::swarm,
         scenario: include_str!("../scenarios/swarm.toml"),
-        map: None,
         snapshot: Some(include_bytes!("../expected/swarm.snapshot")),
     },
     Match {
         name: "ford",
         define: samestep_rts::install,
         scenario: include_str!("../scenarios/ford.toml"),
-        map: Some(include_str!("../scenarios/ford.map")),
         snapshot: Some(include_bytes!("../expected/ford.snapshot")),
     },
     Match {
         name: "clash",
         define: samestep_rts::install,
         scenario: include_str!("../scenarios/clash.toml"),
-        map: Some(include_str!("../scenarios/ford.map")),
         snapshot: Some(include_bytes!("../expected/clash.snapshot")),
     },
     Match {
         name: "hills",
         define: samestep_rts::install,
         scenario: include_str!("../scenarios/hills.toml"),
-        map: Some(include_str!("../scenarios/hills.map")),
         snapshot: None,
     },
     Match {
         name: "plain",
         define: samestep_rts::install,
         scenario: include_str!("../scenarios/plain.toml"),
-        map: None,
         snapshot: None,
     },
     Match {
         name: "script",
         define: samestep_rts::install_triggers,
         scenario: include_str!("../scenarios/script.toml"),
-        map: None,
         snapshot: Some(include_bytes!("../expected/script.snapshot")),
     },
     Match {
         name: "yard",
         define: samestep_physics::install,
         scenario: include_str!("../scenarios/yard.toml"),
-        map: None,
         snapshot: Some(include_bytes!("../expected/yard.snapshot")),
     },
+    Match {
+        name: "arsenal",
+        define: samestep_rts::install,
+        scenario: include_str!("../scenarios/arsenal.toml"),
+        snapshot: None,
+    },
+    Match {
+        name: "fort",
+        define: samestep_rts::install,
+        scenario: include_str!("../../../examples/scenarios/hill-fort.toml"),
+        snapshot: None,
+    },
+];
+
+/// Those that the scenarios name.
+const FILES: &[(&str, &[u8])] = &[
+    ("ford.map", include_bytes!("../scenarios/ford.map")),
+    ("hills.map", include_bytes!("../scenarios/hills.map")),
+    ("hills.png", include_bytes!("../scenarios/hills.png")),
+    ("hill-fort-units.toml", include_bytes!("../../../examples/scenarios/hill-fort-units.toml")),
+    ("hill-fort.map", include_bytes!("../../../examples/scenarios/hill-fort.map")),
+    ("hill-fort.png", include_bytes!("../../../examples/scenarios/hill-fort.png")),
 ];
 
 pub(crate) enum Schedule {
@@ -120,11 +134,10 @@ impl Match {
 
     fn start(&self) -> Outcome<(Simulation, Plan, u32)> {
         let mut scenario = Scenario::parse(self.name, self.scenario.as_bytes())?;
-        if let Some(map) = self.map {
-            scenario.give_file(map.as_bytes())?;
-        }
-        if scenario.needed_file() == Some("hills.png") {
-            scenario.give_file(include_bytes!("../scenarios/hills.png"))?;
+        while let Some(path) = scenario.needed_file() {
+            let file = FILES.iter().find(|(name, _)| *name == path);
+            let (_, bytes) = file.ok_or_else(|| format!("`{path}` is not compiled in"))?;
+            scenario.give_file(bytes)?;
         }
         let mut game = Builder::new();
         (self.define)(&mut game);
@@ -178,7 +191,8 @@ mod tests {
             let moved = after.iter().filter(|place| !before.contains(place)).count();
             assert!(moved > before.len() / 2, "{}: {moved} moved", game.name);
             let has_reused = after.iter().any(|(id, _)| id.generation() > 1);
-            assert_eq!(has_reused, ["swarm", "clash"].contains(&game.name), "{}", game.name);
+            let has_deaths = ["swarm", "clash", "arsenal", "fort"].contains(&game.name);
+            assert_eq!(has_reused, has_deaths, "{}", game.name);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use samestep_core::config::Table;
 use samestep_core::{Ref, Simulation};
-use samestep_rts::{Unit, UnitType};
+use samestep_rts::{TriggerReport, Unit, UnitType, Victory};
 
 use crate::destination::{Claims, Destination, PAGE, free_name};
 use crate::failure::Failure;
@@ -15,11 +15,16 @@ use crate::terminal::shown;
 use crate::verdict::{Outcome, Verdict};
 use crate::viewer::{Page, Reel, is_demo_page};
 
-const SCENARIO: &[u8] = include_bytes!("../../../examples/scenarios/battle.toml");
-const MAP: &[u8] = include_bytes!("../../../examples/scenarios/three-fords.map");
+const SCENARIO: &[u8] = include_bytes!("../../../examples/scenarios/hill-fort.toml");
+/// Those that the scenario names.
+const FILES: [(&str, &[u8]); 3] = [
+    ("hill-fort-units.toml", include_bytes!("../../../examples/scenarios/hill-fort-units.toml")),
+    ("hill-fort.map", include_bytes!("../../../examples/scenarios/hill-fort.map")),
+    ("hill-fort.png", include_bytes!("../../../examples/scenarios/hill-fort.png")),
+];
 const THREADS: u64 = 4;
 const SHOWN_HASHES: u32 = 5;
-const CHANGED_SETTING: (&str, &str) = ("units.rifle.speed", "4.1");
+const CHANGED_SETTING: (&str, &str) = ("units.knight.speed", "7.1");
 const PAGE_BYTES: usize = 8_000_000;
 
 #[derive(clap::Args)]
@@ -50,15 +55,14 @@ impl Peer {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let destination = destination(arguments)?;
-    let mut scenario = Scenario::parse("battle.toml", SCENARIO)?;
-    scenario.give_file(MAP)?;
+    let scenario = scenario()?;
     let mut serial = Peer::new(&scenario, Overrides::default())?;
     let threaded = Overrides { threads: Some(THREADS), ..Overrides::default() };
     let mut parallel = Peer::new(&scenario, threaded)?;
     let host = serial.loaded.definition.manifest().clone();
     host.admit(parallel.loaded.definition.manifest()).map_err(Failure::new)?;
     print(format_args!(
-        "Two armies, {} units in all, fight for the three fords of a river.\n\
+        "An army storms a fort on a hill, with {} units on the two sides.\n\
          Peer 1 runs on one thread and peer 2 on {THREADS}. Both have the fingerprint\n{}\n",
         serial.simulation.view().entity_count(),
         host.fingerprint()
@@ -79,7 +83,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     };
     print(format_args!("\nPeer 3 has changed one setting, and is refused:\n  {refusal}"))?;
 
-    let title = "The battle of the three fords".to_owned();
+    let title = "The storming of the hill fort".to_owned();
     let groups = scenario.groups().map(str::to_owned).collect();
     let page = Page { is_demo: true, groups, ..Page::new(title, reel) };
     destination.write(page.into_html(PAGE_BYTES).0.as_bytes())?;
@@ -88,22 +92,32 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     Ok(Verdict::Fine)
 }
 
+fn scenario() -> Result<Scenario, Failure> {
+    let mut scenario = Scenario::parse("hill-fort.toml", SCENARIO)?;
+    while let Some(path) = scenario.needed_file() {
+        let file = FILES.iter().find(|(name, _)| *name == path);
+        let (_, bytes) = file.ok_or_else(|| Failure::new(format!("`{path}` is not built in")))?;
+        scenario.give_file(bytes)?;
+    }
+    Ok(scenario)
+}
+
 fn report_survivors(simulation: &Simulation) -> Result<(), Failure> {
     let view = simulation.view();
     let names = simulation.definition().table::<UnitType>().map(Table::names).unwrap_or_default();
-    let mut standing = Vec::new();
     for player in view.players() {
         let army = || view.iter::<&Unit>().filter(|&(unit, _)| view.owner(unit) == player);
-        let count = |name| army().filter(|(_, unit)| unit.unit_type == Ref::new(name)).count();
-        let types: Vec<_> = names.iter().map(|name| format!("{name} {}", count(name))).collect();
-        let total = army().count();
-        print(format_args!("Player {} has {total} units left: {}.", player.0, types.join(", ")))?;
-        standing.extend((total > 0).then_some(player));
+        let entry = |name| {
+            let count = army().filter(|(_, unit)| unit.unit_type == Ref::new(name)).count();
+            (count > 0).then(|| format!("{name} {count}"))
+        };
+        let types: Vec<_> = names.iter().filter_map(|name| entry(name)).collect();
+        let list = if types.is_empty() { String::new() } else { format!(": {}", types.join(", ")) };
+        print(format_args!("Player {} has {} units left{list}.", player.0, army().count()))?;
     }
-    match standing[..] {
-        [winner] => print(format_args!("Player {} wins.", winner.0)),
-        _ => Ok(()),
-    }
+    let victory = TriggerReport::of(simulation).map(|report| report.victory);
+    let mut winners = victory.into_iter().flat_map(Victory::winners);
+    winners.try_for_each(|winner| print(format_args!("Player {} wins.", winner.0)))
 }
 
 /// Only an earlier demo's page, or an empty file that was named, is ever replaced.

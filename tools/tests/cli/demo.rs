@@ -7,7 +7,8 @@ fn two_peers_agree_on_a_battle_a_third_is_refused_and_a_page_is_written() {
     folder.write("samestep-demo-2.html", r#"<meta name="generator" content="samestep demo">"#);
     let demo = folder.samestep("demo");
     assert_eq!((demo.status, &*demo.errors), (0, ""), "{demo:?}");
-    for line in ["equal on all 1000 ticks", " wins.", "units.rifle.speed: host 4, you 4.1"] {
+    for line in ["equal on all 2000 ticks", "Player 1 wins.", "units.knight.speed: host 7, you 7.1"]
+    {
         assert!(demo.output.contains(line), "{demo:?}");
     }
     assert!(demo.output.ends_with("samestep-demo-2.html\n"), "{demo:?}");

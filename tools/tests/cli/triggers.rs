@@ -25,7 +25,7 @@ fn with_examples() -> Folder {
 fn the_example_maps_meet_their_expectations_and_pass_the_checks() {
     let folder = with_examples();
     assert!(folder.json("test levels", 0)["passed"].as_u64() >= Some(9));
-    for map in ["king-of-the-hill", "waves"] {
+    for map in ["hill-fort", "king-of-the-hill", "waves"] {
         assert_eq!(folder.json(&format!("check levels/{map}.toml --ticks 200"), 0)["ok"], true);
     }
 }

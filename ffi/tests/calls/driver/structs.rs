@@ -146,7 +146,8 @@ impl Driver {
             spectator_delay_ticks: self.n(),
             allows_spectators: self.flag(),
             is_referee: self.slips(),
-            reserved: [0; 6],
+            correction_half_life_ms: self.n(),
+            reserved: [0; 4],
         })
     }
 

@@ -67,7 +67,7 @@ fn a_unit_leaves_an_enemy_beyond_a_far_ford_for_one_that_shoots_at_it() {
     let parts = [TYPES, pike, &army(1, "sword", 1, [18, 15]), &enemies];
     let mut battle = Battle::with(&parts, Some(&river(85)), |_| {});
     let cannon = battle.units(2)[0];
-    assert!(battle.watch::<Died>(7).iter().map(|death| death.1).eq([cannon.into()]));
+    assert!(battle.watch::<Died>(9).iter().map(|death| death.1).eq([cannon.into()]));
 }
 
 /// A cannon shells a sword from beyond its lookout. Returns how far each sword has gone after 3 s.

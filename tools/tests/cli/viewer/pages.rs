@@ -7,7 +7,7 @@ use samestep_tests::tool_is_installed;
 use super::orchard::HOSTILE;
 use crate::Folder;
 
-/// The demo's battle, up to the thick of the fighting.
+/// An example's battle, up to the thick of the fighting.
 const BATTLE: &str = "levels/battle.toml --to 600";
 
 impl Folder {
