@@ -24,6 +24,7 @@ mod math;
 mod migration;
 mod new_units;
 mod parallel;
+mod physics;
 mod presentation;
 mod profiler;
 #[cfg(feature = "quic")]
@@ -68,6 +69,7 @@ pub use math::*;
 pub use migration::*;
 pub use new_units::*;
 pub use parallel::*;
+pub use physics::*;
 pub use presentation::*;
 pub use profiler::*;
 #[cfg(feature = "quic")]

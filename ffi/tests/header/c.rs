@@ -20,7 +20,7 @@ pub(crate) fn header(library: &Library<'_>, namespace: &str) -> String {
     let guard = format!("SAMESTEP_{}_H", namespace.to_shouty_snake_case());
     let mut text = notice(namespace) + GUIDE;
     text += &format!("#ifndef {guard}\n#define {guard}\n\n#include \"../samestep.h\"\n\n");
-    for item in library.items(namespace) {
+    for item in library.items() {
         text += &comment("//", &item.comment);
         text += &match &item.body {
             Body::Record { id, members } => match id {
@@ -53,7 +53,11 @@ fn enumeration(item: &Item, integer: &str, variants: &[Variant]) -> String {
 
 fn record<'a>(library: &Library<'a>, item: &'a Item, id: Option<&str>) -> String {
     let name = c_name(item);
-    let (mut text, mut fields) = (format!("typedef struct {name} {{\n"), String::new());
+    // C99 allows a name one typedef, and `samestep.h` has it if a function takes the struct.
+    let is_named = library.c_header.contains(&format!("typedef struct {name} {name};"));
+    let (start, end) =
+        if is_named { ("", String::new()) } else { ("typedef ", format!(" {name}")) };
+    let (mut text, mut fields) = (format!("{start}struct {name} {{\n"), String::new());
     let mut values = Vec::new();
     for (member, part) in library.defaults(item) {
         text += &comment("    //", &member.comment);
@@ -61,7 +65,7 @@ fn record<'a>(library: &Library<'a>, item: &'a Item, id: Option<&str>) -> String
         fields += &format!("        SS_FIELD({name}, {}, \"{}\"),\n", member.name, part.ty);
         values.push(value(library, part));
     }
-    text += &format!("}} {name};\n\n");
+    text += &format!("}}{end};\n\n");
     let initial = wrapped(&format!("    static const {name} initial = {{{}}};", values.join(", ")));
     let Some(id) = id else {
         return text

@@ -9,7 +9,7 @@ use samestep_core::config::{Type, exact_decimal};
 use crate::declarations::{Body, Item, Shape, Variant};
 use crate::records::{Library, Part, comment, integer_name, notice, wrapped};
 
-/// A file `NAME.inc` here holds the member functions of the record `NAME`.
+/// A file `MODULE/NAME.inc` here holds the member functions of the record `NAME`.
 pub(crate) const MEMBERS: &str = "ffi/members";
 
 pub(crate) fn header(library: &Library<'_>, namespace: &str) -> String {
@@ -17,7 +17,7 @@ pub(crate) fn header(library: &Library<'_>, namespace: &str) -> String {
     text +=
         &format!("#pragma once\n\n#include \"../reflect.hpp\"\n\nnamespace ss::{namespace} {{\n\n");
     let mut declared = BTreeSet::new();
-    for item in library.items(namespace) {
+    for item in library.items() {
         declared.insert(item.name.as_str());
         // Tables may refer to each other in a circle.
         for table in tables_named(item).into_iter().filter(|&table| declared.insert(table)) {
@@ -71,7 +71,8 @@ fn record<'a>(library: &Library<'a>, item: &'a Item, id: Option<&str>) -> String
         body += &wrapped(&format!("    {ty} {} = {value};", member.name));
         arguments.push(member.name.clone());
     }
-    let functions = crate::in_repository(MEMBERS).join(format!("{}.inc", item.name));
+    let functions =
+        crate::in_repository(MEMBERS).join(format!("{}/{}.inc", item.namespace, item.name));
     if functions.exists() {
         body += "\n";
         body += &fs::read_to_string(functions).unwrap().replace("\r\n", "\n");

@@ -1,5 +1,6 @@
 //! Reads names and comments from the `record!` and `enumeration!` declarations in Rust source.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -40,12 +41,13 @@ pub(crate) enum Shape {
     Array(Box<Shape>),
 }
 
-/// Those of every module, in the order of their names, so that moving one changes nothing.
-pub(crate) fn scan(modules: &Path) -> Vec<Item> {
-    let mut items = Vec::new();
+/// Those of each namespace, in the order of their names, so that moving one changes nothing.
+pub(crate) fn scan(modules: &Path) -> BTreeMap<String, Vec<Item>> {
+    let mut found = BTreeMap::<_, Vec<_>>::new();
     for module in fs::read_dir(modules).unwrap().map(Result::unwrap) {
         // Games know the records of triggers by such names as `ss::rts::Victory`.
         let namespace = module.file_name().to_str().unwrap().replace("scenario", "rts");
+        let items = found.entry(namespace.clone()).or_default();
         let files = WalkDir::new(module.path().join("src")).into_iter().flatten();
         for file in files.filter(|file| file.path().extension().is_some_and(|end| end == "rs")) {
             let source = fs::read_to_string(file.path()).unwrap();
@@ -53,9 +55,10 @@ pub(crate) fn scan(modules: &Path) -> Vec<Item> {
                 items.extend(parse(&source, &namespace));
             }
         }
+        items.sort_by(|a, b| a.name.cmp(&b.name));
     }
-    items.sort_by(|a, b| a.name.cmp(&b.name));
-    items
+    found.retain(|_, items| !items.is_empty());
+    found
 }
 
 pub(crate) fn parse(source: &str, namespace: &str) -> Vec<Item> {

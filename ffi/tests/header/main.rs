@@ -5,7 +5,6 @@ mod cpp;
 mod declarations;
 mod records;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -13,7 +12,7 @@ use samestep_core::{Builder, Definition, Record};
 use samestep_ffi::ss_status::SS_OK;
 use samestep_ffi::*;
 
-use self::records::Library;
+use self::records::{Argument, Library};
 
 const BLESS: &str = "SAMESTEP_BLESS=1 cargo test --workspace --test header";
 
@@ -35,13 +34,12 @@ fn assert_current(file: &str, generated: &str) {
     panic!("{file} is stale from line {}. Rewrite it with\n    {BLESS}", same_lines + 1);
 }
 
-#[test]
-fn the_committed_header_is_current() {
+fn c_header() -> String {
     let config = cbindgen::Config::from_file(in_repository("ffi/cbindgen.toml")).unwrap();
     let builder = cbindgen::Builder::new().with_config(config);
     let mut generated = Vec::new();
     builder.with_src(in_repository("ffi/src/lib.rs")).generate().unwrap().write(&mut generated);
-    assert_current("include/samestep.h", &String::from_utf8(generated).unwrap());
+    String::from_utf8(generated).unwrap()
 }
 
 /// Knows each record's kind, layout and default.
@@ -49,26 +47,42 @@ fn game_with_every_module() -> Definition {
     let mut game = ss_builder(Builder::new());
     assert_eq!(ss_builder_install_rts(Some(&mut game), SS_RTS_ALL), SS_OK);
     assert_eq!(ss_builder_install_triggers(Some(&mut game)), SS_OK);
+    assert_eq!(ss_builder_install_physics(Some(&mut game)), SS_OK);
     // Its module leaves that to the games that want it.
     game.0.event::<samestep_rts::Ordered>(None);
     game.0.freeze().unwrap()
 }
 
+fn arguments(namespace: &str) -> Vec<Argument> {
+    use samestep_physics::{Hit, Overlap, Ray, ShapeCast};
+    match namespace {
+        "physics" => vec![
+            Argument::of::<Hit>(),
+            Argument::of::<Overlap>(),
+            Argument::of::<Ray>(),
+            Argument::of::<ShapeCast>(),
+        ],
+        _ => Vec::new(),
+    }
+}
+
 #[test]
-fn the_committed_records_are_current() {
-    let (game, items) = (game_with_every_module(), declarations::scan(&in_repository("modules")));
-    let library = Library::new(&items, &game);
-    let namespaces: BTreeSet<_> = items.iter().map(|item| item.namespace.as_str()).collect();
-    assert!(namespaces.contains("rts"));
-    for name in namespaces {
+fn the_committed_headers_are_current() {
+    let c_header = c_header();
+    assert_current("include/samestep.h", &c_header);
+    let (game, modules) = (game_with_every_module(), declarations::scan(&in_repository("modules")));
+    assert!(modules.contains_key("rts"));
+    for (name, items) in &modules {
+        let arguments = arguments(name);
+        let library = Library::new(items, &game, &arguments, &c_header);
         assert_current(&format!("include/samestep/{name}.h"), &c::header(&library, name));
         let records = cpp::header(&library, name);
         assert_current(&format!("include/samestep/{name}/records.hpp"), &records);
-    }
-    for file in fs::read_dir(in_repository(cpp::MEMBERS)).unwrap() {
-        let path = file.unwrap().path();
-        let is_used = items.iter().any(|item| path.file_stem().unwrap() == item.name.as_str());
-        assert!(is_used, "{} belongs to no record", path.display());
+        for file in fs::read_dir(in_repository(cpp::MEMBERS).join(name)).into_iter().flatten() {
+            let path = file.unwrap().path();
+            let is_used = items.iter().any(|item| path.file_stem().unwrap() == item.name.as_str());
+            assert!(is_used, "{} belongs to no record", path.display());
+        }
     }
 }
 
@@ -104,7 +118,7 @@ fn a_new_record_needs_only_its_declaration() {
     let mut game = Builder::new();
     game.singleton::<Ladder>();
     let (game, items) = (game.freeze().unwrap(), declarations::parse(source, "test"));
-    let library = Library::new(&items, &game);
+    let library = Library::new(&items, &game, &[], "");
     let both = cpp::header(&library, "test") + &c::header(&library, "test");
     for expected in [
         "/// For climbing a `Wall`.\nstruct Ladder {",

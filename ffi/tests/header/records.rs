@@ -2,19 +2,37 @@
 
 use std::collections::BTreeMap;
 
-use samestep_core::Definition;
 use samestep_core::config::{Field, Schema, Type};
+use samestep_core::{Definition, Reflect};
 
 use crate::declarations::{Body, Item, Member, Shape};
 
 const LINE_WIDTH: usize = 100;
 
+/// A record that only functions take or give, so that no game knows it.
+pub(crate) struct Argument {
+    name: &'static str,
+    ty: Type,
+    default: Vec<u8>,
+}
+
+impl Argument {
+    pub(crate) fn of<T: Reflect>() -> Self {
+        let name = std::any::type_name::<T>().rsplit("::").next().unwrap();
+        Self { name, ty: T::ty(), default: bytemuck::bytes_of(&T::initial()).to_vec() }
+    }
+}
+
+/// The records of one namespace.
 pub(crate) struct Library<'a> {
     /// Each follows those that its fields name.
     items: Vec<&'a Item>,
     /// By name, for every type that is declared in the game or is a field there.
     types: BTreeMap<&'a str, &'a Type>,
     game: &'a Definition,
+    arguments: &'a [Argument],
+    /// The text of `samestep.h`.
+    pub(crate) c_header: &'a str,
 }
 
 /// A part of a default value.
@@ -57,8 +75,14 @@ impl Part<'_> {
 }
 
 impl<'a> Library<'a> {
-    pub(crate) fn new(items: &'a [Item], game: &'a Definition) -> Self {
-        let mut library = Self { items: Vec::new(), types: BTreeMap::new(), game };
+    pub(crate) fn new(
+        items: &'a [Item],
+        game: &'a Definition,
+        arguments: &'a [Argument],
+        c_header: &'a str,
+    ) -> Self {
+        let types = arguments.iter().map(|argument| (argument.name, &argument.ty)).collect();
+        let mut library = Self { items: Vec::new(), types, game, arguments, c_header };
         let mut met = Vec::new();
         items.iter().for_each(|item| library.place(item, items, &mut met));
         // Users come last, so going backwards meets a type's user before the type.
@@ -102,8 +126,8 @@ impl<'a> Library<'a> {
         }
     }
 
-    pub(crate) fn items(&self, namespace: &str) -> impl Iterator<Item = &'a Item> {
-        self.items.iter().copied().filter(move |item| item.namespace == namespace)
+    pub(crate) fn items(&self) -> impl Iterator<Item = &'a Item> {
+        self.items.iter().copied()
     }
 
     pub(crate) fn item(&self, name: &str) -> Option<&'a Item> {
@@ -125,7 +149,9 @@ impl<'a> Library<'a> {
     fn fields(&self, item: &Item) -> &'a [Field] {
         match self.types.get(item.name.as_str()) {
             Some(Type::Struct(fields)) => fields,
-            _ => panic!("`{}` has no ID, and is a field of no public record", item.name),
+            _ => {
+                panic!("`{}` has no ID, and is neither an `Argument` nor a public field", item.name)
+            }
         }
     }
 
@@ -144,6 +170,9 @@ impl<'a> Library<'a> {
 
     /// The default of a struct without an ID shows in a field that gives it no other.
     fn default_as_field(&self, item: &Item) -> &'a [u8] {
+        if let Some(argument) = self.arguments.iter().find(|it| it.name == item.name) {
+            return &argument.default;
+        }
         let users = self.items.iter().skip_while(|other| other.name != item.name).skip(1);
         let records = users.filter(|user| !members(user).is_empty());
         for (member, mut part) in records.flat_map(|user| self.defaults(user)) {

@@ -49,12 +49,22 @@ pub(super) const OUTSIDE: &[&[Call]] = &[
     super::drawing::DRAWING,
     super::modules::DECLARING,
     super::modules::SEQUENCES,
+    super::physics::LEVEL,
+    super::physics::QUERIES,
     MATHS,
     #[cfg(feature = "quic")]
     super::relay::RELAY,
 ];
-pub(super) const IN_TICK: &[&[Call]] =
-    &[TICK, TICK, TICK, READING, PLAYING, super::modules::PARALLEL];
+pub(super) const IN_TICK: &[&[Call]] = &[
+    TICK,
+    TICK,
+    TICK,
+    READING,
+    PLAYING,
+    super::modules::PARALLEL,
+    super::physics::PUSHES,
+    super::physics::QUERIES,
+];
 pub(super) const IN_BATCH: &[&[Call]] = &[STEP, STEP, READING];
 /// In a bot, a visibility filter, a frame's buffer or a trigger's function.
 pub(super) const IN_CALLBACK: &[&[Call]] = &[LENT, READING, super::drawing::CANVAS];

@@ -8,6 +8,7 @@ mod drawing;
 mod maths;
 mod modules;
 mod opening;
+mod physics;
 mod reflection;
 #[cfg(feature = "quic")]
 mod relay;
@@ -134,7 +135,7 @@ objects! {
     ss_replay: ss_replay_free, ss_saved_snapshot: ss_saved_snapshot_free, ss_sim: ss_sim_free,
     ss_scenario: ss_scenario_free, ss_setup: ss_setup_free, ss_snapshot: ss_snapshot_free,
     ss_types: ss_types_free,
-    ss_drawing: ss_drawing_free,
+    ss_drawing: ss_drawing_free, ss_level: ss_level_free,
     #[cfg(feature = "quic")] ss_relay_link: ss_relay_link_free,
 }
 

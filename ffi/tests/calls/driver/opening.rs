@@ -74,6 +74,7 @@ impl Driver {
             must! {
                 ss_builder_row(self.it(), a, c"scout".as_ptr(), [0_u64].as_ptr().cast());
                 ss_builder_spatial_index(self.it());
+                ss_builder_install_physics(self.it());
                 ss_builder_random_stream(self.it(), c"t.gold".as_ptr());
                 ss_builder_system(self.it(), &serial, self.on_tick(), self.user());
                 ss_builder_system(self.it(), &start, Some(populate), self.user());

@@ -1,0 +1,127 @@
+//! The shapes that a match's set-up carries.
+
+use std::mem::MaybeUninit;
+
+use bytemuck::cast_slice;
+use samestep_physics::{Level, Shape};
+
+use super::records::*;
+use crate::arguments::{free, lend, output, required, slice};
+use crate::math::{ss_vector, ss_vector2};
+use crate::setup::ss_setup;
+use crate::status::{Outcome, guard, ss_status};
+
+/// The height of a point of a height field that has no ground round it.
+pub const SS_PHYSICS_HOLE: i64 = -0x7fff_ffff_ffff_ffff - 1;
+const _: () = assert!(SS_PHYSICS_HOLE == samestep_physics::HOLE.raw());
+
+/// Collects hulls, compounds, meshes and height fields, to put them in a set-up.
+pub struct ss_level(Level);
+
+/// A level with the shapes that `setup` has so far, or with none if that is null.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_level_new(
+    setup: Option<&ss_setup>,
+    level: Option<&mut MaybeUninit<*mut ss_level>>,
+) -> ss_status {
+    let shapes = || setup.map(|setup| Level::from_setup(&setup.0)).unwrap_or_default();
+    guard(|| output(level, "level", || Ok(lend(ss_level(shapes())))))
+}
+
+/// Frees it. Null is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_level_free(level: Option<Box<ss_level>>) {
+    free(level);
+}
+
+/// Replaces the shapes of `setup` with the level's.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_level_store(
+    level: Option<&ss_level>,
+    setup: Option<&mut ss_setup>,
+) -> ss_status {
+    guard(|| {
+        required(level, "level")?.0.store(&mut required(setup, "setup")?.0);
+        Ok(())
+    })
+}
+
+/// # Safety
+/// `shape` must be null or have room for one.
+unsafe fn add(
+    level: Option<&mut ss_level>,
+    shape: *mut ss_physics_shape,
+    add: impl FnOnce(&mut Level) -> Outcome<Shape>,
+) -> ss_status {
+    guard(|| {
+        // SAFETY: the caller's guarantee.
+        let room = unsafe { room(shape, 1, "shape") }?;
+        room[0].write(add(&mut required(level, "level")?.0)?);
+        Ok(())
+    })
+}
+
+/// Adds the smallest convex shape around some points. `shape` gets what a collider names it by.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_level_add_hull(
+    level: Option<&mut ss_level>,
+    points: *const ss_vector,
+    count: usize,
+    shape: *mut ss_physics_shape,
+) -> ss_status {
+    // SAFETY: C passes nulls, or `count` points and room for a shape.
+    unsafe {
+        add(level, shape, |level| Ok(level.add_hull(cast_slice(slice(points, count, "points")?))?))
+    }
+}
+
+/// Adds a shape that is made of spheres, capsules, boxes and this level's hulls.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_level_add_compound(
+    level: Option<&mut ss_level>,
+    parts: *const ss_physics_compound_part,
+    count: usize,
+    shape: *mut ss_physics_shape,
+) -> ss_status {
+    // SAFETY: C passes nulls, or `count` parts and room for a shape.
+    unsafe { add(level, shape, |level| Ok(level.add_compound(many(parts, count, "parts")?)?)) }
+}
+
+/// Adds a mesh. `corners` has the numbers of three points, counted from 0, for each triangle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_level_add_mesh(
+    level: Option<&mut ss_level>,
+    points: *const ss_vector,
+    point_count: usize,
+    corners: *const u32,
+    triangle_count: usize,
+    shape: *mut ss_physics_shape,
+) -> ss_status {
+    // SAFETY: C passes nulls, or arrays of those lengths and room for a shape.
+    unsafe {
+        add(level, shape, |level| {
+            let points = cast_slice(slice(points, point_count, "points")?);
+            Ok(level.add_mesh(points, slice(corners.cast(), triangle_count, "corners")?)?)
+        })
+    }
+}
+
+/// Adds a grid of heights in rows of `columns` along X. The first lies over the shape's origin, and
+/// neighbours are `cell` apart.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_level_add_height_field(
+    level: Option<&mut ss_level>,
+    heights: *const i64,
+    count: usize,
+    columns: u32,
+    cell: ss_vector2,
+    shape: *mut ss_physics_shape,
+) -> ss_status {
+    // SAFETY: C passes nulls, or `count` heights and room for a shape.
+    unsafe {
+        add(level, shape, |level| {
+            let heights = cast_slice(slice(heights, count, "heights")?);
+            Ok(level.add_height_field(heights, columns, cell.into())?)
+        })
+    }
+}

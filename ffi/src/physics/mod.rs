@@ -1,0 +1,35 @@
+//! The physics module. Its components and events cross as any others do.
+
+mod bodies;
+mod level;
+mod queries;
+mod records;
+
+use samestep_core::{RawType, View};
+use samestep_physics::{LevelShape, ShapeError};
+
+pub use self::{bodies::*, level::*, queries::*, records::*};
+use crate::builder::{declare, ss_builder};
+use crate::status::ss_status::*;
+use crate::status::{Error, Outcome, ss_status};
+
+/// Adds physics: shapes, queries, characters and rigid bodies. Its structs are in
+/// `samestep/physics.h`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ss_builder_install_physics(builder: Option<&mut ss_builder>) -> ss_status {
+    declare(builder, |game| {
+        samestep_physics::install(game);
+        Ok(())
+    })
+}
+
+fn require_physics(view: &View<'_>) -> Outcome {
+    let absent = |_| Error::new(SS_UNREGISTERED, "this game has not installed physics");
+    view.setup_part_bytes(RawType::of::<LevelShape>()).map(drop).map_err(absent)
+}
+
+impl From<ShapeError> for Error {
+    fn from(error: ShapeError) -> Self {
+        Self::new(SS_INVALID_ARGUMENT, error.to_string())
+    }
+}

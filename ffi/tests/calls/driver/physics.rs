@@ -1,0 +1,115 @@
+//! The physics module.
+
+use std::ffi::c_void;
+
+use samestep_core::Reflect;
+use samestep_core::math::Vector;
+use samestep_ffi::*;
+use samestep_physics::{
+    Body, Collider, CompoundPart, Hit, Joint, Overlap, Placement, Ray, ShapeCast,
+};
+
+use super::Driver;
+use super::calls::{Call, calls};
+
+pub(super) const LEVEL: &[Call] = calls! {
+    ss_builder_install_physics(it) ss_level_new(it, made) ss_level_store(it, it)
+    ss_level_add_hull(it, tetrahedron, length, hit) ss_level_add_compound(it, parts, length, hit)
+    ss_level_add_mesh(it, tetrahedron, length, triangles, length, hit)
+    ss_level_add_height_field(it, heights, length, n, point, hit) ss_joint_check(joint, length)
+};
+
+pub(super) const QUERIES: &[Call] = calls! {
+    ss_view_cast_rays(view, ray, length, hit) ss_view_cast_ray_all(view, ray, hits, length, out)
+    ss_view_cast_shape(view, cast, hit) ss_view_cast_shape_all(view, cast, hits, length, out)
+    ss_view_overlap(view, overlap, hits, length, out) ss_view_gravity(view, out)
+    ss_view_center_of_mass(view, entity, out) ss_view_velocity_at(view, entity, reals, out)
+    ss_view_is_asleep(view, entity, out) ss_view_touching(view, entity, room, length, out)
+    ss_view_joint_between(view, n, entity, entity, reals, reals, joint, length)
+    ss_view_check_body(view, standing, collider, length, body, length)
+};
+
+pub(super) const PUSHES: &[Call] = calls! {
+    ss_tick_apply_impulse(tick, entity, reals) ss_tick_apply_angular_impulse(tick, entity, reals)
+    ss_tick_apply_impulse_at(tick, entity, reals, reals) ss_tick_wake(tick, entity)
+    ss_tick_apply_force_at(tick, entity, reals, reals) ss_tick_move_body_to(tick, entity, placement)
+};
+
+impl Driver {
+    /// An array of one record, with a few of its words changed.
+    fn changed<T: Reflect, C>(&self, mut record: T) -> *mut C {
+        let words = bytemuck::cast_slice_mut::<T, i64>(std::slice::from_mut(&mut record));
+        for _ in 0..self.byte() % 4 {
+            words[usize::from(self.byte()) % words.len()] = self.fixed();
+        }
+        self.array(&[record]).cast()
+    }
+
+    /// The same, to be passed with its size.
+    fn measured<T: Reflect>(&self, record: T) -> *mut c_void {
+        let record = self.changed(record);
+        self.length.set(if self.slips() { 8 } else { size_of::<T>() });
+        record
+    }
+
+    fn ray(&self) -> *const ss_physics_ray {
+        self.changed(Ray { direction: Vector::X, ..Ray::default() })
+    }
+
+    fn cast(&self) -> *const ss_physics_shape_cast {
+        self.changed(ShapeCast { direction: Vector::X, ..ShapeCast::default() })
+    }
+
+    fn overlap(&self) -> *const ss_physics_overlap {
+        self.changed(Overlap::default())
+    }
+
+    fn placement(&self) -> *const ss_physics_placement {
+        self.changed(Placement::default())
+    }
+
+    fn parts(&self) -> *const ss_physics_compound_part {
+        self.changed(CompoundPart::default())
+    }
+
+    fn joint(&self) -> *mut c_void {
+        self.measured(Joint { a: self.entity().into(), ..Joint::default() })
+    }
+
+    fn collider(&self) -> *const c_void {
+        self.measured(Collider::default())
+    }
+
+    fn body(&self) -> *const c_void {
+        self.measured(Body::default())
+    }
+
+    fn standing<'a>(&self) -> Option<&'a ss_transform> {
+        // SAFETY: it is null, or lasts until the call returns.
+        unsafe {
+            self.changed::<_, ss_transform>(samestep_core::math::Transform::default()).as_ref()
+        }
+    }
+
+    /// Room for one hit, which is enough for a shape too.
+    fn hit<C>(&self) -> *mut C {
+        self.array(&[Hit::default()]).cast()
+    }
+
+    fn hits(&self) -> *mut ss_physics_hit {
+        self.room::<Hit>().cast()
+    }
+
+    fn tetrahedron(&self) -> *const ss_vector {
+        let last = if self.flag() { self.reals() } else { Vector::Z.into() };
+        self.array(&[Vector::ZERO.into(), Vector::X.into(), Vector::Y.into(), last])
+    }
+
+    fn triangles(&self) -> *const u32 {
+        self.some(|| [0, 2, self.n::<u32>()]).cast()
+    }
+
+    fn heights(&self) -> *const i64 {
+        self.array(&[0, self.fixed(), self.fixed(), 0])
+    }
+}

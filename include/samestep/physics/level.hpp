@@ -1,0 +1,63 @@
+// The shapes that a match's set-up carries: hulls, compounds, meshes and height fields.
+#pragma once
+
+#include <array>
+
+#include "../setup.hpp"
+#include "records.hpp"
+
+namespace ss::physics {
+
+/// The height of a point of a height field that has no ground round it.
+inline constexpr Fixed hole = Fixed::from_raw(SS_PHYSICS_HOLE);
+
+/// Collects a level's shapes. Each `add_` gives what a collider names the shape by.
+class Level {
+public:
+    /// Without shapes.
+    Level() : Level(nullptr) {}
+    /// With the shapes that `setup` has so far.
+    explicit Level(const Setup& setup) : Level(setup.handle()) {}
+
+    /// The smallest convex shape around some points.
+    Result<Shape> add_hull(Span<const Vector> points) {
+        return add(ss_level_add_hull, reinterpret_cast<const ss_vector*>(points.data()), points.size());
+    }
+    /// A shape that is made of spheres, capsules, boxes and this level's hulls.
+    Result<Shape> add_compound(Span<const CompoundPart> parts) {
+        return add(ss_level_add_compound, reinterpret_cast<const ss_physics_compound_part*>(parts.data()), parts.size());
+    }
+    /// Triangles, each with the numbers of three points, counted from 0.
+    Result<Shape> add_mesh(Span<const Vector> points, Span<const std::array<std::uint32_t, 3>> triangles) {
+        return add(ss_level_add_mesh, reinterpret_cast<const ss_vector*>(points.data()), points.size(),
+                   reinterpret_cast<const std::uint32_t*>(triangles.data()), triangles.size());
+    }
+    /// A grid of heights in rows of `columns` along X. The first lies over the shape's origin, and
+    /// neighbours are `cell` apart.
+    Result<Shape> add_height_field(Span<const Fixed> heights, std::uint32_t columns, Vector2 cell) {
+        return add(ss_level_add_height_field, reinterpret_cast<const std::int64_t*>(heights.data()),
+                   heights.size(), columns, cell.to_c());
+    }
+
+    /// Replaces the shapes of `setup` with these.
+    void store(Setup& setup) const { ss_level_store(raw_.get(), setup.handle()); }
+
+private:
+    explicit Level(const ss_setup* setup) {
+        ss_level* raw = nullptr;
+        ss_level_new(setup, &raw);
+        raw_.reset(raw);
+    }
+
+    template <class Function, class... Arguments>
+    Result<Shape> add(Function function, Arguments... arguments) {
+        Shape shape;
+        const ss_status status = function(raw_.get(), arguments..., reinterpret_cast<ss_physics_shape*>(&shape));
+        if (status != SS_OK) return detail::last_error(status);
+        return shape;
+    }
+
+    detail::Owned<ss_level, ss_level_free> raw_;
+};
+
+}  // namespace ss::physics
