@@ -13,7 +13,7 @@ use crate::output::{hex, print};
 use crate::progress;
 use crate::terminal::shown;
 use crate::verdict::{Outcome, Verdict};
-use crate::viewer::{Page, Reel, is_demo_page};
+use crate::viewer::{Framing, Page, Reel, is_demo_page};
 
 const SCENARIO: &[u8] = include_bytes!("../../../examples/scenarios/hill-fort.toml");
 /// Those that the scenario names.
@@ -68,7 +68,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         host.fingerprint()
     ))?;
     let ticks = scenario.ticks().unwrap_or(0);
-    let mut reel = Reel::new(&mut serial.simulation, ticks, PAGE_BYTES, &[])?;
+    let mut reel = Reel::new(&mut serial.simulation, ticks, PAGE_BYTES, &Framing::default())?;
     if play(&mut serial, &mut parallel, ticks, &mut reel)? == Verdict::Differs {
         return Ok(Verdict::Differs);
     }

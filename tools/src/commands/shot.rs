@@ -13,7 +13,7 @@ use crate::failure::Failure;
 use crate::loading::Overrides;
 use crate::output::Format;
 use crate::verdict::{Outcome, Verdict};
-use crate::viewer::{Bounds, EntityChoice, MAX_PICTURE_SIDE, Overlays, Picture, Source};
+use crate::viewer::{Bounds, Camera, EntityChoice, Framing, MAX_PICTURE_SIDE, Picture, Source};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -34,6 +34,9 @@ pub(crate) struct Arguments {
     /// Add the routes of these units, each given as 12v1 or by its index
     #[arg(long, value_name = "ENTITY", value_delimiter = ',', value_parser = parse_entity)]
     route: Vec<EntityChoice>,
+    /// From where to look
+    #[arg(long, value_enum, default_value_t)]
+    camera: Camera,
     /// Show this rectangle, in metres [default: the map, or else every entity]
     #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = parse_area, allow_hyphen_values = true)]
     area: Option<Bounds>,
@@ -53,13 +56,13 @@ fn parse_area(text: &str) -> Result<Bounds, &'static str> {
         Some(&[x0, y0, x1, y1]) if x1 - x0 >= 0.001 && y1 - y0 >= 0.001 => {
             Ok(Bounds { low: [x0, y0], high: [x1, y1] })
         }
-        _ => Err("expected the top left corner and then the bottom right, such as 40,20,120,90"),
+        _ => Err("expected the least coordinates and then the greatest, such as 40,20,120,90"),
     }
 }
 
 pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
-    let Arguments { file, output, overrides, draw, route, .. } = arguments;
-    let draw = Overlays { drawings: draw, routes: route };
+    let Arguments { file, output, overrides, draw, route, camera, .. } = arguments;
+    let framing = &Framing { camera: *camera, drawings: draw.clone(), routes: route.clone() };
     let destination = Claims::reading([file]).claim(output, PICTURE)?;
     let source = Source::read(file, overrides, define)?;
     let tick = source.tick(arguments.tick, "--tick")?;
@@ -67,7 +70,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
 
     let start = tick.saturating_sub(Picture::LEAD_TICKS).max(source.span().0);
     let played = source.play_from(start, overrides, define).and_then(|playback| {
-        playback.map(|playback| Picture::by_playing(playback, tick, player, draw)).transpose()
+        playback.map(|playback| Picture::by_playing(playback, tick, player, framing)).transpose()
     });
     let picture = match (played, &source) {
         (Ok(Some(picture)), _) => picture,
@@ -77,7 +80,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
             Picture::of_state(
                 state.map_err(|cause| played.err().unwrap_or(cause))?,
                 player,
-                draw,
+                framing,
                 define,
             )?
         }

@@ -13,7 +13,7 @@ use crate::loading::Overrides;
 use crate::output::Format;
 use crate::progress;
 use crate::verdict::{Outcome, Verdict};
-use crate::viewer::{Desync, EntityChoice, Page, Playback, Reel, Source, needs_its_game, resume};
+use crate::viewer::{Camera, Desync, EntityChoice, Framing, Page, Playback, Reel, Source, needs_its_game, resume};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -39,6 +39,9 @@ pub(crate) struct Arguments {
     /// Keep the routes of only these units, in full [default: all, as far as time and room allow]
     #[arg(long, value_name = "ENTITY", value_delimiter = ',', value_parser = parse_entity)]
     route: Vec<EntityChoice>,
+    /// From where to look
+    #[arg(long, value_enum, default_value_t)]
+    camera: Camera,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -48,6 +51,10 @@ pub(crate) struct Arguments {
 impl Arguments {
     fn page_bytes(&self) -> usize {
         usize::from(self.megabytes) * 1_000_000
+    }
+
+    fn framing(&self) -> Framing {
+        Framing { camera: self.camera, drawings: self.draw.clone(), routes: self.route.clone() }
     }
 }
 
@@ -64,7 +71,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
         page.groups = loaded.scenario.groups().map(str::to_owned).collect();
     }
     if let Some(desync) = &page.desync {
-        page.sides = desync.reels(define, arguments.page_bytes(), &arguments.draw)?;
+        page.sides = desync.reels(define, arguments.page_bytes(), &arguments.framing())?;
     }
     page.warnings.extend(page.sides.iter().chain([&page.reel]).flat_map(Reel::warnings));
     page.warnings.dedup();
@@ -106,7 +113,7 @@ fn one_match(source: &Source, arguments: &Arguments, define: Define) -> Result<P
         (Some(playback), _) => record(playback, to, arguments),
         (None, Source::Document(document)) => {
             let state = document.state(None, define)?;
-            let mut reel = Reel::still(&state, define, arguments.page_bytes(), &arguments.draw)?;
+            let mut reel = Reel::still(&state, define, arguments.page_bytes(), &arguments.framing())?;
             if !arguments.route.is_empty() {
                 let world = resume(&state, define).ok_or_else(|| needs_its_game("--route"))?;
                 reel.choose_routes(&world, &arguments.route);
@@ -120,7 +127,7 @@ fn one_match(source: &Source, arguments: &Arguments, define: Define) -> Result<P
 /// Plays to the end, or as far as the game can. A replay that plays differently here is a desync.
 fn record(mut playback: Playback<'_>, to: u32, arguments: &Arguments) -> Result<Page, Failure> {
     let mut reel =
-        Reel::new(&mut playback.simulation, to, arguments.page_bytes(), &arguments.draw)?;
+        Reel::new(&mut playback.simulation, to, arguments.page_bytes(), &arguments.framing())?;
     if !arguments.route.is_empty() {
         reel.choose_routes(&playback.simulation, &arguments.route);
     }
@@ -179,7 +186,7 @@ fn comparison(sources: &[Source], arguments: &Arguments, define: Define) -> Resu
     let Some((_, state)) = desync.sides.first() else {
         return Err(unplayable.unwrap_or_else(|| Failure::new("the files share no tick")));
     };
-    let mut page = new_page(Reel::empty(state.clone()), arguments);
+    let mut page = new_page(Reel::empty(state.clone(), arguments.camera), arguments);
     page.warnings.extend(unplayable.map(|failure| format!("Only one tick is shown: {failure}")));
     Ok(Page { desync: Some(desync), ..page })
 }

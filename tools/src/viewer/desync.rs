@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::Reel;
 use super::archive::{Archive, Block};
 use super::differences::Differences;
+use super::framing::Framing;
 use crate::definition::Define;
 use crate::documents::{Contents, Document};
 use crate::failure::Failure;
@@ -75,10 +76,10 @@ impl Desync {
         &self,
         define: Define,
         page_bytes: usize,
-        chosen: &[String],
+        framing: &Framing,
     ) -> Result<Vec<Reel>, Failure> {
         let share = page_bytes / self.sides.len().max(1);
-        self.sides.iter().map(|(_, state)| Reel::still(state, define, share, chosen)).collect()
+        self.sides.iter().map(|(_, state)| Reel::still(state, define, share, framing)).collect()
     }
 
     /// Describes it, and adds its sides' [`reels`](Self::reels) to `archive`.

@@ -6,10 +6,11 @@ use samestep_core::{Definition, Player, Simulation};
 use serde_json::{Value, json};
 
 use super::archive::{Archive, Block};
+use super::framing::{Camera, Framing};
 use super::series::{Series, keep, pack_blocks};
 use super::strokes::{Stroke, strokes};
 
-/// Of a page, for all drawings together: by default, and when `--draw` has chosen some.
+/// Of a page, for all drawings together: by default, and when some are switched on.
 const PERCENTS: [usize; 2] = [8, 40];
 /// Positions are rounded to 2 to the power of this many metres, unless some are too far out.
 const FINEST_POWER: i32 = -7;
@@ -22,30 +23,36 @@ struct Layer {
     /// Why it failed for a player, or for nobody. It is not run for them again.
     failures: BTreeMap<Player, String>,
     has_room: bool,
+    is_on: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Layers {
     all: Vec<Layer>,
-    pub(super) are_chosen: bool,
+    camera: Camera,
     /// The bytes that each may take.
     share: usize,
 }
 
 impl Layers {
-    /// The drawings in `chosen`, or else all, for `span` ticks of a page that holds `room` bytes.
-    pub(super) fn new(game: &Definition, chosen: &[String], room: usize, span: u64) -> Self {
-        let are_chosen = !chosen.is_empty();
-        let is_wanted = |id: &&str| !are_chosen || chosen.iter().any(|it| it == id);
+    /// The drawings that were chosen, or else all, for `span` ticks of a page of `room` bytes.
+    pub(super) fn new(game: &Definition, framing: &Framing, room: usize, span: u64) -> Self {
+        let is_wanted = |id: &&str| framing.drawings.is_empty() || framing.shows(id);
         let ids: Vec<_> = game.drawings().filter(is_wanted).collect();
-        let share = room / 100 * PERCENTS[usize::from(are_chosen)] / ids.len().max(1);
+        let is_any_on = ids.iter().any(|id| framing.shows(id));
+        let share = room / 100 * PERCENTS[usize::from(is_any_on)] / ids.len().max(1);
         let layer = |id: &str| Layer {
             id: id.to_owned(),
             samples: Series::new(share, Some(span)),
             failures: BTreeMap::new(),
             has_room: true,
+            is_on: framing.shows(id),
         };
-        Self { all: ids.into_iter().map(layer).collect(), are_chosen, share }
+        Self { all: ids.into_iter().map(layer).collect(), camera: framing.camera, share }
+    }
+
+    pub(super) fn is_any_on(&self) -> bool {
+        self.all.iter().any(|layer| layer.is_on)
     }
 
     /// Samples the tick that is `at` after the first, for an observer and for `players`.
@@ -53,7 +60,7 @@ impl Layers {
         for layer in self.all.iter_mut().filter(|it| it.has_room && it.samples.wants(at)) {
             let mut block = Block::default();
             for &player in [Player::NOBODY].iter().chain(players) {
-                layer.draw(simulation, player, &mut block);
+                layer.draw(simulation, player, self.camera, &mut block);
             }
             keep(&mut layer.samples, at, &block, BEST_RATIO);
             // A series keeps its ends whatever they cost, which a drawing is not worth.
@@ -63,20 +70,20 @@ impl Layers {
         }
     }
 
-    /// One for each drawing that has failed, or that was chosen and did not fit.
+    /// One for each drawing that has failed, or that is on and did not fit.
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         self.all.iter().filter_map(|layer| {
             let lack = || format!("The page has no room for `{}`; raise --megabytes.", layer.id);
             let failure = layer.failures.values().next();
             let failure = failure.map(|cause| format!("A layer ends early: {cause}"));
-            failure.or_else(|| (self.are_chosen && !layer.has_room).then(lack))
+            failure.or_else(|| (layer.is_on && !layer.has_room).then(lack))
         })
     }
 
     pub(super) fn pack(&self, first_tick: u32, archive: &mut Archive) -> Value {
         let pack = |layer: &Layer| {
             let mut packed = pack_blocks(&layer.samples, first_tick, archive);
-            (packed["id"], packed["isChosen"]) = (json!(layer.id), json!(self.are_chosen));
+            (packed["id"], packed["isChosen"]) = (json!(layer.id), json!(layer.is_on));
             packed
         };
         self.all.iter().map(pack).collect()
@@ -84,7 +91,7 @@ impl Layers {
 }
 
 impl Layer {
-    fn draw(&mut self, simulation: &Simulation, player: Player, block: &mut Block) {
+    fn draw(&mut self, simulation: &Simulation, player: Player, camera: Camera, block: &mut Block) {
         let outcome = match self.failures.contains_key(&player) {
             true => None,
             false => simulation
@@ -95,7 +102,7 @@ impl Layer {
         block.number(outcome.is_none().into());
         let drawing = outcome.unwrap_or_default();
         block.number(u32::try_from(drawing.dropped).unwrap_or(u32::MAX));
-        write(&strokes(drawing), block);
+        write(&strokes(drawing, camera), block);
     }
 }
 

@@ -10,6 +10,7 @@ mod differences;
 mod feeds;
 mod fields;
 mod fog;
+mod framing;
 mod layers;
 mod lives;
 mod numbers;
@@ -29,8 +30,9 @@ mod tracks;
 mod triggers;
 
 pub(crate) use self::desync::{Desync, is_unresolved};
+pub(crate) use self::framing::{Camera, Framing};
 pub(crate) use self::page::{Page, is_demo_page};
-pub(crate) use self::picture::{MAX_PICTURE_SIDE, Overlays, Picture};
+pub(crate) use self::picture::{MAX_PICTURE_SIDE, Picture};
 pub(crate) use self::reel::Reel;
 pub(crate) use self::routes::EntityChoice;
 pub(crate) use self::scene::Bounds;

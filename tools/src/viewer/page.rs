@@ -73,7 +73,8 @@ impl Page {
     pub(crate) fn into_html(self, limit: usize) -> (String, Value) {
         let mut archive = Archive::default();
         let (setup, manifest) = (self.reel.opening.setup(), self.reel.opening.manifest());
-        let map = SavedTerrain::at_start(&self.reel.opening).map(|map| {
+        let sees_ground = self.reel.camera.sees_ground();
+        let map = SavedTerrain::at_start(&self.reel.opening).filter(|_| sees_ground).map(|map| {
             let png = terrain::Relief::of(&map).texture(&map, [[0; 2], map.size()]);
             json!({ "size": map.size(), "png": archive.add(&png) })
         });
@@ -92,7 +93,8 @@ impl Page {
             "fullHealth": FULL_HEALTH,
             "content": fields::describe_content(manifest, &self.groups),
             "map": map,
-            "regions": triggers::regions(&self.reel.opening),
+            "camera": self.reel.camera,
+            "regions": if sees_ground { triggers::regions(&self.reel.opening) } else { Vec::new() },
             "desync": self.desync.map(|desync| desync.pack(self.sides, &mut archive)),
         });
         // A fiftieth is left for what the reel can only estimate.

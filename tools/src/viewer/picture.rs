@@ -8,14 +8,15 @@ use samestep_rts::{FogTexture, SavedTerrain};
 use super::Playback;
 use super::canvas::{Canvas, Colour, colour, mix};
 use super::fog;
-use super::routes::{EntityChoice, ROUTE_COLOUR, route_of};
+use super::framing::{Camera, Framing};
+use super::routes::{ROUTE_COLOUR, route_of};
 use super::scene::{
     Bounds, FULL_HEALTH, Figure, HEADINGS, Look, Looks, PLAYER_COLOURS, Scene, Shape, tracer_colour,
 };
 use super::shots::{self, AFTERGLOW_TICKS, Shot};
 use super::sight::{Watchers, Witnesses, bit};
 use super::source::{needs_its_game, resume};
-use super::strokes::{Stroke, require_drawings, strokes};
+use super::strokes::{Stroke, strokes};
 use super::terrain::{self, BACKDROP, Relief};
 use super::triggers::{self, Region};
 use crate::definition::Define;
@@ -31,13 +32,6 @@ const DETAIL_PIXELS: f64 = 3.5;
 /// From this radius on, an aircraft or a ship is more than a dot.
 const OUTLINE_PIXELS: f64 = 2.0;
 
-/// What is drawn over the match.
-#[derive(Clone, Copy)]
-pub(crate) struct Overlays<'a> {
-    pub(crate) drawings: &'a [String],
-    pub(crate) routes: &'a [EntityChoice],
-}
-
 pub(crate) struct Picture {
     state: SavedSnapshot,
     /// That of the player whose view it is, if the game hides anything.
@@ -45,6 +39,7 @@ pub(crate) struct Picture {
     shots: Vec<Shot>,
     /// Those of the debug drawings, with their colours.
     strokes: Vec<(Stroke, u32)>,
+    camera: Camera,
 }
 
 impl Picture {
@@ -55,7 +50,7 @@ impl Picture {
         mut playback: Playback<'_>,
         tick: u32,
         player: Option<Player>,
-        overlays: Overlays<'_>,
+        framing: &Framing,
     ) -> Result<Self, Failure> {
         let watchers = Watchers::open(&mut playback.simulation, player.into_iter());
         let mut shots = Vec::new();
@@ -73,46 +68,55 @@ impl Picture {
             shots.iter_mut().for_each(|shot| shot.witness(&witnesses));
             shots.retain(|shot| shot.seen_by & bit(frame.player()) != 0);
         }
-        let strokes = draw(&playback.simulation, overlays, player)?;
-        Ok(Self { state: playback.simulation.save()?, frames, shots, strokes })
+        let strokes = draw(&playback.simulation, framing, player)?;
+        shots.retain(|_| framing.camera.sees_ground());
+        Ok(Self {
+            state: playback.simulation.save()?,
+            frames,
+            shots,
+            strokes,
+            camera: framing.camera,
+        })
     }
 
     pub(crate) fn of_state(
         state: SavedSnapshot,
         player: Option<Player>,
-        overlays: Overlays<'_>,
+        framing: &Framing,
         define: Define,
     ) -> Result<Self, Failure> {
         let (mut frames, mut strokes) = (Vec::new(), Vec::new());
-        let flags = [
-            (player.is_some(), "--fog"),
-            (!overlays.drawings.is_empty(), "--draw"),
-            (!overlays.routes.is_empty(), "--route"),
-        ];
-        if let Some((_, flag)) = flags.into_iter().find(|&(is_given, _)| is_given) {
-            let mut simulation = resume(&state, define).ok_or_else(|| needs_its_game(flag))?;
-            let watchers = Watchers::open(&mut simulation, player.into_iter());
-            frames = watchers.take_frames(&mut simulation);
-            strokes = draw(&simulation, overlays, player)?;
+        match resume(&state, define) {
+            Some(mut simulation) => {
+                let watchers = Watchers::open(&mut simulation, player.into_iter());
+                frames = watchers.take_frames(&mut simulation);
+                strokes = draw(&simulation, framing, player)?;
+            }
+            None if player.is_some() => return Err(needs_its_game("--fog")),
+            None if !framing.drawings.is_empty() => return Err(needs_its_game("--draw")),
+            None if !framing.routes.is_empty() => return Err(needs_its_game("--route")),
+            None => {}
         }
-        Ok(Self { state, frames, shots: Vec::new(), strokes })
+        Ok(Self { state, frames, shots: Vec::new(), strokes, camera: framing.camera })
     }
 
     /// Shows `area`, by default the map or else every entity, with `side` pixels on its longer side.
     pub(crate) fn to_png(&self, area: Option<Bounds>, side: u32) -> (Vec<u8>, [u32; 2]) {
         let mut looks = Looks::default();
-        let mut scene = Scene::new(&self.state, &self.frames, &mut looks);
+        let mut scene = Scene::new(&self.state, &self.frames, self.camera, &mut looks);
         // Not even the picture's edges may depend on what is hidden.
         scene.figures.retain(|figure| figure.hidden_from == 0);
-        let map = SavedTerrain::of(&self.state);
+        let sees_ground = self.camera.sees_ground();
+        let map = SavedTerrain::of(&self.state).filter(|_| sees_ground);
         let relief = SavedTerrain::at_start(&self.state).map(|start| Relief::of(&start));
+        let area = area.map(|area| self.camera.project_area(area));
         let whole = map.as_ref().map(|map| Bounds { low: [0.0; 2], high: terrain::size(map) });
         let area = area.or(whole).unwrap_or_else(|| Bounds::around([&scene].into_iter()));
         let [width, height] = area.size();
         let scale = f64::from(side) / width.max(height);
         let size = [width, height].map(|metres| ((metres * scale).round() as u32).max(1));
 
-        let fog = self.frames.first().and_then(FogTexture::of);
+        let fog = self.frames.first().and_then(FogTexture::of).filter(|_| sees_ground);
         let canvas = Canvas::new(size, |[x, y]| {
             let point = [area.low[0] + x / scale, area.low[1] + y / scale];
             let ground = match map.as_ref().zip(relief) {
@@ -122,7 +126,8 @@ impl Picture {
             mix(ground, BACKDROP, fog::shade(fog.as_ref(), point))
         });
         let mut painter = Painter { canvas, origin: area.low, scale };
-        for Region { middle, half_size, is_round, .. } in triggers::regions(&self.state) {
+        let regions = triggers::regions(&self.state).into_iter().filter(|_| sees_ground);
+        for Region { middle, half_size, is_round, .. } in regions {
             let (middle, half) = (painter.place(middle), half_size.map(|metres| metres * scale));
             painter.canvas.outline(middle, half, is_round, (FLASH, 0.5));
         }
@@ -142,20 +147,20 @@ impl Picture {
 
 fn draw(
     simulation: &Simulation,
-    Overlays { drawings: ids, routes }: Overlays<'_>,
+    framing: &Framing,
     player: Option<Player>,
 ) -> Result<Vec<(Stroke, u32)>, Failure> {
-    require_drawings(simulation.definition(), ids)?;
+    framing.check(simulation.definition())?;
     let mut all = Vec::new();
-    for id in ids {
+    for id in simulation.definition().drawings().filter(|id| framing.shows(id)) {
         let drawing =
             simulation.draw(id, player.unwrap_or(Player::NOBODY)).map_err(Failure::new)?;
         if let dropped @ 1.. = drawing.dropped {
             progress::tell(format_args!("warning: `{id}` has {dropped} shapes too many to draw"));
         }
-        all.extend(strokes(drawing));
+        all.extend(strokes(drawing, framing.camera));
     }
-    for &choice @ (index, _) in routes {
+    for &choice @ (index, _) in &framing.routes {
         let view = player.map_or_else(|| simulation.view(), |player| simulation.seen_by(player));
         let absent = || Failure::new(format!("--route {index}: the picture has no such entity"));
         let points = route_of(&view, choice).ok_or_else(absent)?;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::archive::Archive;
 use super::feeds::Feeds;
+use super::framing::{Camera, Framing};
 use super::layers::Layers;
 use super::lives::Lives;
 use super::routes::{EntityChoice, Routes};
@@ -13,7 +14,6 @@ use super::series::{SAMPLE_COST, Series, keep, pack_blocks};
 use super::shots::{self, Shot};
 use super::sight::{self, Watchers, Witnesses};
 use super::source::{needs_its_game, resume};
-use super::strokes::require_drawings;
 use super::terrain_changes::TerrainChanges;
 use super::{fields, fog, tracks, triggers};
 use crate::definition::Define;
@@ -34,6 +34,7 @@ pub(crate) struct Reel {
     last_tick: u32,
     /// The first state, for what every one has in common.
     pub(super) opening: SavedSnapshot,
+    pub(super) camera: Camera,
     /// Whether it is of a game that this program does not have.
     is_foreign: bool,
     victory: Value,
@@ -60,15 +61,14 @@ pub(crate) struct Reel {
 
 impl Reel {
     /// Starts at the simulation's tick, for a page of `page_bytes`. Call
-    /// [`observe`](Self::observe) after each step up to `last_tick`. It has the drawings in
-    /// `chosen`, or else all.
+    /// [`observe`](Self::observe) after each step up to `last_tick`.
     pub(crate) fn new(
         simulation: &mut Simulation,
         last_tick: u32,
         page_bytes: usize,
-        chosen: &[String],
+        framing: &Framing,
     ) -> Result<Self, Failure> {
-        require_drawings(simulation.definition(), chosen)?;
+        framing.check(simulation.definition())?;
         // Text holds three bytes in four. Scenes and states get what the other shares leave.
         let share = |percent: usize| page_bytes / 4 * 3 / 100 * percent;
         let ticks = u64::from(last_tick - simulation.tick());
@@ -82,11 +82,11 @@ impl Reel {
             shots: Series::new(share(12), None),
             feeds: Some(Feeds::new(simulation.definition(), share(12))),
             lives: Lives::new(share(8)),
-            layers: Layers::new(simulation.definition(), chosen, share(100), ticks),
+            layers: Layers::new(simulation.definition(), framing, share(100), ticks),
             terrain: TerrainChanges::new(share(15)),
             routes: Routes::new(last_tick - simulation.tick(), share(ROUTES_PERCENT)),
             watchers: Watchers::of_everyone(simulation),
-            ..Self::empty(simulation.save()?)
+            ..Self::empty(simulation.save()?, framing.camera)
         };
         reel.fogs.step = MIN_FOG_STEP;
         reel.observe(simulation).map(|()| reel)
@@ -97,21 +97,23 @@ impl Reel {
         state: &SavedSnapshot,
         define: Define,
         page_bytes: usize,
-        chosen: &[String],
+        framing: &Framing,
     ) -> Result<Self, Failure> {
-        let mut reel = Self::empty(state.clone());
+        let mut reel = Self::empty(state.clone(), framing.camera);
         let mut frames = Vec::new();
         match resume(state, define) {
             Some(mut world) => {
-                require_drawings(world.definition(), chosen)?;
+                framing.check(world.definition())?;
                 let watchers = Watchers::of_everyone(&mut world);
                 frames = watchers.take_frames(&mut world);
-                reel.layers = Layers::new(world.definition(), chosen, page_bytes / 4 * 3, 0);
+                reel.layers = Layers::new(world.definition(), framing, page_bytes / 4 * 3, 0);
                 reel.layers.observe(&world, 0, &watchers.players());
                 reel.routes = Routes::new(0, page_bytes / 100 * ROUTES_PERCENT);
-                reel.routes.observe(&world.view());
+                if framing.camera.sees_ground() {
+                    reel.routes.observe(&world.view());
+                }
             }
-            None if chosen.is_empty() => reel.is_foreign = true,
+            None if framing.drawings.is_empty() => reel.is_foreign = true,
             None => return Err(needs_its_game("--draw")),
         }
         reel.sample(state, &frames);
@@ -119,11 +121,12 @@ impl Reel {
     }
 
     /// A tick without samples, for a page on which only a desync's sides are drawn.
-    pub(crate) fn empty(opening: SavedSnapshot) -> Self {
+    pub(crate) fn empty(opening: SavedSnapshot, camera: Camera) -> Self {
         Self {
             first_tick: opening.tick(),
             last_tick: opening.tick(),
             opening,
+            camera,
             is_foreign: false,
             victory: Value::Null,
             has_sight: false,
@@ -149,8 +152,10 @@ impl Reel {
         self.last_tick = simulation.tick();
         self.feeds.iter_mut().for_each(|feeds| feeds.observe(simulation));
         self.lives.observe(&simulation.view());
-        self.routes.observe(&simulation.view());
-        for shot in shots::fired(simulation) {
+        if self.camera.sees_ground() {
+            self.routes.observe(&simulation.view());
+        }
+        for shot in shots::fired(simulation).into_iter().filter(|_| self.camera.sees_ground()) {
             if self.shots.wants(self.shots_fired) {
                 self.shots.push(self.shots_fired, BYTES_A_SHOT, shot);
             }
@@ -195,8 +200,10 @@ impl Reel {
             self.teams.push((state.tick(), teams));
         }
         if self.scenes.wants(at) {
-            self.terrain.observe(state);
-            let scene = Scene::new(state, frames, &mut self.looks);
+            if self.camera.sees_ground() {
+                self.terrain.observe(state);
+            }
+            let scene = Scene::new(state, frames, self.camera, &mut self.looks);
             self.has_sight |= scene.present().any(|figure| figure.hidden_from != 0);
             self.scenes.push(at, scene.figures.len() + SAMPLE_COST, scene);
         }
@@ -204,7 +211,8 @@ impl Reel {
             self.victory = triggers::victory(state);
             keep(&mut self.states, at, &fields::pack(state), 24);
         }
-        if let Some(block) = self.fogs.wants(at).then(|| fog::pack(frames)).flatten() {
+        let wants_fog = self.fogs.wants(at) && self.camera.sees_ground();
+        if let Some(block) = wants_fog.then(|| fog::pack(frames)).flatten() {
             (self.has_sight, self.fog_area) = (true, fog::area(state));
             keep(&mut self.fogs, at, &block, 128);
         }
@@ -235,7 +243,8 @@ impl Reel {
         // Drawings that nobody chose take their room from fields, and not from positions.
         let before_layers = archive.bytes.len();
         reel["layers"] = self.layers.pack(self.first_tick, archive);
-        let unchosen = if self.layers.are_chosen { 0 } else { archive.bytes.len() - before_layers };
+        let unchosen =
+            if self.layers.is_any_on() { 0 } else { archive.bytes.len() - before_layers };
         let for_fields = (limit / 100 * FIELDS_PERCENT).saturating_sub(unchosen);
         let reserved = for_fields.min(self.states.values().map(size).sum());
         let budget = limit.saturating_sub(archive.bytes.len() + reserved);

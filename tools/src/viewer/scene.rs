@@ -9,6 +9,7 @@ use samestep_core::math::Transform;
 use samestep_core::{Frame, Kind, Record, SavedSnapshot, Subject};
 use samestep_rts::{Craft, Gate, Health, Mobility, Mover, Obstacle, Projectile, Unit};
 
+use super::framing::Camera;
 use super::numbers::Number;
 use super::sight::{self, bit};
 use crate::loading::is_library_id;
@@ -115,18 +116,27 @@ pub(super) struct Scene {
 
 impl Scene {
     /// `frames` has one for each player whose sight is limited.
-    pub(super) fn new(state: &SavedSnapshot, frames: &[Frame], looks: &mut Looks) -> Self {
+    pub(super) fn new(
+        state: &SavedSnapshot,
+        frames: &[Frame],
+        camera: Camera,
+        looks: &mut Looks,
+    ) -> Self {
         let slots = state.entities().last().map_or(0, |(entity, _)| entity.index() as usize + 1);
         let mut drafts = vec![Draft::default(); slots];
         add_places(state, &mut drafts);
         add_own_shapes(state, &mut drafts);
         add_strategy_shapes(state, looks, &mut drafts);
         add_unit_facts(state, &mut drafts);
+        if !camera.sees_ground() {
+            project(state, camera, &mut drafts);
+        }
         let mut figures = vec![Figure::default(); slots];
         let watchers = frames.iter().fold(0, |all, frame| all | bit(frame.player()));
         let teams = sight::teams(state);
         for (entity, owner) in state.entities() {
-            let Draft { figure, look, has_transform, is_placed } = drafts[entity.index() as usize];
+            let Draft { figure, look, has_transform, is_placed, .. } =
+                drafts[entity.index() as usize];
             if has_transform || is_placed {
                 let seen_by =
                     if has_transform { 0 } else { sight::unplaced_seen_by(owner, &teams) };
@@ -155,6 +165,7 @@ impl Scene {
 struct Draft {
     figure: Figure,
     look: Look,
+    height: f64,
     has_transform: bool,
     /// Whether its shape gives it a place.
     is_placed: bool,
@@ -191,11 +202,32 @@ fn add_places(state: &SavedSnapshot, drafts: &mut [Draft]) {
     each(state, (Transform::ID, pose), drafts, |draft, numbers, value| {
         let [east, south, x, y, z, w] = Number::read_all(numbers, value);
         let yaw = (2.0 * (w * z + x * y)).atan2(1.0 - 2.0 * (y * y + z * z));
-        let headings = f64::from(HEADINGS);
-        draft.figure.heading = (yaw / TAU * headings).round().rem_euclid(headings) as u8;
+        draft.figure.heading = heading(yaw);
         draft.figure.position = [east, south];
         draft.has_transform = true;
     });
+}
+
+/// Moves what has been placed as from the top. A block has no height, so it becomes a marker.
+fn project(state: &SavedSnapshot, camera: Camera, drafts: &mut [Draft]) {
+    each(state, (Transform::ID, ["position.z"]), drafts, |draft, [z], value| {
+        draft.height = z.read(value);
+    });
+    for Draft { figure, look, height, .. } in drafts {
+        let [x, y] = figure.position;
+        let (sine, cosine) = (f64::from(figure.heading) / f64::from(HEADINGS) * TAU).sin_cos();
+        let [right, down] = camera.project([cosine, sine, 0.0]);
+        figure.position = camera.project([x, y, *height]);
+        figure.heading = heading(down.atan2(right));
+        if look.shape == Shape::Block {
+            look.set_shape(Shape::Marker, [0.0; 2]);
+        }
+    }
+}
+
+fn heading(radians: f64) -> u8 {
+    let headings = f64::from(HEADINGS);
+    (radians / TAU * headings).round().rem_euclid(headings) as u8
 }
 
 /// A game's own components give a size by a box or a circle, or by a field's name.

@@ -119,12 +119,9 @@ function describePointer(viewer) {
   if (!viewer.pointer) return byId("readout").replaceChildren();
   const [x, y] = viewer.pointer;
   const digits = viewer.camera.scale > 100 ? 3 : 1;
-  const parts = [
-    viewer.camera
-      .toWorld(x, y)
-      .map((metres) => metres.toFixed(digits))
-      .join(", "),
-  ];
+  const [right, down] = viewer.camera.toWorld(x, y);
+  const place = [right, match.camera === "top" ? down : -down];
+  const parts = match.camera === "corner" ? [] : [place.map((at) => at.toFixed(digits)).join(", ")];
   const entity = viewer.stage.pick(x, y);
   const look = entity && viewer.locate(entity)?.look;
   if (look) {

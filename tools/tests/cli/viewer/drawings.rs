@@ -57,6 +57,19 @@ impl Folder {
 }
 
 #[test]
+fn a_shot_from_the_side_has_z_up() {
+    let folder = Folder::new();
+    let flags = "--draw yard.shapes --area -0.025,-9.975,39.975,10.025 --size 800 -o a.png";
+    for (camera, box_end) in [("side", 360), ("front", 220)] {
+        assert_eq!(folder.yard(&format!("shot yard.toml --camera {camera} {flags}")), 0);
+        let image = Image::read(&folder);
+        // The sphere is a metre above its post, and has a radius of four.
+        assert_eq!([image.at(200, 100), image.at(200, 260), image.at(box_end, 190)], [LIME; 3]);
+        assert!(image.at(200, 300) != LIME, "{camera}");
+    }
+}
+
+#[test]
 fn a_shot_has_the_drawings_that_are_asked_for_as_its_player_sees_them() {
     let folder = Folder::new();
     let all = folder.yard_picture("yard.toml --draw yard.shapes");

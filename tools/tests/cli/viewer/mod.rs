@@ -95,7 +95,7 @@ fn bad_input_is_refused_and_nothing_is_lost() {
         ("view endless.toml -o a.html", "pass --to"),
         ("shot a.save --tick 3 -o a.png", "--tick 3 is outside its ticks, 9 to 9"),
         ("shot duel.toml --fog 3 -o a.png", "the players are 1 to 2"),
-        ("shot duel.toml --area 5,5,1,9 -o a.png", "top left corner"),
+        ("shot duel.toml --area 5,5,1,9 -o a.png", "the least coordinates"),
     ] {
         let refusal = folder.refusal(arguments);
         assert!(refusal.contains(cause), "{arguments}: {refusal}");
