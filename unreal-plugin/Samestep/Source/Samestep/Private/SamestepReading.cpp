@@ -119,7 +119,7 @@ ss::Span<const ss::FloatTransform> USamestepSubsystem::GetInterpolatedPoses() co
 
 std::optional<ss::View> USamestepSubsystem::GetView() const {
     if (!GetFrame()) return std::nullopt;
-    const ss::unreal::Match& Match = *Session->Match;
+    const ss::Session& Match = *Session->Match;
     return Match.player() == ss::nobody ? Match.view() : Match.view().seen_by(Match.player());
 }
 
