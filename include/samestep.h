@@ -277,6 +277,9 @@
 // It has all that its type and the strategy modules give it.
 #define SS_UNIT_STAGE_READY 2
 
+// The height of a point of a height field that has no ground round it.
+#define SS_PHYSICS_HOLE (-9223372036854775807 - 1)
+
 // A whole tick. The other stages lie within it, and never within each other.
 #define SS_STAGE_TICK 0
 
@@ -524,8 +527,32 @@ typedef struct ss_frame ss_frame;
 // Extra data for one frame, while its module fills it.
 typedef struct ss_frame_buffer ss_frame_buffer;
 
+// Collects hulls, compounds, meshes and height fields, to put them in a set-up.
+typedef struct ss_level ss_level;
+
 // What a migration knows of the snapshot's game. It is valid during the callback, on that thread.
 typedef struct ss_migration ss_migration;
+
+// Defined in `samestep/physics.h`.
+typedef struct ss_physics_compound_part ss_physics_compound_part;
+
+// Defined in `samestep/physics.h`.
+typedef struct ss_physics_hit ss_physics_hit;
+
+// Defined in `samestep/physics.h`.
+typedef struct ss_physics_overlap ss_physics_overlap;
+
+// Defined in `samestep/physics.h`.
+typedef struct ss_physics_placement ss_physics_placement;
+
+// Defined in `samestep/physics.h`.
+typedef struct ss_physics_ray ss_physics_ray;
+
+// Defined in `samestep/physics.h`.
+typedef struct ss_physics_shape ss_physics_shape;
+
+// Defined in `samestep/physics.h`.
+typedef struct ss_physics_shape_cast ss_physics_shape_cast;
 
 // A scenario checked against one game. It serves any number of simulations, restored ones too.
 typedef struct ss_plan ss_plan;
@@ -2543,6 +2570,170 @@ ss_status ss_tick_for_each_part(struct ss_tick *tick,
                                 size_t count,
                                 void (*work)(void *user, struct ss_view view, size_t part),
                                 void *user);
+
+// Adds physics: shapes, queries, characters and rigid bodies. Its structs are in
+// `samestep/physics.h`.
+ss_status ss_builder_install_physics(struct ss_builder *builder);
+
+// Strikes a body at its centre of mass, in newton seconds. Like the other pushes, it wakes the body,
+// and does nothing to an entity that has no dynamic one.
+ss_status ss_tick_apply_impulse(struct ss_tick *tick,
+                                struct ss_entity entity,
+                                struct ss_vector impulse);
+
+// Sets a body spinning, in newton metre seconds about the world's axes.
+ss_status ss_tick_apply_angular_impulse(struct ss_tick *tick,
+                                        struct ss_entity entity,
+                                        struct ss_vector impulse);
+
+// Strikes a body at a point in the world.
+ss_status ss_tick_apply_impulse_at(struct ss_tick *tick,
+                                   struct ss_entity entity,
+                                   struct ss_vector impulse,
+                                   struct ss_vector point);
+
+// Adds to a body's `force` and `torque` a force that acts at a point in the world.
+ss_status ss_tick_apply_force_at(struct ss_tick *tick,
+                                 struct ss_entity entity,
+                                 struct ss_vector force,
+                                 struct ss_vector point);
+
+// Gives a body the velocities that take it to `target` in one tick. A kinematic body that is moved
+// so carries and pushes others, which one whose transform is written does not.
+ss_status ss_tick_move_body_to(struct ss_tick *tick,
+                               struct ss_entity entity,
+                               const struct ss_physics_placement *target);
+
+// Wakes a body, and all that it rests on or is joined to. A change to it does so too.
+ss_status ss_tick_wake(struct ss_tick *tick, struct ss_entity entity);
+
+// The game's gravity, in metres a second a second.
+ss_status ss_view_gravity(struct ss_view view, struct ss_vector *gravity);
+
+// Where an entity's centre of mass is in the world.
+ss_status ss_view_center_of_mass(struct ss_view view,
+                                 struct ss_entity entity,
+                                 struct ss_vector *center);
+
+// The velocity of the part of a body that is at `point`; zero if it is static. A parallel system
+// must also declare that it looks up `sim.physics.body`.
+ss_status ss_view_velocity_at(struct ss_view view,
+                              struct ss_entity entity,
+                              struct ss_vector point,
+                              struct ss_vector *velocity);
+
+// Whether a body has come to rest, and costs almost nothing until something disturbs it.
+ss_status ss_view_is_asleep(struct ss_view view, struct ss_entity entity, bool *is_asleep);
+
+// The colliders that touch this one, or that are inside this sensor, in ascending order. `count`
+// gets how many there are; if that is more than `capacity`, call again with enough room. A player's
+// view has none.
+ss_status ss_view_touching(struct ss_view view,
+                           struct ss_entity entity,
+                           struct ss_entity *others,
+                           size_t capacity,
+                           size_t *count);
+
+// Makes a joint that holds `a` and `b` as they stand. `kind` is an `SS_PHYSICS_JOINT_KIND_`, and
+// `anchor` and `axis` are in the world's axes. A distance joint goes from `anchor` on `a` to the
+// position of `b`. `joint` has room for `size` bytes of the type `sim.physics.joint`.
+ss_status ss_view_joint_between(struct ss_view view,
+                                uint8_t kind,
+                                struct ss_entity a,
+                                struct ss_entity b,
+                                struct ss_vector anchor,
+                                struct ss_vector axis,
+                                void *joint,
+                                size_t size);
+
+// Gives `SS_INVALID_ARGUMENT` for what physics would leave out or slow down. `collider` and `body`
+// are null, or so many bytes of the types `sim.physics.collider` and `sim.physics.body`.
+ss_status ss_view_check_body(struct ss_view view,
+                             const struct ss_transform *transform,
+                             const void *collider,
+                             size_t collider_size,
+                             const void *body,
+                             size_t body_size);
+
+// Likewise for `size` bytes of the type `sim.physics.joint`.
+ss_status ss_joint_check(const void *joint, size_t size);
+
+// A level with the shapes that `setup` has so far, or with none if that is null.
+ss_status ss_level_new(const struct ss_setup *setup, struct ss_level **level);
+
+// Frees it. Null is ignored.
+void ss_level_free(struct ss_level *level);
+
+// Replaces the shapes of `setup` with the level's.
+ss_status ss_level_store(const struct ss_level *level, struct ss_setup *setup);
+
+// Adds the smallest convex shape around some points. `shape` gets what a collider names it by.
+ss_status ss_level_add_hull(struct ss_level *level,
+                            const struct ss_vector *points,
+                            size_t count,
+                            struct ss_physics_shape *shape);
+
+// Adds a shape that is made of spheres, capsules, boxes and this level's hulls.
+ss_status ss_level_add_compound(struct ss_level *level,
+                                const struct ss_physics_compound_part *parts,
+                                size_t count,
+                                struct ss_physics_shape *shape);
+
+// Adds a mesh. `corners` has the numbers of three points, counted from 0, for each triangle.
+ss_status ss_level_add_mesh(struct ss_level *level,
+                            const struct ss_vector *points,
+                            size_t point_count,
+                            const uint32_t *corners,
+                            size_t triangle_count,
+                            struct ss_physics_shape *shape);
+
+// Adds a grid of heights in rows of `columns` along X. The first lies over the shape's origin, and
+// neighbours are `cell` apart.
+ss_status ss_level_add_height_field(struct ss_level *level,
+                                    const int64_t *heights,
+                                    size_t count,
+                                    uint32_t columns,
+                                    struct ss_vector2 cell,
+                                    struct ss_physics_shape *shape);
+
+// Gives each of `count` rays the first collider along it; of several at one distance, the lowest
+// entity. A miss gives the default hit, whose entity is null.
+//
+// For every query, a parallel system must declare that it looks up `sim.transform` and
+// `sim.physics.collider`.
+ss_status ss_view_cast_rays(struct ss_view view,
+                            const struct ss_physics_ray *rays,
+                            size_t count,
+                            struct ss_physics_hit *hits);
+
+// The first hit on each collider along a ray, by distance and then entity. `count` gets how many
+// there are; if that is more than `capacity`, call again with enough room.
+ss_status ss_view_cast_ray_all(struct ss_view view,
+                               const struct ss_physics_ray *ray,
+                               struct ss_physics_hit *hits,
+                               size_t capacity,
+                               size_t *count);
+
+// The first collider that a shape meets as it moves without turning, or `SS_ABSENT`. One that it
+// touches at the start counts only if it moves further in.
+ss_status ss_view_cast_shape(struct ss_view view,
+                             const struct ss_physics_shape_cast *cast,
+                             struct ss_physics_hit *hit);
+
+// As `ss_view_cast_ray_all`, for a moving shape.
+ss_status ss_view_cast_shape_all(struct ss_view view,
+                                 const struct ss_physics_shape_cast *cast,
+                                 struct ss_physics_hit *hits,
+                                 size_t capacity,
+                                 size_t *count);
+
+// The deepest point of each collider that touches a shape, by entity. The hits are given as by
+// `ss_view_cast_ray_all`.
+ss_status ss_view_overlap(struct ss_view view,
+                          const struct ss_physics_overlap *overlap,
+                          struct ss_physics_hit *hits,
+                          size_t capacity,
+                          size_t *count);
 
 // Decides what players see: `filter` sets a flag for each sighting that `player` can see. Players
 // always see their own entities. Without a filter they see everything.

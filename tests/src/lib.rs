@@ -15,10 +15,12 @@ mod archive;
 mod executable;
 mod folders;
 mod program;
+mod relay;
 mod tools;
 
 pub use archive::{release_archive, runtime_archive, tools_archive};
 pub use executable::{Executable, run_to_success};
 pub use folders::{repository, scratch_folder};
 pub use program::Program;
-pub use tools::{Compiler, require_or_skip, tool_is_installed};
+pub use relay::Relay;
+pub use tools::{Compiler, require_or_skip, sdl_flags, tool_is_installed};

@@ -79,3 +79,13 @@ pub fn require_or_skip(what: &str, found: bool) -> bool {
 fn succeeds(command: &mut Command) -> bool {
     command.stdin(Stdio::null()).output().is_ok_and(|output| output.status.success())
 }
+
+/// What a program needs to use SDL2; `None` if the test is to be skipped for want of it.
+pub fn sdl_flags() -> Option<Vec<String>> {
+    let sdl = Command::new("sdl2-config").args(["--cflags", "--libs"]).output().ok();
+    let flags = sdl.filter(|found| found.status.success()).map(|found| found.stdout);
+    require_or_skip("SDL2", flags.is_some());
+    // As a system folder, so that its headers raise no warnings.
+    let flags = String::from_utf8(flags?).unwrap().replace("-I/", "-isystem/");
+    Some(flags.split_whitespace().map(str::to_owned).collect())
+}

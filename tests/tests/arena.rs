@@ -1,10 +1,8 @@
 //! The action example: its rules pass `check`, and its client predicts through a relay.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
 use std::thread;
 
-use samestep_tests::{Compiler, Executable, Program, tools_archive};
+use samestep_tests::{Compiler, Executable, Program, Relay, tools_archive};
 
 /// Both of the example's programs in one, so that the headers are compiled once.
 const SOURCE: &str = r#"
@@ -45,16 +43,9 @@ fn arena() {
 
 /// What each of two clients prints.
 fn play_through_a_relay(game: &Executable) -> [String; 2] {
-    let mut command = game.command();
-    command.args(["relay", "--listen", "127.0.0.1:0", "--json"]);
-    let mut relay = Relay(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-    let mut line = String::new();
-    BufReader::new(relay.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-    let announced: serde_json::Value = serde_json::from_str(&line).unwrap();
-    let [address, certificate] =
-        ["address", "certificate"].map(|key| announced[key].as_str().unwrap());
-
-    let play = || game.run(&["play", address, certificate, "duel", "180"]);
+    let relay = Relay::start(game.command());
+    let (address, certificate) = (relay.address.clone(), relay.certificate.clone());
+    let play = || game.run(&["play", &address, &certificate, "duel", "180"]);
     thread::scope(|scope| {
         // Owned here, so that if one client fails the relay stops, and the other does not wait on.
         let _relay = relay;
@@ -66,13 +57,4 @@ fn play_through_a_relay(game: &Executable) -> [String; 2] {
 fn figure<'a>(output: &'a str, name: &str) -> &'a str {
     let found = output.lines().find_map(|line| line.strip_prefix(name));
     found.unwrap_or_else(|| panic!("no {name} in {output}")).trim()
-}
-
-/// Stops when dropped, even if the test fails.
-struct Relay(Child);
-
-impl Drop for Relay {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
 }
