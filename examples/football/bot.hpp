@@ -17,7 +17,8 @@ inline void chase(const ss::Frame& frame, ss::Player player, Controls& held) {
         const bool is_behind = way.dot(aim) > 0.8_fx;
         const ss::Vector2 flank = aim.perpendicular() * (way.dot(aim.perpendicular()) > 0 ? -1 : 1);
         const ss::Vector2 spot = way.dot(aim) > 0 ? there - aim : there - aim + flank * 1.5_fx;
-        held.move = (is_behind ? way : (spot - here).with_length(1)) * (player <= 2 ? 0.9_fx : 0.75_fx);
+        held.move =
+            (is_behind ? way : (spot - here).with_length(1)) * (player <= 2 ? 0.9_fx : 0.75_fx);
         if (frame.tick() % 10 != player) return;
         if (way.dot(aim) > 0.3_fx && here.is_within(there, 1.8_fx)) ++held.kicks;
         if (self.previous.position.is_within(self.current.position, 0.02_fx)) ++held.jumps;

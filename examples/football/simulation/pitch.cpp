@@ -44,7 +44,8 @@ void crates(ss::Tick& tick, ss::Vector2 foot) {
     for (int level = 0; level < 3; ++level) {
         for (int place = level; place < 3; ++place) {
             const ss::Fixed along = (place - 1 - ss::Fixed(level) / 2) * 1.05_fx;
-            const ss::Entity crate = block(tick, {foot.x + along, foot.y, level + 0.5_fx}, {1, 1, 1});
+            const ss::Entity crate =
+                block(tick, {foot.x + along, foot.y, level + 0.5_fx}, {1, 1, 1});
             tick.add(crate, Body::dynamic(6));
             tick.add(crate, Look{Piece::crate});
         }

@@ -65,7 +65,8 @@ void control(ss::Tick& tick) {
         // Input comes from another machine, so its length is not trusted.
         const ss::Vector2 move = held.move.clamp_length(1);
         legs.walk = (move * run_speed).with_z(0);
-        if (move != ss::Vector2{}) at.rotation = ss::Quaternion::from_pitch_yaw_roll(0, move.angle(), 0);
+        if (move != ss::Vector2{})
+            at.rotation = ss::Quaternion::from_pitch_yaw_roll(0, move.angle(), 0);
         if (held.jumps != last.jumps) legs.jump = jump_speed;
         if (held.kicks != last.kicks) kick(tick, at.position);
         last = {held.jumps, held.kicks};

@@ -17,8 +17,9 @@ int fail(const std::string& message) {
 }
 
 int play(App& app, SDL_Window* window, SDL_Renderer* renderer) {
-    SDL_Texture* texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
-                                             Raster::width, Raster::height);
+    SDL_Texture* texture =
+        SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
+                          Raster::width, Raster::height);
     for (const Uint64 start = SDL_GetTicks64();; SDL_Delay(1)) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
             if (event.type == SDL_QUIT) return 0;
@@ -26,7 +27,8 @@ int play(App& app, SDL_Window* window, SDL_Renderer* renderer) {
         }
         const ss::Result<> advanced = app.advance((SDL_GetTicks64() - start) * 1000);
         if (!advanced) return fail(advanced.error().message);
-        if (app.title() != SDL_GetWindowTitle(window)) SDL_SetWindowTitle(window, app.title().c_str());
+        if (app.title() != SDL_GetWindowTitle(window))
+            SDL_SetWindowTitle(window, app.title().c_str());
         SDL_RenderClear(renderer);
         if (const Raster* picture = app.paint()) {
             SDL_UpdateTexture(texture, nullptr, picture->pixels().data(), Raster::width * 4);
@@ -49,7 +51,8 @@ int main(int argc, char** argv) {
     SDL_Window* window = nullptr;
     SDL_Renderer* renderer = nullptr;
     if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
-        SDL_CreateWindowAndRenderer(Raster::width, Raster::height, SDL_WINDOW_RESIZABLE, &window, &renderer) != 0) {
+        SDL_CreateWindowAndRenderer(Raster::width, Raster::height, SDL_WINDOW_RESIZABLE, &window,
+                                    &renderer) != 0) {
         return fail(SDL_GetError());
     }
     SDL_RenderSetLogicalSize(renderer, Raster::width, Raster::height);

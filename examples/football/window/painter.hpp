@@ -21,14 +21,16 @@ public:
             const ss::Pose& pose = frame.poses()[nth];
             at_ = transforms_[nth];
             if (const Look* look = frame.get<Look>(pose.entity)) {
-                thing(look->piece, frame.get<ss::physics::Collider>(pose.entity)->shape, pose.owner, viewer);
+                thing(look->piece, frame.get<ss::physics::Collider>(pose.entity)->shape, pose.owner,
+                      viewer);
             }
         }
         const Match& match = *frame.singleton<Match>();
         for (std::size_t side = 0; side < 2; ++side) {
             const float step = side == 0 ? -30 : 30, middle = Raster::width / 2.F - 11;
             for (int goal = 1; goal <= match.goals[side]; ++goal) {
-                raster_.rectangle(middle + step * static_cast<float>(goal), 24, 22, 22, side_colors[side]);
+                raster_.rectangle(middle + step * static_cast<float>(goal), 24, 22, 22,
+                                  side_colors[side]);
             }
         }
         raster_.rectangle(Raster::width / 2.F - 2, 18, 4, 34, chalk);
@@ -44,11 +46,16 @@ private:
         const Point half{real(shape.half_size.x), real(shape.half_size.y), real(shape.half_size.z)};
         const float radius = real(shape.radius);
         switch (piece) {
-            case Piece::grass: return grass(half);
-            case Piece::wall: return box({}, half, 0x8d97a5);
-            case Piece::ramp: return box({}, half, 0xc9cf9a);
-            case Piece::crate: return box({}, half, 0xc98f4e);
-            case Piece::ball: return capsule(radius, 0, {chalk, 0x30343a});
+            case Piece::grass:
+                return grass(half);
+            case Piece::wall:
+                return box({}, half, 0x8d97a5);
+            case Piece::ramp:
+                return box({}, half, 0xc9cf9a);
+            case Piece::crate:
+                return box({}, half, 0xc98f4e);
+            case Piece::ball:
+                return capsule(radius, 0, {chalk, 0x30343a});
             case Piece::footballer:
                 capsule(radius, half.z, {side_colors[side_of(owner)], side_colors[side_of(owner)]});
                 box({radius * 0.6F, 0, half.z}, {0.22F, 0.3F, 0.1F}, chalk);
@@ -90,12 +97,14 @@ private:
             const bool is_low = ring <= rings / 2;
             const float round = full_turn * static_cast<float>(side) / sides;
             const float up = full_turn / 2 * static_cast<float>(is_low ? ring : ring - 1) / rings;
-            const Point out{std::sin(up) * std::cos(round), std::sin(up) * std::sin(round), -std::cos(up)};
+            const Point out{std::sin(up) * std::cos(round), std::sin(up) * std::sin(round),
+                            -std::cos(up)};
             return out * radius + Point{0, 0, is_low ? -half_length : half_length};
         };
         for (int ring = 0; ring <= rings; ++ring) {
             for (int side = 0; side < sides; ++side) {
-                face({corner(side, ring), corner(side + 1, ring), corner(side + 1, ring + 1), corner(side, ring + 1)},
+                face({corner(side, ring), corner(side + 1, ring), corner(side + 1, ring + 1),
+                      corner(side, ring + 1)},
                      colors[side % 4 < 2 && (ring / 2 + side / 4) % 2 == 1 ? 1 : 0]);
             }
         }
@@ -103,7 +112,8 @@ private:
 
     // A lit face of the present entity, and its shadow on the grass.
     void face(std::array<Point, 4> corners, std::uint32_t color) {
-        const Point to_sun{-0.35F, 0.25F, 0.9F}, axis{at_.rotation[0], at_.rotation[1], at_.rotation[2]};
+        const Point to_sun{-0.35F, 0.25F, 0.9F},
+            axis{at_.rotation[0], at_.rotation[1], at_.rotation[2]};
         for (Point& corner : corners) {
             corner = corner + axis.cross(axis.cross(corner) + corner * at_.rotation[3]) * 2 +
                      Point{at_.position[0], at_.position[1], at_.position[2]};
@@ -111,7 +121,9 @@ private:
         const Point normal = (corners[2] - corners[0]).cross(corners[3] - corners[1]);
         const float light = normal.dot(to_sun) / std::sqrt(normal.dot(normal) + 1e-12F);
         const auto level = static_cast<std::uint32_t>(170 + 85 * light);
-        flat(corners, (((color & 0xff00ff) * level & 0xff00ff00) | ((color & 0xff00) * level & 0xff0000)) >> 8);
+        flat(corners,
+             (((color & 0xff00ff) * level & 0xff00ff00) | ((color & 0xff00) * level & 0xff0000)) >>
+                 8);
         for (Point& corner : corners) {
             corner = corner - to_sun * (std::max(corner.z, 0.F) / to_sun.z);
             corner.z = 0.015F;
@@ -124,7 +136,8 @@ private:
         for (Point& corner : corners) {
             const Point way = corner - eye;
             const float nearness = 1 / std::max(way.dot(ahead), 1.F), scale = 880 * nearness;
-            corner = {Raster::width / 2.F + way.x * scale, Raster::height / 2.F + way.dot(down) * scale, nearness};
+            corner = {Raster::width / 2.F + way.x * scale,
+                      Raster::height / 2.F + way.dot(down) * scale, nearness};
         }
         raster_.triangle({corners[0], corners[1], corners[2]}, color);
         raster_.triangle({corners[0], corners[2], corners[3]}, color);

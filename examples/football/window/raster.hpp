@@ -64,9 +64,11 @@ private:
 
     void span(int row, Point left, Point right, std::uint32_t color) {
         const float slope = (right.z - left.z) / (right.x - left.x);
-        for (int column = first(left.x, width), end = first(right.x, width); column < end; ++column) {
+        for (int column = first(left.x, width), end = first(right.x, width); column < end;
+             ++column) {
             const float z = left.z + slope * (static_cast<float>(column) + 0.5F - left.x);
-            const auto at = static_cast<std::size_t>(row) * width + static_cast<std::size_t>(column);
+            const auto at =
+                static_cast<std::size_t>(row) * width + static_cast<std::size_t>(column);
             if (z < nearness_[at]) continue;
             nearness_[at] = z;
             pixels_[at] = color;

@@ -197,7 +197,7 @@ fn wrong_size<T: Record>(size: usize) -> Error {
 
 /// # Safety
 /// `record` must be null or point to `size` bytes.
-unsafe fn optional<T: Record>(record: *const c_void, size: usize) -> Outcome<Option<T>> {
+pub(super) unsafe fn optional<T: Record>(record: *const c_void, size: usize) -> Outcome<Option<T>> {
     if record.is_null() {
         return Ok(None);
     }
@@ -206,7 +206,7 @@ unsafe fn optional<T: Record>(record: *const c_void, size: usize) -> Outcome<Opt
     bytemuck::try_pod_read_unaligned(bytes).map(Some).map_err(|_| wrong_size::<T>(size))
 }
 
-fn out_of_range(error: RangeError) -> Error {
+pub(super) fn out_of_range(error: RangeError) -> Error {
     Error::new(SS_INVALID_ARGUMENT, error.to_string())
 }
 

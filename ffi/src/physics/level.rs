@@ -1,15 +1,17 @@
 //! The shapes that a match's set-up carries.
 
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use bytemuck::cast_slice;
-use samestep_physics::{Level, Shape};
+use samestep_physics::{Geometry, Level, Shape};
 
 use super::records::*;
-use crate::arguments::{free, lend, output, required, slice};
+use crate::arguments::{free, lend, output, required, slice, text};
 use crate::math::{ss_vector, ss_vector2};
 use crate::setup::ss_setup;
-use crate::status::{Outcome, guard, ss_status};
+use crate::status::{Error, Outcome, guard, ss_status};
+use crate::view::ss_view;
 
 /// The height of a point of a height field that has no ground round it.
 pub const SS_PHYSICS_HOLE: i64 = -0x7fff_ffff_ffff_ffff - 1;
@@ -124,4 +126,44 @@ pub unsafe extern "C" fn ss_level_add_height_field(
             Ok(level.add_height_field(heights, columns, cell.into())?)
         })
     }
+}
+
+/// The shape that a scenario's `[[model]]` has given this name, or `SS_ABSENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_named_shape(
+    view: ss_view,
+    name: *const c_char,
+    shape: *mut ss_physics_shape,
+) -> ss_status {
+    // SAFETY: C passes a view that is still valid, and nulls or a string and room for a shape.
+    guard(|| unsafe {
+        let (name, room) = (text(name, "name")?, room(shape, 1, "shape")?);
+        let absent =
+            || Error::new(ss_status::SS_ABSENT, format!("the level has no shape `{name}`"));
+        view.read(|view| {
+            super::require_physics(view)?;
+            room[0].write(Geometry::of(view).named(name).ok_or_else(absent)?);
+            Ok(())
+        })
+    })
+}
+
+/// A shape's volume, centre of mass and inertia. Those of a mesh or a height field are zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_shape_mass(
+    view: ss_view,
+    shape: *const ss_physics_shape,
+    mass: *mut ss_physics_mass_properties,
+) -> ss_status {
+    // SAFETY: C passes a view that is still valid, and nulls or a shape and room for the answer.
+    guard(|| unsafe {
+        let (shape, room) = (one(shape, "shape")?, room(mass, 1, "mass")?);
+        view.read(|view| {
+            super::require_physics(view)?;
+            let geometry = Geometry::of(view);
+            geometry.check(&shape)?;
+            room[0].write(geometry.mass(&shape));
+            Ok(())
+        })
+    })
 }

@@ -1,6 +1,7 @@
 //! The physics module. Its components and events cross as any others do.
 
 mod bodies;
+mod characters;
 mod level;
 mod queries;
 mod records;
@@ -8,7 +9,7 @@ mod records;
 use samestep_core::{RawType, View};
 use samestep_physics::{LevelShape, ShapeError};
 
-pub use self::{bodies::*, level::*, queries::*, records::*};
+pub use self::{bodies::*, characters::*, level::*, queries::*, records::*};
 use crate::builder::{declare, ss_builder};
 use crate::status::ss_status::*;
 use crate::status::{Error, Outcome, ss_status};

@@ -3,7 +3,9 @@
 use std::mem::MaybeUninit;
 
 use bytemuck::Pod;
-use samestep_physics::{CompoundPart, Hit, Overlap, Placement, Ray, Shape, ShapeCast};
+use samestep_physics::{
+    CompoundPart, Hit, MassProperties, Overlap, Placement, Ray, Shape, ShapeCast,
+};
 
 use crate::arguments::{slice, slice_mut};
 use crate::status::Outcome;
@@ -13,6 +15,9 @@ pub struct ss_physics_compound_part(());
 
 /// Defined in `samestep/physics.h`.
 pub struct ss_physics_hit(());
+
+/// Defined in `samestep/physics.h`.
+pub struct ss_physics_mass_properties(());
 
 /// Defined in `samestep/physics.h`.
 pub struct ss_physics_overlap(());
@@ -44,6 +49,7 @@ macro_rules! opaque {
 opaque!(
     ss_physics_compound_part = CompoundPart,
     ss_physics_hit = Hit,
+    ss_physics_mass_properties = MassProperties,
     ss_physics_overlap = Overlap,
     ss_physics_placement = Placement,
     ss_physics_ray = Ray,

@@ -54,10 +54,11 @@ fn game_with_every_module() -> Definition {
 }
 
 fn arguments(namespace: &str) -> Vec<Argument> {
-    use samestep_physics::{Hit, Overlap, Ray, ShapeCast};
+    use samestep_physics::{Hit, MassProperties, Overlap, Ray, ShapeCast};
     match namespace {
         "physics" => vec![
             Argument::of::<Hit>(),
+            Argument::of::<MassProperties>(),
             Argument::of::<Overlap>(),
             Argument::of::<Ray>(),
             Argument::of::<ShapeCast>(),

@@ -15,17 +15,20 @@ inline void apply_impulse(Tick& tick, Entity entity, Vector impulse) {
 
 /// Sets a body spinning, in newton metre seconds about the world's axes.
 inline void apply_angular_impulse(Tick& tick, Entity entity, Vector impulse) {
-    detail::worked(tick, ss_tick_apply_angular_impulse(tick.handle(), entity.to_c(), impulse.to_c()));
+    detail::worked(tick,
+                   ss_tick_apply_angular_impulse(tick.handle(), entity.to_c(), impulse.to_c()));
 }
 
 /// Strikes a body at a point in the world.
 inline void apply_impulse_at(Tick& tick, Entity entity, Vector impulse, Vector point) {
-    detail::worked(tick, ss_tick_apply_impulse_at(tick.handle(), entity.to_c(), impulse.to_c(), point.to_c()));
+    detail::worked(
+        tick, ss_tick_apply_impulse_at(tick.handle(), entity.to_c(), impulse.to_c(), point.to_c()));
 }
 
 /// Adds to a body's `force` and `torque` a force that acts at a point in the world.
 inline void apply_force_at(Tick& tick, Entity entity, Vector force, Vector point) {
-    detail::worked(tick, ss_tick_apply_force_at(tick.handle(), entity.to_c(), force.to_c(), point.to_c()));
+    detail::worked(
+        tick, ss_tick_apply_force_at(tick.handle(), entity.to_c(), force.to_c(), point.to_c()));
 }
 
 /// Gives a body the velocities that take it to `target` in one tick. A kinematic body that is moved
@@ -71,25 +74,27 @@ inline bool is_asleep(const View& view, Entity entity) {
 /// The colliders that touch this one, or that are inside this sensor, in ascending order. A
 /// player's view has none.
 inline std::vector<Entity> touching(const View& view, Entity entity) {
-    return detail::collect<Entity, ss_entity>(view, [&](auto... room) {
-        return ss_view_touching(view.to_c(), entity.to_c(), room...);
-    });
+    return detail::collect<Entity, ss_entity>(
+        view, [&](auto... room) { return ss_view_touching(view.to_c(), entity.to_c(), room...); });
 }
 
-/// A joint that holds `a` and `b` as they stand; a null one is the world. `anchor` and `axis` are in
-/// the world's axes. A distance joint goes from `anchor` on `a` to the position of `b`.
+/// A joint that holds `a` and `b` as they stand; a null one is the world. `anchor` and `axis` are
+/// in the world's axes. A distance joint goes from `anchor` on `a` to the position of `b`.
 inline Joint joint_between(const View& view, JointKind kind, Entity a, Entity b, Vector anchor,
                            Vector axis = {0, 0, 1}) {
     Joint joint;
-    detail::worked(view, ss_view_joint_between(view.to_c(), static_cast<std::uint8_t>(kind), a.to_c(), b.to_c(),
-                                               anchor.to_c(), axis.to_c(), &joint, sizeof joint));
+    detail::worked(
+        view, ss_view_joint_between(view.to_c(), static_cast<std::uint8_t>(kind), a.to_c(),
+                                    b.to_c(), anchor.to_c(), axis.to_c(), &joint, sizeof joint));
     return joint;
 }
 
 /// Refuses what physics would leave out or slow down. `collider` and `body` may be null.
-inline Result<> check_body(const View& view, const Transform& at, const Collider* collider, const Body* body) {
-    return detail::result_of(ss_view_check_body(view.to_c(), reinterpret_cast<const ss_transform*>(&at), collider,
-                                                sizeof(Collider), body, sizeof(Body)));
+inline Result<> check_body(const View& view, const Transform& at, const Collider* collider,
+                           const Body* body) {
+    return detail::result_of(ss_view_check_body(view.to_c(),
+                                                reinterpret_cast<const ss_transform*>(&at),
+                                                collider, sizeof(Collider), body, sizeof(Body)));
 }
 
 /// Refuses a joint that physics would leave out.

@@ -1,7 +1,8 @@
 // Ray casts, shape casts and overlaps against the colliders, as they are at the call. None changes
 // a hash.
 //
-// A parallel system must declare `looks_up<ss::Transform>()` and `looks_up<ss::physics::Collider>()`.
+// A parallel system must declare `looks_up<ss::Transform>()` and
+// `looks_up<ss::physics::Collider>()`.
 #pragma once
 
 #include <optional>
@@ -42,8 +43,9 @@ namespace ss::physics {
 /// The first collider along a ray. Of several at one distance, it is the lowest entity.
 inline std::optional<Hit> cast_ray(const View& view, const Ray& ray) {
     Hit hit;
-    detail::worked(view, ss_view_cast_rays(view.to_c(), reinterpret_cast<const ss_physics_ray*>(&ray),
-                                           1, reinterpret_cast<ss_physics_hit*>(&hit)));
+    detail::worked(view,
+                   ss_view_cast_rays(view.to_c(), reinterpret_cast<const ss_physics_ray*>(&ray), 1,
+                                     reinterpret_cast<ss_physics_hit*>(&hit)));
     if (hit.entity == Entity{}) return std::nullopt;
     return hit;
 }
@@ -51,8 +53,9 @@ inline std::optional<Hit> cast_ray(const View& view, const Ray& ray) {
 /// `cast_ray` for each of many rays, which is faster. A miss gives a hit whose entity is null.
 inline std::vector<Hit> cast_rays(const View& view, Span<const Ray> rays) {
     std::vector<Hit> hits(rays.size());
-    detail::worked(view, ss_view_cast_rays(view.to_c(), reinterpret_cast<const ss_physics_ray*>(rays.data()),
-                                           rays.size(), reinterpret_cast<ss_physics_hit*>(hits.data())));
+    detail::worked(
+        view, ss_view_cast_rays(view.to_c(), reinterpret_cast<const ss_physics_ray*>(rays.data()),
+                                rays.size(), reinterpret_cast<ss_physics_hit*>(hits.data())));
     return hits;
 }
 

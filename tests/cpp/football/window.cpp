@@ -66,16 +66,20 @@ void four_play_through_a_relay(const char* address, const char* certificate) {
         apps.emplace_back(open_match({"4", address, certificate, "final"}).value());
         apps.back().session().stop_at(last_tick);
     }
-    const auto is_agreed = [](App& app) { return app.session().client()->status().agreed_tick == last_tick; };
+    const auto is_agreed = [](App& app) {
+        return app.session().client()->status().agreed_tick == last_tick;
+    };
     std::size_t corrections = 0;
-    for (const Uint64 start = SDL_GetTicks64(); !std::all_of(apps.begin(), apps.end(), is_agreed); SDL_Delay(8)) {
+    for (const Uint64 start = SDL_GetTicks64(); !std::all_of(apps.begin(), apps.end(), is_agreed);
+         SDL_Delay(8)) {
         EXPECT(SDL_GetTicks64() - start < 120'000);
         for (App& app : apps) {
             EXPECT(app.advance((SDL_GetTicks64() - start) * 1000));
             const auto& frame = app.session().frame();
             if (!frame) continue;
             const ss::Player player = app.session().player();
-            press(app, side_of(player) == 0 ? SDL_SCANCODE_D : SDL_SCANCODE_A, frame->tick() % 20 < 14);
+            press(app, side_of(player) == 0 ? SDL_SCANCODE_D : SDL_SCANCODE_A,
+                  frame->tick() % 20 < 14);
             press(app, SDL_SCANCODE_F, frame->tick() % 12 < 6);
             corrections += frame->corrections().size();
         }

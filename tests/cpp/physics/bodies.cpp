@@ -10,9 +10,9 @@ namespace {
 using namespace ss::physics;
 
 struct Things {
-    ss::Entity floor, ball, wedge, door, lift, pair;
+    ss::Entity floor, ball, wedge, door, lift, pair, walker;
 };
-SAMESTEP_SINGLETON(Things, "yard.things", floor, ball, wedge, door, lift, pair);
+SAMESTEP_SINGLETON(Things, "yard.things", floor, ball, wedge, door, lift, pair, walker);
 
 struct Sonar {
     ss::Fixed depth;
@@ -49,6 +49,7 @@ void start(ss::Tick& tick) {
         put({10, 1, 2}, Shape::cuboid({0.1_fx, 2, 2}), Body::dynamic(10)),
         put({-10, 0, 2}, Shape::capsule(0.5_fx, 2), Body::kinematic()),
         put({0, 10, 2}, Shape::stored(ShapeKind::compound, 2), Body::dynamic(5).in_plane(1)),
+        put({5.2_fx, -4, 1}, Shape::capsule(0.4_fx, 1.8_fx), Character{}),
     };
     tick.singleton<Things>() = made;
     const Joint hinge = joint_between(tick, JointKind::hinge, {}, made.door, {10, 0, 2});
@@ -59,6 +60,10 @@ void push(ss::Tick& tick) {
     const Things things = tick.singleton<Things>();
     if (tick.tick() == 1) apply_impulse_at(tick, things.door, {30, 0, 0}, {10, 2, 2});
     move_to(tick, things.lift, {{-10, 0, 5}});
+    if (tick.tick() == 100) {
+        EXPECT(tick.get<Character>(things.walker)->is_on_ground());
+        EXPECT(move_character(tick, things.walker, {0, 5, 0})->entity == things.wedge);
+    }
     if (tick.tick() == 201) apply_impulse(tick, things.ball, {0, 0, 10});
 }
 
@@ -70,7 +75,8 @@ ss::Simulation yard(const ss::System& sonar) {
     game.start_system("yard.start", start);
     game.system("yard.push", push);
     game.parallel_system(sonar, [](ss::Step& step, const ss::Transform& at, Sonar& own) {
-        const auto hit = cast_ray(step, {at.position, {0, 0, -1}, 9, Filter::ignoring(step.entity())});
+        const auto hit =
+            cast_ray(step, {at.position, {0, 0, -1}, 9, Filter::ignoring(step.entity())});
         own.depth = hit ? hit->distance : -1;
     });
     return ss::Simulation::create(game.freeze().value(), yard_setup()).value();
@@ -78,7 +84,8 @@ ss::Simulation yard(const ss::System& sonar) {
 
 void queries_find_what_has_come_to_rest(const ss::View& view, const Things& things) {
     const Ray down = Ray::between({0, 0, 5}, {0, 0, -5});
-    EXPECT(cast_ray(view, down)->entity == things.ball && is_near(cast_ray(view, down)->point.z, 1));
+    EXPECT(cast_ray(view, down)->entity == things.ball &&
+           is_near(cast_ray(view, down)->point.z, 1));
     EXPECT(cast_ray_all(view, down).size() == 2 && !cast_ray(view, {{0, 0, 5}, {0, 0, 1}}));
     const auto both = cast_rays(view, {down, {{0, 0, 5}, {0, 0, 1}}});
     EXPECT(both[0].entity == things.ball && both[1].entity == ss::Entity{});
@@ -106,6 +113,9 @@ int main() {
 
     EXPECT(sim.step());
     EXPECT(is_near(velocity_at(view, things.ball, {}).z, 5 + gravity(view).z * view.dt()));
+    EXPECT(mass_of(view, Shape::cuboid({1, 2, 3})).volume == 6 && !named_shape(view, "hill"));
+    EXPECT(!check_character(view, {}, Collider::sensor({}), {}) &&
+           check_character(view, {}, {}, {}));
     const Body feather = Body::dynamic(0);
     EXPECT(check_body(view, {}, nullptr, &feather).error().message.find("mass is 0") == 0);
     EXPECT(check_body(view, {}, view.get<Collider>(things.ball), nullptr) && !check_joint({}));

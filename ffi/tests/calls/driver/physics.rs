@@ -6,7 +6,7 @@ use samestep_core::Reflect;
 use samestep_core::math::Vector;
 use samestep_ffi::*;
 use samestep_physics::{
-    Body, Collider, CompoundPart, Hit, Joint, Overlap, Placement, Ray, ShapeCast,
+    Body, Character, Collider, CompoundPart, Hit, Joint, Overlap, Placement, Ray, Shape, ShapeCast,
 };
 
 use super::Driver;
@@ -27,12 +27,15 @@ pub(super) const QUERIES: &[Call] = calls! {
     ss_view_is_asleep(view, entity, out) ss_view_touching(view, entity, room, length, out)
     ss_view_joint_between(view, n, entity, entity, reals, reals, joint, length)
     ss_view_check_body(view, standing, collider, length, body, length)
+    ss_view_check_character(view, standing, collider, length, character, length)
+    ss_view_named_shape(view, text, hit) ss_view_shape_mass(view, shape, hit)
 };
 
 pub(super) const PUSHES: &[Call] = calls! {
     ss_tick_apply_impulse(tick, entity, reals) ss_tick_apply_angular_impulse(tick, entity, reals)
     ss_tick_apply_impulse_at(tick, entity, reals, reals) ss_tick_wake(tick, entity)
     ss_tick_apply_force_at(tick, entity, reals, reals) ss_tick_move_body_to(tick, entity, placement)
+    ss_tick_move_character(tick, entity, reals, hit)
 };
 
 impl Driver {
@@ -84,6 +87,14 @@ impl Driver {
         self.measured(Body::default())
     }
 
+    fn character(&self) -> *const c_void {
+        self.measured(Character::default())
+    }
+
+    fn shape(&self) -> *const ss_physics_shape {
+        self.changed(Shape::default())
+    }
+
     fn standing<'a>(&self) -> Option<&'a ss_transform> {
         // SAFETY: it is null, or lasts until the call returns.
         unsafe {
@@ -91,9 +102,9 @@ impl Driver {
         }
     }
 
-    /// Room for one hit, which is enough for a shape too.
+    /// Room for a hit, a shape or its mass.
     fn hit<C>(&self) -> *mut C {
-        self.array(&[Hit::default()]).cast()
+        self.array(&[Hit::default(); 2]).cast()
     }
 
     fn hits(&self) -> *mut ss_physics_hit {
