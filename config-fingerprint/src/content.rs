@@ -32,7 +32,7 @@ impl Draft {
             id = join(&id, path);
         }
         let (offset, ty) =
-            self.schema.ty().locate(path).map_err(|cause| ConfigError::new(&id, cause))?;
+            self.schema.ty().locate(path).map_err(|cause| ConfigError::unknown_id(&id, cause))?;
         let default = || self.schema.default_value().to_vec();
         ty.write(&id, value, &mut self.rows.entry(row.to_owned()).or_insert_with(default)[offset..])
     }

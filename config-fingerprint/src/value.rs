@@ -34,8 +34,8 @@ impl Type {
             (Self::Struct(fields), Value::Table(members)) => {
                 members.iter().try_for_each(|(name, value)| {
                     let id = join(id, name);
-                    let field =
-                        find_field(fields, name).map_err(|cause| ConfigError::new(&id, cause))?;
+                    let field = find_field(fields, name)
+                        .map_err(|cause| ConfigError::unknown_id(&id, cause))?;
                     field.ty.write(&id, value, &mut bytes[field.offset..])
                 })
             }

@@ -239,7 +239,7 @@ impl Registry {
                 suggestion(id, self.settings.keys().map(String::as_str))
             ),
         };
-        Err(ConfigError::new(id, cause))
+        Err(ConfigError::unknown_id(id, cause))
     }
 
     fn draft(&mut self, table: &str) -> Result<&mut Draft, ConfigError> {
@@ -247,7 +247,7 @@ impl Registry {
             true => String::new(),
             false => suggestion(table, self.tables.keys().map(String::as_str)),
         };
-        let unknown = || ConfigError::new(table, format!("unknown content table{hint}"));
+        let unknown = || ConfigError::unknown_id(table, format!("unknown content table{hint}"));
         self.tables.get_mut(table).ok_or_else(unknown)
     }
 }

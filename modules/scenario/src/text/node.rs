@@ -173,9 +173,10 @@ impl Node {
         let mut bytes = [0; 8];
         let outcome = self.write(&Type::Integer(Integer { bytes: 8, signed: false }), &mut bytes);
         let number = u64::from_le_bytes(bytes);
+        let is_integer = self.text().is_ok_and(|text| text.parse::<i128>().is_ok());
         match outcome {
             Ok(()) if range.contains(&number) => Ok(number),
-            Err(fault) if !fault.message.contains("out of range") => Err(fault),
+            Err(fault) if !is_integer => Err(fault),
             _ => {
                 let (text, low, high) = (self.text()?, range.start(), range.end());
                 Err(self.fault(format!("{text} is out of range: {low} to {high}")))
@@ -267,7 +268,7 @@ impl Node {
 
     /// Points `error` at this node's key or at its value, whichever is at fault.
     pub(crate) fn blame(&self, error: &ConfigError) -> Fault {
-        let is_key = error.cause().starts_with("unknown") || matches!(self.body, Body::Table(_));
+        let is_key = error.is_unknown_id() || matches!(self.body, Body::Table(_));
         Fault::new(if is_key { self.key_at } else { self.at }, error.to_string())
     }
 }
