@@ -13,7 +13,9 @@ use crate::loading::Overrides;
 use crate::output::Format;
 use crate::progress;
 use crate::verdict::{Outcome, Verdict};
-use crate::viewer::{Camera, Desync, EntityChoice, Framing, Page, Playback, Reel, Source, needs_its_game, resume};
+use crate::viewer::{
+    Camera, Desync, EntityChoice, Framing, Page, Playback, Reel, Source, needs_its_game, resume,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -113,7 +115,8 @@ fn one_match(source: &Source, arguments: &Arguments, define: Define) -> Result<P
         (Some(playback), _) => record(playback, to, arguments),
         (None, Source::Document(document)) => {
             let state = document.state(None, define)?;
-            let mut reel = Reel::still(&state, define, arguments.page_bytes(), &arguments.framing())?;
+            let mut reel =
+                Reel::still(&state, define, arguments.page_bytes(), &arguments.framing())?;
             if !arguments.route.is_empty() {
                 let world = resume(&state, define).ok_or_else(|| needs_its_game("--route"))?;
                 reel.choose_routes(&world, &arguments.route);
