@@ -337,7 +337,7 @@
 // Open ground.
 #define SS_TERRAIN_GROUND 0
 
-// Walkable at the same speed as ground.
+// Walkable at the same speed as ground, unless a movement class says otherwise.
 #define SS_TERRAIN_SWAMP 1
 
 // Blocks walking but not sight.
@@ -538,6 +538,9 @@ typedef struct ss_physics_compound_part ss_physics_compound_part;
 
 // Defined in `samestep/physics.h`.
 typedef struct ss_physics_hit ss_physics_hit;
+
+// Defined in `samestep/physics.h`.
+typedef struct ss_physics_mass_properties ss_physics_mass_properties;
 
 // Defined in `samestep/physics.h`.
 typedef struct ss_physics_overlap ss_physics_overlap;
@@ -1271,18 +1274,6 @@ typedef struct ss_sighting {
     uint8_t owner;
 } ss_sighting;
 
-// An enemy that a weapon could pick.
-typedef struct ss_target_candidate {
-    // Whose weapon it is.
-    struct ss_entity shooter;
-    // The enemy, which the shooter's player sees.
-    struct ss_entity target;
-    // Which of the shooter's weapons; 0 for the first.
-    uint32_t weapon;
-    // That of the target's hitbox, or what an earlier hook gave. A higher one is picked first.
-    int32_t priority;
-} ss_target_candidate;
-
 // Is told of a stage: an `SS_STAGE_` constant, and the ID of its system, command or message. One ID
 // always has the same address, which is valid until the profiler is replaced or freed.
 typedef void (*ss_scope)(void *user, uint32_t stage, const char *id);
@@ -1339,6 +1330,18 @@ typedef struct ss_type_info {
     size_t scalar_count;
 } ss_type_info;
 
+// An enemy that a weapon could pick.
+typedef struct ss_target_candidate {
+    // Whose weapon it is.
+    struct ss_entity shooter;
+    // The enemy, which the shooter's player sees.
+    struct ss_entity target;
+    // Which of the shooter's weapons; 0 for the first.
+    uint32_t weapon;
+    // That of the target's hitbox, or what an earlier hook gave. A higher one is picked first.
+    int32_t priority;
+} ss_target_candidate;
+
 // The size of a map, in cells of one metre.
 typedef struct ss_map_size {
     // The number of columns.
@@ -1356,6 +1359,16 @@ typedef struct ss_node {
     const void *node;
     const void *first_fault;
 } ss_node;
+
+// One script of a match.
+typedef struct ss_script {
+    // The name under which its storage is kept.
+    const char *name;
+    // A WebAssembly module, which need not be trusted.
+    const void *bytes;
+    // Of the module.
+    size_t size;
+} ss_script;
 
 // An entity that a spatial query found. Such queries need `ss_builder_spatial_index`.
 typedef struct ss_neighbor {
@@ -2658,6 +2671,22 @@ ss_status ss_view_check_body(struct ss_view view,
 // Likewise for `size` bytes of the type `sim.physics.joint`.
 ss_status ss_joint_check(const void *joint, size_t size);
 
+// Moves a character at once, sliding along whatever is in its way, as for a dash or a ladder. `hit`
+// gets the first thing that it meets, or a hit whose entity is null.
+ss_status ss_tick_move_character(struct ss_tick *tick,
+                                 struct ss_entity entity,
+                                 struct ss_vector motion,
+                                 struct ss_physics_hit *hit);
+
+// Gives `SS_INVALID_ARGUMENT` for a character that the controller would leave out. `collider` and
+// `character` are so many bytes of the types `sim.physics.collider` and `sim.physics.character`.
+ss_status ss_view_check_character(struct ss_view view,
+                                  const struct ss_transform *transform,
+                                  const void *collider,
+                                  size_t collider_size,
+                                  const void *character,
+                                  size_t character_size);
+
 // A level with the shapes that `setup` has so far, or with none if that is null.
 ss_status ss_level_new(const struct ss_setup *setup, struct ss_level **level);
 
@@ -2695,6 +2724,16 @@ ss_status ss_level_add_height_field(struct ss_level *level,
                                     uint32_t columns,
                                     struct ss_vector2 cell,
                                     struct ss_physics_shape *shape);
+
+// The shape that a scenario's `[[model]]` has given this name, or `SS_ABSENT`.
+ss_status ss_view_named_shape(struct ss_view view,
+                              const char *name,
+                              struct ss_physics_shape *shape);
+
+// A shape's volume, centre of mass and inertia. Those of a mesh or a height field are zero.
+ss_status ss_view_shape_mass(struct ss_view view,
+                             const struct ss_physics_shape *shape,
+                             struct ss_physics_mass_properties *mass);
 
 // Gives each of `count` rays the first collider along it; of several at one distance, the lowest
 // entity. A miss gives the default hit, whose entity is null.
@@ -3028,18 +3067,46 @@ ss_status ss_view_can_hit(struct ss_view view,
                           struct ss_entity target,
                           bool *answer);
 
-// Makes the bytes of a Moving AI `.map` file the map of a match.
+// Makes the bytes of a Moving AI `.map` file, or of a PNG, the map of a match. It is flat.
 ss_status ss_setup_set_map(struct ss_setup *setup, const void *bytes, size_t size);
+
+// `ss_setup_set_map` for a file that may have the letters or colours of the game's own rows of
+// the table `rts.terrain`.
+ss_status ss_setup_set_game_map(struct ss_setup *setup,
+                                const struct ss_definition *definition,
+                                const void *bytes,
+                                size_t size);
+
+// Makes an array the map of a match. It has each cell's letter as a `.map` file does, in rows of
+// `width` with nothing between them.
+ss_status ss_setup_set_map_letters(struct ss_setup *setup,
+                                   const struct ss_definition *definition,
+                                   uint32_t width,
+                                   const void *letters,
+                                   size_t count);
+
+// Gives the set-up's map a level for each cell, row by row. The level 65,535 is `metres` high.
+ss_status ss_setup_set_heights(struct ss_setup *setup,
+                               const uint16_t *levels,
+                               size_t count,
+                               int64_t metres);
+
+// Gives the set-up's map the heights of a grey PNG, or of a RAW file of little-endian
+// 16-bit levels. It has a pixel for each cell or for each corner, and white is `metres` high.
+ss_status ss_setup_set_height_image(struct ss_setup *setup,
+                                    const void *bytes,
+                                    size_t size,
+                                    int64_t metres);
 
 // The size of the match's map; `SS_ABSENT` if it has none.
 ss_status ss_view_map_size(struct ss_view view, struct ss_map_size *size);
 
 // What covers the cell in column `x` of row `y`: an `SS_TERRAIN_` constant. Without a map, all is
-// ground. Obstacles do not count.
+// ground. Obstacles do not count, and a game's own kind is given as the one that it is like.
 ss_status ss_view_terrain(struct ss_view view, int32_t x, int32_t y, uint8_t *terrain);
 
-// Whether the line between two points touches no terrain that blocks sight, other than a cell that
-// either point is inside. Obstacles do not block sight.
+// Whether someone on the ground at `from` has a clear line to `to`: it touches no ground above
+// their eyes, and no terrain or building that blocks sight, other than one that either point is in.
 ss_status ss_view_line_of_sight(struct ss_view view,
                                 struct ss_vector2 from,
                                 struct ss_vector2 to,
@@ -3156,6 +3223,39 @@ ss_status ss_view_is_free(struct ss_view view,
                           int32_t width,
                           int32_t height,
                           bool *is_free);
+
+// The `ss_key` of the row of the table `rts.terrain` that covers the cell in column `x` of row `y`.
+ss_status ss_view_terrain_kind(struct ss_view view, int32_t x, int32_t y, uint64_t *kind);
+
+// The height of the ground at a point, in metres. It is interpolated between the cells' centres.
+ss_status ss_view_ground_height(struct ss_view view, struct ss_vector2 point, int64_t *height);
+
+// What the terrain and the slope at a point multiply a unit's speed by; 0 where it cannot stand.
+// `movement` is the `ss_key` of a row of the table `rts.movement`, or 0 for a unit without a class.
+// Gives `SS_ABSENT` if there is no such row. Obstacles do not count.
+ss_status ss_view_speed_factor(struct ss_view view,
+                               uint64_t movement,
+                               struct ss_vector2 point,
+                               int64_t *factor);
+
+// Covers `width` by `height` cells from column `x` of row `y` with another kind of terrain, which
+// is the `ss_key` of a row of the table `rts.terrain`. Gives `SS_ABSENT` if there is no such row,
+// or none of the cells is on a map.
+ss_status ss_tick_set_terrain(struct ss_tick *tick,
+                              int32_t x,
+                              int32_t y,
+                              int32_t width,
+                              int32_t height,
+                              uint64_t kind);
+
+// Levels those cells at a height of `metres`, from -4,096 to 4,096. Otherwise as
+// `ss_tick_set_terrain`.
+ss_status ss_tick_set_ground_height(struct ss_tick *tick,
+                                    int32_t x,
+                                    int32_t y,
+                                    int32_t width,
+                                    int32_t height,
+                                    int64_t metres);
 
 // Adds the module `rts.triggers` unless the game has it. A scenario that has triggers does this
 // itself.
@@ -3449,18 +3549,38 @@ ss_status ss_node_allow_only(struct ss_node node, const char *const *keys, size_
 // Reports a mistake in its value, for which the scenario will be refused.
 ss_status ss_node_fail(struct ss_node node, const char *cause);
 
-typedef struct ss_script {
-  const char *name;
-  const void *bytes;
-  size_t size;
-} ss_script;
-
+// Adds the module `sim.scripts`, and that for triggers, unless the game has them. Scripts may do
+// what triggers may, and nothing else until the game allows it.
 ss_status ss_builder_install_scripts(struct ss_builder *builder);
-ss_status ss_builder_allow_script_writes(struct ss_builder *builder, const char *pattern);
+
+// Lets scripts write the components, singletons and lists, and emit the events, whose IDs match
+// `pattern`: an ID, or the start of some followed by a star. A star matches none of the library's types.
+ss_status ss_builder_allow_script_writes(struct ss_builder *builder,
+                                         const char *pattern);
+
+// Lets scripts give, for any player, the commands whose IDs match such a `pattern`.
 ss_status ss_builder_allow_script_commands(struct ss_builder *builder, const char *pattern);
-ss_status ss_setup_set_scripts(struct ss_setup *setup, const struct ss_definition *definition, const struct ss_script *scripts, size_t count);
-ss_status ss_sim_migrate_scripts(struct ss_sim *sim, const struct ss_setup *setup, struct ss_bytes **report);
+
+// Makes these the scripts of a match, in this order. If one is refused, the result is
+// `SS_INVALID_CONFIG` and the set-up stays as it was.
+ss_status ss_setup_set_scripts(struct ss_setup *setup,
+                               const struct ss_definition *definition,
+                               const struct ss_script *scripts,
+                               size_t count);
+
+// Gives the match the scripts of `setup`, unless it has those. Of the old scripts' state only their
+// storage is kept. Each top level runs again, and then each `onLoad`. If one fails, the result is
+// `SS_MISMATCH` and nothing changes. `report`, which may be null, gets their log.
+ss_status ss_sim_migrate_scripts(struct ss_sim *sim,
+                                 const struct ss_setup *setup,
+                                 struct ss_bytes **report);
+
+// What scripts logged in the tick that ran last, and their faults, a line each. A player's view
+// shows none.
 ss_status ss_view_script_log(struct ss_view view, struct ss_bytes **text);
+
+// A line for each key of the scripts' storage, each callback's work and each recent fault. A
+// player's view shows none.
 ss_status ss_view_script_report(struct ss_view view, struct ss_bytes **text);
 
 // Declares a setting.
