@@ -73,14 +73,21 @@ impl Mover<'_> {
     }
 
     fn walk(&self, from: Vector, level: Vector, ground: &Ground) -> Way {
-        let plain = self.snap(from, self.advance(from, level, ground.normal), ground);
+        let mut plain = self.snap(from, self.advance(from, level, ground.normal), ground);
+        let (ahead, least) = (level.normalized(), level.length() / 256);
+        // Its ground may slope down into a crack that it can cross on the level.
+        if !plain.walls.is_empty() && level.dot(ground.normal) > Fixed::ZERO {
+            let straight = self.snap(from, self.advance(from, level, self.up), ground);
+            if (straight.at - plain.at).dot(ahead) > least {
+                plain = straight;
+            }
+        }
         let Some(&(wall, bar)) = plain.walls.first() else { return plain };
         if self.character.step_height == Fixed::ZERO {
             return plain;
         }
         let lift = (ground.point - from - self.to_foot()).dot(self.up).max(Fixed::ZERO);
         let raised = self.cast(from, self.up * (self.character.step_height + lift + FEELER)).at;
-        let (ahead, least) = (level.normalized(), level.length() / 256);
         let step = |reach: Fixed| {
             let way = self.advance(raised, level - bar * reach, self.up);
             let is_farther = |way: &Way| {

@@ -109,8 +109,8 @@ impl Judge {
     fn is_clear(&self, at: Vector, walk: Vector) -> bool {
         let (ahead, aside) = (float(walk).normalize(), float(walk).normalize().cross(Vec3::Z));
         let skin = [Vec3::ZERO, aside, -aside, Vec3::Z, -Vec3::Z * 0.9].map(|way| way * 0.011);
-        (1..=5).all(|n| {
-            skin.iter().all(|&off| !self.touches(float(at) + ahead * (0.03 * n as f32) + off))
+        (1..=30).all(|n| {
+            skin.iter().all(|&off| !self.touches(float(at) + ahead * (0.005 * n as f32) + off))
         })
     }
 }
@@ -150,7 +150,8 @@ fn roam(seed: u64, plan: &Plan, judge: &Judge) -> (Option<String>, u64) {
 fn it_never_enters_or_snags_on_a_mesh() {
     let (steps, mut walked, mut faults) =
         (cases("SAMESTEP_CHARACTER_STEPS", 50_000), 0, Vec::new());
-    for seed in 0..steps.div_ceil(TICKS) {
+    // The last two have cracks that it once stuck in.
+    for seed in (0..steps.div_ceil(TICKS)).chain([233, 315]) {
         let plan = plan(seed);
         let (fault, ticks) = roam(seed, &plan, &Judge::new(&plan, seed % 2 == 0));
         faults.extend(fault);
