@@ -54,6 +54,13 @@ pub(crate) fn starting_body(view: &View<'_>, number: u32) -> Entity {
     started.map_or(Entity::NULL, |it| it.entity)
 }
 
+/// Makes an entity the next of the starting bodies.
+pub(crate) fn number(tick: &mut Tick<'_>, entity: Entity) {
+    if let Some(mut list) = tick.list_mut(Subject::World) {
+        _ = list.push(Started { entity });
+    }
+}
+
 fn start(tick: &mut Tick<'_>) {
     let (geometry, mut entities) = (Geometry::of(tick), vec![Entity::NULL]);
     for (row, body) in tick.setup().part::<StartingBody>().iter().enumerate() {
@@ -62,9 +69,7 @@ fn start(tick: &mut Tick<'_>) {
             Err(cause) => return tick.refuse_setup_row::<StartingBody>(row, cause),
         }
     }
-    if let Some(mut list) = tick.list_mut(Subject::World) {
-        entities[1..].iter().for_each(|&entity| _ = list.push(Started { entity }));
-    }
+    entities[1..].iter().for_each(|&entity| number(tick, entity));
     for (row, joint) in tick.setup().part::<StartingJoint>().iter().enumerate() {
         if let Err(cause) = spawn_joint(tick, &entities, joint) {
             return tick.refuse_setup_row::<StartingJoint>(row, cause);

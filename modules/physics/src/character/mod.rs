@@ -16,7 +16,7 @@ pub use self::records::{CHARACTER_SKIN, Character, Landed, check_character};
 use self::records::{Stance, parts};
 use crate::body::{Body, Collider, STEP_SYSTEM};
 use crate::geometry::Geometry;
-use crate::start::{START_SYSTEM, spawn};
+use crate::start::{START_SYSTEM, number, spawn};
 
 /// The system that moves the characters, by ascending entity. It runs after [`STEP_SYSTEM`].
 pub const CHARACTER_SYSTEM: &str = "sim.physics.characters";
@@ -50,7 +50,7 @@ pub(crate) fn install(game: &mut Builder) {
 
 fn start(tick: &mut Tick<'_>) {
     let geometry = Geometry::of(tick);
-    for (number, row) in tick.setup().part::<StartingCharacter>().iter().enumerate() {
+    for (nth, row) in tick.setup().part::<StartingCharacter>().iter().enumerate() {
         let checked = check_character(&geometry, &row.transform, &row.collider, &row.character);
         match checked.map_err(|error| error.to_string()).and_then(|()| spawn(tick, row.player)) {
             Ok(entity) => {
@@ -58,8 +58,9 @@ fn start(tick: &mut Tick<'_>) {
                 tick.add(entity, row.collider);
                 tick.add(entity, row.character);
                 tick.add(entity, Body::kinematic(Vector::ZERO));
+                number(tick, entity);
             }
-            Err(cause) => return tick.refuse_setup_row::<StartingCharacter>(number, cause),
+            Err(cause) => return tick.refuse_setup_row::<StartingCharacter>(nth, cause),
         }
     }
 }

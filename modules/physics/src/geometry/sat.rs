@@ -1,7 +1,5 @@
 //! The separating axis test: the direction in which two polytopes are farthest apart.
 
-use arrayvec::ArrayVec;
-
 use super::convex::{Polytope, best};
 use super::frame::Frame;
 use super::gap::{Feature, Gap};
@@ -24,6 +22,11 @@ pub(crate) fn polytopes(
     }
     let (face, distance) = best_face(a, b, b_in_a, margin)?;
     let mut gap = Gap { distance, normal: a.normal(face), feature: Feature::Face(face) };
+    // Where the lowest corner is over that face, no other axis is better by enough to matter.
+    let lowest_corner = || b_in_a.apply(b.corner(b.support(-b_in_a.basis.unapply(gap.normal))));
+    if distance + bias >= 0 && a.is_over(face, lowest_corner()) {
+        return Some(gap);
+    }
     let a_in_b = b_in_a.inverse();
     let (face, distance) = best_face(b, a, &a_in_b, margin)?;
     if distance > gap.distance + bias {
@@ -77,14 +80,20 @@ fn improve_across_edges(
     gap: &mut Gap,
 ) {
     let mut to_beat = gap.distance + bias;
-    let mut is_ahead = ArrayVec::<bool, { 2 * MAX_HULL_CORNERS }>::new();
+    let mut is_ahead = [false; 2 * MAX_HULL_CORNERS];
     for (edge_a, id_a) in a.edges().iter().zip(0_u32..) {
         let ends_a = a.ends(edge_a);
         let along_a = a_in_b.basis.apply(ends_a[1] - ends_a[0]);
         let start_a = a_in_b.apply(ends_a[0]);
         let [left, right] = edge_a.faces.map(|face| a_in_b.basis.apply(a.normal(face.into())));
-        is_ahead.clear();
-        is_ahead.extend((0..b.face_count()).map(|face| b.normal(face).wide_dot(along_a) > 0));
+        if let Polytope::Hull(hull) = b {
+            for (is_ahead, plane) in is_ahead.iter_mut().zip(&hull.planes) {
+                *is_ahead = plane.normal.wide_dot(along_a) > 0;
+            }
+        } else {
+            let V { x, y, z } = along_a;
+            is_ahead[..6].copy_from_slice(&[x > 0, x < 0, y > 0, y < 0, z > 0, z < 0]);
+        }
         for (edge_b, id_b) in b.edges().iter().zip(0_u32..) {
             let ahead = is_ahead[usize::from(edge_b.faces[0])];
             if ahead == is_ahead[usize::from(edge_b.faces[1])] {
@@ -95,7 +104,14 @@ fn improve_across_edges(
             if (left.wide_dot(along_b) > 0) != ahead || (right.wide_dot(along_b) > 0) == ahead {
                 continue;
             }
-            let axis = along_a.cross_direction(along_b).negated_if(!ahead).normalized();
+            let axis = along_a.cross_direction(along_b).negated_if(!ahead);
+            // Most pairs of edges lose by so much that the axis need not be normalised.
+            let apart = axis.wide_dot(ends_b[0] - start_a);
+            let V { x, y, z } = axis.abs();
+            if apart < wide(to_beat - 64, if to_beat > 64 { axis.largest() } else { x + y + z }) {
+                continue;
+            }
+            let axis = axis.normalized();
             if axis == V::ZERO || axis.dot(ends_b[0] - start_a) <= to_beat {
                 continue;
             }

@@ -162,6 +162,19 @@ fn a_scenario_has_models_and_characters() {
 }
 
 #[test]
+fn triggers_steer_a_character() {
+    let triggers = r#"trigger = [
+        { name = "leap", on = "tick 20", do = "call sim.physics.jump(body: 3, speed: 5)" },
+        { name = "turn", on = "tick 22", if = "sim.physics.on_ground(body: 3) == 0", do = "call sim.physics.walk(body: 3, y: 2)" },
+    ]"#;
+    let mut simulation = start(&format!("{YARD}{triggers}")).unwrap();
+    (0..28).for_each(|_| simulation.step().unwrap());
+    let view = simulation.view();
+    let (_, (at, character)) = view.iter::<(&Transform, &Character)>().next().unwrap();
+    assert!(at.position.z > fx!(1.4) && character.walk == v!(0, 2, 0), "{character:?}");
+}
+
+#[test]
 fn a_scenarios_slips_are_placed() {
     for (from, to, cause) in [
         (
