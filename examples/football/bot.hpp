@@ -20,7 +20,10 @@ inline void chase(const ss::Frame& frame, ss::Player player, Controls& held) {
         held.move =
             (is_behind ? way : (spot - here).with_length(1)) * (player <= 2 ? 0.9_fx : 0.75_fx);
         if (frame.tick() % 10 != player) return;
-        if (way.dot(aim) > 0.3_fx && here.is_within(there, 1.8_fx)) ++held.kicks;
+        // Nobody can get behind a ball at a wall, but it will bounce off that.
+        const bool is_at_wall =
+            !ss::Box2::around({}, half_pitch - ss::Vector2{1.5_fx, 1.5_fx}).contains(there);
+        if ((is_at_wall || way.dot(aim) > 0.5_fx) && here.is_within(there, 1.9_fx)) ++held.kicks;
         if (self.previous.position.is_within(self.current.position, 0.02_fx)) ++held.jumps;
     }
 }

@@ -124,11 +124,14 @@ private:
         flat(corners,
              (((color & 0xff00ff) * level & 0xff00ff00) | ((color & 0xff00) * level & 0xff0000)) >>
                  8);
+        // What is sunk in the grass would cast the shadow of its hidden part.
+        const auto is_sunk = [](Point corner) { return corner.z < -0.1F; };
+        if (light <= 0 || std::any_of(corners.begin(), corners.end(), is_sunk)) return;
         for (Point& corner : corners) {
             corner = corner - to_sun * (std::max(corner.z, 0.F) / to_sun.z);
             corner.z = 0.015F;
         }
-        if (light > 0) flat(corners, 0x24512e);
+        flat(corners, 0x24512e);
     }
 
     void flat(std::array<Point, 4> corners, std::uint32_t color) {

@@ -19,7 +19,7 @@ struct Sonar {
 };
 SAMESTEP_COMPONENT(Sonar, "yard.sonar", depth);
 
-bool is_near(ss::Fixed a, ss::Fixed b) { return (a - b).abs() < 0.02_fx; }
+bool is_near(ss::Fixed a, ss::Fixed b) { return ss::abs(a - b) < 0.02_fx; }
 
 ss::Setup yard_setup() {
     ss::Setup setup(7, 1);
@@ -31,7 +31,8 @@ ss::Setup yard_setup() {
 
     Level more(setup);
     EXPECT(more.add_compound({{wedge, {{-1, 0, 0}}}, {Shape::sphere(1), {{1, 0, 0}}}})->index == 2);
-    EXPECT(more.add_height_field({0, 0, 0, hole}, 2, {1, 1})->kind == ShapeKind::height_field);
+    EXPECT(more.add_height_field({0, 0, 0, 0, 0, hole}, 3, {1, 1})->kind ==
+           ShapeKind::height_field);
     const auto flat = more.add_hull({{0, 0, 0}, {1, 0, 0}});
     EXPECT(!flat && flat.error().status == SS_INVALID_ARGUMENT);
     more.store(setup);
