@@ -29,7 +29,7 @@ fn football_passes_check_and_is_played_by_four_through_a_relay() {
     let report = tools.run(&["check", MATCH, "--ticks", "300"]);
     assert!(report.lines().last().unwrap().starts_with("ok: "), "{report}");
     let result = tools.run(&["run", MATCH, "--set", "football.goals_to_win=1"]);
-    assert!(result.contains(" won on tick "), "{result}");
+    assert!(result.contains("victory for "), "{result}");
     tools.run(&["lint", "examples/football/simulation"]);
 
     let Some(flags) = sdl_flags() else { return };
