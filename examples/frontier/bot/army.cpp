@@ -28,7 +28,7 @@ void set_rally_points(ss::BotTurn& turn, const Survey& survey) {
 }
 
 void send(ss::BotTurn& turn, const std::vector<ss::Entity>& units, ss::Vector2 to) {
-    if (!units.empty()) turn.submit(Direct{rts::Order::attack_move(to)}, units);
+    if (!units.empty()) turn.submit(rts::Order::attack_move(to), units);
 }
 
 }  // namespace

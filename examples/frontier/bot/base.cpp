@@ -29,20 +29,20 @@ void employ_workers(ss::BotTurn& turn, const Survey& survey) {
         if (!is_idle(turn, unit.entity)) continue;
         const Piece* deposit = handy.empty() ? nearest(survey.deposits, unit.at)
                                              : &handy[unit.entity.index % handy.size()];
-        if (deposit) turn.submit(Work{deposit->entity}, {unit.entity});
+        if (deposit)
+            turn.submit(rts::Order::perform(harvest_chore).on(deposit->entity), {unit.entity});
     }
 }
 
 void staff_sites(ss::BotTurn& turn, const Survey& survey) {
     for (const Piece& site : survey.buildings) {
         const auto builds_it = [&](const Piece& unit) {
-            const Chore* chore = turn.list<Chore>(unit.entity).get(0);
-            return chore && chore->target == site.entity;
+            return target_of(turn, unit.entity, build_chore) == site.entity;
         };
         if (!turn.has<Site>(site.entity)) continue;
         if (std::any_of(survey.workers.begin(), survey.workers.end(), builds_it)) continue;
         if (const Piece* unit = nearest(survey.spare_workers, site.at)) {
-            turn.submit(Work{site.entity}, {unit->entity});
+            turn.submit(rts::Order::perform(build_chore).on(site.entity), {unit->entity});
         }
     }
 }
@@ -85,11 +85,12 @@ std::optional<ss::Vector2> next_field(const Survey& survey) {
 /// Ground must be in sight to be built on, so a worker goes ahead and waits there.
 void send_settler(ss::BotTurn& turn, const Survey& survey, ss::Vector2 field) {
     for (const Piece& unit : survey.workers) {
-        if (turn.has<rts::Task>(unit.entity) && turn.list<Chore>(unit.entity).empty()) return;
+        const auto* task = turn.get<rts::Task>(unit.entity);
+        if (task && task->kind != rts::OrderKind::custom) return;
     }
     const ss::Entity settler = nearest(survey.spare_workers, field)->entity;
-    turn.submit(Direct{rts::Order::move_to(field.move_towards(survey.home, 5))}, {settler});
-    turn.submit(Direct{rts::Order::hold().queued()}, {settler});
+    turn.submit(rts::Order::move_to(field.move_towards(survey.home, 5)), {settler});
+    turn.submit(rts::Order::hold().queued(), {settler});
 }
 
 /// The first building of the plan that is due and missing.
@@ -144,7 +145,9 @@ void spend(ss::BotTurn& turn, const Survey& survey, const Style& style) {
         }
     }
     const auto troopers = count_of(survey.army, trooper);
-    if (count_of(survey.army, tank) * 2 < troopers && produce(turn, survey, {tank, {}})) return;
+    const auto tanks = count_of(survey.army, tank);
+    const Type machine = count_of(survey.army, drone) * 2 < tanks ? drone : tank;
+    if (tanks * 2 < troopers && produce(turn, survey, {machine, {}})) return;
     const bool lacks_rockets = count_of(survey.army, rocketeer) * 3 + 2 < troopers;
     produce(turn, survey, {lacks_rockets ? rocketeer : trooper, {}});
 }

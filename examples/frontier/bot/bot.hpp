@@ -12,7 +12,8 @@ namespace frontier::bot {
 void define(ss::Builder& game);
 
 inline constexpr Type headquarters("headquarters"), barracks("barracks"), factory("factory"),
-    turret("turret"), worker("worker"), trooper("trooper"), rocketeer("rocketeer"), tank("tank");
+    turret("turret"), worker("worker"), trooper("trooper"), rocketeer("rocketeer"), tank("tank"),
+    drone("drone"), gate("gate");
 
 /// A building that is wanted from some second on.
 struct Milestone {

@@ -17,7 +17,7 @@ void note_units(Survey& survey, const ss::BotTurn& turn) {
             const bool is_enemy = owner != ss::nobody && !turn.are_allies(owner, turn.player());
             if (is_enemy) survey.enemies.push_back(piece);
         } else if (turn.has<Building>(entity)) {
-            survey.buildings.push_back(piece);
+            if (piece.type != gate) survey.buildings.push_back(piece);
             if (turn.has<Depot>(entity) && !turn.has<Site>(entity)) survey.depots.push_back(piece);
         } else if (turn.has<Worker>(entity)) {
             survey.workers.push_back(piece);
@@ -36,7 +36,7 @@ void note_landmarks(Survey& survey, const ss::BotTurn& turn) {
         const Piece piece{seen.entity, seen.unit_type, seen.position.xy()};
         if (rts::carried_by<Deposit>(turn, seen.unit_type)) {
             survey.deposits.push_back(piece);
-        } else if (!is_ally(seen.owner)) {
+        } else if (!is_ally(seen.owner) && seen.unit_type != gate) {
             survey.enemy_buildings.push_back(piece);
         }
     }

@@ -11,10 +11,12 @@ constexpr ss::Fixed site_health_share = 0.1_fx;
 /// Repair is free, so it is slower than building.
 constexpr ss::Fixed repair_pace = 0.25_fx;
 
-bool sees_every_cell(const ss::View& view, ss::Player player, const rts::Obstacle& cells) {
+/// Whether `holds(ss::Vector2)` is true of each cell's middle.
+template <class Holds>
+bool every_cell(const rts::Obstacle& cells, Holds holds) {
     for (std::int32_t y = cells.y; y < cells.y + cells.height; ++y) {
         for (std::int32_t x = cells.x; x < cells.x + cells.width; ++x) {
-            if (!rts::sees_point(view, player, {x + 0.5_fx, y + 0.5_fx})) return false;
+            if (!holds(ss::Vector2{x + 0.5_fx, y + 0.5_fx})) return false;
         }
     }
     return true;
@@ -29,10 +31,11 @@ bool holds_enemy(const ss::View& view, ss::Player player, const rts::Obstacle& c
     return found;
 }
 
-/// Snaps a building to the grid, and makes paths go round it.
-void anchor(ss::Tick& tick, ss::Entity building, const rts::Obstacle& cells) {
-    tick.add(building, cells);
-    tick.add(building, ss::Transform::at(bounds(cells).center().with_z(0)));
+/// Whether all of the cells are at one height, and so none is a ramp or a cliff.
+bool is_level(const ss::View& view, const rts::Obstacle& cells) {
+    const ss::Fixed height = rts::ground_height(view, bounds(cells).center());
+    return every_cell(cells,
+                      [&](ss::Vector2 at) { return rts::ground_height(view, at) == height; });
 }
 
 void complete(ss::Tick& tick, ss::Entity building) {
@@ -42,17 +45,11 @@ void complete(ss::Tick& tick, ss::Entity building) {
     tick.emit(building, Completed{type_of(tick, building)});
 }
 
-void anchor_starting_buildings(ss::Tick& tick) {
-    tick.each([&](ss::Entity building, const rts::Unit& unit, const Building&) {
-        anchor(tick, building, footprint(tick, unit.unit_type, position_of(tick, building)));
-    });
-}
-
 }  // namespace
 
 rts::Obstacle footprint(const ss::View& view, Type type, ss::Vector2 at) {
-    const auto* building = rts::carried_by<Building>(view, type);
-    const std::int32_t size = building ? building->size : 1;
+    const rts::UnitType* row = view.content(type);
+    const std::int32_t size = row ? row->footprint[0] : 1;
     // A command can name any point, and cells are 32-bit.
     const auto first_cell = [size](ss::Fixed middle) {
         return ss::clamp(middle - ss::Fixed(size) / 2, -10'000, 10'000).round_to_int();
@@ -66,8 +63,10 @@ Refusal can_place(const ss::View& view, ss::Player player, Type type, ss::Vector
     const rts::Obstacle cells = footprint(view, type, at);
     // A lane stays open round every building, so that workers can reach it.
     const rts::Obstacle with_lane = grown(cells, 1);
-    if (!sees_every_cell(view, player, with_lane)) return Refusal::unseen_ground;
-    if (!rts::is_free(view, with_lane) || holds_enemy(view, player, cells)) {
+    const auto is_seen = [&](ss::Vector2 cell) { return rts::sees_point(view, player, cell); };
+    if (!every_cell(with_lane, is_seen)) return Refusal::unseen_ground;
+    if (!rts::is_free(view, with_lane) || !is_level(view, with_lane) ||
+        holds_enemy(view, player, cells)) {
         return Refusal::blocked_ground;
     }
     return can_afford(view, player, *recipe);
@@ -75,8 +74,8 @@ Refusal can_place(const ss::View& view, ss::Player player, Type type, ss::Vector
 
 ss::Entity place(ss::Tick& tick, ss::Player player, Type type, ss::Vector2 at) {
     add_ore(tick, player, -rts::carried_by<Recipe>(tick, type)->ore);
-    const ss::Entity site = rts::spawn_unit(tick, player, type, at);
-    anchor(tick, site, footprint(tick, type, at));
+    const ss::Entity site =
+        rts::spawn_unit(tick, player, type, bounds(footprint(tick, type, at)).center());
     tick.add<Site>(site);
     tick.remove<rts::Aim>(site);
     if (auto* health = tick.get<rts::Health>(site)) health->points *= site_health_share;
@@ -111,11 +110,8 @@ void work_on(ss::Tick& tick, ss::Entity building, ss::Entity worker) {
 
 void define_buildings(ss::Builder& game) {
     carried_component<Building>(game, ss::Audience::seen);
-    game.limit<Building>("size", 1, 16);
     game.component<Site>(ss::Audience::seen);
     game.event<Completed>(ss::Audience::owner);
-    game.start_system(ss::System("frontier.buildings.start").after("rts.units.start"),
-                      anchor_starting_buildings);
 }
 
 }  // namespace frontier

@@ -5,11 +5,9 @@
 
 namespace frontier {
 
-/// Makes a unit type cover a square of cells.
-struct Building {
-    std::int32_t size = 2;
-};
-SAMESTEP_COMPONENT(Building, "frontier.building", size);
+/// Marks a unit type that has a square `footprint`.
+struct Building {};
+SAMESTEP_COMPONENT(Building, "frontier.building");
 
 /// A building that is not finished. It neither sees, shoots nor produces.
 struct Site {

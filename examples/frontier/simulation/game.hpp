@@ -15,7 +15,7 @@ namespace frontier {
 /// Declares the whole game. Its unit types, prices and upgrades come from a scenario file.
 inline void define(ss::Builder& game) {
     rts::install(game);
-    game.module("frontier", 1);
+    game.module("frontier", 2);
     define_economy(game);
     define_buildings(game);
     define_workers(game);

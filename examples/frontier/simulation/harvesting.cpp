@@ -16,8 +16,7 @@ constexpr int crowd = 2;
 int count_harvesters(const ss::View& view, ss::Entity deposit) {
     int count = 0;
     view.each([&](ss::Entity unit, const Cargo&) {
-        const Chore* chore = view.list<Chore>(unit).get(0);
-        if (chore && chore->target == deposit) ++count;
+        if (target_of(view, unit, harvest_chore) == deposit) ++count;
     });
     return count;
 }
@@ -36,40 +35,62 @@ ss::Entity choose_deposit(const ss::View& view, ss::Vector2 around) {
     return best;
 }
 
-void change_deposit(const ss::View& view, Chore& chore) {
-    chore.target = choose_deposit(view, chore.at);
-    chore.at = position_of(view, chore.target);
-}
+/// Mines the order's target, and carries each load to the nearest depot.
+struct Harvest : Chore {
+    static rts::Refusal refusal(const ss::View& view, ss::Entity unit, const rts::Order& order) {
+        if (!view.has<Worker>(unit) || !view.has<Cargo>(unit)) return rts::Refusal::unable;
+        const Type type = known_type(view, view.owner(unit), order.target);
+        return rts::carried_by<Deposit>(view, type) ? rts::Refusal::none : rts::Refusal::target;
+    }
 
-bool mine(ss::Tick& tick, ss::Entity unit, Worker& worker, Cargo& cargo, Chore& chore) {
-    if (!tick.is_alive(chore.target)) change_deposit(tick, chore);
-    auto* deposit = tick.get<Deposit>(chore.target);
-    if (!deposit) return false;
-    worker.is_toiling = approach(tick, unit, worker, chore.target);
-    if (worker.is_toiling) cargo.mined_seconds += tick.dt();
-    if (cargo.mined_seconds < cargo.seconds) return true;
+    static rts::Progress update(ss::Tick& tick, ss::Entity unit, rts::Order& order) {
+        Cargo& cargo = *tick.get<Cargo>(unit);
+        const bool goes_on =
+            cargo.ore > 0 ? deliver(tick, unit, cargo, order) : mine(tick, unit, cargo, order);
+        return goes_on ? carry_on(tick, unit) : rts::Progress::done;
+    }
 
-    cargo.mined_seconds = 0;
-    cargo.ore = std::min(cargo.capacity, deposit->ore);
-    deposit->ore -= cargo.ore;
-    if (deposit->ore == 0) tick.destroy(chore.target);
-    return true;
-}
+    static bool mine(ss::Tick& tick, ss::Entity unit, Cargo& cargo, rts::Order& order) {
+        if (!tick.is_alive(order.target)) {
+            // It finds that out only where it can see it.
+            if (!rts::sees_point(tick, tick.owner(unit), order.point)) {
+                return rts::approach(tick, unit, order.target, order.point, 0) !=
+                       rts::Approach::blocked;
+            }
+            order.target = choose_deposit(tick, order.point);
+        }
+        auto* deposit = tick.get<Deposit>(order.target);
+        if (!deposit) return false;
+        if (!go_to(tick, unit, order.target)) return true;
+        tick.get<Worker>(unit)->is_toiling = true;
+        cargo.mined_seconds += tick.dt();
+        if (cargo.mined_seconds < cargo.seconds) return true;
 
-bool deliver(ss::Tick& tick, ss::Entity unit, Worker& worker, Cargo& cargo, Chore& chore) {
-    const ss::Player player = tick.owner(unit);
-    const ss::Entity depot = nearest_with<Depot>(
-        tick, position_of(tick, unit), [&](ss::Entity it) { return is_working(tick, player, it); });
-    if (!depot) return false;
-    if (!approach(tick, unit, worker, depot)) return true;
+        cargo.mined_seconds = 0;
+        cargo.ore = std::min(cargo.capacity, deposit->ore);
+        deposit->ore -= cargo.ore;
+        if (deposit->ore == 0) tick.destroy(order.target);
+        return true;
+    }
 
-    add_ore(tick, player, cargo.ore);
-    tick.emit(unit, Delivered{cargo.ore});
-    cargo.ore = 0;
-    if (count_harvesters(tick, chore.target) > crowd) change_deposit(tick, chore);
-    // Harvesting never ends, so it gives way to what is queued.
-    return tick.list<Chore>(unit).size() == 1;
-}
+    static bool deliver(ss::Tick& tick, ss::Entity unit, Cargo& cargo, rts::Order& order) {
+        const ss::Player player = tick.owner(unit);
+        const ss::Entity depot =
+            nearest_with<Depot>(tick, position_of(tick, unit),
+                                [&](ss::Entity it) { return is_working(tick, player, it); });
+        if (!depot) return false;
+        if (!go_to(tick, unit, depot)) return true;
+
+        add_ore(tick, player, cargo.ore);
+        tick.emit(unit, Delivered{cargo.ore});
+        cargo.ore = 0;
+        if (count_harvesters(tick, order.target) > crowd) {
+            order.target = choose_deposit(tick, order.point);
+        }
+        // Harvesting never ends, so it gives way to what is queued.
+        return rts::queued_tasks(tick, unit).empty();
+    }
+};
 
 void start_harvesting(ss::Tick& tick) {
     tick.each([&](ss::Entity unit, const Cargo&) { harvest_nearby(tick, unit); });
@@ -77,16 +98,10 @@ void start_harvesting(ss::Tick& tick) {
 
 }  // namespace
 
-bool harvest(ss::Tick& tick, ss::Entity unit, Worker& worker, Chore& chore) {
-    auto* cargo = tick.get<Cargo>(unit);
-    if (!cargo) return false;
-    return cargo->ore > 0 ? deliver(tick, unit, worker, *cargo, chore)
-                          : mine(tick, unit, worker, *cargo, chore);
-}
-
 void harvest_nearby(ss::Tick& tick, ss::Entity unit) {
     const ss::Entity deposit = choose_deposit(tick, position_of(tick, unit));
-    if (deposit) assign(tick, unit, deposit, rts::Queueing::append);
+    if (!deposit || !tick.has<Cargo>(unit)) return;
+    rts::give_order(tick, {unit}, rts::Order::perform(harvest_chore).on(deposit));
 }
 
 void define_harvesting(ss::Builder& game) {
@@ -95,8 +110,9 @@ void define_harvesting(ss::Builder& game) {
     carried_component<Cargo>(game, ss::Audience::seen);
     game.limit<Deposit>("ore", 1, 1'000'000);
     game.limit<Cargo>("capacity", 1, 1'000);
+    rts::add_order_kind(game, "harvest", {}, Harvest{});
     game.event<Delivered>(ss::Audience::owner);
-    game.start_system(ss::System("frontier.harvesting.start").after("frontier.buildings.start"),
+    game.start_system(ss::System("frontier.harvesting.start").after("rts.units.start"),
                       start_harvesting);
 }
 

@@ -29,9 +29,6 @@ struct Delivered {
 };
 SAMESTEP_EVENT(Delivered, "frontier.delivered", ore);
 
-/// Does a tick of a harvesting chore, and says whether it goes on.
-bool harvest(ss::Tick& tick, ss::Entity unit, Worker& worker, Chore& chore);
-
 /// Sends a worker to the least busy of the deposits around it, if there are any.
 void harvest_nearby(ss::Tick& tick, ss::Entity unit);
 

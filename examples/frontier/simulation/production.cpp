@@ -54,10 +54,9 @@ void roll_out(ss::Tick& tick, ss::Entity building, const rts::Obstacle& cells, T
     const ss::Vector2 forecourt = bounds(cells).center() + ss::Vector2{0, cells.height};
     const ss::Vector2 door = bounds(grown(cells, 1)).closest_point(rally ? rally->at : forecourt);
     const ss::Entity unit = rts::spawn_unit(tick, player, type, door);
-    if (!rally) {
-        harvest_nearby(tick, unit);
-    } else if (tick.has<Worker>(unit) && offers_work(tick, player, rally->target)) {
-        assign(tick, unit, rally->target, rts::Queueing::replace);
+    if (!rally) return harvest_nearby(tick, unit);
+    if (const auto chore = chore_at(tick, player, rally->target); chore && tick.has<Worker>(unit)) {
+        rts::give_order(tick, {unit}, *chore);
     } else {
         // Each gets a spot of its own, or it would shove those who came before.
         const ss::Vector2 spot = tick.random().point_in_circle({rally->at, 2.5_fx});

@@ -1,4 +1,4 @@
-// Workers' chores, and the commands that steer units.
+// Workers, and the order to build. Their chores are kinds of order, in the library's one queue.
 #pragma once
 
 #include "basics.hpp"
@@ -9,40 +9,13 @@ namespace frontier {
 struct Worker {
     /// How often in a row it has walked to its chore and ended out of reach.
     std::uint8_t misses = 0;
-    /// Whether the order that it follows is its chore's, and not one that came earlier.
-    bool is_walking = false;
     /// Whether it mined or built in the last tick, for the window to show.
     bool is_toiling = false;
 };
-SAMESTEP_COMPONENT(Worker, "frontier.worker", misses, is_walking, is_toiling);
+SAMESTEP_COMPONENT(Worker, "frontier.worker", misses, is_toiling);
 
-enum class ChoreKind : std::uint8_t { harvest, build, obey };
-SAMESTEP_ENUM(ChoreKind, harvest, build, obey);
-
-/// An element of a worker's list. The first is the one at hand.
-struct Chore {
-    /// Where its target stands or stood.
-    ss::Vector2 at;
-    /// The deposit or the building.
-    ss::Entity target;
-    ChoreKind kind = ChoreKind::harvest;
-    /// For `obey`: an order that was queued behind other chores.
-    rts::Order order;
-};
-SAMESTEP_LIST(Chore, "frontier.chore", at, target, kind, order);
-
-/// Gives one of the library's orders. It ends workers' chores, or if queued waits behind them.
-struct Direct {
-    rts::Order order;
-};
-SAMESTEP_COMMAND(Direct, "frontier.direct", order);
-
-/// Sends workers to harvest a deposit, or to finish or repair a building.
-struct Work {
-    ss::Entity target;
-    rts::Queueing queueing = rts::Queueing::replace;
-};
-SAMESTEP_COMMAND(Work, "frontier.work", target, queueing);
+using ChoreKind = ss::Ref<rts::CustomOrder>;
+inline constexpr ChoreKind harvest_chore("harvest"), build_chore("build");
 
 /// Places a building, and sends workers to raise it.
 struct Build {
@@ -52,24 +25,33 @@ struct Build {
 };
 SAMESTEP_COMMAND(Build, "frontier.build", type, at, queueing);
 
-/// Whether a player's workers have anything to do at `target`.
-bool offers_work(const ss::View& view, ss::Player player, ss::Entity target);
+/// What the handlers of all chores share.
+struct Chore : rts::OrderHandler {
+    static void end(ss::Tick& tick, ss::Entity unit, const rts::Order& order,
+                    rts::Progress outcome);
 
-/// Gives a unit, if it is a worker, the chore that `target` offers.
-void assign(ss::Tick& tick, ss::Entity unit, ss::Entity target, rts::Queueing queueing);
+    /// Sends a worker on its way to a building or a deposit, and says whether it is there.
+    static bool go_to(ss::Tick& tick, ss::Entity unit, ss::Entity target);
+    /// `running`, unless the worker has ended out of reach too often.
+    static rts::Progress carry_on(const ss::View& view, ss::Entity unit);
+};
 
-/// Sends a worker on its way to a building or a deposit, and says whether it is there.
-bool approach(ss::Tick& tick, ss::Entity unit, Worker& worker, ss::Entity target);
+/// The type of an entity that a player sees or remembers.
+Type known_type(const ss::View& view, ss::Player player, ss::Entity entity);
 
-/// Whether a unit has neither an order nor a chore.
-inline bool is_idle(const ss::View& view, ss::Entity unit) {
-    return !view.has<rts::Task>(unit) && view.list<Chore>(unit).empty();
+/// The order for a player's workers at `target`, if they have anything to do there.
+std::optional<rts::Order> chore_at(const ss::View& view, ss::Player player, ss::Entity target);
+
+inline bool is_idle(const ss::View& view, ss::Entity unit) { return !view.has<rts::Task>(unit); }
+
+/// What a unit is working on, if its current order is that chore; or else null.
+inline ss::Entity target_of(const ss::View& view, ss::Entity unit, ChoreKind chore) {
+    const auto* details = view.get<rts::TaskDetails>(unit);
+    return details && details->order.custom == chore ? details->order.target : ss::Entity{};
 }
 
-/// Whether the chore at hand is building or repair.
 inline bool is_builder(const ss::View& view, ss::Entity unit) {
-    const Chore* chore = view.list<Chore>(unit).get(0);
-    return chore && chore->kind == ChoreKind::build;
+    return static_cast<bool>(target_of(view, unit, build_chore));
 }
 
 void define_workers(ss::Builder& game);

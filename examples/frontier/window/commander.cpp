@@ -4,9 +4,8 @@ namespace frontier::window {
 
 void Commander::point_at(Point at) const {
     const Thing* hit = scene.pick(at);
-    // A remembered deposit is not in the player's view, so ask about its type.
-    const bool is_work = hit && (rts::carried_by<Deposit>(scene.view, hit->type) ||
-                                 offers_work(scene.view, scene.player, hit->entity));
+    auto chore = hit ? chore_at(scene.view, scene.player, hit->entity) : std::nullopt;
+    const bool is_work = chore.has_value();
     const ss::Entity target = is_work ? hit->entity : ss::Entity{};
     std::vector<ss::Entity> buildings, workers, others;
     for (const ss::Entity unit : units) {
@@ -14,7 +13,10 @@ void Commander::point_at(Point at) const {
         (scene.view.has<Building>(unit) ? buildings : works ? workers : others).push_back(unit);
     }
     match.submit(Rally{{to_exact(at), target}}, buildings);
-    match.submit(Work{target, queueing}, workers);
+    if (chore) {
+        chore->queueing = queueing;
+        match.submit(*chore, workers);
+    }
     if (!buildings.empty() || !workers.empty()) effects.ping(is_work ? hit->at : at, color::ore);
     direct(others, rts::OrderKind::move, at);
 }
@@ -25,10 +27,10 @@ void Commander::direct(const std::vector<ss::Entity>& walkers, rts::OrderKind ki
     rts::Order order{to_exact(at), {}, kind, queueing};
     const Thing* hit = scene.pick(at);
     if (hit && scene.is_enemy(*hit) && kind != rts::OrderKind::patrol) {
-        order.kind = hit->is_remembered ? rts::OrderKind::attack_move : rts::OrderKind::attack;
-        if (!hit->is_remembered) order.target = hit->entity;
+        order.kind = rts::OrderKind::attack;
+        order.target = hit->entity;
     }
-    match.submit(Direct{order}, walkers);
+    match.submit(order, walkers);
     effects.ping(at, order.kind == rts::OrderKind::move ? color::good : color::bad);
 }
 
@@ -64,7 +66,7 @@ bool Commander::perform(const Action& action, Point at) const {
             if (action.needs_place()) {
                 direct(units, action.order, at);
             } else {
-                match.submit(Direct{{{}, {}, action.order, queueing}}, units);
+                match.submit(rts::Order{{}, {}, action.order, queueing}, units);
             }
     }
     return true;

@@ -97,7 +97,8 @@ void Effects::read_economy(const Scene& scene) {
         notify(scene.name_of(research->upgrade) + " researched", color::good);
     }
     for (const auto& rejected : scene.frame.events<ss::Rejected>()) {
-        const bool is_ours = rejected->reason == ss::RejectReason::handler;
+        const bool is_ours = rejected->reason == ss::RejectReason::handler &&
+                             rejected->command != ss::key_of("rts.order");
         notify(explain(is_ours ? static_cast<Refusal>(rejected->code) : Refusal::impossible),
                color::bad);
     }

@@ -6,7 +6,7 @@
 namespace frontier::window {
 namespace {
 
-/// A selected thing's ring, and the way through its orders and chores.
+/// A selected thing's ring, and the way through its orders.
 void draw_marks(Canvas& canvas, const Camera& camera, const Scene& scene, const Thing& thing,
                 ss::Entity leader) {
     Point from = camera.to_screen(thing.at);
@@ -26,15 +26,13 @@ void draw_marks(Canvas& canvas, const Camera& camera, const Scene& scene, const 
         from = to;
     };
     const auto task_leg = [&](const rts::Task& task) {
+        if (task.kind == rts::OrderKind::custom) return leg(task.goal, color::ore);
         leg(task.place, task.kind == rts::OrderKind::move ? color::good : color::bad);
     };
     if (!scene.is_own(thing)) return;
     if (const auto* rally = scene.frame.get<RallyPoint>(thing.entity)) leg(rally->at, color::text);
     if (const auto* task = scene.frame.get<rts::Task>(thing.entity)) task_leg(*task);
     for (const rts::Task& task : rts::queued_tasks(scene.view, thing.entity)) task_leg(task);
-    for (const Chore& chore : scene.frame.list<Chore>(thing.entity)) {
-        if (chore.at != ss::Vector2{}) leg(chore.at, color::ore);
-    }
 }
 
 void draw_gauges(Canvas& canvas, const Camera& camera, const Scene& scene, const Thing& thing,

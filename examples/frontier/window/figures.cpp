@@ -59,6 +59,16 @@ void draw_tank(const Pen& pen) {
     draw_gun(pen, 0.48f);
 }
 
+void draw_drone(const Pen& pen, const Scene& scene) {
+    for (const Point arm : {Point{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}) {
+        const Point hub = arm * 0.75f, blade = Point::at_angle(scene.seconds * 30) * 0.5f;
+        pen.bar({}, hub, 0.22f, color::night);
+        pen.disc(hub, 0.5f, pen.side.lighter(0.5f).faded(0.45f));
+        pen.bar(hub - blade, hub + blade, 0.1f, color::text);
+    }
+    draw_gun(pen, 0.42f);
+}
+
 void draw_ore(const Pen& pen, const Scene& scene, const Thing& thing) {
     const auto* left = scene.frame.get<Deposit>(thing.entity);
     const float whole = real(rts::carried_by<Deposit>(scene.view, thing.type)->ore);
@@ -104,6 +114,11 @@ void draw_building(const Pen& pen, const Thing& thing) {
             pen.disc({0.65f, chimney}, 0.21f, color::steel.lighter(0.4f));
             pen.disc({0.65f, chimney}, 0.13f, color::night);
         }
+    } else if (thing.type == Type("gate")) {
+        for (const float across : {-0.7f, -0.35f, 0.f, 0.35f, 0.7f}) {
+            pen.bar({across, -0.8f}, {across, 0.8f}, 0.18f, pen.side);
+        }
+        pen.bar({-0.9f, 0}, {0.9f, 0}, 0.25f, color::iron);
     } else {
         draw_gun(pen.turned(thing.heading), 0.55f);
     }
@@ -117,8 +132,9 @@ void draw_figure(Canvas& canvas, const Scene& scene, const Thing& thing, Point a
     if (rts::carried_by<Deposit>(scene.view, thing.type)) return draw_ore(upright, scene, thing);
     if (thing.is_building) return draw_building(upright, thing);
 
-    upright.disc({0.25f, 0.3f}, 1.1f, color::shadow);
+    upright.disc(Point{0.25f, 0.3f} * (thing.flies ? 5.f : 1.f), 1.1f, color::shadow);
     const Pen pen = upright.turned(thing.heading);
+    if (thing.flies) return draw_drone(pen, scene);
     if (thing.type == Type("tank")) return draw_tank(pen);
     if (rts::carried_by<Worker>(scene.view, thing.type)) return draw_worker(pen, scene, thing);
     draw_soldier(pen, thing.type == Type("rocketeer"));

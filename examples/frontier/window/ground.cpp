@@ -19,6 +19,15 @@ float blend_cells(Point point, Value value) {
     return along(y) * (1 - down) + along(y + 1) * down;
 }
 
+/// High ground is paler, and cliffs are bare rock, lit from the top left.
+Color with_relief(Color flat, const ss::View& view, Point point) {
+    const auto height = [&](Point at) { return rts::ground_height(view, to_exact(at)).to_f32(); };
+    const auto rise = [&](Point step) { return height(point + step) - height(point - step); };
+    const Point slope{rise({0.5f, 0}), rise({0, 0.5f})};
+    const Color shade = scree.darker(0.4f).mixed(rock, 0.5f + (slope.x + slope.y) * 0.17f);
+    return flat.mixed(sand, height(point) * 0.11f).mixed(shade, slope.length() * 0.7f - 0.2f);
+}
+
 /// The mean of a cell and its neighbours, which rounds off the grid's steps.
 Color fog_color(const rts::FogTexture& fog, int x, int y) {
     const int width = int(fog.grid.width), height = int(fog.grid.height);
@@ -46,7 +55,8 @@ Ground::Ground(Canvas& canvas, const Scene& scene)
     for (int y = 0; y < height_ * density; ++y) {
         for (int x = 0; x < width_ * density; ++x) {
             const Point point = Point{real(x) + 0.5f, real(y) + 0.5f} * (1 / real(density));
-            pixels.push_back(color_at(point).darker(speckle(x, y) * 0.06f));
+            pixels.push_back(
+                with_relief(color_at(point), scene.view, point).darker(speckle(x, y) * 0.06f));
         }
     }
     terrain_ = canvas.make_texture(width_ * density, height_ * density, pixels);

@@ -6,9 +6,11 @@ Thing model_of(const ss::View& view, Type type, ss::Player owner) {
     Thing thing;
     thing.owner = owner;
     thing.type = type;
-    const auto* building = rts::carried_by<Building>(view, type);
-    thing.is_building = building != nullptr;
-    thing.radius = building ? real(building->size) / 2 : view.content(type)->radius.to_f32();
+    const rts::UnitType& row = *view.content(type);
+    thing.is_building = row.footprint[0] != 0;
+    thing.radius = thing.is_building ? real(row.footprint[0]) / 2 : row.radius.to_f32();
+    const rts::MovementClass* movement = view.content(row.movement);
+    thing.flies = movement && movement->altitude > 0;
     return thing;
 }
 
@@ -45,6 +47,7 @@ Scene::Scene(ss::Frame shown, ss::View known, ss::Player viewer, float blend)
         things.push_back(thing);
     }
     std::stable_partition(things.begin(), things.end(), [](auto& it) { return it.is_building; });
+    std::stable_partition(things.begin(), things.end(), [](auto& it) { return !it.flies; });
 }
 
 const Thing* Scene::find(ss::Entity entity) const {

@@ -19,6 +19,7 @@ struct Thing {
     /// For a building, half its side.
     float radius = 0;
     bool is_building = false;
+    bool flies = false;
     /// It is out of sight, and the frame has no more on it.
     bool is_remembered = false;
 };
@@ -59,7 +60,7 @@ struct Scene {
     /// The match's time, between ticks too.
     float seconds;
     Point map_size;
-    /// Buildings first, so that units are drawn over them.
+    /// Buildings first and flyers last, which is the order to draw them in.
     std::vector<Thing> things;
     /// Where shots in flight are.
     std::vector<Point> projectiles;

@@ -124,16 +124,15 @@ void an_order_ends_a_chore_unless_it_is_queued() {
     const ss::Entity unit = table.first(1, worker);
     const ss::Vector2 goal{24, 48};
     const auto is_there = [&] { return position_of(table.view(), unit).is_within(goal, 0.1_fx); };
-    EXPECT(table.command(Direct{rts::Order::move_to(goal)}, {unit}) == Refusal::none);
+    EXPECT(table.command(rts::Order::move_to(goal), {unit}) == Refusal::none);
     EXPECT(table.until(10, is_there) && ore_of(table.view(), 1) == 0);
 
-    EXPECT(table.command(Work{table.first(0, ore)}, {unit}) == Refusal::none);
-    EXPECT(table.command(Direct{rts::Order::move_to(goal).queued()}, {unit}) == Refusal::none);
+    EXPECT(table.command(*chore_at(table.view(), 1, table.first(0, ore)), {unit}) == Refusal::none);
+    EXPECT(table.command(rts::Order::move_to(goal).queued(), {unit}) == Refusal::none);
     EXPECT(table.until(20, [&] { return ore_of(table.view(), 1) == 10; }));
     EXPECT(table.until(10, is_there) && ore_of(table.view(), 1) == 10);
 }
 
-/// Only the event `Arrived` tells it that it gets no nearer.
 void a_worker_gives_up_on_what_it_cannot_reach() {
     std::vector<Table::Spawn> spawns{{0, ore, {22, 48}}, {1, worker, {15, 48}}};
     for (const ss::Vector2 offset : {ss::Vector2{3, 0}, {-3, 0}, {0, 3}, {0, -3}}) {
@@ -245,11 +244,10 @@ void kills_promote_the_killer_alone() {
 
 void the_last_headquarters_or_a_surrender_ends_the_match() {
     Table siege({{1, tank, {62, 26}, 6}});
-    const Direct attack{rts::Order::attack(siege.first(2, headquarters))};
+    const auto attack = rts::Order::attack(siege.first(2, headquarters));
     EXPECT(siege.command(attack, siege.all(1, tank)) == Refusal::impossible);
-    EXPECT(siege.command(Direct{rts::Order::move_to({70, 19})}, siege.all(1, tank)) ==
-           Refusal::none);
-    EXPECT(siege.until(9, [&] { return rts::sees_entity(siege.view(), 1, attack.order.target); }));
+    EXPECT(siege.command(rts::Order::move_to({70, 19}), siege.all(1, tank)) == Refusal::none);
+    EXPECT(siege.until(9, [&] { return rts::sees_entity(siege.view(), 1, attack.target); }));
     EXPECT(siege.command(attack, siege.all(1, tank)) == Refusal::none);
     EXPECT(siege.until(60, [&] { return siege.view().singleton<Outcome>().is_over(); }));
     EXPECT(siege.view().singleton<Outcome>().winner == 1 && siege.all(2, headquarters).empty());
@@ -257,6 +255,26 @@ void the_last_headquarters_or_a_surrender_ends_the_match() {
     Table truce({});
     EXPECT(truce.match().set_presence(1, ss::Presence::surrendered) && truce.match().step());
     EXPECT(truce.view().singleton<Outcome>().winner == 2);
+}
+
+void a_gate_keeps_a_hill_for_its_owner_and_only_a_drone_sees_it_from_below() {
+    const ss::Vector2 hilltop{32, 35}, their_hilltop{64, 37};
+    Table table({{1, bot::gate, {31.5_fx, 40.5_fx}},
+                 {2, bot::gate, {64.5_fx, 31.5_fx}},
+                 {1, worker, {31, 48}},
+                 {1, worker, {64, 23}},
+                 {1, bot::drone, {50, 55}}});
+    const auto workers = table.all(1, worker);
+    const auto sees_theirs = [&] { return rts::sees_point(table.view(), 1, their_hilltop); };
+    EXPECT(table.command(rts::Order::move_to(hilltop), {workers[0]}) == Refusal::none);
+    EXPECT(table.command(rts::Order::move_to(their_hilltop), {workers[1]}) == Refusal::none);
+    EXPECT(!table.until(15, sees_theirs));
+    EXPECT(table.of<ss::Transform>(workers[0]).position.z > 2.9_fx);
+    EXPECT(table.of<ss::Transform>(workers[1]).position.z < 2);
+    EXPECT(can_place(table.view(), 1, barracks, {36, 35}) != Refusal::none);
+
+    EXPECT(table.command(rts::Order::move_to({60, 44}), table.all(1, bot::drone)) == Refusal::none);
+    EXPECT(table.until(5, sees_theirs));
 }
 
 void print_the_duel_hash() {
@@ -279,5 +297,6 @@ int main() {
     armour_lessens_every_blow();
     kills_promote_the_killer_alone();
     the_last_headquarters_or_a_surrender_ends_the_match();
+    a_gate_keeps_a_hill_for_its_owner_and_only_a_drone_sees_it_from_below();
     print_the_duel_hash();
 }

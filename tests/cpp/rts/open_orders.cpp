@@ -49,8 +49,10 @@ ss::Simulation start() {
     install(game);
     game.singleton<Log>();
     EXPECT(add_order_kind(game, "visit", {}, Visit{}) == visit);
+    Formation file;
+    file.width = 1;
     add_formation(
-        game, "echelon", {},
+        game, "echelon", file,
         [](const ss::View&, ss::Span<const ss::Entity> units, ss::Span<ss::Vector2> offsets) {
             EXPECT(units.size() == 2);
             offsets[0] = {};
