@@ -46,3 +46,8 @@ fn systems_and_frames_ask_about_fog_and_ground() {
 fn a_game_arms_units_hides_them_and_picks_their_targets() {
     Program::new(Compiler::Gxx, "tests/cpp/rts/combat.cpp").build().run(&[]);
 }
+
+#[test]
+fn a_game_gives_reads_and_changes_its_terrain() {
+    Program::new(Compiler::Gxx, "tests/cpp/rts/terrain.cpp").build().run(&[]);
+}
