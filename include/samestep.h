@@ -3105,13 +3105,6 @@ ss_status ss_view_map_size(struct ss_view view, struct ss_map_size *size);
 // ground. Obstacles do not count, and a game's own kind is given as the one that it is like.
 ss_status ss_view_terrain(struct ss_view view, int32_t x, int32_t y, uint8_t *terrain);
 
-// Whether someone on the ground at `from` has a clear line to `to`: it touches no ground above
-// their eyes, and no terrain or building that blocks sight, other than one that either point is in.
-ss_status ss_view_line_of_sight(struct ss_view view,
-                                struct ss_vector2 from,
-                                struct ss_vector2 to,
-                                bool *is_clear);
-
 // Adds a kind of order, which shares each unit's one queue. An `rts.order` of the kind `custom`
 // names it by `ss_key(name)`. `row` is null, or `size` bytes of the type `rts.custom_orders`.
 //
@@ -3191,6 +3184,13 @@ ss_status ss_builder_effect(struct ss_builder *builder,
 // Sets an effect off without an ability. `impact` points to `size` bytes of the type `rts.effect`.
 // Gives `SS_ABSENT` if the table `rts.effects` has no such row.
 ss_status ss_tick_apply_effect(struct ss_tick *tick, const void *impact, size_t size);
+
+// Whether someone on the ground at `from` has a clear line to `to`: it touches no ground above
+// their eyes, and no terrain or building that blocks sight, other than one that either point is in.
+ss_status ss_view_line_of_sight(struct ss_view view,
+                                struct ss_vector2 from,
+                                struct ss_vector2 to,
+                                bool *is_clear);
 
 // The shortest way for a unit of `radius`, smoothed to straight lines: from `from`, or the nearest
 // point at which it fits, to `to`, or the nearest point that it can reach. `count` gets how many

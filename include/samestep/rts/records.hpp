@@ -6,7 +6,6 @@
 #include "../reflect.hpp"
 
 namespace ss::rts {
-struct Ability;
 
 /// Which of the enemies in range a weapon picks, among those of the highest priority.
 enum class Preference : std::uint32_t {
@@ -215,6 +214,8 @@ struct Transport {
     std::array<std::uint8_t, 3> spare = {};
 };
 SAMESTEP_COMPONENT(Transport, "rts.transport", capacity, passenger_classes, bulk, spills, spare);
+
+struct Ability;
 
 /// A row of the content table `units`.
 struct UnitType {
