@@ -95,8 +95,12 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     steps:
-      - uses: actions/upload-artifact/merge@v4
-        with:
-          name: unreal-plugin
-          pattern: plugin-*
-          delete-merged: true
+      # One at a time, since they share files, which a merge would write at once and could spoil.
+      - uses: actions/download-artifact@v4
+        with: { name: plugin-Linux, path: plugin }
+      - uses: actions/download-artifact@v4
+        with: { name: plugin-Mac, path: plugin }
+      - uses: actions/download-artifact@v4
+        with: { name: plugin-Win64, path: plugin }
+      - uses: actions/upload-artifact@v4
+        with: { name: unreal-plugin, path: plugin, if-no-files-found: error }

@@ -8,6 +8,11 @@
 
 #include "builder.hpp"
 
+#ifdef _MSC_VER
+#pragma warning(push)
+#pragma warning(disable : 4702)  // See detail/callback.hpp.
+#endif
+
 namespace ss {
 
 /// One value of a scenario, valid while its key is read. A value of the wrong kind reads as empty
@@ -166,3 +171,7 @@ void add_scenario_table(Builder& game, const char* name) {
 }
 
 }  // namespace ss
+
+#ifdef _MSC_VER
+#pragma warning(pop)
+#endif

@@ -9,6 +9,11 @@
 #include "../samestep.hpp"
 #include "detail/tools_bridge.hpp"
 
+#ifdef _MSC_VER
+#pragma warning(push)
+#pragma warning(disable : 4702)  // See detail/callback.hpp.
+#endif
+
 namespace ss::tools {
 
 namespace detail {
@@ -56,3 +61,7 @@ int main(int argc, const char* const* argv, const Define& define) {
 }
 
 }  // namespace ss::tools
+
+#ifdef _MSC_VER
+#pragma warning(pop)
+#endif

@@ -14,6 +14,12 @@
 #define SAMESTEP_HAS_EXCEPTIONS_ 0
 #endif
 
+// MSVC takes C functions not to throw, so it may call a `catch` unreachable. Unreal forbids that.
+#ifdef _MSC_VER
+#pragma warning(push)
+#pragma warning(disable : 4702)
+#endif
+
 namespace ss::detail {
 
 template <class... Types>
@@ -160,3 +166,7 @@ private:
 };
 
 }  // namespace ss::detail
+
+#ifdef _MSC_VER
+#pragma warning(pop)
+#endif

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use samestep_tests::{
-    Compiler, Program, repository, run_to_success, runtime_archive, tool_is_installed,
+    Compiler, Program, Relay, repository, run_to_success, runtime_archive, tool_is_installed,
     tools_archive,
 };
 
@@ -84,8 +84,40 @@ impl Build {
     }
 
     fn run_checks(&self, program: &Path) -> String {
-        run_to_success(Command::new(program).arg(&self.folder.0))
+        let relay = Relay::start(Command::new(runtime_archive().with_file_name("samestep")));
+        fs::write(self.folder.join("mission.wasm"), script_that_logs("the mission has begun"))
+            .unwrap();
+        let mut checks = Command::new(program);
+        run_to_success(checks.arg(&self.folder.0).args([&relay.address, &relay.certificate]))
     }
+}
+
+/// Assembled here, so that no compiler for WebAssembly is needed.
+fn script_that_logs(line: &str) -> Vec<u8> {
+    use wasm_encoder::*;
+    let text =
+        |text: &str| [&[5][..], &(text.len() as u32).to_le_bytes(), text.as_bytes()].concat();
+    let request = [text("log"), text(line)].concat();
+    let (mut types, mut start) = (TypeSection::new(), Function::new([]));
+    types.ty().function([ValType::I32; 2], [ValType::I32]);
+    types.ty().function([], []);
+    start.instructions().i32_const(0).i32_const(request.len() as i32).call(0).drop().end();
+    let memory = MemoryType {
+        minimum: 1,
+        maximum: None,
+        memory64: false,
+        shared: false,
+        page_size_log2: None,
+    };
+    let mut module = Module::new();
+    module.section(&types);
+    module.section(ImportSection::new().import("samestep_1", "ask", EntityType::Function(0)));
+    module.section(FunctionSection::new().function(1));
+    module.section(MemorySection::new().memory(memory));
+    module.section(ExportSection::new().export("ss_start", ExportKind::Func, 1));
+    module.section(CodeSection::new().function(&start));
+    module.section(DataSection::new().active(0, &ConstExpr::i32_const(0), request));
+    module.finish()
 }
 
 #[test]

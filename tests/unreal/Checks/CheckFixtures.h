@@ -4,6 +4,7 @@
 #include "CoreMinimal.h"
 #include "Engine/DeveloperSettings.h"
 #include "Engine/StaticMesh.h"
+#include "GameFramework/Actor.h"
 #include "SamestepContent.h"
 #include "UObject/SoftObjectPtr.h"
 #include "CheckFixtures.generated.h"
@@ -79,4 +80,9 @@ class UCheckDressedUnit : public USamestepUnitType {
 public:
     UPROPERTY()
     TObjectPtr<UStaticMesh> Mesh;
+};
+
+UCLASS()
+class ACheckSoldier : public AActor {
+    GENERATED_BODY()
 };

@@ -18,13 +18,6 @@ FSamestepRecord MarchTo(int32 X, int32 Y) {
         ss::Vector{X, Y, 0});
 }
 
-template <class FComponent>
-FComponent* SpawnWith(const FMachine& Machine) {
-    FComponent* Component = NewObject<FComponent>(Machine.World->SpawnActor<AActor>());
-    Component->RegisterComponent();
-    return Component;
-}
-
 void BlueprintSubmitsAndReads() {
     FStage Stage;
     const FMachine& Alone = Stage.Add(NM_Standalone);
@@ -45,7 +38,7 @@ void BlueprintSubmitsAndReads() {
         Alone->PickEntities(ss::Vector{30, 0, 0}, ss::Vector{0, 10, 0});
     EXPECT(Own.Num() == 3 && Own == Alone->GetEntities(1));
     EXPECT(Alone->SubmitCommand({TEXT("rts.odrer"), {}}, Own) == -1 &&
-           Alone.HasFailedWith("no type `rts.odrer`"));
+           Alone.HasFailedWith("no type `rts.odrer`; did you mean `rts.order`?"));
     EXPECT(Alone->SubmitCommand({TEXT("rts.unit"), {}}, Own) == -1);
     EXPECT(Alone->SubmitCommand(URecords::WithInteger(MarchTo(1, 1), TEXT("pace"), 1), Own) == -1);
     const int64 Stolen = Alone->SubmitCommand(MarchTo(1, 1), Alone->GetEntities(2));
@@ -59,8 +52,10 @@ void BlueprintSubmitsAndReads() {
     EXPECT(URecords::GetTextField(Events[0].Record, TEXT("reason")) == TEXT("not_owner"));
 
     int64 Points = 0;
-    for (const FSamestepEvent& Event : Events)
-        Points += URecords::GetIntegerField(Event.Record, TEXT("points"));
+    for (const FSamestepEvent& Event : Events) {
+        if (URecords::HasField(Event.Record, TEXT("points")))
+            Points += URecords::GetIntegerField(Event.Record, TEXT("points"));
+    }
     FSamestepRecord Read;
     EXPECT(Alone->ReadSingleton(TEXT("skirmish.score"), 1, Read));
     EXPECT(Points >= 6 && URecords::GetIntegerField(Read, TEXT("points")) == Points);

@@ -1,10 +1,10 @@
-// Plays the engine's part for the plugin and the sample. Its argument is the project's Saved
-// folder.
+// Plays the engine's part for the plugin and the sample. Its arguments are the project's Saved
+// folder, and the address and the certificate of a relay.
 #include "Modules/ModuleManager.h"
 #include "Stage.h"
 
 int main(int Count, char** Arguments) {
-    EXPECT(Count == 2);
+    EXPECT(Count == 4);
     StandIn::SetSavedFolder(Arguments[1]);
     for (const char* Name : {"Samestep", "Skirmish"}) {
         FModuleManager::LoadModuleChecked<IModuleInterface>(Name).StartupModule();
@@ -13,7 +13,10 @@ int main(int Count, char** Arguments) {
     CheckValues();
     CheckSettingsAndContent();
     CheckLocalMatches();
+    CheckLevels();
+    CheckStrategyTools();
     CheckNetworkMatches();
+    CheckRelayMatches(Arguments[2], Arguments[3]);
     ExportMatch();
     FModuleManager::LoadModuleChecked<IModuleInterface>("Skirmish").ShutdownModule();
 }

@@ -1,5 +1,8 @@
 // Hosts and guests play over the RPCs of their player controllers.
 #include "Engine/Engine.h"
+#include "EngineUtils.h"
+#include "Materials/MaterialInstanceDynamic.h"
+#include "SamestepCrowdComponent.h"
 #include "SamestepGame.h"
 #include "SamestepSettings.h"
 #include "SkirmishController.h"
@@ -45,12 +48,24 @@ void TheSamplePlaysBetweenTwoPlayers() {
     EXPECT(Guest->GetLocalPlayer() == 2 && Guest->GetEntities().Num() == 80);
     EXPECT(Guest->StartRecording(TEXT("guest.replay")));
 
-    Guest.Controller->StandInClick = FVector(1600, 1900, 0);
+    std::set<float> Reds;
+    for (TActorIterator<AActor> Actor(Guest.World); Actor; ++Actor) {
+        const auto* Army = Actor->FindComponentByClass<USamestepCrowdComponent>();
+        if (Army && Army->GetInstanceCount() == 40)
+            Reds.insert(Cast<UMaterialInstanceDynamic>(Army->StandInMaterial)->StandInColor.R);
+    }
+    EXPECT(Reds.size() == 2 && Guest.Controller->StandInViewTarget->GetActorLocation().Z > 1000);
+
+    const auto March = [&Stage](const FMachine& Machine, FVector2D To) {
+        Stage.Drag(Machine, EKeys::LeftMouseButton, {0, 0}, {3200, 3200});
+        Stage.Drag(Machine, EKeys::RightMouseButton, To, To);
+    };
+    March(Guest, {1600, 1900});
     Stage.Play(4);
     EXPECT(GEngine->StandInScreen.FindRef(1) == TEXT("Player 1: 0 points"));
     EXPECT(Contains(TCHAR_TO_UTF8(*GEngine->StandInScreen.FindRef(2)), "Player 2: "));
     EXPECT(GEngine->StandInScreen.FindRef(2) != TEXT("Player 2: 0 points"));
-    Host.Controller->StandInClick = FVector(1600, 1600, 0);
+    March(Host, {1600, 1300});
     Host.World->bStandInIsPaused = true;
     Stage.Play(12);
     Stage.ExpectInStep(Host, Guest);
@@ -63,6 +78,9 @@ void TheSamplePlaysBetweenTwoPlayers() {
     Stage.Play(2);
     EXPECT(Watcher->GetStateHash() == Ending &&
            Watcher.Closures.at(0).Reason == ESamestepCloseReason::Ended);
+    EXPECT(Watcher->SetPaused(true) && Watcher->SeekReplay(100));
+    Stage.Play(0.1);
+    EXPECT(Watcher->GetSimulationTick() == 100 && Watcher->IsPlaying());
 }
 
 void AnotherGameIsTurnedAway() {
@@ -209,9 +227,47 @@ void ASavedMatchIsHostedWithPrediction() {
     EXPECT(Guest.Closures.at(0).Reason == ESamestepCloseReason::TimedOut && Host->IsPlaying());
 }
 
+void AMatchSurvivesItsListenServer() {
+    FStage Stage;
+    const FMachine& Host = Stage.Add(NM_ListenServer);
+    const FMachine *Second = &Stage.AddGuest(Host), *Third = &Stage.AddGuest(Host);
+    FSamestepMatchOptions Options = TwoArmies(3);
+    Options.Players = 3;
+    EXPECT(Host->HostMatch(Options) && (*Second)->JoinMatch({}) && (*Third)->JoinMatch({}));
+    Stage.Play(3);
+    EXPECT(!(*Second)->ResumeMatch() && Second->HasFailedWith("no match has lost its host"));
+    const int64 Before = (*Second)->GetSimulationTick();
+
+    // The server dies. The engine takes one guest to another world at once; the other times out.
+    Second->Wire->bIsStalled = Third->Wire->bIsStalled = true;
+    Host->Deinitialize();
+    (*Second)->Deinitialize();
+    int32 Successor = 0, Appeared = 0;
+    (*Third)->OnHostLost.StandInListen([&](int32 Player) { Successor = Player; });
+    Stage.Play(31);
+    EXPECT(Successor == 2);
+    (*Third)->Deinitialize();
+
+    const FMachine& Heir = Stage.Add(NM_ListenServer);
+    const FMachine& Guest = Stage.AddGuest(Heir);
+    Heir.World->StandInGameInstance = Second->World->GetGameInstance();
+    Guest.World->StandInGameInstance = Third->World->GetGameInstance();
+    Heir->OnEntityAppeared.StandInListen([&](FSamestepEntity) { ++Appeared; });
+    EXPECT(Heir->CanResumeMatch() && Heir->GetSuccessor() == Heir->GetLocalPlayer());
+    EXPECT(Heir->ResumeMatch() && Guest->ResumeMatch() && !Guest->CanResumeMatch());
+    Stage.Play(20);
+    EXPECT(Heir->Submit(ss::rts::Order::move_to({30, 26}), Heir->GetEntities(2)) >= 0);
+    Stage.Play(5);
+    Stage.ExpectInStep(Heir, Guest);
+    EXPECT(Guest->GetLocalPlayer() == 3 && Guest->GetSimulationTick() > Before + 80 &&
+           Appeared == 6);
+    EXPECT(Guest->PickEntities(ss::Vector{27, 20, 0}, ss::Vector{33, 30, 0}).Num() == 3);
+}
+
 }  // namespace
 
 void CheckNetworkMatches() {
+    AMatchSurvivesItsListenServer();
     TheSamplePlaysBetweenTwoPlayers();
     AnotherGameIsTurnedAway();
     LargeTransfersStayWithinTheEnginesLimits();

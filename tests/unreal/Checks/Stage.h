@@ -1,6 +1,7 @@
 // Worlds that run side by side in one process, as in play-in-editor.
 #pragma once
 
+#include "Engine/GameInstance.h"
 #include "SamestepSubsystem.h"
 #include "StandIn/Harness.h"
 
@@ -38,6 +39,7 @@ public:
         FMachine& Machine = Machines.emplace_back();
         Machine.World = NewObject<UWorld>();
         Machine.World->StandInNetMode = NetMode;
+        Machine.World->StandInGameInstance = NewObject<UGameInstance>();
         Machine.World->StandInSubsystem = Machine.Samestep =
             NewObject<USamestepSubsystem>(Machine.World);
         Machine->OnClosed.StandInListen(
@@ -64,6 +66,16 @@ public:
         }
     }
 
+    /** Presses a mouse button over one point of the ground, and lets go of it over another. */
+    void Drag(const FMachine& Machine, FKey Button, FVector2D From, FVector2D To) {
+        Machine.Controller->StandInMouse = From;
+        Machine.Controller->StandInDown.insert(Button);
+        Play(StandIn::FrameSeconds);
+        Machine.Controller->StandInMouse = To;
+        Machine.Controller->StandInDown.erase(Button);
+        Play(StandIn::FrameSeconds);
+    }
+
     /** Pauses, so that both stand on one tick. */
     void ExpectInStep(const FMachine& Host, const FMachine& Guest) {
         EXPECT(Host->SetPaused(true));
@@ -84,6 +96,14 @@ private:
     std::deque<StandIn::FWire> Wires;
 };
 
+template <class FComponent>
+FComponent* SpawnWith(const FMachine& Machine, AActor* Actor = nullptr) {
+    FComponent* Component =
+        NewObject<FComponent>(Actor ? Actor : Machine.World->SpawnActor<AActor>());
+    Component->RegisterComponent();
+    return Component;
+}
+
 /** Player 1's units stand near (16, 6), and player 2's near (16, 26). */
 inline FSamestepMatchOptions TwoArmies(int32 Count, const TCHAR* UnitType = TEXT("soldier")) {
     FSamestepMatchOptions Options;
@@ -96,6 +116,9 @@ inline FSamestepMatchOptions TwoArmies(int32 Count, const TCHAR* UnitType = TEXT
 void CheckValues();
 void CheckSettingsAndContent();
 void CheckLocalMatches();
+void CheckLevels();
+void CheckStrategyTools();
 void CheckNetworkMatches();
+void CheckRelayMatches(const FString& Address, const FString& Certificate);
 /** Exports a match, and prints what the command line must reproduce. */
 void ExportMatch();

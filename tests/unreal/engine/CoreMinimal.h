@@ -21,6 +21,7 @@
 #include <memory>
 #include <optional>
 #include <random>
+#include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -42,6 +43,7 @@
 
 using TCHAR = char16_t;
 using uint8 = unsigned char;
+using uint16 = unsigned short;
 using int32 = int;
 using uint32 = unsigned int;
 using int64 = long long;

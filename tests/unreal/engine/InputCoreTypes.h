@@ -1,7 +1,12 @@
 #pragma once
 
-struct FKey {};
+struct FKey {
+    auto operator<=>(const FKey&) const = default;
+
+    int StandInNumber;
+};
 
 struct EKeys {
-    static constexpr FKey LeftMouseButton{};
+    static constexpr FKey LeftMouseButton{0}, RightMouseButton{1}, LeftShift{2}, RightShift{3};
+    static constexpr FKey W{4}, A{5}, S{6}, D{7};
 };

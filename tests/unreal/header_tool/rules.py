@@ -7,7 +7,8 @@ from declarations import Function, Header, Type, Variable, split_list
 
 NUMBERS = {"bool", "uint8", "int32", "int64", "float", "double"}
 HIDDEN_NUMBERS = {"int8", "int16", "uint16", "uint32", "uint64"}
-ENGINE_VALUES = {"FString", "FName", "FText", "FVector", "FQuat", "FRotator", "FTransform"}
+ENGINE_TEXTS = {"FString", "FName", "FText"}
+ENGINE_VALUES = ENGINE_TEXTS | {"FVector", "FVector2D", "FQuat", "FRotator", "FTransform"}
 REFERENCES = {"TObjectPtr", "TSoftObjectPtr", "TSoftClassPtr", "TSubclassOf", "TEnumAsByte"}
 CONTAINERS = {"TArray", "TMap", "TSet"}
 BLUEPRINT_PROPERTY = {"BlueprintReadOnly", "BlueprintReadWrite"}

@@ -13,6 +13,7 @@ class ENGINE_API UActorComponent : public UObject {
     void RegisterComponent();
     void DestroyComponent();
     void SetCanEverAffectNavigation(bool /*bRelevant*/) {}
+    void MarkRenderInstancesDirty() {}
     virtual void BeginPlay() { bStandInIsPlaying = true; }
     virtual void EndPlay(const EEndPlayReason::Type /*EndPlayReason*/) {
         bStandInIsPlaying = false;

@@ -1,19 +1,17 @@
 #pragma once
 
-#include "Components/ActorComponent.h"
-
-class UStaticMesh;
+#include "Components/StaticMeshComponent.h"
 
 /** Instances are in world space, and any call that the engine would refuse ends the program. */
-class ENGINE_API UInstancedStaticMeshComponent : public UActorComponent {
-    STAND_IN_CLASS(UInstancedStaticMeshComponent, UActorComponent)
-    bool SetStaticMesh(UStaticMesh* NewMesh) { return NewMesh != nullptr; }
-    void SetMobility(EComponentMobility::Type /*NewMobility*/) {}
-    void SetCollisionEnabled(ECollisionEnabled::Type /*NewType*/) {}
-
+class ENGINE_API UInstancedStaticMeshComponent : public UStaticMeshComponent {
+    STAND_IN_CLASS(UInstancedStaticMeshComponent, UStaticMeshComponent)
+    bool GetInstanceTransform(int32 InstanceIndex, FTransform& OutInstanceTransform,
+                              bool bWorldSpace = false) const {
+        return OutInstanceTransform = StandInInstances[InstanceIndex].Key, bWorldSpace;
+    }
     int32 GetInstanceCount() const { return StandInInstances.Num(); }
     TArray<int32> AddInstances(const TArray<FTransform>& Transforms, bool bShouldReturnIndices,
-                               bool bWorldSpace = false, bool bUpdateNavigation = true);
+                               bool bWorldSpace = false);
     bool RemoveInstances(const TArray<int32>& InstancesToRemove);
     bool BatchUpdateInstancesTransforms(int32 StartInstanceIndex,
                                         const TArray<FTransform>& Transforms,

@@ -22,6 +22,10 @@ public:
     const T& operator[](int32 Index) const { return EXPECT(IsValidIndex(Index)), GetData()[Index]; }
     int32 Add(const T& Item) { return Items.push_back(Item), Num() - 1; }
     void RemoveAt(int32 Index) { EXPECT(IsValidIndex(Index)), Items.erase(Items.begin() + Index); }
+    template <class FPredicate>
+    void RemoveAll(FPredicate Predicate) {
+        std::erase_if(Items, Predicate);
+    }
     void Reset(int32 /*NewSize*/ = 0) { Items.clear(); }
     bool operator==(const TArray& Other) const { return Items == Other.Items; }
 
@@ -60,6 +64,10 @@ public:
             if (Pair.Key == Key) return Pair.Value = Value;
         }
         return Pairs[Pairs.Add({Key, Value})].Value;
+    }
+    bool Contains(const K& Key) const {
+        return std::any_of(begin(), end(),
+                           [&](const TPair<K, V>& Pair) { return Pair.Key == Key; });
     }
     V FindRef(const K& Key) const {
         for (const TPair<K, V>& Pair : Pairs) {

@@ -5,7 +5,14 @@
 #include "UObject/WeakObjectPtrTemplates.h"
 
 class APlayerController;
+class UGameInstance;
+struct FCollisionQueryParams;
 struct FCollisionShape;
+
+struct FActorSpawnParameters {
+    ESpawnActorCollisionHandlingMethod SpawnCollisionHandlingOverride =
+        ESpawnActorCollisionHandlingMethod::Undefined;
+};
 
 class FConstPlayerControllerIterator {
 public:
@@ -34,9 +41,14 @@ class ENGINE_API UWorld : public UObject {
         return World ? World->GetSubsystem<T>() : nullptr;
     }
     template <class T>
-    T* SpawnActor() {
-        return NewObject<T>(this);
+    T* SpawnActor(const FVector& Location = {}, const FRotator& Rotation = {0, 0, 0}) {
+        T* Actor = NewObject<T>(this);
+        Actor->StandInTransform = FTransform(Rotation.Quaternion(), Location, {1, 1, 1});
+        return StandInActors.push_back(Actor), Actor;
     }
+    AActor* SpawnActor(UClass* Class, const FTransform* Transform,
+                       const FActorSpawnParameters& SpawnParameters);
+    UGameInstance* GetGameInstance() const { return StandInGameInstance; }
 
     FConstPlayerControllerIterator GetPlayerControllerIterator() const {
         return FConstPlayerControllerIterator(StandInControllers);
@@ -48,14 +60,23 @@ class ENGINE_API UWorld : public UObject {
     bool OverlapBlockingTestByChannel(const FVector& Pos, const FQuat& Rot,
                                       ECollisionChannel TraceChannel,
                                       const FCollisionShape& CollisionShape) const;
-    /** Only along an axis. */
-    bool LineTraceTestByChannel(const FVector& Start, const FVector& End,
-                                ECollisionChannel TraceChannel) const;
+    /** Only downwards. */
+    bool LineTraceSingleByChannel(FHitResult& OutHit, const FVector& Start, const FVector& End,
+                                  ECollisionChannel TraceChannel,
+                                  const FCollisionQueryParams& Params) const;
 
     ENetMode StandInNetMode = NM_Standalone;
     bool bStandInIsPaused = false;
     UObject* StandInSubsystem = nullptr;
     std::vector<APlayerController*> StandInControllers;
-    /** The low and high corners of boxes that block pawns. */
-    std::vector<std::pair<FVector, FVector>> StandInBlocks;
+    UGameInstance* StandInGameInstance = nullptr;
+    std::vector<AActor*> StandInActors;
+    /** A box that blocks pawns. */
+    struct FStandInBlock {
+        FVector Low, High;
+        AActor* Actor = nullptr;
+    };
+    std::vector<FStandInBlock> StandInBlocks;
+    /** The last frame's debug shapes and texts, with their places. */
+    mutable std::vector<std::pair<std::string, FVector>> StandInDrawn;
 };

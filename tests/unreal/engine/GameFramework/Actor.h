@@ -2,6 +2,7 @@
 
 #include "Components/ActorComponent.h"
 
+class USceneComponent;
 struct FHitResult;
 
 namespace StandIn {
@@ -19,6 +20,17 @@ class ENGINE_API AActor : public UObject {
                            ETeleportType) {
         return StandInTransform = NewTransform, true;
     }
+    FVector GetActorLocation() const { return StandInTransform.GetTranslation(); }
+    bool SetActorLocation(const FVector& NewLocation) {
+        return StandInTransform.AddToTranslation(NewLocation - GetActorLocation()), true;
+    }
+    bool ActorHasTag(FName Tag) const { return std::count(Tags.begin(), Tags.end(), Tag) != 0; }
+    template <class T>
+    void GetComponents(TArray<T*>& OutComponents) const {
+        for (UActorComponent* Component : StandInComponents) {
+            if (T* Found = Cast<T>(Component)) OutComponents.Add(Found);
+        }
+    }
     void SetActorHiddenInGame(bool bNewHidden) { bStandInIsHidden = bNewHidden; }
     template <class T>
     T* FindComponentByClass() const {
@@ -31,6 +43,7 @@ class ENGINE_API AActor : public UObject {
     uint8 bIsEditorOnlyActor : 1 = 0;
     // Locals that hide the engine's members are errors there.
     AActor* Owner = nullptr;
+    TObjectPtr<USceneComponent> RootComponent;
     TArray<FName> Tags;
 
     FTransform StandInTransform;

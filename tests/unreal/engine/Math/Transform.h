@@ -13,7 +13,29 @@ struct FMath {
 };
 
 struct FColor {
-    ENGINE_API static const FColor White, Red;
+    ENGINE_API static const FColor White, Red, Green;
+    constexpr FColor(uint8 InR, uint8 InG, uint8 InB) : R(InR), G(InG), B(InB) {}
+
+    uint8 R, G, B;
+};
+
+struct FLinearColor {
+    FLinearColor(float InR, float InG, float InB) : R(InR), G(InG), B(InB) {}
+
+    float R, G, B;
+};
+
+struct FVector2D {
+    FVector2D(double InX, double InY) : X(InX), Y(InY) {}
+    static double Distance(const FVector2D& A, const FVector2D& B) {
+        return std::hypot(A.X - B.X, A.Y - B.Y);
+    }
+
+    double X, Y;
+};
+
+struct FVector3f {
+    float X, Y, Z;
 };
 
 struct FVector {
@@ -24,6 +46,7 @@ struct FVector {
     FVector operator*(const FVector& B) const { return {X * B.X, Y * B.Y, Z * B.Z}; }
     FVector operator*(double Factor) const { return {X * Factor, Y * Factor, Z * Factor}; }
     FVector operator/(double Divisor) const { return *this * (1 / Divisor); }
+    double GetAbsMin() const { return (std::min)({std::abs(X), std::abs(Y), std::abs(Z)}); }
     bool Equals(const FVector& B, double Tolerance = 1e-4) const {
         return std::abs(X - B.X) <= Tolerance && std::abs(Y - B.Y) <= Tolerance &&
                std::abs(Z - B.Z) <= Tolerance;
@@ -63,6 +86,7 @@ public:
         : Rotation(InRotation), Translation(InTranslation), Scale(InScale) {}
     FQuat GetRotation() const { return Rotation; }
     FVector GetTranslation() const { return Translation; }
+    void AddToTranslation(const FVector& Delta) { Translation = Translation + Delta; }
     FVector GetScale3D() const { return Scale; }
     FVector TransformPosition(const FVector& Point) const {
         return Rotation.RotateVector(Point * Scale) + Translation;

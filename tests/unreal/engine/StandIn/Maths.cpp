@@ -1,6 +1,6 @@
 #include "CoreMinimal.h"
 
-const FColor FColor::White, FColor::Red;
+const FColor FColor::White(255, 255, 255), FColor::Red(255, 0, 0), FColor::Green(0, 255, 0);
 const FQuat FQuat::Identity(0, 0, 0, 1);
 
 FQuat FQuat::operator*(const FQuat& B) const {

@@ -1,6 +1,7 @@
 // Objects, actors, components and worlds.
 #include "CollisionShape.h"
 #include "Components/InstancedStaticMeshComponent.h"
+#include "Engine/HitResult.h"
 #include "StandIn/Harness.h"
 #include "Subsystems/WorldSubsystem.h"
 
@@ -48,7 +49,7 @@ void UActorComponent::DestroyComponent() {
 }
 
 TArray<int32> UInstancedStaticMeshComponent::AddInstances(const TArray<FTransform>& Transforms,
-                                                          bool, bool bWorldSpace, bool) {
+                                                          bool, bool bWorldSpace) {
     EXPECT(bWorldSpace);
     for (const FTransform& Transform : Transforms) StandInInstances.Add({Transform, 0});
     return {};
@@ -83,27 +84,46 @@ bool UWorld::OverlapBlockingTestByChannel(const FVector& Pos, const FQuat&,
                   To = Pos + CollisionShape.StandInHalfExtent;
     return TraceChannel == ECC_Pawn &&
            std::any_of(StandInBlocks.begin(), StandInBlocks.end(), [&](const auto& Block) {
-               const auto& [Low, High] = Block;
+               const FVector &Low = Block.Low, &High = Block.High;
                return From.X <= High.X && To.X >= Low.X && From.Y <= High.Y && To.Y >= Low.Y &&
                       From.Z <= High.Z && To.Z >= Low.Z;
            });
 }
 
-bool UWorld::LineTraceTestByChannel(const FVector& Start, const FVector& End,
-                                    ECollisionChannel TraceChannel) const {
-    const FVector Half = (End - Start) / 2;
-    const FCollisionShape Line{{std::abs(Half.X), std::abs(Half.Y), std::abs(Half.Z)}};
-    return OverlapBlockingTestByChannel(Start + Half, FQuat::Identity, TraceChannel, Line);
+bool UWorld::LineTraceSingleByChannel(FHitResult& OutHit, const FVector& Start, const FVector& End,
+                                      ECollisionChannel TraceChannel,
+                                      const FCollisionQueryParams&) const {
+    EXPECT(Start.X == End.X && Start.Y == End.Y && Start.Z > End.Z);
+    bool bHasHit = false;
+    for (const auto& [Low, High, Actor] : StandInBlocks) {
+        if (Start.X < Low.X || Start.X > High.X || Start.Y < Low.Y || Start.Y > High.Y) continue;
+        const double Top = (std::min)(High.Z, Start.Z);
+        if (Low.Z > Start.Z || Top < (bHasHit ? OutHit.ImpactPoint.Z : End.Z)) continue;
+        OutHit.ImpactPoint = {Start.X, Start.Y, Top};
+        OutHit.StandInActor = Actor;
+        bHasHit = true;
+    }
+    return bHasHit && TraceChannel == ECC_Pawn;
+}
+
+AActor* UWorld::SpawnActor(UClass* Class, const FTransform* Transform,
+                           const FActorSpawnParameters&) {
+    AActor* Actor = StandInActors.emplace_back(Cast<AActor>(StandIn::Construct(Class, this)));
+    Actor->StandInTransform = *Transform;
+    return Actor;
 }
 
 void StandIn::TickWorld(UWorld& World) {
+    World.StandInDrawn.clear();
     for (APlayerController* Controller : World.StandInControllers) {
         if (Controller->IsLocalController())
             Controller->PlayerTick(static_cast<float>(FrameSeconds));
-        Controller->StandInClick.reset();
     }
     auto* Subsystem = World.GetSubsystem<UTickableWorldSubsystem>();
-    if (Subsystem->bStandInIsDestroyed || (World.IsPaused() && !Subsystem->IsTickableWhenPaused()))
-        return;
-    Subsystem->Tick(static_cast<float>(FrameSeconds));
+    if (!Subsystem->bStandInIsDestroyed &&
+        (!World.IsPaused() || Subsystem->IsTickableWhenPaused())) {
+        Subsystem->Tick(static_cast<float>(FrameSeconds));
+    }
+    for (APlayerController* Controller : World.StandInControllers)
+        Controller->StandInWasDown = Controller->StandInDown;
 }

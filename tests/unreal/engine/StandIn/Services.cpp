@@ -67,6 +67,13 @@ bool IFileManager::MakeDirectory(const TCHAR* Path, bool) {
     return mkdir(TCHAR_TO_UTF8(Path), 0777) == 0;
 }
 
+bool FFileHelper::LoadFileToArray(TArray<uint8>& Result, const TCHAR* Filename) {
+    std::FILE* File = std::fopen(TCHAR_TO_UTF8(Filename), "rb");
+    if (!File) return false;
+    for (int Byte = 0; (Byte = std::fgetc(File)) != EOF;) Result.Add(static_cast<uint8>(Byte));
+    return std::fclose(File) == 0;
+}
+
 bool FFileHelper::SaveArrayToFile(TArrayView<const uint8> Array, const TCHAR* Filename) {
     std::FILE* File = std::fopen(TCHAR_TO_UTF8(Filename), "wb");
     if (!File) return false;

@@ -10,6 +10,9 @@ public:
     static UClass* StaticClass() { return StandIn::EngineClass("UObject", nullptr); }
     virtual UClass* GetClass() const { return StaticClass(); }
     virtual UWorld* GetWorld() const { return StandInOuter ? StandInOuter->GetWorld() : nullptr; }
+    FString GetName() const { return TEXT("Object"); }
+    template <class T>
+    T* CreateDefaultSubobject(FName /*Name*/);
     bool Modify() { return bStandInIsModified = true; }
 
     UObject* StandInOuter = nullptr;
@@ -25,6 +28,11 @@ ENGINE_API UObject* Keep(UObject* Object, UObject* Outer);
 template <class T>
 T* NewObject(UObject* Outer = nullptr) {
     return static_cast<T*>(StandIn::Keep(new T, Outer));
+}
+
+template <class T>
+T* UObject::CreateDefaultSubobject(FName) {
+    return NewObject<T>(this);
 }
 
 template <class T>
@@ -52,8 +60,10 @@ template <class T>
 class TObjectPtr {
 public:
     TObjectPtr(T* InObject = nullptr) : Object(InObject) {}
+    T* Get() const { return Object; }
     operator T*() const { return Object; }
     T* operator->() const { return Object; }
+    T& operator*() const { return *Object; }
 
 private:
     T* Object;

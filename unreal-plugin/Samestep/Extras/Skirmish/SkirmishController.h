@@ -3,10 +3,13 @@
 #include "CoreMinimal.h"
 #include "Engine/StaticMesh.h"
 #include "GameFramework/PlayerController.h"
+#include "Materials/MaterialInterface.h"
+#include "SamestepCommanderComponent.h"
 #include "SamestepOptions.h"
 #include "SkirmishController.generated.h"
 
-/** Joins the match, draws it, and sends its player's soldiers to wherever is clicked. */
+/** Joins the match, draws it, and has the camera. Its commander selects soldiers and orders them.
+ */
 UCLASS()
 class SKIRMISH_API ASkirmishController : public APlayerController {
     GENERATED_BODY()
@@ -17,7 +20,8 @@ public:
 
 private:
     void EnterMatch();
-    void MarchToCursor();
+    void AddArmy(int32 Seat, const FLinearColor& Color);
+    void DrawRing(const FVector& At, const FColor& Color) const;
 
     UFUNCTION()
     void ShowClosure(const FSamestepClosure& Closure);
@@ -25,5 +29,12 @@ private:
     UPROPERTY()
     TObjectPtr<UStaticMesh> SoldierMesh;
 
-    bool bHasEntered = false;
+    UPROPERTY()
+    TObjectPtr<UMaterialInterface> SoldierMaterial;
+
+    UPROPERTY()
+    TObjectPtr<AActor> Overhead;
+
+    UPROPERTY()
+    TObjectPtr<USamestepCommanderComponent> Commander;
 };

@@ -18,6 +18,7 @@ public class Samestep : ModuleRules
         {
             "Core", "CoreUObject", "Engine", "DeveloperSettings", "SamestepLibrary",
         });
+        PrivateDependencyModuleNames.AddRange(new[] { "InputCore", "PhysicsCore", "RHI" });
     }
 
     // Call it from the rules of a module that holds simulation code. It adds the dependencies, and

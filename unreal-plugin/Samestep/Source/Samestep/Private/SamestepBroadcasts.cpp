@@ -4,6 +4,10 @@
 #include "SamestepStrings.h"
 #include "SamestepSubsystem.h"
 
+THIRD_PARTY_INCLUDES_START
+#include <samestep/scripts.hpp>
+THIRD_PARTY_INCLUDES_END
+
 namespace {
 
 ESamestepCloseReason ToCloseReason(uint32 Reason) {
@@ -54,6 +58,15 @@ void SaveDesyncedState(const ss::SavedSnapshot& State, int32 Player) {
     UE_LOG(LogSamestep, Error, TEXT("This peer's state, for `samestep diff`: %s"), *Outcome);
 }
 
+// A game without scripts has no log.
+void LogScripts(const ss::View& View) {
+    const ss::Result<std::string> Log = ss::scripts::script_log(View);
+    for (const std::string_view Line : ss::unreal::split(Log ? *Log : std::string_view(), '\n')) {
+        if (Line.empty()) continue;
+        UE_LOG(LogSamestep, Display, TEXT("%s"), *SamestepStrings::FromUtf8(std::string(Line)));
+    }
+}
+
 }  // namespace
 
 void FSamestepSession::Broadcast(USamestepSubsystem& Owner, const ss::Progress& Progress) {
@@ -70,6 +83,8 @@ void FSamestepSession::Broadcast(USamestepSubsystem& Owner, const ss::Progress& 
         if (Event.kind != SS_MATCH_CLOSED) BroadcastMatchEvent(Owner, Event);
     }
     if (const std::optional<ss::Frame> Frame = Match->frame(); Frame && Progress.has_new_frame) {
+        const uint32 Confirmed = Match->view().tick();
+        if (std::exchange(LoggedTick, Confirmed) != Confirmed) LogScripts(Match->view());
         BroadcastFrame(Owner, *Frame);
     }
     for (const ss::MatchEvent& Event : Progress.events) {
@@ -97,9 +112,12 @@ void FSamestepSession::BroadcastMatchEvent(USamestepSubsystem& Owner, const ss::
         Owner.OnDesync.Broadcast(Event.tick);
     } else if (Event.kind == SS_MATCH_CLOSED) {
         bIsOver = true;
+        if (Event.reason == SS_REASON_TIMED_OUT && !Match->is_hosting()) bHasLostHost = true;
         const FSamestepClosure Closure = ToClosure(Event);
         UE_LOG(LogSamestep, Warning, TEXT("Out of the match: %s"), *Closure.Message);
         Owner.OnClosed.Broadcast(Closure);
+        if (Owner.Session.Get() == this && IsInterrupted())
+            Owner.OnHostLost.Broadcast(Match->successor());
     }
 }
 
@@ -108,8 +126,13 @@ void FSamestepSession::BroadcastFrame(USamestepSubsystem& Owner, const ss::Frame
         if (Owner.Session.Get() == this) Delegate.Broadcast(What);
     };
     // Entities appear before their events, and go after them.
-    for (const ss::Entity Entity : Frame.appeared())
-        Tell(Owner.OnEntityAppeared, FSamestepEntity(Entity));
+    if (std::exchange(bIsNewToWorld, false)) {
+        for (const ss::Pose& Pose : Frame.poses())
+            Tell(Owner.OnEntityAppeared, FSamestepEntity(Pose.entity));
+    } else {
+        for (const ss::Entity Entity : Frame.appeared())
+            Tell(Owner.OnEntityAppeared, FSamestepEntity(Entity));
+    }
     Tell(Owner.OnFrame, Frame);
     ss_event Raw{};
     for (size_t Nth = 0;

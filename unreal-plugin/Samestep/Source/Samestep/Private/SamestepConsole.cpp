@@ -74,7 +74,13 @@ void SetParallel(USamestepSubsystem& Subsystem, const FString& Choice) {
     }
 }
 
+void Show(USamestepSubsystem& Subsystem, const FString& Id) { Subsystem.ShowDrawing(Id); }
+
+void Hide(USamestepSubsystem& Subsystem, const FString& Id) { Subsystem.ShowDrawing(Id, false); }
+
 const FAutoConsoleCommandWithWorldAndArgs Commands[] = {
+    {TEXT("Samestep.Show"), TEXT("ID Shows a debug drawing."), InWorld(Show, TEXT(""))},
+    {TEXT("Samestep.Hide"), TEXT("ID Hides a debug drawing."), InWorld(Hide, TEXT(""))},
     {TEXT("Samestep.Hash"), TEXT("Prints the tick and its state hash."),
      InWorld(PrintHash, TEXT(""))},
     {TEXT("Samestep.Manifest"), TEXT("Prints the game's manifest and fingerprint."),

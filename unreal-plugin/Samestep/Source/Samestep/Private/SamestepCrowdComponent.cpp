@@ -42,11 +42,13 @@ void USamestepCrowdComponent::Present() {
         const auto& [At, Turn, Size] = Poses[One.PoseIndex];
         ShownTransforms.Add(MeshTransform *
                             FTransform(FQuat(Turn[0], Turn[1], Turn[2], Turn[3]).GetNormalized(),
-                                       FVector(At[0], At[1], At[2]) * 100.0,
+                                       FVector(At[0], At[1], At[2]) * 100.0 + Subsystem.GetOrigin(),
                                        FVector(Size[0], Size[1], Size[2])));
     }
     if (bIsNewFrame) MatchInstances();
-    if (!Shown.IsEmpty()) BatchUpdateInstancesTransforms(0, ShownTransforms, true, false, true);
+    if (Shown.IsEmpty()) return;
+    BatchUpdateInstancesTransforms(0, ShownTransforms, true, false, true);
+    MarkRenderInstancesDirty();
 }
 
 void USamestepCrowdComponent::ChooseEntities(const ss::Frame* Frame) {
@@ -56,6 +58,7 @@ void USamestepCrowdComponent::ChooseEntities(const ss::Frame* Frame) {
     const ss::Span<const ss::Pose> Poses = Frame->poses();
     for (size_t Index = 0; Index != Poses.size(); ++Index) {
         const ss::Pose& Pose = Poses[Index];
+        if (OnlyPlayer >= 0 && Pose.owner != OnlyPlayer) continue;
         if (!UnitType.IsEmpty()) {
             const ss::rts::Unit* Unit = Frame->get<ss::rts::Unit>(Pose.entity);
             if (!Unit || Unit->unit_type != Wanted) continue;
@@ -73,7 +76,7 @@ void USamestepCrowdComponent::MatchInstances() {
     const int32 Kept = GetInstanceCount();
     if (Kept < Shown.Num()) {
         AddInstances(TArray<FTransform>(ShownTransforms.GetData() + Kept, Shown.Num() - Kept),
-                     false, true, false);
+                     false, true);
     }
     for (int32 Index = 0; Index < Shown.Num(); ++Index) {
         SetCustomDataValue(Index, 0, static_cast<float>(Shown[Index].Player));

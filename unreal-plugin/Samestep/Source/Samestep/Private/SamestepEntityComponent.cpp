@@ -7,30 +7,15 @@
 #include "SamestepSubsystem.h"
 
 void USamestepEntityComponent::BindEntity(FSamestepEntity NewEntity) {
-    const auto* Subsystem = UWorld::GetSubsystem<USamestepSubsystem>(GetWorld());
+    auto* Subsystem = UWorld::GetSubsystem<USamestepSubsystem>(GetWorld());
     if (!Subsystem) return;
     Entity = NewEntity;
     MatchNumber = Subsystem->GetMatchNumber();
-    Present();
+    Present(*Subsystem, false);
 }
 
-void USamestepEntityComponent::BeginPlay() {
-    Super::BeginPlay();
-    if (auto* Subsystem = UWorld::GetSubsystem<USamestepSubsystem>(GetWorld())) {
-        Subsystem->OnPresent.AddUObject(this, &USamestepEntityComponent::Present);
-    }
-}
-
-void USamestepEntityComponent::EndPlay(const EEndPlayReason::Type EndPlayReason) {
-    if (auto* Subsystem = UWorld::GetSubsystem<USamestepSubsystem>(GetWorld())) {
-        Subsystem->OnPresent.RemoveAll(this);
-    }
-    Super::EndPlay(EndPlayReason);
-}
-
-void USamestepEntityComponent::Present() {
+void USamestepEntityComponent::Present(USamestepSubsystem& Subsystem, bool) {
     if (Entity.IsNull()) return;
-    const USamestepSubsystem& Subsystem = *GetWorld()->GetSubsystem<USamestepSubsystem>();
     AActor& Actor = *GetOwner();
     // In another match the same handle is another entity.
     const ss::Frame* Frame =

@@ -4,10 +4,8 @@
 
 #include "SamestepContent.h"
 #include "SamestepGathering.h"
-#include "SamestepOptions.h"
 #include "SamestepSettings.h"
 #include "SamestepStrings.h"
-#include "SamestepWalkGrid.h"
 
 namespace {
 
@@ -23,16 +21,12 @@ struct FSamestepRegistry {
     }
 };
 
-ss::Error CannotLoad(const std::string& What, const FString& Path) {
-    return {SS_INVALID_CONFIG,
-            "cannot load " + What + " \"" + SamestepStrings::ToUtf8(Path) + "\""};
-}
-
 ss::Result<> GatherSettings(const USamestepSettings& Project, ss::unreal::Game& Game) {
     std::multimap<std::string, const UClass*> Classes = FSamestepRegistry::Get().Settings;
     for (const FSamestepSettingsClass& Listed : Project.SettingsClasses) {
         const UClass* Class = Listed.Class.LoadSynchronous();
-        if (!Class) return CannotLoad("the settings class", Listed.Class.ToString());
+        if (!Class)
+            return SamestepGathering::CannotLoad("the settings class", Listed.Class.ToString());
         Classes.emplace(SamestepStrings::ToUtf8(Listed.Id), Class);
     }
     for (const auto& [Id, Class] : Classes) {
@@ -46,7 +40,7 @@ ss::Result<> GatherSettings(const USamestepSettings& Project, ss::unreal::Game& 
 ss::Result<> GatherContent(const USamestepSettings& Project, ss::unreal::Game& Game) {
     for (const TSoftObjectPtr<USamestepRow>& Asset : Project.Content) {
         const USamestepRow* Row = Asset.LoadSynchronous();
-        if (!Row) return CannotLoad("the content", Asset.ToString());
+        if (!Row) return SamestepGathering::CannotLoad("the content", Asset.ToString());
         const ss::unreal::Table Table = Row->GetTable();
         const std::string Name = SamestepStrings::ToUtf8(Row->RowName);
         if (Name.empty() || !Table.add_row) {
@@ -92,24 +86,4 @@ ss::Result<ss::unreal::Game> SamestepGathering::GatherGame() {
     if (const ss::Result<> Read = GatherSettings(Project, Game); !Read) return Read.error();
     if (const ss::Result<> Read = GatherContent(Project, Game); !Read) return Read.error();
     return Game;
-}
-
-ss::Result<ss::unreal::Lobby> SamestepGathering::GatherLobby(const FSamestepMatchOptions& Options) {
-    ss::unreal::Lobby Lobby;
-    Lobby.seed = static_cast<uint64>(Options.Seed);
-    Lobby.players = Options.Players;
-    for (const int32 Team : Options.Teams) Lobby.teams.push_back(Team);
-    for (const FSamestepStartingUnits& Army : Options.StartingUnits) {
-        Lobby.armies.push_back(
-            {Army.Player, SamestepStrings::ToUtf8(Army.UnitType), Army.Count, Army.At.Get().xy()});
-    }
-    if (Options.WalkGrid.IsNull()) return Lobby;
-
-    const USamestepWalkGrid* Grid = Options.WalkGrid.LoadSynchronous();
-    if (!Grid) return CannotLoad("the walk grid", Options.WalkGrid.ToString());
-    const ss::Result<std::string> Map = ss::unreal::map_text(
-        Grid->Width, Grid->Height, {Grid->Cells.GetData(), static_cast<size_t>(Grid->Cells.Num())});
-    if (!Map) return Map.error();
-    Lobby.map = *Map;
-    return Lobby;
 }

@@ -7,7 +7,9 @@
 
 class UObject;
 class USamestepRow;
+class UWorld;
 struct FSamestepMatchOptions;
+struct FSamestepRecord;
 
 namespace SamestepGathering {
 
@@ -19,6 +21,13 @@ ss::Result<FProperties> ReadSettings(const std::string& Id, const UObject& Setti
 ss::Result<FProperties> ReadRow(const std::string& Id, const USamestepRow& Row);
 
 ss::Result<ss::unreal::Game> GatherGame();
-ss::Result<ss::unreal::Lobby> GatherLobby(const FSamestepMatchOptions& Options);
+ss::Result<ss::unreal::Lobby> GatherLobby(const FSamestepMatchOptions& Options,
+                                          const ss::unreal::Catalogue& Catalogue, UWorld& World);
+/** Adds what no scenario holds: the options' collision and scripts. */
+ss::Result<> AddAssets(const FSamestepMatchOptions& Options, const ss::Definition& Game,
+                       ss::Setup& Setup);
+ss::Result<ss::unreal::Value> Encode(const ss::unreal::Catalogue& Catalogue,
+                                     const FSamestepRecord& Record);
+ss::Error CannotLoad(const std::string& What, const FString& Path);
 
 }  // namespace SamestepGathering

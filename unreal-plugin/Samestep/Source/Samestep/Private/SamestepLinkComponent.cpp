@@ -93,6 +93,7 @@ void FSamestepSession::UpdateLinks(UWorld& World) {
     for (auto Entry = Links.begin(); Entry != Links.end();) {
         const bool bIsLost = !Entry->second.IsValid();
         if (bIsLost) Network->lose(*Match, Entry->first);
+        if (bIsLost && Entry->first == ss::host_link && !bIsOver) bHasLostHost = true;
         Entry = bIsLost ? Links.erase(Entry) : std::next(Entry);
     }
     if (Match->is_hosting()) {
@@ -117,4 +118,15 @@ void FSamestepSession::CloseLinks() {
         if (Match->is_hosting() && Entry.second.IsValid()) Entry.second->DestroyComponent();
     }
     Links.clear();
+}
+
+bool FSamestepSession::IsInterrupted() const { return bHasLostHost && Network && Match->frame(); }
+
+ss::Result<> FSamestepSession::Resume(bool bAsHost) {
+    CloseLinks();
+    Network->lose(*Match, ss::host_link);
+    // This takes the news of the old link's end, which must not close the match again.
+    Match->advance(Now());
+    bIsOver = bHasLostHost = false;
+    return bAsHost ? Match->become_host(Now()) : ss::Result<>(std::monostate{});
 }

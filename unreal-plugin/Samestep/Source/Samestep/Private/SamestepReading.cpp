@@ -16,25 +16,25 @@ TArray<FSamestepEntity> SelectPoses(const ss::Frame* Frame, int32 Player, FAccep
     return Entities;
 }
 
-// Find(frame, type, &value) is one of the C interface's look-ups.
-template <class FFind>
-bool ReadPresented(const FSamestepSession* Session, const FString& Id, FSamestepRecord& Record,
-                   FFind Find) {
-    Record = FSamestepRecord();
-    if (!Session || !Session->Match->frame()) return false;
-    const ss::TypeInfo* Known = Session->Catalogue.find(ss::key_of(SamestepStrings::ToUtf8(Id)));
-    if (!Known) return false;
-    const void* Value = nullptr;
-    if (Find(Session->Match->frame()->handle(), Known->to_c(), &Value) != SS_OK) return false;
-    Record = FSamestepSession::ToRecord(*Known, Value);
-    return true;
+ss::Subject PlayerOrWorld(int32 Player) {
+    return Player == 0 ? ss::world : static_cast<ss::Player>(FMath::Clamp(Player, 0, 255));
 }
 
 }  // namespace
 
 bool USamestepSubsystem::IsPlaying() const { return GetFrame() && !Session->bIsOver; }
 
-int32 USamestepSubsystem::GetLocalPlayer() const { return Session ? Session->Match->player() : 0; }
+int32 USamestepSubsystem::GetLocalPlayer() const {
+    return GetResumable() ? GetResumable()->Match->player() : 0;
+}
+
+int32 USamestepSubsystem::GetSuccessor() const {
+    return GetResumable() ? GetResumable()->Match->successor() : 0;
+}
+
+bool USamestepSubsystem::CanResumeMatch() const {
+    return GetResumable() && GetResumable()->IsInterrupted();
+}
 
 int64 USamestepSubsystem::GetSimulationTick() const {
     return Session ? Session->Match->view().tick() : 0;
@@ -81,27 +81,71 @@ bool USamestepSubsystem::GetInterpolatedTransform(FSamestepEntity Entity,
         Pose ? Pose->previous.interpolate(Pose->current, Session->Match->interpolation())
              : ss::Transform();
     Transform = Between.ToTransform();
+    if (Pose) Transform.AddToTranslation(Origin);
     return Pose.has_value();
+}
+
+std::optional<ss::TypeInfo> USamestepSubsystem::FindType(const FString& Id) const {
+    if (!Session) return std::nullopt;
+    const ss::Result<ss::TypeInfo> Known = Session->Catalogue.named(SamestepStrings::ToUtf8(Id));
+    return Report(Known.error()) ? std::optional(*Known) : std::nullopt;
+}
+
+// What is not seen, or not there, is no mistake.
+bool USamestepSubsystem::Found(ss_status Status) const {
+    return Status != SS_ABSENT && Status != SS_STALE_ENTITY &&
+           Report(ss::detail::result_of(Status).error());
+}
+
+bool USamestepSubsystem::RequireRow(const FString& Table, const FString& RowName) const {
+    using SamestepStrings::ToUtf8;
+    return RequireMatch() &&
+           Report(Session->Catalogue.require_row(ToUtf8(Table), ToUtf8(RowName)).error());
+}
+
+bool USamestepSubsystem::MakeRecord(const FString& Type, FSamestepRecord& Value) const {
+    const std::optional<ss::TypeInfo> Known = RequireMatch() ? FindType(Type) : std::nullopt;
+    Value = Known ? FSamestepSession::ToRecord(*Known, Known->initial()) : FSamestepRecord();
+    return Known.has_value();
 }
 
 bool USamestepSubsystem::ReadComponent(FSamestepEntity Entity, const FString& Type,
                                        FSamestepRecord& Value) const {
-    return ReadPresented(
-        Session.Get(), Type, Value,
-        [Entity](const ss_frame* Frame, const ss_type* Wanted, const void** Found) {
-            return ss_frame_get(Frame, Entity.Get().to_c(), Wanted, Found);
-        });
+    const std::optional<ss::TypeInfo> Known = FindType(Type);
+    const void* Bytes = nullptr;
+    const bool bIsFound =
+        Known && GetFrame() &&
+        Found(ss_frame_get(GetFrame()->handle(), Entity.Get().to_c(), Known->to_c(), &Bytes));
+    Value = bIsFound ? FSamestepSession::ToRecord(*Known, Bytes) : FSamestepRecord();
+    return bIsFound;
 }
 
 bool USamestepSubsystem::ReadSingleton(const FString& Type, int32 Player,
                                        FSamestepRecord& Value) const {
-    const ss::Subject Subject =
-        Player == 0 ? ss::world : static_cast<ss::Player>(FMath::Clamp(Player, 0, 255));
-    return ReadPresented(
-        Session.Get(), Type, Value,
-        [Subject](const ss_frame* Frame, const ss_type* Wanted, const void** Found) {
-            return ss_frame_singleton(Frame, Subject.to_c(), Wanted, Found);
-        });
+    const std::optional<ss::TypeInfo> Known = FindType(Type);
+    const void* Bytes = nullptr;
+    const bool bIsFound =
+        Known && GetFrame() &&
+        Found(ss_frame_singleton(GetFrame()->handle(), PlayerOrWorld(Player).to_c(), Known->to_c(),
+                                 &Bytes));
+    Value = bIsFound ? FSamestepSession::ToRecord(*Known, Bytes) : FSamestepRecord();
+    return bIsFound;
+}
+
+bool USamestepSubsystem::ReadList(FSamestepEntity Entity, const FString& Type, int32 Player,
+                                  TArray<FSamestepRecord>& Values) const {
+    Values.Reset();
+    const std::optional<ss::TypeInfo> Known = FindType(Type);
+    const ss::Subject Subject = Entity.IsNull() ? PlayerOrWorld(Player) : ss::Subject(Entity.Get());
+    ss_span Rows{};
+    if (!Known || !GetFrame() ||
+        !Found(ss_frame_list(GetFrame()->handle(), Subject.to_c(), Known->to_c(), &Rows)))
+        return false;
+    for (size_t Row = 0; Row != Rows.count; ++Row) {
+        Values.Add(FSamestepSession::ToRecord(
+            *Known, static_cast<const char*>(Rows.data) + Row * Known->size()));
+    }
+    return true;
 }
 
 const ss::Frame* USamestepSubsystem::GetFrame() const {

@@ -48,7 +48,7 @@ ss::Result<> HostOn(FSamestepSession& Session, const UWorld& World,
     // A dedicated server simulates too, so its own game is the one that guests must match.
     Hosting.is_referee = World.GetNetMode() == NM_DedicatedServer;
     if (Hosting.is_referee) Hosting.seat_count = 0;
-    return Session.Connect(Hosting);
+    return Session.Connect(Hosting, Options.Relay);
 }
 
 }  // namespace
@@ -75,10 +75,14 @@ FSamestepSession::FOpened FSamestepSession::Start(const USamestepSubsystem& Owne
     FOpened Opened = Prepare();
     if (!Opened) return Opened;
     FSamestepSession& Session = **Opened;
-    const ss::Result<ss::unreal::Lobby> Chosen = SamestepGathering::GatherLobby(Options);
+    const ss::Result<ss::unreal::Lobby> Chosen =
+        SamestepGathering::GatherLobby(Options, Session.Catalogue, *Owner.GetWorld());
     if (!Chosen) return Chosen.error();
     ss::Result<ss::Setup> Setup = Chosen->setup(Session.Definition);
     if (!Setup) return Setup.error();
+    const ss::Result<> Added = SamestepGathering::AddAssets(Options, Session.Definition, *Setup);
+    if (!Added) return Added.error();
+    Session.bHasAssets = !Options.Collision.IsNull() || !Options.Scripts.IsEmpty();
     if (Owner.FinishSetup) Owner.FinishSetup(*Setup);
 
     std::optional<ss::SavedSnapshot> File;
@@ -122,7 +126,20 @@ FSamestepSession::FOpened FSamestepSession::Join(const FSamestepJoinOptions& Opt
     Joining.password = Password.c_str();
     Joining.seats = &Claim;
     Joining.seat_count = Options.bSpectate ? 0 : 1;
-    const ss::Result<> Connected = (*Opened)->Connect(Joining);
+    std::optional<ss::unreal::Value> Faction;
+    ss_seat_choice Choice = {nullptr, 0, static_cast<uint8>(FMath::Clamp(Options.Team, 0, 255))};
+    if (!Options.Faction.Type.IsEmpty()) {
+        const ss::Result<ss::unreal::Value> Encoded =
+            SamestepGathering::Encode((*Opened)->Catalogue, Options.Faction);
+        if (!Encoded) return Encoded.error();
+        if (Encoded->type.kind() != "seat") {
+            return ss::Error{SS_INVALID_ARGUMENT, "a faction must be of the game's seat type"};
+        }
+        Choice.data = Faction.emplace(*Encoded).words.data();
+        Choice.size = Faction->type.size();
+        Joining.choices = &Choice;
+    }
+    const ss::Result<> Connected = (*Opened)->Connect(Joining, Options.Relay);
     return Connected ? Opened : FOpened(Connected.error());
 }
 
@@ -146,10 +163,17 @@ ss::Result<> FSamestepSession::Adopt(ss::Result<ss::Session> Opened) {
     return std::monostate{};
 }
 
-ss::Result<> FSamestepSession::Connect(ss_client_options Options) {
+ss::Result<> FSamestepSession::Connect(ss_client_options Options, const FSamestepRelay& Relay) {
     const USamestepSettings& Project = *GetDefault<USamestepSettings>();
     Options.prediction_ticks = static_cast<uint32>(FMath::Max(Project.PredictionTicks, 0));
     Options.timeout_us = static_cast<uint64>(FMath::Max(Project.TimeoutSeconds, 1)) * 1000000;
+    if (!Relay.Address.IsEmpty()) {
+        using SamestepStrings::ToUtf8;
+        return Adopt(ss::Session::relay(
+            Now(), Definition, Options,
+            ss::RelayLink::connect(ToUtf8(Relay.Address), ToUtf8(Relay.MatchName),
+                                   ToUtf8(Relay.Certificate), ToUtf8(Relay.Ticket))));
+    }
     Options.packet_bytes = ss::unreal::rpc_packet_bytes;
     Network.emplace(static_cast<uint32>(FMath::Max(Project.BytesPerSecond, 0)));
     return Adopt(Options.setup || Options.snapshot

@@ -16,6 +16,7 @@ class UWorld;
 struct FSamestepJoinOptions;
 struct FSamestepMatchOptions;
 struct FSamestepRecord;
+struct FSamestepRelay;
 
 /** One match in one world. The subsystem shares it, so that a handler may end the match. */
 struct FSamestepSession {
@@ -30,7 +31,7 @@ struct FSamestepSession {
     static FOpened Prepare();
     static ss::Microseconds Now();
     FSamestepSession(ss::unreal::Game InGame, const ss::Definition& InDefinition);
-    ss::Result<> Connect(ss_client_options Options);
+    ss::Result<> Connect(ss_client_options Options, const FSamestepRelay& Relay);
     ss::Result<> Adopt(ss::Result<ss::Session> Opened);
     void SetParallel(bool bParallel);
 
@@ -40,6 +41,10 @@ struct FSamestepSession {
     void SendParcels();
     /** Says goodbye, and as the host takes its links away. */
     void CloseLinks();
+    /** Whether it has lost its host, and can go on under another. */
+    bool IsInterrupted() const;
+    /** Goes on as the host, or else as a guest once a link has been offered. */
+    ss::Result<> Resume(bool bAsHost);
 
     // SamestepBroadcasts.cpp
     void Broadcast(USamestepSubsystem& Owner, const ss::Progress& Progress);
@@ -56,6 +61,11 @@ struct FSamestepSession {
     /** Only if the match is played over Unreal's own connections. */
     std::optional<ss::unreal::RpcLinks> Network;
     bool bIsOver = false;
+    bool bHasLostHost = false;
+    /** Whether the world has yet to be told of the entities that are already there. */
+    bool bIsNewToWorld = false;
+    bool bHasAssets = false;
+    std::optional<uint32> LoggedTick;
 
     std::map<ss::Link, TWeakObjectPtr<USamestepLinkComponent>> Links;
     ss::Link LastLink = ss::host_link;

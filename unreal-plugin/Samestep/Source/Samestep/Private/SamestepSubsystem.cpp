@@ -3,9 +3,13 @@
 
 #include <cmath>
 
+#include "Engine/GameInstance.h"
 #include "Engine/World.h"
 #include "Misc/FileHelper.h"
 #include "Misc/Paths.h"
+#include "SamestepGathering.h"
+#include "SamestepHandover.h"
+#include "SamestepLevel.h"
 #include "SamestepSession.h"
 #include "SamestepSettings.h"
 #include "SamestepStrings.h"
@@ -20,24 +24,8 @@ ss::Error WriteExportedFile(const FString& Path, const std::string& Text) {
     return {SS_IO, "cannot write " + SamestepStrings::ToUtf8(Path)};
 }
 
-struct FEncodedRecord {
-    ss_type Type;
-    std::vector<std::uint64_t> Words;
-};
-
-ss::Result<FEncodedRecord> EncodeRecord(const ss::unreal::Catalogue& Catalogue,
-                                        const FSamestepRecord& Record) {
-    const std::string Id = SamestepStrings::ToUtf8(Record.Type);
-    const ss::TypeInfo* Type = Catalogue.find(ss::key_of(Id));
-    if (!Type) return ss::Error{SS_UNREGISTERED, "the game has no type `" + Id + "`"};
-    ss::unreal::Fields Fields;
-    for (const TPair<FString, FString>& Field : Record.Fields) {
-        Fields.emplace_back(SamestepStrings::ToUtf8(Field.Key),
-                            SamestepStrings::ToUtf8(Field.Value));
-    }
-    const auto Words = ss::unreal::encode(*Type, Fields);
-    if (!Words) return Words.error();
-    return FEncodedRecord{*Type->to_c(), *Words};
+USamestepHandover* HandoverOf(const UWorld& World) {
+    return UGameInstance::GetSubsystem<USamestepHandover>(World.GetGameInstance());
 }
 
 }  // namespace
@@ -47,14 +35,15 @@ bool USamestepSubsystem::StartMatch(const FSamestepMatchOptions& Options) {
 }
 
 bool USamestepSubsystem::HostMatch(const FSamestepMatchOptions& Options) {
-    if (GetWorld()->GetNetMode() == NM_Client)
+    if (GetWorld()->GetNetMode() == NM_Client && Options.Relay.Address.IsEmpty())
         return Report({SS_REFUSED, "a client cannot host; call JoinMatch"});
     return Begin(FSamestepSession::Start(*this, Options, true));
 }
 
 bool USamestepSubsystem::JoinMatch(const FSamestepJoinOptions& Options) {
-    if (GetWorld()->GetNetMode() != NM_Client) {
-        return Report({SS_REFUSED, "only a client can join; call HostMatch or StartMatch"});
+    if (GetWorld()->GetNetMode() != NM_Client && Options.Relay.Address.IsEmpty()) {
+        return Report(
+            {SS_REFUSED, "only a client can join without a relay; call HostMatch or StartMatch"});
     }
     return Begin(FSamestepSession::Join(Options));
 }
@@ -63,15 +52,39 @@ bool USamestepSubsystem::PlayReplay(const FString& File, int32 Player) {
     return Begin(FSamestepSession::Watch(File, Player));
 }
 
+bool USamestepSubsystem::SeekReplay(int64 SimulationTick) {
+    const auto Wanted = static_cast<uint32>(FMath::Clamp<int64>(SimulationTick, 0, 0xffffffff));
+    if (!RequireMatch() || !Report(Session->Match->seek(Wanted).error())) return false;
+    Session->bIsOver = false;
+    return true;
+}
+
+TSharedPtr<FSamestepSession> USamestepSubsystem::GetResumable() const {
+    const USamestepHandover* Keeper = HandoverOf(*GetWorld());
+    return Session || !Keeper ? Session : Keeper->Kept;
+}
+
+bool USamestepSubsystem::ResumeMatch() {
+    if (!CanResumeMatch()) return Report({SS_REFUSED, "no match has lost its host"});
+    const TSharedPtr<FSamestepSession> Resumed = GetResumable();
+    if (!Report(Resumed->Resume(GetWorld()->GetNetMode() != NM_Client).error())) return false;
+    if (Session) return true;
+    Resumed->bIsNewToWorld = true;
+    return Begin(Resumed);
+}
+
 bool USamestepSubsystem::Begin(const ss::Result<TSharedPtr<FSamestepSession>>& Opened) {
     if (!Opened) return Report(Opened.error());
     EndMatch();
     Session = *Opened;
+    Handover = HandoverOf(*GetWorld());
+    Origin = ASamestepOrigin::Find(*GetWorld());
     Session->SetParallel(GetDefault<USamestepSettings>()->bParallel);
     return true;
 }
 
 void USamestepSubsystem::EndMatch() {
+    if (USamestepHandover* Keeper = HandoverOf(*GetWorld())) Keeper->Kept.Reset();
     if (!Session) return;
     Session->CloseLinks();
     Session.Reset();
@@ -82,6 +95,18 @@ void USamestepSubsystem::EndMatch() {
 bool USamestepSubsystem::StartNow() {
     if (!GetClient()) return Report({SS_REFUSED, "no match is being hosted"});
     return Report(GetClient()->start().error());
+}
+
+bool USamestepSubsystem::ChooseFaction(const FSamestepRecord& Faction, int32 Team) {
+    if (!GetClient())
+        return Report({SS_REFUSED, "without a network, give Factions in the match's options"});
+    const ss::Result<ss::unreal::Value> Chosen =
+        SamestepGathering::Encode(Session->Catalogue, Faction);
+    if (!Chosen) return Report(Chosen.error());
+    const ss_status Status = ss_client_choose_typed(GetClient()->handle(), Session->Match->player(),
+                                                    static_cast<uint8>(FMath::Clamp(Team, 0, 255)),
+                                                    Chosen->type.to_c(), Chosen->words.data());
+    return Report(ss::detail::result_of(Status).error());
 }
 
 bool USamestepSubsystem::SetPaused(bool bPaused) {
@@ -127,25 +152,33 @@ bool USamestepSubsystem::ExportScenario(const FString& Name) {
     }
     const ss::unreal::Lobby& Lobby = *Session->Lobby;
     const FString Stem = SamestepStrings::WritablePath(Name);
-    const std::string MapFile = SamestepStrings::ToUtf8(FPaths::GetCleanFilename(Stem)) + ".map";
+    if (Session->bHasAssets || !Lobby.factions.empty()) {
+        UE_LOG(LogSamestep, Warning,
+               TEXT("The scenario lacks this match's factions, collision and scripts. A replay has "
+                    "them."));
+    }
+    const std::string Beside = SamestepStrings::ToUtf8(FPaths::GetCleanFilename(Stem));
     return (Lobby.map.empty() || Report(WriteExportedFile(Stem + TEXT(".map"), Lobby.map))) &&
+           (Lobby.heights.empty() ||
+            Report(WriteExportedFile(Stem + TEXT(".raw"), Lobby.heights))) &&
            Report(WriteExportedFile(Stem + TEXT(".hpp"), Session->Game.declarations())) &&
            Report(WriteExportedFile(Stem + TEXT(".toml"),
-                                    Lobby.scenario(Session->Definition, MapFile)));
+                                    Lobby.scenario(Session->Definition, Beside)));
 }
 
 int64 USamestepSubsystem::SubmitCommand(const FSamestepRecord& Command,
                                         const TArray<FSamestepEntity>& Entities) {
     if (!RequireMatch()) return -1;
-    const ss::Result<FEncodedRecord> Encoded = EncodeRecord(Session->Catalogue, Command);
-    return Report(Encoded.error()) ? SubmitBytes(Encoded->Type, Encoded->Words.data(), Entities)
-                                   : -1;
+    const auto Encoded = SamestepGathering::Encode(Session->Catalogue, Command);
+    return Report(Encoded.error())
+               ? SubmitBytes(*Encoded->type.to_c(), Encoded->words.data(), Entities)
+               : -1;
 }
 
 bool USamestepSubsystem::HoldInput(const FSamestepRecord& Input) {
     if (!RequireMatch()) return false;
-    const ss::Result<FEncodedRecord> Encoded = EncodeRecord(Session->Catalogue, Input);
-    return Report(Encoded.error()) && HoldBytes(Encoded->Type, Encoded->Words.data());
+    const auto Encoded = SamestepGathering::Encode(Session->Catalogue, Input);
+    return Report(Encoded.error()) && HoldBytes(*Encoded->type.to_c(), Encoded->words.data());
 }
 
 int64 USamestepSubsystem::SubmitBytes(const ss_type& Type, const void* Command,
@@ -162,14 +195,14 @@ bool USamestepSubsystem::HoldBytes(const ss_type& Type, const void* Input) {
     return RequireMatch() && Report(Session->Match->hold_bytes(Type, Input).error());
 }
 
-bool USamestepSubsystem::Report(const ss::Error& Outcome) {
+bool USamestepSubsystem::Report(const ss::Error& Outcome) const {
     if (Outcome.status == SS_OK) return true;
     LastFailure = SamestepStrings::FromUtf8(Outcome.message);
     UE_LOG(LogSamestep, Error, TEXT("%s"), *LastFailure);
     return false;
 }
 
-bool USamestepSubsystem::RequireMatch() {
+bool USamestepSubsystem::RequireMatch() const {
     return Session.IsValid() || Report({SS_REFUSED, "this world has no match"});
 }
 
@@ -187,11 +220,18 @@ void USamestepSubsystem::Tick(float DeltaTime) {
         if (Progress.has_new_frame) ++FrameNumber;
         Running->Broadcast(*this, Progress);
     }
+    ShowDrawings();
     OnPresent.Broadcast();
 }
 
 void USamestepSubsystem::Deinitialize() {
-    EndMatch();
+    if (Session) {
+        // When the server is lost the engine leaves the world at once, before any link is missed.
+        if (!Session->bIsOver && !Session->Match->is_hosting()) Session->bHasLostHost = true;
+        if (Handover.IsValid() && Session->IsInterrupted()) Handover->Kept = Session;
+        Session->CloseLinks();
+        Session.Reset();
+    }
     Super::Deinitialize();
 }
 

@@ -4,7 +4,13 @@
 #include "Engine/DataAsset.h"
 #include "Portable/table.hpp"
 #include "SamestepFixed.h"
+#include "UObject/SoftObjectPtr.h"
 #include "SamestepContent.generated.h"
+
+class USamestepAbility;
+class USamestepArmour;
+class USamestepDamageKind;
+class USamestepMovementClass;
 
 /**
  * A row of a content table, once it is listed in the Samestep settings. Each property of a subclass
@@ -72,6 +78,84 @@ struct SAMESTEP_API FSamestepWeapon {
     /** Which of the enemies in range it picks. */
     UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
     ESamestepPreference Prefers = ESamestepPreference::Nearest;
+
+    /** It cannot shoot at what is nearer, in metres. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint MinimumRange = ss::rts::Weapon().minimum_range;
+
+    /** Seconds from the start of an attack to the shot. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint WindUp = ss::rts::Weapon().wind_up;
+
+    /** What its shots hurt, and how much. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    TSoftObjectPtr<USamestepDamageKind> DamageKind;
+};
+
+/** How a weapon is mounted. */
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepTurret {
+    GENERATED_BODY()
+
+    /** In radians a second. With 0 it shoots any way. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint TurnRate = ss::rts::Turret().turn_rate;
+
+    /** Whether it shoots while its unit follows a move order. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    bool bFiresOnMove = false;
+};
+
+/** A weapon besides a unit type's first. */
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepExtraWeapon {
+    GENERATED_BODY()
+
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FSamestepWeapon Weapon;
+
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FSamestepTurret Turret;
+};
+
+/** What a unit pays for abilities with. */
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepEnergy {
+    GENERATED_BODY()
+
+    /** With 0 it has none. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Maximum = ss::rts::Energy().maximum;
+
+    /** What a new unit has, up to the maximum. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Points = ss::rts::Energy().points;
+
+    /** Points gained in a second. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Regeneration = ss::rts::Energy().regeneration;
+};
+
+/** Whom a unit carries, and how it is carried. */
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepTransport {
+    GENERATED_BODY()
+
+    /** The room that it has for passengers. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    int32 Capacity = 0;
+
+    /** It takes only passengers with one of these classes. */
+    UPROPERTY(EditAnywhere, Category = "Unit")
+    uint32 PassengerClasses = ss::rts::Transport().passenger_classes;
+
+    /** The room that it takes as a passenger. With 0 it cannot be one. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    int32 Bulk = 1;
+
+    /** Whether its passengers get out when it is destroyed. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    bool bSpills = false;
 };
 
 /** A row of the strategy modules' table "units". */
@@ -115,4 +199,49 @@ public:
     /** Enemies go for a higher one first. */
     UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
     int32 Priority = ss::rts::UnitType().priority;
+
+    /** Where it can go. With none it walks on ground and swamp. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    TSoftObjectPtr<USamestepMovementClass> Movement;
+
+    /** The columns and rows of cells that it blocks, as a building. */
+    UPROPERTY(EditAnywhere, Category = "Unit")
+    int32 Footprint[2] = {0, 0};
+
+    /** Whether its owner's team may pass through its footprint. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    bool bGate = false;
+
+    /** Whether its footprint hides what is behind it. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    bool bBlocksSight = false;
+
+    /** Whether enemies see it only where they detect. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    bool bCloaked = false;
+
+    /** How far it reveals cloaked units, in metres. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Detects = ss::rts::UnitType().detects;
+
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    TSoftObjectPtr<USamestepArmour> Armour;
+
+    /** How its first weapon is mounted. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FSamestepTurret Turret;
+
+    /** Each has a target of its own. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    TArray<FSamestepExtraWeapon> ExtraWeapons;
+
+    /** Up to eight. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    TArray<TSoftObjectPtr<USamestepAbility>> Abilities;
+
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FSamestepEnergy Energy;
+
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FSamestepTransport Transport;
 };

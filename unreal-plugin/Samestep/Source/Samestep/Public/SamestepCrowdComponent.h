@@ -24,6 +24,10 @@ public:
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     FString UnitType;
 
+    /** Whose entities to draw, or with -1 everyone's. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    int32 OnlyPlayer = -1;
+
     /** Places the mesh relative to its entity. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     FTransform MeshTransform;

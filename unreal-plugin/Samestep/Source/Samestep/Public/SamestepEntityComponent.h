@@ -1,8 +1,8 @@
 #pragma once
 
 #include "CoreMinimal.h"
-#include "Components/ActorComponent.h"
 #include "SamestepFixed.h"
+#include "SamestepPresenter.h"
 #include "SamestepEntityComponent.generated.h"
 
 /**
@@ -10,7 +10,7 @@
  * sight. Each machine spawns such actors for itself: they must not replicate.
  */
 UCLASS(ClassGroup = "Samestep", meta = (BlueprintSpawnableComponent))
-class SAMESTEP_API USamestepEntityComponent : public UActorComponent {
+class SAMESTEP_API USamestepEntityComponent : public USamestepPresenter {
     GENERATED_BODY()
 
 public:
@@ -29,12 +29,10 @@ public:
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     bool bDestroyWhenHidden = true;
 
-    void BeginPlay() override;
-    void EndPlay(const EEndPlayReason::Type EndPlayReason) override;
+protected:
+    void Present(USamestepSubsystem& Subsystem, bool bIsNewFrame) override;
 
 private:
-    void Present();
-
     FSamestepEntity Entity;
     uint64 MatchNumber = 0;
 };

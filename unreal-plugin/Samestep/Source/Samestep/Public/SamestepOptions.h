@@ -2,8 +2,10 @@
 #pragma once
 
 #include "CoreMinimal.h"
+#include "SamestepCollision.h"
 #include "SamestepFixed.h"
 #include "SamestepRecord.h"
+#include "SamestepScript.h"
 #include "SamestepWalkGrid.h"
 #include "UObject/SoftObjectPtr.h"
 #include "SamestepOptions.generated.h"
@@ -27,6 +29,29 @@ struct SAMESTEP_API FSamestepStartingUnits {
     /** In metres. Z does not count. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     FFixedVector At;
+};
+
+/** A match on a relay. With an address, the match goes through it and not through Unreal's
+ * connection. */
+USTRUCT(BlueprintType)
+struct SAMESTEP_API FSamestepRelay {
+    GENERATED_BODY()
+
+    /** HOST:PORT. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FString Address;
+
+    /** The same for all who play together. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FString MatchName;
+
+    /** What the relay announces. Without it, the relay's must be publicly signed. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FString Certificate;
+
+    /** What the game's matchmaker gave this player, if the relay asks for one. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FString Ticket;
 };
 
 /** What a lobby chooses. The host sends it to those who join. */
@@ -73,6 +98,23 @@ struct SAMESTEP_API FSamestepMatchOptions {
     /** Whether guests without a seat may watch, and so see everything. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     bool bAllowSpectators = false;
+
+    /** Values of the game's seat type, player 1's first. Players may choose others before the
+     * start. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    TArray<FSamestepRecord> Factions;
+
+    /** Static bodies, for a game with physics. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    TSoftObjectPtr<USamestepCollision> Collision;
+
+    /** For a game with scripts. They run in this order. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    TArray<TSoftObjectPtr<USamestepScript>> Scripts;
+
+    /** For HostMatch. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FSamestepRelay Relay;
 };
 
 /** How to join a hosted match. */
@@ -94,6 +136,18 @@ struct SAMESTEP_API FSamestepJoinOptions {
     /** Takes no seat, and sees everything, if the host allows spectators. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     bool bSpectate = false;
+
+    /** A value of the game's seat type. Without a type, the host's choice of it and of the team
+     * stands. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FSamestepRecord Faction;
+
+    /** It goes with Faction. 0 is no team. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    int32 Team = 0;
+
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
+    FSamestepRelay Relay;
 };
 
 /** Why a match is over, in short. */

@@ -14,13 +14,14 @@ struct SAMESTEP_API FSamestepRecord {
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     FString Type;
 
-    /** Exact text by path, such as "point.x". Enums and content go by name. What is left out is
-     * zero. */
+    /** Exact text by path, such as "point.x". Enums and content go by name. What is left out has
+     * the type's default. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     TMap<FString, FString> Fields;
 };
 
-/** Fills and reads records. A field that is missing reads as zero. */
+/** Fills and reads records. Reading a field that is missing, or is of another kind, logs an error
+ * and gives zero. */
 UCLASS(meta = (BlueprintThreadSafe))
 class SAMESTEP_API USamestepRecordLibrary : public UBlueprintFunctionLibrary {
     GENERATED_BODY()
@@ -50,6 +51,9 @@ public:
     UFUNCTION(BlueprintPure, Category = "Samestep|Records")
     static FSamestepRecord WithVector(FSamestepRecord Record, const FString& Field,
                                       FFixedVector Value);
+
+    UFUNCTION(BlueprintPure, Category = "Samestep|Records")
+    static bool HasField(const FSamestepRecord& Record, const FString& Field);
 
     UFUNCTION(BlueprintPure, Category = "Samestep|Records")
     static FString GetTextField(const FSamestepRecord& Record, const FString& Field);

@@ -3,9 +3,12 @@
 #include "CoreMinimal.h"
 #include "SamestepOptions.h"
 #include "Subsystems/WorldSubsystem.h"
+#include "UObject/WeakObjectPtr.h"
+#include "UObject/WeakObjectPtrTemplates.h"
 #include "SamestepSubsystem.generated.h"
 
 struct FSamestepSession;
+class USamestepHandover;
 class USamestepLinkComponent;
 
 DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FSamestepTickDelegate, int64, SimulationTick);
@@ -15,6 +18,7 @@ DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FSamestepClosureDelegate, const FSam
                                             Closure);
 DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FSamestepPlayersDelegate, const TArray<int32>&,
                                             Players);
+DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FSamestepPlayerDelegate, int32, Player);
 DECLARE_MULTICAST_DELEGATE_OneParam(FSamestepFrameDelegate, const ss::Frame&);
 
 /**
@@ -32,17 +36,26 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool StartMatch(const FSamestepMatchOptions& Options);
 
-    /** On a server, offers a match to its clients. A listen server takes seat 1. */
+    /** Offers a match to a server's clients, or on a relay. A listen server takes seat 1. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool HostMatch(const FSamestepMatchOptions& Options);
 
-    /** On a client, joins the server's match. OnLoaded or OnClosed follows. */
+    /** Joins the server's match, or one on a relay. OnLoaded or OnClosed follows. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool JoinMatch(const FSamestepJoinOptions& Options);
 
     /** Shows a recording as Player saw it, or with 0 as an observer. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool PlayReplay(const FString& File, int32 Player = 0);
+
+    /** Takes a replay to any of its ticks. */
+    UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
+    bool SeekReplay(int64 SimulationTick);
+
+    /** Goes on with a match whose host was lost, here or in the world before: on a server as its
+     * new host, and on a client as that one's guest. */
+    UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
+    bool ResumeMatch();
 
     /** Leaves the match or the replay, if there is one. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
@@ -51,6 +64,10 @@ public:
     /** As the host, starts with the players who have come. The others can join later. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool StartNow();
+
+    /** Before the start, chooses the local player's value of the game's seat type, and team. */
+    UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
+    bool ChooseFaction(const FSamestepRecord& Faction, int32 Team = 0);
 
     /** Pauses or resumes the match, for everyone in it. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
@@ -80,7 +97,7 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Samestep|Files")
     bool StopRecording();
 
-    /** Writes Name.toml, Name.map and Name.hpp, with which the command line plays this match. */
+    /** Writes Name.toml and the files beside it, with which the command line plays this match. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Files")
     bool ExportScenario(const FString& Name);
 
@@ -100,6 +117,19 @@ public:
     /** From 1; 0 for an observer, or before a seat is taken. */
     UFUNCTION(BlueprintPure, Category = "Samestep|State")
     int32 GetLocalPlayer() const;
+
+    /** The player who is to host once the host is lost. It is the same on every machine. */
+    UFUNCTION(BlueprintPure, Category = "Samestep|State")
+    int32 GetSuccessor() const;
+
+    /** Whether there is a match for ResumeMatch. GetLocalPlayer and GetSuccessor then speak of it.
+     */
+    UFUNCTION(BlueprintPure, Category = "Samestep|State")
+    bool CanResumeMatch() const;
+
+    /** Where the simulation's (0, 0, 0) is in the level, in centimetres. */
+    UFUNCTION(BlueprintPure, Category = "Samestep|State")
+    FVector GetOrigin() const { return Origin; }
 
     /** The last confirmed tick. */
     UFUNCTION(BlueprintPure, Category = "Samestep|State")
@@ -146,6 +176,19 @@ public:
     UFUNCTION(BlueprintPure, Category = "Samestep|State")
     bool ReadSingleton(const FString& Type, int32 Player, FSamestepRecord& Value) const;
 
+    /** The presented list of an entity; or if that is null, of a player; or with 0 of the world. */
+    UFUNCTION(BlueprintPure, Category = "Samestep|State")
+    bool ReadList(FSamestepEntity Entity, const FString& Type, int32 Player,
+                  TArray<FSamestepRecord>& Values) const;
+
+    /** A record with every field at its type's default. */
+    UFUNCTION(BlueprintPure, Category = "Samestep|State")
+    bool MakeRecord(const FString& Type, FSamestepRecord& Value) const;
+
+    /** Shows or hides one of the game's debug drawings, such as "rts.orders". */
+    UFUNCTION(BlueprintCallable, Category = "Samestep|Debug")
+    bool ShowDrawing(const FString& Id, bool bIsShown = true);
+
     /** The match has a world: its first, or a peer's after a rejoin or a desync. */
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
     FSamestepTickDelegate OnLoaded;
@@ -173,6 +216,10 @@ public:
     /** This machine was turned away, or its match is over. The last frame stays until EndMatch. */
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
     FSamestepClosureDelegate OnClosed;
+
+    /** It follows OnClosed if the match can be resumed, and names the player who is to host it. */
+    UPROPERTY(BlueprintAssignable, Category = "Samestep")
+    FSamestepPlayerDelegate OnHostLost;
 
     /** On the host: the same has happened to a guest. */
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
@@ -217,7 +264,8 @@ public:
     uint64 GetFrameNumber() const { return FrameNumber; }
     /** Rises when a match ends, and with it the meaning of its handles. */
     uint64 GetMatchNumber() const { return MatchNumber; }
-    /** The frame's poses, in their order and in metres, as they should be drawn now. */
+    /** The frame's poses, in their order and in metres from the origin, as they should be drawn
+     * now. */
     ss::Span<const ss::FloatTransform> GetInterpolatedPoses() const;
     /** Queries the confirmed world, as far as the local player sees it. None without a world. */
     std::optional<ss::View> GetView() const;
@@ -225,6 +273,9 @@ public:
     const ss::Definition* GetDefinition() const;
     /** For factions, bots, dropping players and figures. Null without a network. Never step it. */
     ss::Client* GetClient() const;
+
+    /** Logs an error, and gives false, unless a content table of this match has such a row. */
+    bool RequireRow(const FString& Table, const FString& RowName) const;
 
     void Deinitialize() override;
     void Tick(float DeltaTime) override;
@@ -240,14 +291,23 @@ private:
     friend class USamestepLinkComponent;
 
     bool Begin(const ss::Result<TSharedPtr<FSamestepSession>>& Opened);
-    bool Report(const ss::Error& Outcome);
-    bool RequireMatch();
+    bool Report(const ss::Error& Outcome) const;
+    bool RequireMatch() const;
+    /** This world's match, or else the one that an earlier world has left to be resumed. */
+    TSharedPtr<FSamestepSession> GetResumable() const;
+    std::optional<ss::TypeInfo> FindType(const FString& Id) const;
+    bool Found(ss_status Status) const;
+    void ShowDrawings();
     int64 SubmitBytes(const ss_type& Type, const void* Command,
                       const TArray<FSamestepEntity>& Entities);
     bool HoldBytes(const ss_type& Type, const void* Input);
 
     TSharedPtr<FSamestepSession> Session;
-    FString LastFailure;
+    /** Found early, since a world that is ending may have lost its game instance. */
+    TWeakObjectPtr<USamestepHandover> Handover;
+    FVector Origin = FVector(0, 0, 0);
+    std::vector<std::string> ShownDrawings;
+    mutable FString LastFailure;
     uint64 FrameNumber = 0;
     uint64 MatchNumber = 0;
 };

@@ -18,13 +18,24 @@ public:
 
     /// The type whose ID has this key, or null.
     const TypeInfo* find(std::uint64_t key) const;
+    /// The type with this ID. The error suggests one that it is like.
+    Result<TypeInfo> named(const std::string& id) const;
+    /// Refuses a name that no row of a content table has.
+    Result<> require_row(const std::string& table, const std::string& name) const;
 
 private:
     std::map<std::uint64_t, TypeInfo> types_;
+    Definition game_;
 };
 
-/// A value of `type`, in words so that it is aligned. Fields that are left out are zero.
-Result<std::vector<std::uint64_t>> encode(const TypeInfo& type, const Fields& fields);
+/// The bytes of a value, in words so that they are aligned.
+struct Value {
+    TypeInfo type;
+    std::vector<std::uint64_t> words;
+};
+
+/// Fields that are left out have the type's defaults.
+Result<Value> encode(const TypeInfo& type, const Fields& fields);
 /// Every field of a value of `type`.
 Fields decode(const TypeInfo& type, const void* value);
 

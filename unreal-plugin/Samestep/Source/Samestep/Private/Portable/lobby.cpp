@@ -27,8 +27,12 @@ std::string toml_value(const std::string& text) {
     return is_bare ? text : toml_string(text);
 }
 
-std::string top_level_keys(const Lobby& lobby, const std::string& map_file) {
-    std::string text = lobby.map.empty() ? "" : "map = " + toml_string(map_file) + "\n";
+std::string top_level_keys(const Lobby& lobby, const std::string& stem) {
+    std::string text = lobby.map.empty() ? "" : "map = " + toml_string(stem + ".map") + "\n";
+    if (!lobby.heights.empty()) {
+        text += "heights = { file = " + toml_string(stem + ".raw") +
+                ", metres = " + lobby.metres.to_string() + " }\n";
+    }
     return text + "seed = " + toml_value(std::to_string(lobby.seed)) +
            "\nplayers = " + std::to_string(lobby.players) + "\n";
 }
@@ -81,24 +85,31 @@ Result<Setup> Lobby::setup(const Definition& game) const {
     Result<Scenario> parsed =
         Scenario::parse("lobby", top_level_keys(*this, "grid") + seats_and_spawns(*this));
     if (!parsed) return without_place(parsed.error());
-    if (parsed->needed_file()) {
-        if (const Result<> given = parsed->give_file(map); !given)
-            return without_place(given.error());
+    while (const char* needed = parsed->needed_file()) {
+        const Result<> given =
+            parsed->give_file(std::string_view(needed) == "grid.map" ? map : heights);
+        if (!given) return without_place(given.error());
     }
     const Result<Plan> plan = parsed->plan(game);
     if (!plan) return without_place(plan.error());
-    return plan->setup();
+    Setup chosen = plan->setup();
+    Player player = 0;
+    for (const Value& faction : factions) {
+        const ss_status status = ss_setup_set_typed_seat(chosen.handle(), ++player,
+                                                         faction.type.to_c(), faction.words.data());
+        if (status != SS_OK) return detail::last_error(status);
+    }
+    return chosen;
 }
 
-std::string Lobby::scenario(const Definition& game, const std::string& map_file) const {
+std::string Lobby::scenario(const Definition& game, const std::string& stem) const {
     return "# Written by Samestep.Export. Fingerprint " + game.fingerprint() + "\n" +
-           top_level_keys(*this, map_file) + "ticks = " + std::to_string(exported_ticks) + "\n" +
+           top_level_keys(*this, stem) + "ticks = " + std::to_string(exported_ticks) + "\n" +
            settings_and_content(game) + seats_and_spawns(*this);
 }
 
 Result<std::string> map_text(std::int32_t width, std::int32_t height,
-                             Span<const std::uint8_t> cells) {
-    constexpr std::string_view letters = ".SWT@";
+                             Span<const std::uint8_t> cells, std::string_view letters) {
     const auto columns = static_cast<std::size_t>(width);
     if (width < 1 || height < 1 || cells.size() != columns * static_cast<std::size_t>(height)) {
         return Error{SS_INVALID_ARGUMENT, "the walk grid has not been baked"};

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "catalogue.hpp"
+
 namespace ss::unreal {
 
 struct Army {
@@ -22,15 +24,24 @@ struct Lobby {
     /// From `map_text`; empty for open ground.
     std::string map;
     std::vector<Army> armies;
+    /// The map's levels as a RAW file, or empty if it is flat; and the height of the highest level.
+    std::string heights;
+    Fixed metres;
+    /// Values of the game's seat type, player 1's first.
+    std::vector<Value> factions;
 
     Result<Setup> setup(const Definition& game) const;
-    /// A scenario of this match, with all the game's settings and content. It names `map_file`
-    /// if there is a map.
-    std::string scenario(const Definition& game, const std::string& map_file) const;
+    /// A scenario of this match, with all the game's settings and content, but without factions.
+    /// Its map and heights are in `stem`.map and `stem`.raw.
+    std::string scenario(const Definition& game, const std::string& stem) const;
 };
 
-/// A Moving AI map of `ss::rts::Terrain` values, which are given row by row.
+/// The letters of the built-in kinds of terrain, in the order of `ss::rts::Terrain`.
+inline constexpr std::string_view terrain_letters = ".SWT@";
+
+/// A Moving AI map. Its cells are given row by row, each as a place in `letters`.
 Result<std::string> map_text(std::int32_t width, std::int32_t height,
-                             Span<const std::uint8_t> cells);
+                             Span<const std::uint8_t> cells,
+                             std::string_view letters = terrain_letters);
 
 }  // namespace ss::unreal

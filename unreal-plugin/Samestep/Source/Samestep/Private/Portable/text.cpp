@@ -1,5 +1,7 @@
 #include "text.hpp"
 
+#include <algorithm>
+
 #include <initializer_list>
 
 namespace ss::unreal {
@@ -46,6 +48,28 @@ std::string lower_cased(std::string_view text) {
         if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
     }
     return lower;
+}
+
+std::string suggestion(std::string_view wanted, const std::vector<std::string>& names) {
+    std::string best;
+    std::size_t fewest = wanted.size() / 3 + 2;
+    for (const std::string& name : names) {
+        // How many edits turn each start of the name into the letters of `wanted` so far.
+        std::vector<std::size_t> edits(name.size() + 1);
+        for (std::size_t at = 0; at != edits.size(); ++at) edits[at] = at;
+        for (const char letter : wanted) {
+            std::size_t before = edits[0]++;
+            for (std::size_t at = 1; at != edits.size(); ++at) {
+                const std::size_t swap = before + (name[at - 1] == letter ? 0 : 1);
+                before = edits[at];
+                edits[at] = (std::min)({swap, before + 1, edits[at - 1] + 1});
+            }
+        }
+        if (edits.back() >= fewest) continue;
+        fewest = edits.back();
+        best = "; did you mean `" + name + "`?";
+    }
+    return best;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -26,6 +26,8 @@ std::string_view trimmed(std::string_view text);
 std::string lower_cased(std::string_view text);
 /// The pieces between separators; none for empty text.
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// "; did you mean `NAME`?" for the name that is most like `wanted`, or nothing if none is much.
+std::string suggestion(std::string_view wanted, const std::vector<std::string>& names);
 
 /// "1.5", "(1,2,3)", ten numbers for a transform, "(state,increment,draws)", and "12v1" or "null".
 std::string to_text(Fixed value);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "Components/ActorComponent.h"
+
+class ENGINE_API USceneComponent : public UActorComponent {
+    STAND_IN_CLASS(USceneComponent, UActorComponent)
+    void SetMobility(EComponentMobility::Type NewMobility) { Mobility = NewMobility; }
+    const FTransform& GetComponentTransform() const { return StandInTransform; }
+
+    EComponentMobility::Type Mobility = EComponentMobility::Static;
+
+    FTransform StandInTransform;
+};
