@@ -72,7 +72,7 @@ fn a_route_leads_up_the_ramp_and_only_its_owner_is_shown_it() {
     folder.write_valley();
     let crosses_ramp = |flags: &str| {
         let image = Image::of_duel(&folder, &format!("valley.toml {flags}"));
-        (0..160).any(|y| image.brightness(550, y) > 650)
+        (0..160).any(|y| image.brightness(550, y) > 440)
     };
     let flags = ["--route 5", "--route 5v1 --fog 2", "--route 5 --fog 1", "--route 0"];
     assert_eq!(flags.map(crosses_ramp), [true, true, false, false]);
