@@ -71,7 +71,7 @@ class Inspector {
     const follow = element("button", { onclick: () => viewer.toggleFollowing() }, "Follow");
     follow.ariaPressed = viewer.follows;
     const heading = element("h2", {}, follow, `Entity ${entityText(entity)}`);
-    const lack = `This page lacks some routes. For all of this one's, give --route ${entity.index}.`;
+    const lack = `This page lacks some routes. For this one's, give --route ${entity.index}.`;
     const notes = viewer.reel.routes.isPartial ? [keyed("routes", paragraph(quiet(lack)))] : [];
     return [heading, ...this.standing(entity), ...notes];
   }

@@ -34,7 +34,8 @@ class Rings {
     const points = reel.routes.ahead(index, place, time);
     if (!points.length || (fogPlayer && fogPlayer !== place.look.owner)) return;
     context.beginPath();
-    for (const point of [[place.x, place.y], ...points]) context.lineTo(...camera.toScreen(...point));
+    context.moveTo(...camera.toScreen(place.x, place.y));
+    for (const point of points) context.lineTo(...camera.toScreen(...point));
     Object.assign(context, { strokeStyle: "#ffffffd0", lineWidth: 1.5 }).stroke();
     const [x, y] = points.at(-1);
     this.ring({ x, y }, 3, "#fff", 1.5);
