@@ -1,7 +1,8 @@
-//! Rigid bodies beside Rapier with `enhanced-determinism`: steps, snapshots and sleep.
+//! Rigid bodies beside Rapier with `enhanced-determinism`: steps, snapshots, sleep and ray casts.
 
 mod ours;
 mod peer;
+mod rays;
 mod scenes;
 
 use std::hint::black_box;
@@ -77,6 +78,9 @@ fn sleep(scene: &Scene) {
 fn main() {
     let scenes = [scenes::pyramid(), scenes::mesh(), scenes::chains()];
     scenes.iter().filter(|scene| is_chosen(scene.name)).for_each(steps);
+    if is_chosen("rays") {
+        scenes[..2].iter().for_each(rays::measure);
+    }
     if is_chosen("sleep") {
         sleep(&scenes[0]);
     }

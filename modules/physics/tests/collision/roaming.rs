@@ -89,6 +89,8 @@ impl Judge {
         let is_walking = was_on_ground && it.is_on_ground();
         let is_hindered =
             is_walking && made.dot(wanted.normalized()) < wanted.length() * fx!(0.98) - fx!(0.001);
+        // A corner may bar the way at the start of a tick in which it slides clear.
+        let is_clear = || self.is_clear(from, it.walk) && self.is_clear(to, it.walk);
         let is_inland = from.x.abs().max(from.y.abs()) < fx!(6.7);
         if self.touches(float(to)) {
             Some("it is in the mesh")
@@ -96,7 +98,7 @@ impl Judge {
             Some("it has passed through the mesh")
         } else if is_hindered && self.is_smooth && is_inland {
             Some("it has snagged on walkable ground")
-        } else if is_walking && made.length() < wanted.length() / 20 && self.is_clear(to, it.walk) {
+        } else if is_walking && made.length() < wanted.length() / 20 && is_clear() {
             Some("it has stopped where nothing is in its way")
         } else if it.air_ticks > 20 && it.velocity.z < fx!(-10) && from == to {
             Some("it hangs in the air")
