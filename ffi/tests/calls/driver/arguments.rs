@@ -218,8 +218,21 @@ impl Driver {
         self.length.get()
     }
 
+    /// These three mostly describe a map of 7 by 3 cells, as the scenario's is.
     pub(super) fn levels(&self) -> *const u16 {
-        self.some(|| self.n())
+        if self.slips() { self.some(|| self.n()) } else { self.array(&[self.n(); 21]) }
+    }
+
+    pub(super) fn columns(&self) -> u32 {
+        if self.slips() { self.n() } else { 7 }
+    }
+
+    pub(super) fn letters<T>(&self) -> *const T {
+        if self.slips() { self.file() } else { self.array(&[self.pick(b".SW?"); 21]).cast() }
+    }
+
+    pub(super) fn terrain(&self) -> u64 {
+        if self.slips() { self.key() } else { Key::of("water").0 }
     }
 
     pub(super) fn entities(&self) -> *const ss_entity {

@@ -78,6 +78,10 @@ const SEQUENCES: &[Call] = &[
     ("ss_definition_manifest", |driver| {
         driver.keep(|span| ss_definition_manifest(driver.it(), span))
     }),
+    ("ss_scenario_give_file", Driver::load_scenario),
+    ("ss_builder_limit", Driver::limit_field),
+    ("ss_client_hold", Driver::hold_input),
+    ("ss_client_recorder_record", Driver::record_client),
     ("ss_bytes_span", |driver| driver.keep(|span| ss_bytes_span(driver.it(), span))),
 ];
 
@@ -128,7 +132,7 @@ const LOADING: &[Call] = calls! {
     ss_plan_setup(it, made) ss_plan_start(it, made) ss_plan_submit(it, it) ss_plan_feed(it, it)
     ss_plan_set_bots(it, it) ss_sim_new(it, it, made)
     ss_setup_set_typed_seat(it, n, ty, value) ss_scenario_file_error(it, text)
-    ss_setup_set_game_map(it, it, file, length) ss_setup_set_map_letters(it, it, few, file, length)
+    ss_setup_set_game_map(it, it, file, length) ss_setup_set_map_letters(it, it, columns, letters, length)
     ss_setup_set_heights(it, levels, length, fixed) ss_setup_set_height_image(it, file, length, fixed)
     ss_plan_warning(it, n) ss_scenario_group(it, n) ss_scenario_use_modules_of(it, it)
 };
@@ -184,7 +188,8 @@ const FRAMES: &[Call] = calls! {
     ss_frame_get(it, entity, ty, out) ss_frame_column(it, ty, out) ss_frame_event(it, n, out)
     ss_frame_list(it, subject, ty, out) ss_frame_singleton(it, subject, ty, out)
     ss_frame_dropped_events(it) ss_frame_get_buffer(it, text, out) ss_frame_fog_at(it, point)
-    ss_frame_check_event_type(it, ty)
+    ss_frame_check_event_type(it, ty) ss_frame_corrections(it, out)
+    ss_frame_smoothed_pose(it, entity, out)
 };
 
 const SAVING: &[Call] = calls! {
@@ -200,7 +205,9 @@ const SAVING: &[Call] = calls! {
     ss_replay_step(it, it, out) ss_replay_seek(it, it, n) ss_replay_verify(it, it)
     ss_saved_snapshot_write_file(it, path) ss_saved_snapshot_read_file(path, made)
     ss_recorder_new_file(it, path, made) ss_recorder_new_client_file(it, path, made)
-    ss_replay_read_file(path, made)
+    ss_replay_read_file(path, made) ss_sim_new_from_saved(it, it, made)
+    ss_client_recorder_new(it, path, made) ss_client_recorder_record(it, it)
+    ss_client_recorder_finish(it)
 };
 
 const NETWORK: &[Call] = calls! {
@@ -235,7 +242,7 @@ const TICK: &[Call] = calls! {
     ss_tick_approach(tick, entity, entity, point, fixed, out) ss_tick_apply_effect(tick, sized, length)
     ss_tick_add_modifier(tick, subject, sized, length) ss_tick_remove_modifiers(tick, subject, n)
     ss_tick_spawn_units(tick, n, key, point, unit_count, units, out) ss_tick_view(tick)
-    ss_tick_set_terrain(tick, n, n, n, n, key) ss_tick_set_ground_height(tick, n, n, n, n, fixed)
+    ss_tick_set_terrain(tick, n, n, n, n, terrain) ss_tick_set_ground_height(tick, n, n, n, n, fixed)
     ss_view_fail(seldom_view, text)
 };
 

@@ -136,6 +136,7 @@ objects! {
     ss_scenario: ss_scenario_free, ss_setup: ss_setup_free, ss_snapshot: ss_snapshot_free,
     ss_types: ss_types_free,
     ss_drawing: ss_drawing_free, ss_level: ss_level_free,
+    ss_client_recorder: ss_client_recorder_free,
     #[cfg(feature = "quic")] ss_relay_link: ss_relay_link_free,
 }
 

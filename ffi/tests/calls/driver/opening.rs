@@ -1,5 +1,6 @@
 //! Sound sequences, which give the random calls something to work on.
 
+use std::ffi::CStr;
 use std::mem::MaybeUninit;
 
 use samestep_ffi::ss_status::{self, SS_OK};
@@ -146,6 +147,35 @@ impl Driver {
         }
     }
 
+    /// A scenario is given its map.
+    pub(super) fn load_scenario(&self) -> ss_status {
+        // SAFETY: as above.
+        unsafe {
+            ss_scenario_parse(c"a".as_ptr(), SCENARIO.as_ptr().cast(), SCENARIO.len(), self.made());
+            ss_scenario_give_file(self.it(), MAP.as_ptr().cast(), MAP.len())
+        }
+    }
+
+    pub(super) fn limit_field(&self) -> ss_status {
+        let [table, field, low, high] = [c"t.a", c"x", c"-0.5", c"3"].map(CStr::as_ptr);
+        // SAFETY: as above.
+        unsafe { ss_builder_limit(self.it(), table, field, low, high) }
+    }
+
+    /// The game's own type of input.
+    pub(super) fn hold_input(&self) -> ss_status {
+        // SAFETY: as above.
+        unsafe { ss_client_hold(self.it(), self.n(), self.described(TYPES[1]), self.value()) }
+    }
+
+    pub(super) fn record_client(&self) -> ss_status {
+        // SAFETY: as above.
+        unsafe {
+            call!(self, ss_client_recorder_new(it, path, made));
+            call!(self, ss_client_recorder_record(it, it))
+        }
+    }
+
     /// Keeps the bytes that a call gives, to pass them to later ones.
     pub(super) fn keep(
         &self,
@@ -203,5 +233,6 @@ unsafe extern "C" fn populate(user: *mut std::ffi::c_void, tick: *mut ss_tick) {
                 ss_tick_add(tick, entity.assume_init(), driver.described(ty), driver.value(), None);
             }
         }
+        super::physics::add_character(driver, tick);
     }
 }

@@ -1,9 +1,10 @@
 //! The physics module.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
+use std::mem::MaybeUninit;
 
-use samestep_core::Reflect;
-use samestep_core::math::Vector;
+use samestep_core::math::{Fixed, Transform, Vector};
+use samestep_core::{Record, Reflect};
 use samestep_ffi::*;
 use samestep_physics::{
     Body, Character, Collider, CompoundPart, Hit, Joint, Overlap, Placement, Ray, Shape, ShapeCast,
@@ -40,7 +41,7 @@ pub(super) const PUSHES: &[Call] = calls! {
 
 impl Driver {
     /// An array of one record, with a few of its words changed.
-    fn changed<T: Reflect, C>(&self, mut record: T) -> *mut C {
+    fn disturbed<T: Reflect, C>(&self, mut record: T) -> *mut C {
         let words = bytemuck::cast_slice_mut::<T, i64>(std::slice::from_mut(&mut record));
         for _ in 0..self.byte() % 4 {
             words[usize::from(self.byte()) % words.len()] = self.fixed();
@@ -50,29 +51,29 @@ impl Driver {
 
     /// The same, to be passed with its size.
     fn measured<T: Reflect>(&self, record: T) -> *mut c_void {
-        let record = self.changed(record);
+        let record = self.disturbed(record);
         self.length.set(if self.slips() { 8 } else { size_of::<T>() });
         record
     }
 
     fn ray(&self) -> *const ss_physics_ray {
-        self.changed(Ray { direction: Vector::X, ..Ray::default() })
+        self.disturbed(Ray { direction: Vector::X, ..Ray::default() })
     }
 
     fn cast(&self) -> *const ss_physics_shape_cast {
-        self.changed(ShapeCast { direction: Vector::X, ..ShapeCast::default() })
+        self.disturbed(ShapeCast { direction: Vector::X, ..ShapeCast::default() })
     }
 
     fn overlap(&self) -> *const ss_physics_overlap {
-        self.changed(Overlap::default())
+        self.disturbed(Overlap::default())
     }
 
     fn placement(&self) -> *const ss_physics_placement {
-        self.changed(Placement::default())
+        self.disturbed(Placement::default())
     }
 
     fn parts(&self) -> *const ss_physics_compound_part {
-        self.changed(CompoundPart::default())
+        self.disturbed(CompoundPart::default())
     }
 
     fn joint(&self) -> *mut c_void {
@@ -92,14 +93,12 @@ impl Driver {
     }
 
     fn shape(&self) -> *const ss_physics_shape {
-        self.changed(Shape::default())
+        self.disturbed(Shape::default())
     }
 
     fn standing<'a>(&self) -> Option<&'a ss_transform> {
         // SAFETY: it is null, or lasts until the call returns.
-        unsafe {
-            self.changed::<_, ss_transform>(samestep_core::math::Transform::default()).as_ref()
-        }
+        unsafe { self.disturbed::<_, ss_transform>(Transform::default()).as_ref() }
     }
 
     /// Room for a hit, a shape or its mass.
@@ -122,5 +121,38 @@ impl Driver {
 
     fn heights(&self) -> *const i64 {
         self.array(&[0, self.fixed(), self.fixed(), 0])
+    }
+}
+
+/// Something for the default casts to meet.
+///
+/// # Safety
+/// `tick` must be that of a running system.
+pub(super) unsafe fn add_character(driver: &Driver, tick: *mut ss_tick) {
+    unsafe fn add<T: Record>(
+        driver: &Driver,
+        tick: *mut ss_tick,
+        to: ss_entity,
+        id: &'static CStr,
+        value: T,
+    ) {
+        let ty = driver.described((id, size_of::<T>(), &[]));
+        // SAFETY: the caller's guarantee, and the value is of that type.
+        unsafe { ss_tick_add(tick, to, ty, (&raw const value).cast(), None) };
+    }
+    let mut entity = MaybeUninit::zeroed();
+    // SAFETY: the caller's guarantee; zeroes are the null entity.
+    unsafe {
+        ss_tick_spawn(tick, 1, Some(&mut entity));
+        let entity = entity.assume_init();
+        add(driver, tick, entity, c"sim.transform", Transform::at(Vector::X * 3));
+        add(driver, tick, entity, c"sim.physics.collider", Collider::default());
+        add(
+            driver,
+            tick,
+            entity,
+            c"sim.physics.character",
+            Character { gravity_scale: Fixed::ZERO, ..Character::default() },
+        );
     }
 }
