@@ -49,7 +49,7 @@ impl Rejections {
             let mut commands = simulation.definition().schemas(Kind::Command);
             let schema = commands.find(|schema| schema.key().0 == command);
             let is_refusal = command == Order::KEY.0 && reason == RejectReason::HANDLER;
-            let refusals = [Refusal::TARGET, Refusal::UNABLE, Refusal::QUEUE_FULL, Refusal::KIND];
+            let refusals = REFUSALS.map(|(refusal, _)| refusal);
             let refusal = refusals.into_iter().find(|it| is_refusal && it.code() == code);
             self.kept.push(Rejection {
                 tick: simulation.tick(),
@@ -117,11 +117,17 @@ fn name(reason: RejectReason) -> &'static str {
     }
 }
 
+const REFUSALS: [(Refusal, &str); 8] = [
+    (Refusal::TARGET, "target"),
+    (Refusal::UNABLE, "unable"),
+    (Refusal::QUEUE_FULL, "queue_full"),
+    (Refusal::KIND, "kind"),
+    (Refusal::NO_ROOM, "no_room"),
+    (Refusal::ENERGY, "energy"),
+    (Refusal::COOLDOWN, "cooldown"),
+    (Refusal::UNREACHABLE, "unreachable"),
+];
+
 fn refusal_name(reason: Refusal) -> &'static str {
-    match reason {
-        Refusal::TARGET => "target",
-        Refusal::QUEUE_FULL => "queue_full",
-        Refusal::KIND => "kind",
-        _ => "unable",
-    }
+    REFUSALS.iter().find(|(known, _)| *known == reason).map_or("unknown", |(_, name)| name)
 }
