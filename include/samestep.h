@@ -3208,6 +3208,16 @@ ss_status ss_view_find_path(struct ss_view view,
                             size_t *count,
                             bool *is_complete);
 
+// The route of a unit, from where it is to its destination, as far as its team knows a way.
+// `count` gets how many points it has, which is 0 without a destination; if that is more than
+// `capacity`, call again with enough room. A player's view knows only its own units' routes. A
+// parallel system cannot ask.
+ss_status ss_view_route(struct ss_view view,
+                        struct ss_entity unit,
+                        struct ss_vector2 *points,
+                        size_t capacity,
+                        size_t *count);
+
 // `point` if a unit of `radius` is clear of walls and obstacles there, or else the nearest such
 // point on the grid of cells. Otherwise as `ss_view_find_path`.
 ss_status ss_view_nearest_free(struct ss_view view,

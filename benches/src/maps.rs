@@ -2,6 +2,7 @@
 //!
 //! Only integers are used, so every platform gets the same maps.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -67,9 +68,8 @@ pub struct Landscape {
 impl Landscape {
     /// The text of its `.map` file.
     pub fn map(&self) -> String {
-        let rows = self.rows().into_iter().map(|row| row.into_iter().chain(['\n']));
-        let rows: String = rows.flatten().collect();
-        format!("type octile\nheight {0}\nwidth {0}\nmap\n{rows}", self.side)
+        let rows = self.rows();
+        square_map(self.side, |[x, y]| rows[y as usize][x as usize])
     }
 
     fn rows(&self) -> Vec<Vec<char>> {
@@ -138,6 +138,39 @@ impl Landscape {
     }
 }
 
+/// The text of a square `.map` file.
+pub fn square_map(side: i32, mut letter: impl FnMut(Cell) -> char) -> String {
+    let mut text = format!("type octile\nheight {side}\nwidth {side}\nmap\n");
+    for y in 0..side {
+        text.extend((0..side).map(|x| letter([x, y])).chain(['\n']));
+    }
+    text
+}
+
+/// A maze with thin walls, corridors `width` wide, and one way between any two places.
+pub fn maze(side: i32, width: i32) -> String {
+    let (pitch, mut random) = (width + 1, Random::new(side as u64, 1));
+    let rooms = (side - 1) / pitch + 1;
+    // Rooms have odd coordinates here, and what is between two rooms has one even coordinate.
+    let (mut open, mut path) = (BTreeSet::from([[1, 1]]), vec![[1, 1]]);
+    while let Some(&[x, y]) = path.last() {
+        let is_new = |room: &Cell| {
+            room.iter().all(|part| (0..2 * rooms).contains(part)) && !open.contains(room)
+        };
+        let next: Vec<_> =
+            [[x - 2, y], [x + 2, y], [x, y - 2], [x, y + 2]].into_iter().filter(is_new).collect();
+        if next.is_empty() {
+            path.pop();
+            continue;
+        }
+        let room = next[random.below(next.len() as u32) as usize];
+        open.extend([room, [(x + room[0]) / 2, (y + room[1]) / 2]]);
+        path.push(room);
+    }
+    let place = |part: i32| 2 * (part / pitch) + i32::from(part % pitch != 0);
+    square_map(side, |cell| if open.contains(&cell.map(place)) { '.' } else { '@' })
+}
+
 /// Each cell that is one step away, with the cost. A diagonal needs both cells beside it open.
 pub fn steps(
     [x, y]: Cell,
@@ -159,7 +192,7 @@ pub fn open_cost(from: Cell, to: Cell) -> u64 {
 }
 
 /// From 0 to 1,000: random heights `size` cells apart, with slopes between them.
-fn noise(seed: u64, [x, y]: Cell, size: i32) -> i32 {
+pub fn noise(seed: u64, [x, y]: Cell, size: i32) -> i32 {
     let corner = |dx, dy| {
         let place = ((x / size + dx) << 16 | (y / size + dy)) as u64;
         Random::new(seed, place).below(1001) as i32

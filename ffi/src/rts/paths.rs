@@ -2,6 +2,7 @@
 
 use std::mem::MaybeUninit;
 
+use samestep_core::config::Key;
 use samestep_core::math::Fixed;
 use samestep_core::{AccessError, Entity, RawType, Record, View};
 use samestep_rts::Obstacle;
@@ -10,6 +11,7 @@ use crate::arguments::{optional_output, output, slice_mut};
 use crate::math::ss_vector2;
 use crate::status::ss_status::*;
 use crate::status::{Error, Outcome, guard, ss_status};
+use crate::types::ss_entity;
 use crate::view::ss_view;
 
 /// Refuses a view that cannot read the component `T`, which a query is about to.
@@ -75,6 +77,35 @@ pub unsafe extern "C" fn ss_view_find_path(
             return Err(too_narrow());
         }
         optional_output(is_complete, reaches);
+        room.iter_mut().zip(&found).for_each(|(place, &at)| *place = MaybeUninit::new(at.into()));
+        Ok(found.len())
+    };
+    // SAFETY: C passes a view that is still valid.
+    guard(|| output(count, "count", || unsafe { ask(view, find) }))
+}
+
+/// The route of a unit, from where it is to its destination, as far as its team knows a way.
+/// `count` gets how many points it has, which is 0 without a destination; if that is more than
+/// `capacity`, call again with enough room. A player's view knows only its own units' routes. A
+/// parallel system cannot ask.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ss_view_route(
+    view: ss_view,
+    unit: ss_entity,
+    points: *mut ss_vector2,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ss_status {
+    let find = |view: &View<'_>| {
+        let way = view.component_schema(Key::of("rts.way"));
+        if way.is_some_and(|it| view.get_bytes(it, Entity::NULL) == Err(AccessError::Undeclared)) {
+            return Err(Error::new(SS_UNDECLARED, "a parallel system cannot ask for a route"));
+        }
+        // SAFETY: C passes null or room for `capacity`.
+        let room =
+            unsafe { slice_mut(points.cast::<MaybeUninit<ss_vector2>>(), capacity, "points") }?;
+        let mut found = Vec::new();
+        samestep_rts::route(view, unit.into(), &mut found);
         room.iter_mut().zip(&found).for_each(|(place, &at)| *place = MaybeUninit::new(at.into()));
         Ok(found.len())
     };

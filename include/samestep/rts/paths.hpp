@@ -54,6 +54,21 @@ inline Path find_path(const View& view, Fixed radius, Vector2 from, Vector2 to) 
     return path;
 }
 
+/// The route of a unit, from where it is to its destination, as far as its team knows a way. It is
+/// empty without a destination. A player's view knows only its own units'. Not for parallel systems.
+inline std::vector<Vector2> route(const View& view, Entity unit) {
+    std::vector<Vector2> points;
+    std::size_t count = 256;
+    while (points.size() < count) {
+        points.resize(count);
+        auto* room = reinterpret_cast<ss_vector2*>(points.data());
+        const ss_status status = ss_view_route(view.to_c(), unit.to_c(), room, count, &count);
+        if (!detail::worked(view, status)) return {};
+    }
+    points.resize(count);
+    return points;
+}
+
 /// `point` if a unit of `radius` is clear of walls and obstacles there, or else the nearest such
 /// point on the grid of cells. Nothing if no ground is wide enough.
 inline std::optional<Vector2> nearest_free(const View& view, Fixed radius, Vector2 point) {

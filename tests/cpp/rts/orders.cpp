@@ -41,6 +41,9 @@ void systems_spawn_and_give_orders() {
         give_order(tick, squad, Order::move_to({7, 1}));
         give_order(tick, {squad[2]}, Order::stop());
         EXPECT(destination(tick, squad[0]) && !destination(tick, squad[2]));
+        const auto points = route(tick, squad[0]);
+        EXPECT(points.size() > 2 && points.back() == *destination(tick, squad[0]));
+        EXPECT(route(tick, squad[2]).empty());
     });
     game.system(ss::System("test.count").phase(ss::Phase::late), [](ss::Tick& tick) {
         for (const auto& arrived : tick.events<Arrived>()) {

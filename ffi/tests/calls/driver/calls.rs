@@ -174,6 +174,7 @@ const READING: &[Call] = calls! {
     ss_view_units_in_group(view, text, room, length, out)
     ss_view_find_path(view, fixed, point, point, room, length, out, out)
     ss_view_preview_places(view, order, length, entities, length, each, each)
+    ss_view_route(view, entity, room, length, out)
     ss_view_is_free(view, n, n, n, n, out) ss_view_sees_point(view, n, point, out)
     ss_view_has_explored(view, n, point, out) ss_view_sees_entity(view, n, entity, out)
     ss_view_can_hit(view, entity, entity, out)

@@ -5,7 +5,8 @@ use std::collections::BinaryHeap;
 
 use samestep_core::math::{Fixed, Vector2};
 
-use super::route::{Care, Guess, Router, Stage, USUAL_VISITS};
+use super::query::{Care, Guess};
+use super::route::{Router, Stage, USUAL_VISITS};
 use super::window::{Window, diagonal};
 use super::{Ground, Layer, Node, grown, size_for};
 
@@ -118,7 +119,10 @@ impl Tracer {
             }
             came_by[index] |= CLOSED;
             router.work += NODE_WORK;
-            let around = offsets.map(|offset| window.costs[index.wrapping_add_signed(offset)]);
+            let mut around = [0; STEPS.len()];
+            for (cost, &offset) in around.iter_mut().zip(&offsets) {
+                *cost = window.costs[index.wrapping_add_signed(offset)];
+            }
             for way in 0..STEPS.len() {
                 let (next, is_diagonal) = (index.wrapping_add_signed(offsets[way]), way >= 4);
                 let is_blocked =
@@ -130,8 +134,8 @@ impl Tracer {
                 let cost = costs[index] + if is_diagonal { diagonal(step) } else { step };
                 if cost < costs[next] {
                     (costs[next], came_by[next]) = (cost, way as u8);
-                    let node = [0, 1].map(|axis| node[axis] + STEPS[way][axis]);
-                    let estimate = cost + guess.from(node.map(|part| 2 * part + 1));
+                    let node = [node[0] + STEPS[way][0], node[1] + STEPS[way][1]];
+                    let estimate = cost + guess.from([2 * node[0] + 1, 2 * node[1] + 1]);
                     open.push(Reverse(u64::from(estimate) << 32 | u64::from(frame.rank(node))));
                 }
             }

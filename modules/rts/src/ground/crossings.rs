@@ -23,19 +23,20 @@ pub(super) fn survey(ground: &Ground, layer: &Layer, patch: Patch) -> Sector {
     let nodes: Vec<_> = portals.iter().map(|portal| portal.nodes(patch)[0]).collect();
     let cost = window.cost(patch[0]);
     let is_plain = cost != 0 && cells(patch).all(|node| window.cost(node) == cost);
-    let (mut costs, mut is_whole) = (Vec::with_capacity(nodes.len().pow(2)), is_plain);
+    let mut costs = Vec::with_capacity(nodes.len() * (nodes.len() + 1) / 2);
+    let mut is_whole = is_plain;
     if is_plain {
-        for from in &nodes {
+        for (row, from) in nodes.iter().enumerate() {
             let way = |to: &Node| octile([0, 1].map(|axis| 2 * (to[axis] - from[axis])), cost);
-            costs.extend(nodes.iter().map(|to| way(to) + 2 * cost));
+            costs.extend(nodes[..=row].iter().map(|to| way(to) + 2 * cost));
         }
     } else {
         let mut spread = Spread::default();
-        for sources in nodes.chunks(LANES) {
+        for (sources, first) in nodes.chunks(LANES).zip((0..).step_by(LANES)) {
             spread.run(&window, patch, sources);
             for (lane, &from) in sources.iter().enumerate() {
                 let way = |to| spread.cost(&window, to, lane) + window.cost(from) + window.cost(to);
-                costs.extend(nodes.iter().map(|&to| way(to).min(APART)));
+                costs.extend(nodes[..=first + lane].iter().map(|&to| way(to).min(APART)));
             }
         }
         let is_cut_off = |node| window.cost(node) != 0 && spread.cost(&window, node, 0) >= APART;
@@ -215,7 +216,7 @@ fn thin_out(
     for portal in portals {
         let stands_in = |&better: &Portal| {
             let detour = both.map(|sector| match (sector.find(better), sector.find(portal)) {
-                (Some(from), Some(to)) => sector.costs_from(from)[to],
+                (Some(from), Some(to)) => sector.cost(from, to),
                 _ => APART,
             });
             detour[0] + detour[1] <= id.side() as u32 * u32::from(portal.cost) * 3 / 2
@@ -239,8 +240,9 @@ fn close_over<'a>(
         let place = |own: &Portal| portals.iter().position(|portal| portal.at == own.at);
         let places: Vec<_> = part.portals.iter().map(place).collect();
         for (from, row) in places.iter().enumerate().filter_map(|(from, &row)| Some((from, row?))) {
-            for (&cost, column) in part.costs_from(from).iter().zip(&places) {
+            for (to, column) in places.iter().enumerate() {
                 if let Some(column) = column {
+                    let cost = part.cost(from, to);
                     costs[row * count + column] = costs[row * count + column].min(cost as i32);
                 }
             }
@@ -256,5 +258,5 @@ fn close_over<'a>(
             }
         }
     }
-    (0..kept).flat_map(|row| &costs[row * count..][..kept]).map(|&cost| cost as u32).collect()
+    (0..kept).flat_map(|row| &costs[row * count..][..=row]).map(|&cost| cost as u32).collect()
 }

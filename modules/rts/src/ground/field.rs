@@ -11,6 +11,8 @@ use super::{Ground, Node, Patch, area, grown, measure_room, overlap};
 
 /// What a node's cost is multiplied by, in 48ths, by the king's moves from it to a closed one.
 const WALL_FACTORS: [u32; 8] = [0, 96, 78, 66, 58, 53, 50, 48];
+/// The same where speeds vary, and keeping far off a wall could mean leaving a road.
+const CLOSE_WALL_FACTORS: [u32; 8] = [0, 60, 52, 49, 48, 48, 48, 48];
 /// A power of two above every cost.
 const BUCKETS: usize = MAX_COST as usize + 1;
 const UNREACHED: u32 = u32::MAX;
@@ -100,7 +102,8 @@ impl Wavefront {
         if self.window.cost(plan.target) == 0 || self.window.cost(plan.start) == 0 {
             return;
         }
-        self.weigh_walls(grown(field.patch, 1), layer.bounds());
+        let factors = if ground.is_uniform() { WALL_FACTORS } else { CLOSE_WALL_FACTORS };
+        self.weigh_walls(grown(field.patch, 1), layer.bounds(), factors);
         let (target, frame) =
             (self.window.index(plan.target), layer.frame(plan.start, plan.target));
         self.times.clear();
@@ -128,7 +131,7 @@ impl Wavefront {
     }
 
     /// Raises the costs near walls. The window's `border` is no wall, but where the layer ends.
-    fn weigh_walls(&mut self, border: Patch, layer: Patch) {
+    fn weigh_walls(&mut self, border: Patch, layer: Patch, factors: [u32; 8]) {
         const FAR: u8 = WALL_FACTORS.len() as u8 - 1;
         let Self { window, room, .. } = self;
         let (stride, [[left, top], [right, bottom]]) = (window.stride, window.patch);
@@ -140,7 +143,7 @@ impl Wavefront {
         }
         measure_room(room, stride, [[0, 0], [right - left, bottom - top]]);
         for (cost, &room) in window.costs.iter_mut().zip(&*room) {
-            let weighed = u32::from(*cost) * WALL_FACTORS[usize::from(room)] / 48;
+            let weighed = u32::from(*cost) * factors[usize::from(room)] / 48;
             *cost = weighed.min(MAX_COST) as u16;
         }
     }

@@ -47,7 +47,8 @@ impl Frame {
     #[inline]
     pub(super) fn point(self, rank: u32) -> [i32; 2] {
         let parts = self.swap([rank as u16, (rank >> 16) as u16]);
-        [0, 1].map(|axis| (parts[axis] ^ u16::from(self.flips[axis]).wrapping_neg()).into())
+        let part = |axis: usize| parts[axis] ^ u16::from(self.flips[axis]).wrapping_neg();
+        [part(0).into(), part(1).into()]
     }
 
     #[inline]

@@ -7,43 +7,18 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::crossings::Spread;
-use super::frame::Frame;
+use super::query::{Care, Query};
 use super::sectors::{APART, Portal, SIDE, SectorId};
 use super::window::{Window, octile};
 use super::{Ground, Layer, Node, Patch, patch_of, union};
 
-/// What passing a portal counts as, in nodes of work.
-const PORTAL_WORK: u64 = 6;
+/// What reaching a portal counts as, and going on from it likewise, in nodes of work.
+const PORTAL_WORK: u64 = 3;
 /// What measuring the ways within a sector counts as.
-const SECTOR_WORK: u64 = 300;
+const SECTOR_WORK: u64 = 100;
 /// Buffers start so large, and then seldom grow.
 pub(super) const USUAL_VISITS: usize = 1024;
 const NONE: u32 = u32::MAX;
-
-/// How much of the ground a search looks at in detail.
-#[derive(Clone, Copy)]
-pub(crate) struct Care {
-    /// How long the first stage is, in nodes.
-    pub(crate) horizon: i32,
-    /// How far a sector must be from both ends to be crossed whole, in eighths of its side.
-    margin: i32,
-}
-
-impl Care {
-    /// For getting very many units under way. Their next searches make up for it.
-    pub(crate) const HASTY: Self = Self { horizon: 14, margin: 1 };
-
-    /// Each of the `setbacks`, a stage after which the goal seemed no nearer, makes the search look
-    /// farther. In the end it uses only the smallest sectors, whose costs never change on the way.
-    pub(crate) fn new(horizon: i32, setbacks: u8) -> Self {
-        let doublings = setbacks.saturating_sub(1).min(12);
-        Self { horizon: horizon + 16 * i32::from(setbacks.min(12)), margin: 4 << doublings }
-    }
-
-    pub(super) fn is_hasty(self) -> bool {
-        self.margin == Self::HASTY.margin
-    }
-}
 
 /// The first part of a route.
 #[derive(Clone, Copy)]
@@ -86,76 +61,14 @@ pub(crate) struct Router {
     /// By slot. An entry counts only if it is of that sector, so none is cleared.
     entered_as: Vec<u32>,
     visits: Vec<Visit>,
-    /// Visits by their estimate and rank.
-    open: BinaryHeap<Reverse<(u64, u32)>>,
+    /// Each an estimate, a rank and a visit, in one number so that comparing takes no branch.
+    open: BinaryHeap<Reverse<u128>>,
     window: Window,
     spread: Spread,
     /// From each end to the portals of its sector, and then to the other end.
     end_costs: [Vec<u32>; 2],
     /// The node beyond each portal of the route found, with the sector before it; the last first.
     hops: Vec<(Node, Entered)>,
-}
-
-/// One search's question.
-#[derive(Clone, Copy)]
-struct Query<'a> {
-    ground: &'a Ground,
-    layer: &'a Layer,
-    ends: [Node; 2],
-    care: Care,
-    frame: Frame,
-    guess: Guess,
-}
-
-/// Estimates the cost from a point to a goal.
-#[derive(Clone, Copy)]
-pub(super) struct Guess {
-    /// In half nodes, as the points are.
-    goal: [i32; 2],
-    cost: u32,
-    /// Across the line from the start to the goal, in 65536ths of a cost for each half node.
-    across: [i64; 2],
-}
-
-impl Guess {
-    pub(super) fn new([start, goal]: [Node; 2], cost: u32) -> Self {
-        let [x, y] = [0, 1].map(|axis| i64::from(goal[axis] - start[axis]));
-        let across =
-            [-y, x].map(|part| (part << 12) * i64::from(cost) / x.abs().max(y.abs()).max(1));
-        Self { goal: goal.map(|part| 2 * part + 1), cost, across }
-    }
-
-    /// Steps in eight directions make very many ways equally long. A little extra for being off the
-    /// straight line picks the straightest of them, and spares the search the others.
-    #[inline]
-    pub(super) fn from(&self, point: [i32; 2]) -> u32 {
-        let offset = [0, 1].map(|axis| self.goal[axis] - point[axis]);
-        let aside = i64::from(offset[0]) * self.across[0] + i64::from(offset[1]) * self.across[1];
-        octile(offset, self.cost) + (aside.abs() >> 16) as u32
-    }
-}
-
-impl Query<'_> {
-    /// The largest sector that holds `node` and is far enough from both ends.
-    #[inline]
-    fn sector_at(&self, node: Node) -> SectorId {
-        let (sectors, mut id) = (&self.layer.sectors, self.layer.sectors.holding(node));
-        while id.level + 1 < sectors.levels() {
-            let parent = id.parent();
-            let [first, end] = sectors.patch(parent);
-            let [from_start, from_goal] = self.ends.map(|[x, y]| {
-                (first[0] - x).max(x + 1 - end[0]).max(first[1] - y).max(y + 1 - end[1])
-            });
-            if from_start < self.care.horizon
-                || 8 * from_start.min(from_goal) < self.care.margin * parent.side()
-                || self.ground.sector(self.layer, parent).is_split
-            {
-                break;
-            }
-            id = parent;
-        }
-        id
-    }
 }
 
 impl Router {
@@ -170,11 +83,7 @@ impl Router {
         if layer.region(ends[0])? != layer.region(ends[1])? {
             return None;
         }
-        let least = ground.least_cost();
-        let guess = Guess::new(ends, if care.is_hasty() { least + least / 4 } else { least });
-        let query =
-            Query { ground, layer, ends, care, frame: layer.frame(ends[0], ends[1]), guess };
-        let (cost, mut visit) = self.run(&query)?;
+        let (cost, mut visit) = self.run(&Query::new(ground, layer, ends, care))?;
         self.hops.clear();
         self.hops.reserve(USUAL_VISITS / 8);
         while let Some(&Visit { portal, parent, entered, .. }) = self.visits.get(visit as usize) {
@@ -213,11 +122,12 @@ impl Router {
         let [first, last] = [0, 1].map(|end| self.measure_end(query, end));
         let costs = std::mem::take(&mut self.end_costs[0]);
         let mut best = (costs.last().copied().filter(|&cost| cost < APART).unwrap_or(NONE), NONE);
-        let entered = self.enter(query, first);
-        self.offer(query, entered, (0, NONE), &costs[..costs.len() - 1]);
+        let (entered, is_hasty) = (self.enter(query, first), query.care.is_hasty());
+        self.offer(query, entered, (0, NONE), costs[..costs.len() - 1].iter().copied());
         self.end_costs[0] = costs;
-        while let Some(Reverse((key, index))) = self.open.pop() {
-            if (key >> 32) as u32 >= best.0 {
+        while let Some(Reverse(key)) = self.open.pop() {
+            let (estimate, index) = ((key >> 96) as u32, key as u32);
+            if estimate >= best.0 || is_hasty && best.0 != NONE {
                 break;
             }
             let Visit { portal, is_closed, cost, entered, .. } = self.visits[index as usize];
@@ -235,9 +145,15 @@ impl Router {
                 best = if total < best.0 { (total, index) } else { best };
             }
             let entered = self.enter(query, id);
-            self.visits[entered.first as usize + way_in].is_closed = true;
-            self.work += sector.portals.len() as u64 / 8;
-            self.offer(query, entered, (cost, index), sector.costs_from(way_in));
+            let way_back = &mut self.visits[entered.first as usize + way_in];
+            way_back.is_closed = true;
+            // Haste makes do with the first way into each connected part of a sector.
+            if is_hasty && way_back.cost != NONE {
+                continue;
+            }
+            self.work += PORTAL_WORK + sector.portals.len() as u64 / 4;
+            let costs = (0..sector.portals.len()).map(|way_out| sector.cost(way_in, way_out));
+            self.offer(query, entered, (cost, index), costs);
         }
         (best.0 != NONE).then_some(best)
     }
@@ -264,16 +180,22 @@ impl Router {
 
     /// Offers each portal of a sector the way from a visit, with the `costs` of crossing to them.
     #[inline]
-    fn offer(&mut self, query: &Query<'_>, to: Entered, (so_far, from): (u32, u32), costs: &[u32]) {
+    fn offer(
+        &mut self,
+        query: &Query<'_>,
+        to: Entered,
+        (so_far, from): (u32, u32),
+        costs: impl Iterator<Item = u32>,
+    ) {
         let visits = self.visits[to.first as usize..].iter_mut().zip(to.first..);
-        for ((visit, index), &across) in visits.zip(costs) {
+        for ((visit, index), across) in visits.zip(costs) {
             let cost = so_far.saturating_add(across).min(NONE - 2);
             if cost < visit.cost && across < APART && !visit.is_closed {
                 (visit.cost, visit.parent) = (cost, from);
-                let at = visit.portal.at.map(i32::from);
+                let at = [visit.portal.at[0].into(), visit.portal.at[1].into()];
                 let estimate = cost.saturating_add(query.guess.from(at)).min(NONE - 1);
                 let key = u64::from(estimate) << 32 | u64::from(query.frame.rank(at));
-                self.open.push(Reverse((key, index)));
+                self.open.push(Reverse(u128::from(key) << 64 | u128::from(index)));
             }
         }
     }

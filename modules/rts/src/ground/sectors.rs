@@ -13,6 +13,8 @@ use super::{Ground, Layer, Node, Patch, cells, crossings, grown, overlap};
 
 /// The side of the smallest sectors.
 pub(super) const SIDE: i32 = 16;
+/// The widest ground, without a map, has seven.
+pub(super) const MAX_LEVELS: usize = 8;
 /// The cost between portals that have no way between them. Twice this fits 31 bits.
 pub(super) const APART: u32 = (1 << 30) - 1;
 
@@ -35,9 +37,8 @@ impl Portal {
     /// Its node in `patch`, on whose border it lies, and its node outside.
     #[inline]
     pub(super) fn nodes(self, patch: Patch) -> [Node; 2] {
-        let (axis, after) = (self.axis(), self.at.map(|part| i32::from(part / 2)));
-        let mut before = after;
-        before[axis] -= 1;
+        let (axis, after) = (self.axis(), [(self.at[0] / 2).into(), (self.at[1] / 2).into()]);
+        let before = [after[0] - i32::from(axis == 0), after[1] - i32::from(axis == 1)];
         if after[axis] == patch[0][axis] { [after, before] } else { [before, after] }
     }
 }
@@ -45,7 +46,7 @@ impl Portal {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Sector {
     pub(super) portals: Box<[Portal]>,
-    /// From each portal to each, without leaving the sector.
+    /// From each portal to itself and each before it, without leaving the sector.
     pub(super) costs: Box<[u32]>,
     /// It is one of the smallest, and all its open nodes are connected within it.
     pub(super) is_whole: bool,
@@ -62,8 +63,9 @@ impl Sector {
     }
 
     #[inline]
-    pub(super) fn costs_from(&self, portal: usize) -> &[u32] {
-        &self.costs[portal * self.portals.len()..][..self.portals.len()]
+    pub(super) fn cost(&self, a: usize, b: usize) -> u32 {
+        let (low, high) = (a.min(b), a.max(b));
+        self.costs[high * (high + 1) / 2 + low]
     }
 }
 
@@ -82,7 +84,8 @@ impl SectorId {
 
     #[inline]
     pub(super) fn parent(self) -> Self {
-        Self { level: self.level + 1, at: self.at.map(|part| (part + 1).div_euclid(3)) }
+        let [x, y] = self.at;
+        Self { level: self.level + 1, at: [(x + 1).div_euclid(3), (y + 1).div_euclid(3)] }
     }
 
     /// One of the nine that it is made of, or one next to those.
@@ -130,11 +133,11 @@ impl Sectors {
     /// The smallest sector that holds a node.
     #[inline]
     pub(super) fn holding(&self, node: Node) -> SectorId {
-        let at = [0, 1].map(|axis| {
+        let along = |axis: usize| {
             let from_middle = 2 * node[axis] + 1 - self.nodes[axis];
             from_middle.signum() * ((from_middle.abs() + SIDE) / (2 * SIDE))
-        });
-        SectorId { level: 0, at }
+        };
+        SectorId { level: 0, at: [along(0), along(1)] }
     }
 
     /// A sector's nodes. It has none if it is off the layer.
@@ -145,7 +148,8 @@ impl Sectors {
             let doubled = (2 * at - 1) * side + self.nodes[axis] + i32::from(at <= 0);
             (doubled >> 1).clamp(0, self.nodes[axis])
         };
-        [0, 1].map(|step| [0, 1].map(|axis| edge(axis, id.at[axis] + step)))
+        let [x, y] = id.at;
+        [[edge(0, x), edge(1, y)], [edge(0, x + 1), edge(1, y + 1)]]
     }
 
     pub(super) fn has(&self, id: SectorId) -> bool {
@@ -236,7 +240,8 @@ mod tests {
             }
             paint(&mut mended, painted, &paces);
             let mut new = new_ground(&paces);
-            [&mut mended, &mut new].map(|ground| ground.set_obstacles(&obstacles, &plugs));
+            mended.set_obstacles(&obstacles, &plugs);
+            new.set_obstacles(&obstacles, &plugs);
             for size in SIZES {
                 let (old_layer, layer) = (mended.layer(size), new.layer(size));
                 for node in cells(whole) {

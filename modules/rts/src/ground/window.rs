@@ -23,8 +23,8 @@ pub(super) fn diagonal(straight: u32) -> u32 {
 
 /// The cost of an offset in half metres, by steps in eight directions over nodes of one `cost`.
 #[inline]
-pub(super) fn octile(offset: [i32; 2], cost: u32) -> u32 {
-    let [across, down] = offset.map(i32::unsigned_abs);
+pub(super) fn octile([x, y]: [i32; 2], cost: u32) -> u32 {
+    let (across, down) = (x.unsigned_abs(), y.unsigned_abs());
     across.max(down) * cost + across.min(down) * (diagonal(2 * cost) - 2 * cost) / 2
 }
 
@@ -70,6 +70,26 @@ impl Ground {
     #[inline]
     pub(crate) fn is_uniform(&self) -> bool {
         self.paces.is_empty()
+    }
+
+    /// Whether speeds change sharply from one cell to the next in much of the ground around a node.
+    pub(crate) fn is_rough(&self, size: u8, node: Node) -> bool {
+        let around = grown([node, node.map(|part| part + i32::from(size))], 12);
+        let Some(patch) = overlap(around, self.bounds()).filter(|_| !self.is_uniform()) else {
+            return false;
+        };
+        let [[left, top], [right, bottom]] = patch.map(|corner| corner.map(|part| part as usize));
+        let rows = self.paces[top..bottom].iter().map(|row| &row[left..right]);
+        let across = rows.clone().flat_map(|row| row.iter().zip(&row[1..]));
+        let down =
+            rows.clone().zip(rows.skip(1)).flat_map(|(upper, lower)| upper.iter().zip(lower));
+        let (mut pairs, mut sharp) = (0, 0);
+        across.chain(down).for_each(|(&a, &b)| {
+            let (slow, fast) = (u32::from(a.min(b)), u32::from(a.max(b)));
+            pairs += u32::from(slow != 0);
+            sharp += u32::from(slow != 0 && 3 * fast > 4 * slow);
+        });
+        6 * sharp > pairs
     }
 
     /// Whether a unit that goes straight between two points touches a plug.

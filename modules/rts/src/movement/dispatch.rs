@@ -19,6 +19,9 @@ use crate::navigation::Navigation;
 pub(super) const FIELD_GROUP: usize = 24;
 /// A flow that has so many units left is followed by another.
 const FIELD_REMNANT: u32 = 8;
+/// A field blurs ground whose speed changes from cell to cell, so there it is only for so many.
+const MASS: usize = 256;
+const ROUGHNESS_WORK: u64 = 60;
 /// How many metres of its route a field covers for a narrow group.
 const HORIZON: i32 = 64;
 /// How far such a field reaches to either side of its sectors, in metres.
@@ -231,6 +234,12 @@ impl Dispatcher {
         let (company, crowd) = self.company_of(client, node);
         if company < FIELD_GROUP && users < FIELD_REMNANT {
             return None;
+        }
+        if company.max(users as usize) < MASS && !ground.is_uniform() {
+            self.work += ROUGHNESS_WORK;
+            if ground.is_rough(way.size, node) {
+                return None;
+            }
         }
         let Some(fields) = quota.fields.checked_sub(1) else { return Some(Outcome::Deferred) };
         quota.fields = fields;

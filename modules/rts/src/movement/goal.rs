@@ -1,7 +1,7 @@
 //! Keeps an order's own point. The nearest one that a unit can reach is only where to go meanwhile.
 
 use samestep_core::math::{Fixed, Transform, Vector2};
-use samestep_core::{Audience, Builder, Entity, Step, Tick, View, fx, record};
+use samestep_core::{Audience, Bool, Builder, Entity, Step, Tick, View, fx, record};
 
 use super::Mover;
 use super::formation::Place;
@@ -15,6 +15,8 @@ use crate::navigation::{Navigation, Walker};
 
 /// A group changes its goal only for one that is so many metres nearer to its order's point.
 const GAIN: Fixed = fx!(1.5);
+/// The nodes of work that a tick may spend on looking whether ways have opened.
+const RESUMING_WORK: u64 = 100_000;
 
 record! {
     /// A unit that has gone as far as it can, and goes on when a way opens.
@@ -24,7 +26,10 @@ record! {
         asked: Vector2,
         /// What its team knew of the ground when it last looked for a way.
         stamp: u32,
-        spread: u32,
+        spread: u16,
+        /// The terrain itself keeps it away, and not only obstacles.
+        is_stranded: Bool,
+        spare: u8,
     }
 }
 
@@ -107,17 +112,13 @@ impl Way {
             step.remove::<Trail>(unit);
         }
         let (known, bare) = (navigation.known(self.walker()), navigation.bare(self.walker()));
-        let is_walled_off = |known: &Ground| {
-            let reaches = |ground: &Ground, point| {
-                ground.fits_in(point, radius, ground.region_at(centre, radius))
-            };
-            known.nearest_fit(within_world(asked), radius, None).is_some_and(|point| {
-                !reaches(known, point) && bare.is_none_or(|bare| reaches(bare, point))
-            })
-        };
-        if journey.goal != asked && known.is_some_and(is_walled_off) {
-            let &Journey { place, goal, spread, .. } = journey;
-            step.add(unit, CutOff { place, goal, asked, stamp, spread: spread.into() });
+        let Some(known) = known.filter(|_| journey.goal != asked) else { return };
+        let Some(point) = known.nearest_fit(within_world(asked), radius, None) else { return };
+        let fails = |it: &Ground| !it.fits_in(point, radius, it.region_at(centre, radius));
+        if fails(known) {
+            let (&Journey { place, goal, spread, .. }, is_stranded) =
+                (journey, bare.is_some_and(fails).into());
+            step.add(unit, CutOff { place, goal, asked, stamp, spread, is_stranded, spare: 0 });
         }
     }
 }
@@ -125,23 +126,47 @@ impl Way {
 /// Whether a unit's journey has ended short of a point that only obstacles keep it from. Unless it
 /// is halted, it gets a new journey when a way opens.
 pub(crate) fn is_cut_off(view: &View<'_>, unit: Entity) -> bool {
-    view.has::<CutOff>(unit)
+    view.get::<CutOff>(unit).is_some_and(|it| !it.is_stranded.get())
 }
 
-pub(super) fn give_up(tick: &mut Tick<'_>, unit: Entity) {
+/// Runs `halt`. Returns whether the unit had stopped short of a point that the terrain keeps it
+/// from; then it still gets a new journey when a way opens, unless it is halted again.
+pub(crate) fn stay_stranded(
+    tick: &mut Tick<'_>,
+    unit: Entity,
+    halt: impl FnOnce(&mut Tick<'_>),
+) -> bool {
+    let kept = tick.get::<CutOff>(unit).copied();
+    halt(tick);
+    kept.is_some_and(|kept| tick.add(unit, kept).is_some())
+}
+
+pub(crate) fn give_up(tick: &mut Tick<'_>, unit: Entity) {
     tick.remove::<CutOff>(unit);
 }
 
 /// Sends on the units that were cut off, and can get nearer.
 pub(super) fn resume(tick: &mut Tick<'_>, navigation: &Navigation, aims: &mut Aims) {
+    aims.work = 0;
     tick.visit::<(&CutOff, &Transform, &Mover)>(|tick, unit| {
+        if aims.work > RESUMING_WORK {
+            return;
+        }
         let walker = navigation.walker(tick, unit);
         let stamp = navigation.stamp(walker);
         let Some(&old) = tick.get::<CutOff>(unit).filter(|old| old.stamp != stamp) else { return };
         let Some((mover, at)) = tick.get::<Mover>(unit).zip(tick.get(unit)) else { return };
-        let (mut journey, disc) =
-            (Journey::new(old.place, old.goal, old.spread as u16), mover.disc(at));
-        aims.aim(navigation.known(walker), walker, disc, old.asked, &mut journey);
+        let (mut journey, disc) = (Journey::new(old.place, old.goal, old.spread), mover.disc(at));
+        let known = navigation.known(walker);
+        // One that has given up its task stirs only if it can get all the way.
+        let is_open = |it: &Ground| {
+            let point = it.nearest_fit(within_world(old.asked), disc.radius, None);
+            let region = it.region_at(disc.centre, disc.radius);
+            point.is_some_and(|point| it.fits_in(point, disc.radius, region))
+        };
+        if !old.is_stranded.get() || known.is_none_or(is_open) {
+            aims.aim(known, walker, disc, old.asked, &mut journey);
+        }
         let (Journey { place, goal, spread, .. }, asked) = (journey, within_world(old.asked));
         if goal.distance(asked) < within_world(old.goal).distance(asked) {
             send(tick, navigation, unit, Place { place, goal, asked, spread, shares_field: false });

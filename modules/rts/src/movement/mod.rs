@@ -22,7 +22,7 @@ use samestep_core::{Audience, Batch, Builder, Entity, System, Tick, fx, record};
 
 pub(crate) use self::facing::turn;
 pub(crate) use self::formation::Place;
-pub(crate) use self::goal::is_cut_off;
+pub(crate) use self::goal::{give_up, is_cut_off, stay_stranded};
 use self::journey::{Journey, Surroundings};
 use self::plan::Planner;
 pub(crate) use self::plan::SYSTEM as PLAN_SYSTEM;

@@ -23,11 +23,16 @@ const CHECK_TICKS: u32 = 8;
 const USUAL_SEARCH: u64 = 2000;
 /// A player with fewer units waiting than this is always served with care.
 const FEW: usize = 32;
+/// A tick may do five times its usual work in order to make so many hasty searches. That gets 10,000
+/// units under way within a second, even in a maze.
+const RUSH: u32 = 570;
 
 record! {
     struct Turns = "rts.routes" {
         /// For each player, the entity index from which the next tick's searches go on.
         next_units: [u32; MAX_PLAYERS + 1],
+        /// How many units were left waiting for a route or a stage.
+        backlog: u32,
     }
 }
 
@@ -78,7 +83,12 @@ struct Budget {
 pub(super) fn install(game: &mut Builder) {
     let mut limit = |id, default, most, text| game.setting(id, default, 1..=most, text);
     let budget = Budget {
-        nodes: limit("rts.movement.nodes_per_tick", 400_000, 1 << 30, "Path work done in one tick"),
+        nodes: limit(
+            "rts.movement.nodes_per_tick",
+            200_000,
+            1 << 30,
+            "The usual limit of path work in one tick",
+        ),
         fields: limit(
             "rts.movement.fields_per_tick",
             1000,
@@ -185,21 +195,28 @@ impl Planner {
             queues[usize::from(queue[0].player)].1 = queue;
         }
         let mut pressing = requests.iter().filter(|request| request.need != Need::Review).count();
+        // A tick that has taken thousands of orders has little time left.
+        let new = pressing.saturating_sub(tick.singleton::<Turns>().backlog as usize);
+        let is_flooded = new > 4 * RUSH as usize;
+        let (nodes, most) = if is_flooded { (nodes / 4, nodes / 4) } else { (nodes, 5 * nodes) };
         let (mut spent, mut reviewed) = (0, 0);
         // Equals take turns to go first, in case the budget serves only one.
         let first = tick.tick() as usize % (tick.players().len() + 1);
         queues[..tick.players().len() + 1].rotate_left(first);
-        while spent < nodes {
+        while spent < most.max(1) {
             // Units that are under way can wait, so they get only a share of the budget.
             let may_serve =
-                |request: &Request| request.need != Need::Review || reviewed < nodes / 4;
+                |request: &Request| request.need != Need::Review || reviewed <= nodes / 2;
             let waiting =
                 queues.iter_mut().filter(|(_, queue)| queue.first().is_some_and(may_serve));
             let Some((share, queue)) = waiting.min_by_key(|(share, _)| *share) else { break };
             let Request { player, need, unit, .. } = queue[0];
             let is_hasty = pressing as u64 * USUAL_SEARCH > nodes
                 && queue.get(FEW).is_some_and(|request| request.need != Need::Review);
-            let before = quota;
+            let (before, searched) = (quota, searches - quota.searches);
+            if spent >= nodes.max(1) && !(is_hasty && (RUSH / 8..RUSH).contains(&searched)) {
+                break;
+            }
             let work = dispatcher.serve(tick, navigation, unit, (need, is_hasty), &mut quota);
             (*share, *queue, spent) = (*share + work, &queue[1..], spent + work);
             if need == Need::Review {
@@ -211,6 +228,7 @@ impl Planner {
                 tick.singleton_mut::<Turns>().next_units[usize::from(player)] = unit.index() + 1;
             }
         }
+        tick.singleton_mut::<Turns>().backlog = pressing as u32;
     }
 }
 

@@ -4,7 +4,7 @@ use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{Audience, Bool, Builder, Entity, View, enumeration, fx, record};
 
 use super::flows::Fields;
-use super::journey::{Journey, TOLERANCE, widen};
+use super::journey::{Journey, TOLERANCE, narrow, widen};
 use super::trail::Trail;
 use crate::crowd::Agent;
 use crate::ground::{Field, Ground};
@@ -80,6 +80,7 @@ pub(super) struct Paths<'a> {
     pub(super) ground: Option<&'a Ground>,
     field: Option<&'a Field>,
     trail: Option<Trail>,
+    dt: Fixed,
 }
 
 impl<'a> Paths<'a> {
@@ -93,7 +94,14 @@ impl<'a> Paths<'a> {
         fields: &'a Fields,
     ) -> Self {
         let trail = if way.leg == Leg::CORNERS { view.get(unit).copied() } else { None };
-        Self { ground: navigation.known(way.walker()), field: fields.get(way.flow), trail }
+        let (ground, field) = (navigation.known(way.walker()), fields.get(way.flow));
+        Self { ground, field, trail, dt: view.dt() }
+    }
+
+    /// Whether the unit is quicker on some ground than on other, so that its exact line matters.
+    #[inline]
+    pub(super) fn varies(&self) -> bool {
+        self.ground.is_some_and(|ground| !ground.is_uniform())
     }
 
     /// Whether no wall lies between the agent and `point`.
@@ -228,23 +236,36 @@ impl Way {
             return (!glances || paths.can_go_on_to(agent, corner))
                 .then_some(Course::Toward(corner));
         };
+        // Where speeds vary, cutting a corner may lead over slow ground. So the unit goes right up
+        // to it, and uses the rest of that tick's step on the way beyond.
+        let (is_exact, step) = (paths.varies(), agent.top_speed * paths.dt);
+        let is_at_corner = at.is_within(corner, if is_exact { step } else { near });
+        let beyond = (is_exact && is_at_corner)
+            .then(|| corner.move_towards(after, step - at.distance(corner)))
+            .filter(|&beyond| beyond != at);
         // A crowd may keep it off the corner itself, or carry it past.
         let is_beside = || {
-            at.is_within(corner, near + agent.radius * fx!(3))
-                || (at - corner).dot(after - corner) > Fixed::ZERO
+            let pace = || agent.velocity.dot((corner - at).with_length(Fixed::ONE));
+            (at.is_within(corner, near + agent.radius * fx!(3))
+                || (at - corner).dot(after - corner) > Fixed::ZERO)
+                && (!is_exact || pace() < agent.velocity.length() * fx!(0.9) || pace() < step)
         };
+        let looks = glances || is_exact && at.is_within(corner, near);
         let turns = at.is_within(corner, TOLERANCE)
-            || (at.is_within(corner, near) || glances && is_beside()) && paths.sees(agent, after)
+            || is_at_corner && paths.sees(agent, beyond.unwrap_or(after))
+            || looks && is_beside() && paths.sees(agent, after)
             || glances && paths.is_straight_best(agent, after);
+        let along = |point| Some(narrow(point - at)).filter(|&it| it != [0; 2]).map(Course::Along);
         if !turns {
+            let course = along(corner).filter(|_| is_exact && !is_at_corner);
             return (!glances || paths.can_go_on_to(agent, corner))
-                .then_some(Course::Toward(corner));
+                .then_some(course.unwrap_or(Course::Toward(corner)));
         }
         self.corner += 1;
         if trail.corners(self.corner).next().is_none() {
             self.leg = Leg::STRAIGHT;
         }
-        Some(Course::Toward(after))
+        Some(beyond.and_then(along).unwrap_or(Course::Toward(after)))
     }
 
     fn look_around(&mut self, agent: &Agent, journey: &Journey, paths: &Paths) {

@@ -15,6 +15,7 @@ mod places;
 mod queue;
 mod rearguard;
 mod refusal;
+mod stranded;
 mod targets;
 mod tasks;
 mod transport;

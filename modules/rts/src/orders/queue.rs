@@ -4,7 +4,7 @@ use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{Audience, Builder, Entity, Subject, Tick, View, record};
 
 use super::order::{Order, OrderKind};
-use super::{engagement, march, targets};
+use super::{engagement, march, stranded, targets};
 use crate::combat::{self, Duty, assign};
 use crate::movement::{self, Braced, Place};
 
@@ -301,6 +301,7 @@ fn end(tick: &mut Tick<'_>, unit: Entity) {
         tick.remove::<TaskDetails>(unit);
     }
     march::stop_dressing(tick, unit);
+    stranded::forget(tick, unit);
     movement::halt(tick, unit);
     engagement::break_off(tick, unit);
     assign(tick, unit, Duty::FREE, Entity::NULL);

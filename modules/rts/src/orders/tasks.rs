@@ -6,7 +6,7 @@ use samestep_core::{Audience, Builder, Cache, Definition, Entity, Subject, Syste
 
 use super::order::OrderKind;
 use super::queue::{self, HAS_STOPPED, Job, Task};
-use super::{attack, casting, closing, custom, march, rearguard, transport};
+use super::{attack, casting, closing, custom, march, rearguard, stranded, transport};
 use crate::combat::{Duty, assign};
 use crate::movement::{self, JourneyEnded, destination};
 use crate::navigation::Navigation;
@@ -37,9 +37,11 @@ impl Cache for Watched {
 pub(super) fn install(game: &mut Builder) {
     game.event::<Arrived>(Some(Audience::Owner));
     game.cache::<Watched>();
+    stranded::install(game);
     let system = System::new(SYSTEM).after(movement::STEER_SYSTEM).before(movement::CROWD_SYSTEM);
     game.system(system, |tick| {
         drop(Navigation::followed(tick));
+        stranded::resume(tick);
         finish_journeys(tick);
         watch(tick);
         custom::run(tick);
@@ -80,7 +82,7 @@ fn arrive(tick: &mut Tick<'_>, unit: Entity, job: Job, goal: Vector2) {
         queue::mark(tick, unit, HAS_STOPPED, true);
         assign(tick, unit, Duty::FREE, Entity::NULL);
     } else {
-        queue::start_next(tick, unit);
+        stranded::finish(tick, unit, job);
         march::start_dressing(tick, unit, &job);
     }
 }
