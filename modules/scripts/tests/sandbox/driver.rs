@@ -7,7 +7,7 @@ use super::assembly::{Assembly, Part, key, text, whole};
 use super::game::start;
 
 const TICKS: u32 = 3;
-const MOST_REQUESTS: usize = 12;
+const MOST_REQUESTS: usize = 30;
 
 /// Each operation, with a word for each argument. [`Choices::value`] knows the words.
 pub(crate) const OPERATIONS: &str =

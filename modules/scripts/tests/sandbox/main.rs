@@ -28,7 +28,7 @@ fn report_after(module: &[u8], ticks: u32) -> ScriptReport {
 
 fn random_bytes(seed: u64) -> Vec<u8> {
     let mut random = Random::new(seed, 0);
-    (0..300).map(|_| random.below(256) as u8).collect()
+    (0..600).map(|_| random.below(256) as u8).collect()
 }
 
 fn seeds() -> std::ops::Range<u64> {

@@ -4,6 +4,7 @@ mod files;
 mod games;
 mod network;
 mod scenarios;
+mod scripts;
 
 use std::fmt::Display;
 use std::process::Command;
@@ -15,6 +16,11 @@ const MIB: usize = 1 << 20;
 /// Runs the calling test again in a process that can allocate only so much. Outside Linux it runs
 /// without a cap.
 fn capped(mebibytes: usize, test: impl FnOnce()) {
+    capped_by("", mebibytes, test);
+}
+
+/// The same, after a shell command that sets more caps.
+fn capped_by(more: &str, mebibytes: usize, test: impl FnOnce()) {
     const IS_CAPPED: &str = "SAMESTEP_IS_CAPPED";
     if cfg!(not(target_os = "linux")) {
         return test();
@@ -24,7 +30,7 @@ fn capped(mebibytes: usize, test: impl FnOnce()) {
         assert!(excess.try_reserve(mebibytes * MIB).is_err(), "{:p}", excess.as_ptr());
         return test();
     }
-    let script = format!("ulimit -c 0; ulimit -d {} && exec \"$@\"", mebibytes << 10);
+    let script = format!("{more}ulimit -c 0; ulimit -d {} && exec \"$@\"", mebibytes << 10);
     let mut again = Command::new("sh");
     again.args(["-c", &script, "sh"]).arg(std::env::current_exe().unwrap()).env(IS_CAPPED, "1");
     again.args(["--exact", std::thread::current().name().unwrap()]);
