@@ -5,7 +5,7 @@ use samestep_core::{Definition, Kind, Phase, RawType, Subject, System};
 use super::*;
 
 /// Whose values player 1 may read, of each public type. A type that is not here must show none.
-const SHOWN: [(&str, &str); 5] = [
+const SHOWN: [(&str, &str); 10] = [
     ("rts.fog_grid rts.victory", "world"),
     (
         "rts.health rts.landmark rts.obstacle rts.projectile rts.unit sim.transform",
@@ -13,6 +13,11 @@ const SHOWN: [(&str, &str); 5] = [
     ),
     ("rts.aim rts.modifier rts.mover rts.sight rts.task rts.weapon", "own ally"),
     ("rts.footprint rts.gate rts.mobility rts.sight_blocker", "own ally enemy neutral"),
+    ("rts.armoured rts.cloaked rts.turret rts.turret_angles", "own ally enemy neutral"),
+    ("rts.energy rts.stunned rts.summoned", "own ally enemy neutral"),
+    ("rts.detector rts.extra_weapons rts.ground_target", "own ally"),
+    ("rts.provoked rts.too_close rts.wind_up", "own ally"),
+    ("rts.aboard rts.cooldown rts.passenger rts.task_details rts.transport", "own ally"),
     ("rts.last_seen", "own"),
 ];
 /// The same for those that a player's view has, but frames do not.
@@ -57,6 +62,10 @@ fn fill(tick: &mut Tick<'_>, library: &Definition) {
                 tick.add_bytes(schema.key(), entity, schema.default_value()).unwrap();
             }
         }
+    }
+    // All are cloaked now, which must not hide those that the fog shows.
+    for entity in entities {
+        tick.add(entity, samestep_rts::Detected { players: 1 });
     }
 }
 
