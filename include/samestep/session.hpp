@@ -42,7 +42,7 @@ public:
         Result<Client> joining = Client::create(now, game, options);
         if (!joining) return joining.error();
         return Session(
-            std::make_unique<detail::RelayDriver>(std::move(*joining), std::move(*link)));
+            std::make_unique<detail::RelayDriver>(now, std::move(*joining), std::move(*link)));
     }
     /// Hosts the match that `options` offers, over the engine's own connections. Without a seat it
     /// is a dedicated server.
@@ -62,7 +62,7 @@ public:
                                                const ss_client_options& options) {
         Result<Client> joining = Client::create(now, game, options);
         if (!joining) return joining.error();
-        return Session(std::make_unique<detail::LinkDriver>(std::move(*joining), options));
+        return Session(std::make_unique<detail::LinkDriver>(now, std::move(*joining), options));
     }
 
     /// Runs the ticks that are due. After a hitch, a match without a network runs at most 32 and

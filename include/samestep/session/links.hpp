@@ -13,8 +13,8 @@ namespace ss::detail {
 
 class LinkDriver final : public NetworkDriver {
 public:
-    LinkDriver(Client joining, const ss_client_options& options)
-        : NetworkDriver(std::move(joining)) {
+    LinkDriver(Microseconds now, Client joining, const ss_client_options& options)
+        : NetworkDriver(now, std::move(joining)) {
         hosting_.packet_bytes = options.packet_bytes;
         hosting_.timeout_us = options.timeout_us;
         hosting_.is_dedicated = options.seat_count == 0;

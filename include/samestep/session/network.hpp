@@ -12,7 +12,7 @@ namespace ss::detail {
 
 class NetworkDriver : public Driver {
 public:
-    explicit NetworkDriver(Client joining) : client_(std::move(joining)) {}
+    NetworkDriver(Microseconds now, Client joining) : client_(std::move(joining)), now_(now) {}
 
     void advance(Microseconds now, Microseconds, Progress& progress) override {
         now_ = now;
@@ -90,7 +90,7 @@ protected:
     }
 
     Client client_;
-    Microseconds now_ = 0;
+    Microseconds now_;
 
 private:
     // A peer that is far behind catches up over several frames.
@@ -142,8 +142,8 @@ private:
 
 class RelayDriver final : public NetworkDriver {
 public:
-    RelayDriver(Client joining, RelayLink link)
-        : NetworkDriver(std::move(joining)), link_(std::move(link)) {}
+    RelayDriver(Microseconds now, Client joining, RelayLink link)
+        : NetworkDriver(now, std::move(joining)), link_(std::move(link)) {}
     ~RelayDriver() override {
         client_.disconnect();
         link_.send(now_, client_);
