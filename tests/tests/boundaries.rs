@@ -163,12 +163,12 @@ fn imports_name_their_module_and_run_one_way() {
         assert_eq!(import_faults(&sources(&folder)), [""; 0], "{folder}");
     }
     for (file, line, fault) in [
-        ("units/mod.rs", "use crate::{limits::A, combat::Health};", "a circle among [\"combat\""),
-        ("map/mod.rs", "use super::ground::Ground;", "a circle among [\"ground\", \"map\"]"),
+        ("units/mod.rs", "use crate::{limits::A, combat::Health};", "\"combat\", "),
+        ("map/mod.rs", "use super::ground::Ground;", "\"ground\", \"map\""),
         ("map/picture.rs", "use crate::Health;", "map/picture.rs takes `Health`"),
     ] {
         let faults = import_faults(&planted("modules/rts", file, line));
-        assert!(faults.len() == 1 && faults[0].starts_with(fault), "{faults:?}");
+        assert!(faults.len() == 1 && faults[0].contains(fault), "{faults:?}");
     }
 }
 

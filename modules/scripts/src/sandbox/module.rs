@@ -152,7 +152,7 @@ impl Rewriter {
                 }
                 let mut entries = BinaryReader::new(&bytes[globals.range()], 0);
                 entries.read_var_u32()?;
-                self.global_entries = entries.read_bytes(entries.bytes_remaining())?.to_vec();
+                self.global_entries = bytes[globals.range()][entries.current_position()..].to_vec();
                 return Ok(false);
             }
             Payload::ExportSection(exports) => {
