@@ -25,6 +25,16 @@ fn factor_to([x, y]: [i32; 2], length: i32) -> i64 {
     (product >> (31 - halved_zeros)) as i64
 }
 
+#[inline(always)]
+pub(crate) fn dot(a: [i32; 2], b: [i32; 2]) -> i64 {
+    i64::from(a[0]) * i64::from(b[0]) + i64::from(a[1]) * i64::from(b[1])
+}
+
+#[inline(always)]
+pub(crate) fn minus(a: [i32; 2], b: [i32; 2]) -> [i32; 2] {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
 /// `value * factor / 65536`, rounded down.
 #[inline(always)]
 pub(crate) fn scale(value: i32, factor: i32) -> i32 {

@@ -68,6 +68,8 @@ impl Lanes for Avx2 {
         mul = _mm256_mullo_epi16;
         mul_high = mul_high;
         and = _mm256_and_si256;
+        clear = _mm256_andnot_si256;
+        equal = _mm256_cmpeq_epi16;
     }
 
     #[inline(always)]

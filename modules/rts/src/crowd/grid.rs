@@ -8,10 +8,16 @@ use std::ops::Range;
 use samestep_core::Jobs;
 use samestep_core::parallel::for_each_part;
 
+use super::role::Layer;
 use crate::prefetch::look_ahead;
 
-/// Each class holds radii up to twice those of the one below, from 0.125 m to 16 m.
-pub(super) const CLASSES: usize = 8;
+/// Each class of a layer holds radii up to twice those of the one below, from 0.125 m to 16 m.
+pub(super) const SIZES: usize = 8;
+/// Those of the ground, those of the air, and one for the agents that are apart.
+pub(super) const CLASSES: usize = 2 * SIZES + 1;
+pub(super) const APART: usize = CLASSES - 1;
+/// A disc's `size` has its layer from this bit on.
+const LAYER_BIT: u32 = 24;
 /// Keeps the bitmap small when agents are tiny.
 const MIN_CELL_WIDTH: i32 = 1 << 15;
 /// Candidates beyond this many in one run are ignored, which bounds the cost of a huge pile.
@@ -19,17 +25,28 @@ const MAX_RUN: u32 = 1024;
 /// The agents that a worker finds the cells of at once.
 const BATCH: usize = 4096;
 
-/// An agent's position and radius, in 65536ths of a metre.
+/// An agent's position and radius, in 65536ths of a metre, and its layer.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Disc {
     pub(super) at: [i32; 2],
-    pub(super) radius: i32,
+    size: i32,
 }
 
 impl Disc {
     #[inline(always)]
+    pub(super) fn new(at: [i32; 2], radius: i32, layer: Layer) -> Self {
+        Self { at, size: radius | (layer as i32) << LAYER_BIT }
+    }
+
+    #[inline(always)]
+    fn radius(self) -> i32 {
+        self.size & ((1 << LAYER_BIT) - 1)
+    }
+
+    #[inline(always)]
     fn class(self) -> usize {
-        ((self.radius - 1) | 1 << 12).ilog2() as usize - 12
+        let size = ((self.radius() - 1) | 1 << 12).ilog2() as usize - 12;
+        ((self.size >> LAYER_BIT) as usize * SIZES + size).min(APART)
     }
 }
 
@@ -91,14 +108,14 @@ impl Extents {
     pub(super) fn of(discs: impl Iterator<Item = Disc>) -> Self {
         let mut extents = Self::EMPTY;
         // The latest class stays in registers, since agents of one radius tend to come together.
-        let (mut class, mut radius, mut extent) = (0, 0, extents.0[0]);
+        let (mut class, mut size, mut extent) = (0, 0, extents.0[0]);
         for disc in discs {
-            if disc.radius != radius {
+            if disc.size != size {
                 extents.0[class] = extent;
-                (class, radius) = (disc.class(), disc.radius);
+                (class, size) = (disc.class(), disc.size);
                 extent = extents.0[class];
-                extent.smallest = extent.smallest.min(radius);
-                extent.largest = extent.largest.max(radius);
+                extent.smallest = extent.smallest.min(disc.radius());
+                extent.largest = extent.largest.max(disc.radius());
             }
             extent.cover(disc.at, disc.at, 1);
         }
@@ -164,11 +181,11 @@ impl Grid {
         let batches = discs.chunks(BATCH).zip(self.slots.chunks_mut(BATCH));
         for_each_part(jobs, batches, |(discs, cells)| {
             // Agents of one radius tend to come together.
-            let (mut radius, mut class) = (0, Class::default());
+            let (mut size, mut class) = (0, Class::default());
             for (disc, cell) in discs.iter().zip(cells) {
                 look_ahead(disc);
-                if disc.radius != radius {
-                    (radius, class) = (disc.radius, self.classes[disc.class()].clone());
+                if disc.size != size {
+                    (size, class) = (disc.size, self.classes[disc.class()].clone());
                 }
                 *cell = class.cell(disc.at);
             }

@@ -21,6 +21,10 @@ pub(super) trait Lanes: Copy {
     /// `a * b / 65536`, rounded down.
     fn mul_high(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn and(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// `b` without the bits of `a`.
+    fn clear(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// All ones in the lanes that are equal.
+    fn equal(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn no_sums(self) -> Self::Sums;
     /// Adds the product of each pair of lanes to `sums`.
     fn add_products(self, sums: Self::Sums, a: Self::Words, b: Self::Words) -> Self::Sums;
@@ -64,6 +68,8 @@ impl Lanes for Portable {
         mul(a, b) = a * b;
         mul_high(a, b) = a.mul_keep_high(b);
         and(a, b) = a & b;
+        clear(a, b) = !a & b;
+        equal(a, b) = a.simd_eq(b);
     }
 
     #[inline(always)]

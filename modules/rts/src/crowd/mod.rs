@@ -9,6 +9,7 @@ mod grid;
 mod lanes;
 mod pairs;
 mod passes;
+mod role;
 mod scale;
 
 use std::sync::{Mutex, PoisonError};
@@ -17,10 +18,12 @@ use samestep_core::Jobs;
 use samestep_core::math::{Fixed, Vector2};
 use samestep_core::parallel::{Serial, for_each_part, for_each_part_in_runs};
 
-use self::grid::{Disc, Extents, Grid};
+use self::grid::{APART, Disc, Extents, Grid};
 use self::lanes::{WIDTH, dispatch, dispatch_scalar};
 use self::pairs::Neighbours;
+pub(crate) use self::passes::Chance;
 use self::passes::{BLOCK, Block, Bodies, Pass, Scene};
+pub(crate) use self::role::{Layer, Role};
 use self::scale::{BASE_RATE, Gains, Shifts};
 use crate::prefetch::{LINE, look_ahead, prefetch};
 
@@ -57,15 +60,28 @@ impl Agent {
         Self { position, radius, top_speed, ..Self::default() }
     }
 
+    /// Its position and radius, in 65536ths of a metre.
     #[inline(always)]
-    fn disc(&self) -> Disc {
+    fn narrow(&self, role: Role) -> ([i32; 2], i32) {
         let narrow =
             |value: Fixed| (value.clamp(-MAX_COORDINATE, MAX_COORDINATE).raw() >> 16) as i32;
-        Disc {
-            at: [narrow(self.position.x), narrow(self.position.y)],
-            radius: (self.radius.clamp(MIN_RADIUS, MAX_RADIUS).raw() >> 16) as i32,
-        }
+        let radius = (self.radius.clamp(MIN_RADIUS, MAX_RADIUS).raw() >> 16) as i32;
+        ([narrow(self.position.x), narrow(self.position.y)], role.girth(radius))
     }
+}
+
+/// What a step needs besides the agents.
+#[derive(Clone, Copy)]
+pub(crate) struct Conditions<'a> {
+    /// One for each agent. Those beyond its end have the default.
+    pub(crate) roles: &'a [Role],
+    pub(crate) chance: Chance,
+    pub(crate) tick_rate: u32,
+}
+
+#[inline(always)]
+fn role(roles: &[Role], index: usize) -> Role {
+    roles.get(index).copied().unwrap_or_default()
 }
 
 /// Converts between metres a second and 2^-20 m a step.
@@ -115,7 +131,7 @@ pub struct Crowd {
     grid: Grid,
     bodies: Vec<Bodies>,
     radii: Vec<i16>,
-    idle: Vec<i16>,
+    traits: Vec<i16>,
     velocities: [Vec<i16>; 2],
     /// Each pass reads the first pair of columns and writes the second.
     positions: [[Vec<i16>; 2]; 2],
@@ -134,15 +150,15 @@ impl Crowd {
 
     /// Moves `agents` by one tick of `1 / tick_rate` seconds.
     pub fn step(&mut self, agents: &mut [Agent], tick_rate: u32) {
-        self.step_within(agents, [0, tick_rate], &Serial, |_, _, movement| movement);
+        let conditions = Conditions { roles: &[], chance: Chance { salt: 0, hand: 1 }, tick_rate };
+        self.step_within(agents, conditions, &Serial, |_, _, movement| movement);
     }
 
-    /// As `step`. `walls` gives the part of a movement that the agent of an index can make, and `tick` varies
-    /// the directions in which agents on one point part.
+    /// As `step`. `walls` gives the part of a movement that the agent with an index can make.
     pub(crate) fn step_within(
         &mut self,
         agents: &mut [Agent],
-        [tick, tick_rate]: [u32; 2],
+        Conditions { roles, chance, tick_rate }: Conditions<'_>,
         jobs: &dyn Jobs,
         walls: impl Fn(usize, &Agent, Vector2) -> Vector2 + Sync,
     ) {
@@ -151,26 +167,28 @@ impl Crowd {
         let rate = StepRate { per_second, duration: (1 << 32) / i64::from(per_second) };
         let gains = Gains::new(per_second);
         for _ in 0..steps {
-            let top_speed = rate.top_speed(self.sort(agents, jobs));
-            let shifts = Shifts::new(&self.grid.classes, top_speed, gains);
-            self.copy_in(agents, rate, shifts, jobs);
+            let top_speed = rate.top_speed(self.sort(agents, roles, jobs));
+            let shifts = Shifts::new(&self.grid.classes[..APART], top_speed, gains);
+            self.copy_in(Source { agents, roles, rate, shifts }, jobs);
             for pass in [Pass::Steer, Pass::Push, Pass::LastPush] {
-                self.run_pass(pass, tick, shifts, gains, jobs);
+                self.run_pass(pass, chance, shifts, gains, jobs);
             }
             self.copy_out(agents, (rate, gains), jobs, &walls);
         }
     }
 
     /// Rebuilds the grid. Returns the highest top speed.
-    fn sort(&mut self, agents: &[Agent], jobs: &dyn Jobs) -> Fixed {
+    fn sort(&mut self, agents: &[Agent], roles: &[Role], jobs: &dyn Jobs) -> Fixed {
         self.discs.resize(agents.len(), Disc::default());
         let bounds = Mutex::new((Extents::EMPTY, Fixed::ZERO));
-        let batches = self.discs.chunks_mut(BATCH).zip(agents.chunks(BATCH));
-        for_each_part(jobs, batches, |(discs, agents)| {
+        let batches = self.discs.chunks_mut(BATCH).zip(agents.chunks(BATCH)).enumerate();
+        for_each_part(jobs, batches, |(batch, (discs, agents))| {
             let mut top_speed = Fixed::ZERO;
-            for (disc, agent) in discs.iter_mut().zip(agents) {
+            for ((disc, agent), index) in discs.iter_mut().zip(agents).zip(batch * BATCH..) {
                 look_ahead(agent);
-                *disc = agent.disc();
+                let role = role(roles, index);
+                let (at, radius) = agent.narrow(role);
+                *disc = Disc::new(at, radius, role.layer);
                 top_speed = top_speed.max(agent.top_speed);
             }
             let extents = Extents::of(discs.iter().copied());
@@ -188,16 +206,16 @@ impl Crowd {
         top_speed
     }
 
-    fn copy_in(&mut self, agents: &[Agent], rate: StepRate, shifts: Shifts, jobs: &dyn Jobs) {
-        let Self { portable, grid, bodies, radii, idle, velocities: [vx, vy], positions, .. } =
+    fn copy_in(&mut self, source: Source<'_>, jobs: &dyn Jobs) {
+        let agents = source.agents;
+        let Self { portable, grid, bodies, radii, traits, velocities: [vx, vy], positions, .. } =
             self;
         let [[x, y], [next_x, next_y]] = positions;
         bodies.resize_with(agents.len().div_ceil(BLOCK), bytemuck::Zeroable::zeroed);
-        for column in [&mut *radii, idle, vx, vy, x, y, next_x, next_y] {
+        for column in [&mut *radii, traits, vx, vy, x, y, next_x, next_y] {
             column.resize(agents.len() + WIDTH, 0);
         }
-        let source = Source { agents, rate, shifts };
-        let mut columns = [radii, idle, x, y, vx, vy].map(|column| column.chunks_mut(BLOCK));
+        let mut columns = [radii, traits, x, y, vx, vy].map(|column| column.chunks_mut(BLOCK));
         let orders = (0..agents.len()).step_by(BLOCK).map(|first| &grid.agents[first..]);
         let blocks = bodies.iter_mut().zip(orders).map(move |(bodies, order)| {
             (bodies, order, columns.each_mut().map(|column| column.next().unwrap_or_default()))
@@ -211,12 +229,19 @@ impl Crowd {
         });
     }
 
-    fn run_pass(&mut self, pass: Pass, tick: u32, shifts: Shifts, gains: Gains, jobs: &dyn Jobs) {
-        let Self { portable, grid, bodies, radii, idle, velocities: [vx, vy], positions, .. } =
+    fn run_pass(
+        &mut self,
+        pass: Pass,
+        chance: Chance,
+        shifts: Shifts,
+        gains: Gains,
+        jobs: &dyn Jobs,
+    ) {
+        let Self { portable, grid, bodies, radii, traits, velocities: [vx, vy], positions, .. } =
             self;
         let [[x, y], [next_x, next_y]] = positions;
-        let neighbours = Neighbours { at: [x, y], velocity: [vx, vy], radius: radii, idle };
-        let scene = &Scene { grid, neighbours, shifts, gains, tick };
+        let neighbours = Neighbours { at: [x, y], velocity: [vx, vy], radius: radii, traits };
+        let scene = &Scene { grid, neighbours, shifts, gains, chance };
         let [next_x, next_y] =
             [next_x, next_y].map(|column| column[..grid.agents.len()].chunks_mut(BLOCK));
         let blocks = bodies.iter_mut().zip(next_x.zip(next_y)).enumerate();
@@ -234,8 +259,8 @@ impl Crowd {
         jobs: &dyn Jobs,
         walls: &(impl Fn(usize, &Agent, Vector2) -> Vector2 + Sync),
     ) {
-        let batches = agents.chunks_mut(BATCH).zip(self.grid.slots.chunks(BATCH));
-        for_each_part(jobs, batches.enumerate(), |(batch, (agents, slots))| {
+        let batches = agents.chunks_mut(BATCH).zip(self.grid.slots.chunks(BATCH)).enumerate();
+        for_each_part(jobs, batches, |(batch, (agents, slots))| {
             // These lie anywhere in memory. A loop of their own lets the waits overlap.
             let mut velocities = [[0; 2]; BATCH];
             for (velocity, &slot) in velocities.iter_mut().zip(slots) {
@@ -252,10 +277,12 @@ impl Crowd {
                     let faint =
                         (i64::from(rate.top_speed(agent.top_speed)) * i64::from(gains.drive)) >> 8;
                     // Less still turns it round, or it could rattle between its neighbours for ever.
-                    let least =
-                        if movement.dot(agent.velocity) < Fixed::ZERO { 4 * faint } else { faint };
+                    let turn = movement.dot(agent.velocity);
+                    let least = if turn < Fixed::ZERO { 4 * faint } else { faint };
                     if movement.x.raw().abs() + movement.y.raw().abs() < least {
                         movement = Vector2::ZERO;
+                    } else if turn <= Fixed::ZERO {
+                        movement = movement / Fixed::from_int(2);
                     }
                 }
                 agent.position = within_world(agent.position + movement);
@@ -270,6 +297,7 @@ impl Crowd {
 #[derive(Clone, Copy)]
 struct Source<'a> {
     agents: &'a [Agent],
+    roles: &'a [Role],
     rate: StepRate,
     shifts: Shifts,
 }
@@ -279,24 +307,26 @@ impl Source<'_> {
     #[inline(always)]
     fn copy(self, order: &[u32], bodies: &mut Bodies, lanes: [&mut [i16]; 6]) {
         let (count, shifts) = (order.len().min(BLOCK), self.shifts);
-        let [radii, idle, x, y, vx, vy] = lanes.map(|column| &mut column[..count]);
+        let [radii, traits, x, y, vx, vy] = lanes.map(|column| &mut column[..count]);
         for (row, &index) in order[..count].iter().enumerate() {
             let later = order.get(row + LOOK_AHEAD).unwrap_or(&index);
             prefetch(self.agents, *later as usize * size_of::<Agent>());
             // What is filled here is the first half of a block.
             prefetch(bodies, size_of::<Bodies>() + row / 2 * LINE);
             let agent = &self.agents[index as usize];
-            let disc = agent.disc();
-            (bodies.at[row], radii[row]) = (disc.at, (disc.radius >> shifts.position) as i16);
+            let role = role(self.roles, index as usize);
+            let (at, radius) = agent.narrow(role);
+            (bodies.at[row], radii[row]) = (at, (radius >> shifts.position) as i16);
             bodies.top_speed[row] = self.rate.top_speed(agent.top_speed);
             [bodies.velocity[row], bodies.wanted[row]] =
                 self.rate.per_step([agent.velocity, agent.wanted_velocity]);
+            traits[row] = role.standing();
         }
         for row in 0..count {
-            let (limit, [wanted_x, wanted_y]) = (bodies.top_speed[row], bodies.wanted[row]);
+            let limit = bodies.top_speed[row];
             let velocity = bodies.velocity[row].map(|part| part.max(-limit).min(limit));
             bodies.velocity[row] = velocity;
-            idle[row] = if (wanted_x | wanted_y == 0) & (limit > 0) { 1 } else { -1 };
+            traits[row] = role::traits(traits[row], bodies.wanted[row], limit);
             [x[row], y[row]] = bodies.at[row].map(|part| (part >> shifts.position) as i16);
             [vx[row], vy[row]] = velocity.map(|part| (part >> shifts.velocity) as i16);
         }

@@ -4,6 +4,7 @@
 
 use super::grid::Run;
 use super::lanes::{Lanes, WIDTH};
+use super::role::{HEADINGS, IDLE, TEAM, opposed};
 use super::scale::Pairing;
 
 /// Agents keep apart by this much more than the square of their contact distance, in 65536ths.
@@ -19,8 +20,8 @@ pub(super) struct Neighbours<'a> {
     pub(super) at: [Column<'a>; 2],
     pub(super) velocity: [Column<'a>; 2],
     pub(super) radius: Column<'a>,
-    /// 1 for an agent that wants to stand and can be pushed, else -1.
-    pub(super) idle: Column<'a>,
+    /// See `role::traits`.
+    pub(super) traits: Column<'a>,
 }
 
 /// Sums over one agent's neighbours of one class. `UNIFORM` if all have its radius.
@@ -30,28 +31,29 @@ pub(super) struct Tally<'a, L: Lanes, const UNIFORM: bool> {
     neighbours: Neighbours<'a>,
     at: [L::Words; 2],
     radius: i16,
-    /// The opposite of its own `idle`.
-    active: L::Words,
+    traits: i16,
     force: [L::Sums; 2],
     crowding: L::Sums,
+    oncoming: L::Sums,
 }
 
 impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
     #[inline(always)]
     pub(super) fn new(lanes: L, pairing: Pairing, neighbours: Neighbours<'a>, slot: usize) -> Self {
         // Equal lengths let the compiler check one bound for all six columns.
-        let Neighbours { at: [x, y], velocity: [vx, vy], radius, idle } = neighbours;
+        let Neighbours { at: [x, y], velocity: [vx, vy], radius, traits } = neighbours;
         let count = radius.len();
         let (at, velocity) = ([&x[..count], &y[..count]], [&vx[..count], &vy[..count]]);
         Self {
             lanes,
             pairing,
-            neighbours: Neighbours { at, velocity, radius, idle: &idle[..count] },
+            neighbours: Neighbours { at, velocity, radius, traits: &traits[..count] },
             at: [lanes.splat(at[0][slot]), lanes.splat(at[1][slot])],
             radius: if UNIFORM { pairing.lane_radius } else { radius[slot] },
-            active: lanes.splat(-idle[slot]),
+            traits: traits[slot],
             force: [lanes.no_sums(); 2],
             crowding: lanes.no_sums(),
+            oncoming: lanes.no_sums(),
         }
     }
 
@@ -89,9 +91,29 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
         self.force = [l.add_products(x, weight, dx), l.add_products(y, weight, dy)];
     }
 
+    /// Whether the agent wants to move.
+    #[inline(always)]
+    pub(super) fn is_active(&self) -> bool {
+        self.traits & HEADINGS != 0
+    }
+
+    /// All ones for the neighbours from `start` to `end` that the agent reacts to. One that stands
+    /// does not make way for enemies.
+    #[inline(always)]
+    fn heeded<const ACTIVE: bool>(&self, start: usize, end: usize) -> L::Words {
+        let (l, team) = (self.lanes, self.traits & TEAM);
+        if ACTIVE {
+            return l.first(end - start);
+        }
+        let traits = l.load_at(self.neighbours.traits, start);
+        let is_friend = l.equal(l.and(traits, l.splat(TEAM)), l.splat(team));
+        let heading = l.and(traits, l.splat(if team == 0 { 0 } else { HEADINGS }));
+        l.and(l.equal(l.clear(is_friend, heading), l.splat(0)), l.first(end - start))
+    }
+
     /// Adds how much faster than allowed the agent, at `velocity`, closes on each neighbour.
     #[inline(always)]
-    pub(super) fn steer(&mut self, run: Run, velocity: [i16; 2]) {
+    pub(super) fn steer<const ACTIVE: bool>(&mut self, run: Run, velocity: [i16; 2]) {
         let (l, zero) = (self.lanes, self.lanes.splat(0));
         let (mut start, end) = (run.start as usize, run.end as usize);
         loop {
@@ -104,13 +126,22 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
             let allowed = l.mul_high(gap, l.splat(self.pairing.closing));
             let excess = l.max(l.sub(closing, allowed), zero);
             let nearness = l.max(l.sub(l.splat(self.pairing.reach_squared), squared), zero);
-            let real = l.first(end - start);
-            let sign = l.min(l.load_at(self.neighbours.idle, start), self.active);
-            // An active agent gives idle ones a quarter of the weight: it is for them to make way.
-            let full = l.and(l.add(nearness, nearness), l.min(sign, zero));
-            let heed = l.max(full, l.mul_high(nearness, l.splat(i16::MAX)));
+            let real = self.heeded::<ACTIVE>(start, end);
+            let mut heed = l.add(nearness, nearness);
+            if ACTIVE {
+                let traits = l.load_at(self.neighbours.traits, start);
+                let makes_way = l.equal(traits, l.splat(self.traits & TEAM | IDLE));
+                // Idle friends get a quarter of the weight: it is for them to make way.
+                heed = l.max(l.clear(makes_way, heed), l.mul_high(nearness, l.splat(i16::MAX)));
+                let sign = l.sub(l.splat(-1), l.add(makes_way, makes_way));
+                self.crowding = l.add_products(self.crowding, l.min(gap, zero), l.and(sign, real));
+                let is_not_opposed = l.equal(l.and(traits, l.splat(opposed(self.traits))), zero);
+                self.oncoming =
+                    l.add_products(self.oncoming, nearness, l.clear(is_not_opposed, real));
+            } else {
+                self.crowding = l.add_products(self.crowding, l.min(gap, zero), real);
+            }
             self.add_force(l.and(l.mul_high(excess, heed), real), [dx, dy]);
-            self.crowding = l.add_products(self.crowding, l.min(gap, zero), l.and(sign, real));
             start += WIDTH;
             if start >= end {
                 break;
@@ -120,14 +151,14 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
 
     /// Adds how deep the agent is in each neighbour's space.
     #[inline(always)]
-    pub(super) fn push(&mut self, run: Run) {
+    pub(super) fn push<const ACTIVE: bool>(&mut self, run: Run) {
         let l = self.lanes;
         let (mut start, end) = (run.start as usize, run.end as usize);
         loop {
             let (dx, dy) = (self.offset(0, start), self.offset(1, start));
             let squared = l.add(l.mul_high(dx, dx), l.mul_high(dy, dy));
             let depth = l.max(l.sub(self.keep_squared(start, PUSHING_MARGIN), squared), l.splat(0));
-            self.add_force(l.and(depth, l.first(end - start)), [dx, dy]);
+            self.add_force(l.and(depth, self.heeded::<ACTIVE>(start, end)), [dx, dy]);
             start += WIDTH;
             if start >= end {
                 break;
@@ -141,10 +172,12 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
         self.lanes.totals(self.force[0], self.force[1])
     }
 
-    /// The sum of the overlaps that `steer` met. To an active agent, idle ones count negatively.
+    /// The sum of the overlaps that `steer` met, in which idle friends count negatively for an
+    /// active agent; and whether it met any who want to go the opposite way.
     #[inline(always)]
-    pub(super) fn crowding(&self) -> i32 {
-        self.lanes.totals(self.crowding, self.crowding)[0]
+    pub(super) fn crowding(&self) -> (i32, bool) {
+        let [crowding, oncoming] = self.lanes.totals(self.crowding, self.oncoming);
+        (crowding, oncoming != 0)
     }
 
     /// What the agent adds to its own crowding when it is among its candidates.

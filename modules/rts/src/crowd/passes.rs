@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use super::grid::{CLASSES, Class, Grid, Run};
+use super::grid::{APART, Class, Grid, Run, SIZES};
 use super::lanes::{Kernel, Lanes};
 use super::pairs::{Neighbours, Tally};
+use super::role::{FIGHTING, HEADINGS};
 use super::scale::{Gains, Pairing, Shifts};
 use crate::length::{limit_length, scale};
 use crate::prefetch::{LINE, prefetch};
@@ -20,10 +21,12 @@ const YIELDING: i32 = 6;
 const MAX_YIELD: i32 = 61440;
 /// Among idle agents its drive grows instead, by up to this many 65536ths, so that it gets through.
 const MAX_LEAN: i32 = 3 << 16;
-/// How fast its turning aside fades as it is overlapped, and by how many 65536ths at most. In a
-/// press it would otherwise whirl the crowd round and pack it tighter.
-const SIDESTEP_FADING: i32 = 3;
-const MAX_FADE: i32 = 1 << 15;
+/// How fast its turning aside fades as it is overlapped. In a press it would otherwise worm forward
+/// and pack the crowd tighter.
+const SIDESTEP_FADING: i32 = 24;
+/// The same for passing those who come the other way, which fades by at most so many 65536ths.
+const PASSING_FADING: i32 = 3;
+const MAX_PASSING_FADE: i32 = 1 << 15;
 /// How many slots ahead neighbours are fetched: further than most rows of cells are long.
 const NEIGHBOURS_AHEAD: usize = 8 * BLOCK;
 
@@ -51,6 +54,15 @@ impl Bodies {
     }
 }
 
+/// What decides when nothing else does.
+#[derive(Clone, Copy)]
+pub(crate) struct Chance {
+    /// Varies with the match and, slowly, with time.
+    pub(crate) salt: u32,
+    /// The side on which opposed agents pass each other: 1 or -1.
+    pub(crate) hand: i32,
+}
+
 /// What all blocks of a pass share.
 #[derive(Clone, Copy)]
 pub(super) struct Scene<'a> {
@@ -58,7 +70,7 @@ pub(super) struct Scene<'a> {
     pub(super) neighbours: Neighbours<'a>,
     pub(super) shifts: Shifts,
     pub(super) gains: Gains,
-    pub(super) tick: u32,
+    pub(super) chance: Chance,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,19 +97,22 @@ impl Kernel for Block<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
         let Self { pass, scene, first_slot, bodies, predicted: [xs, ys] } = self;
-        let Neighbours { at: [x, y], velocity: [vx, vy], radius, idle } = scene.neighbours;
-        let columns = [x, y, radius, vx, vy, idle];
-        for column in &columns[..if pass == Pass::Steer { columns.len() } else { 3 }] {
+        let Neighbours { at: [x, y], velocity: [vx, vy], radius, traits } = scene.neighbours;
+        let columns = [x, y, radius, traits, vx, vy];
+        for column in &columns[..if pass == Pass::Steer { columns.len() } else { 4 }] {
             for offset in (0..BLOCK * size_of::<i16>()).step_by(LINE) {
                 prefetch(*column, (first_slot + NEIGHBOURS_AHEAD) * size_of::<i16>() + offset);
             }
         }
-        for own in &scene.grid.classes {
+        for (class, own) in scene.grid.classes.iter().enumerate() {
             let [start, end] = [own.slots.start, own.slots.end]
                 .map(|slot| slot.saturating_sub(first_slot).min(BLOCK));
             if start < end {
-                let members = Members { lanes, scene: *scene, own, first_slot, rows: start..end };
+                let members =
+                    Members { lanes, scene: *scene, own, class, first_slot, rows: start..end };
                 match (pass, own.uniform) {
+                    (Pass::Steer, _) if class == APART => members.drive(bodies),
+                    _ if class == APART => {}
                     (Pass::Steer, true) => members.steer::<true>(bodies),
                     (Pass::Steer, false) => members.steer::<false>(bodies),
                     (_, true) => members.push::<true>(bodies),
@@ -130,6 +145,7 @@ struct Members<'a, L> {
     lanes: L,
     scene: Scene<'a>,
     own: &'a Class,
+    class: usize,
     first_slot: usize,
     rows: Range<usize>,
 }
@@ -141,6 +157,7 @@ struct Demands {
     excess: Pairs,
     /// In 65536ths of a full overlap.
     crowding: [i32; BLOCK],
+    is_opposed: [bool; BLOCK],
 }
 
 impl<'a, L: Lanes> Members<'a, L> {
@@ -160,44 +177,78 @@ impl<'a, L: Lanes> Members<'a, L> {
 
     fn other_classes(&self) -> impl Iterator<Item = (u8, &'a Class)> + use<'a, L> {
         let own = self.own;
-        (0..CLASSES)
+        (0..SIZES)
             .map(|index| 1 << index)
-            .zip(&self.scene.grid.classes)
+            .zip(&self.scene.grid.classes[self.class / SIZES * SIZES..])
             .filter(move |(_, class)| !class.slots.is_empty() && class.slots != own.slots)
+    }
+
+    /// Takes each velocity part of the way to the wanted one.
+    #[inline(always)]
+    fn drive(&self, bodies: &mut Bodies) {
+        limit_speeds(&mut bodies.wanted[self.rows()], &bodies.top_speed[self.rows()]);
+        let velocities = bodies.velocity[self.rows()].as_flattened_mut().iter_mut();
+        for (velocity, wanted) in velocities.zip(bodies.wanted[self.rows()].as_flattened()) {
+            *velocity += scale(wanted - *velocity, self.scene.gains.drive);
+        }
     }
 
     #[inline(always)]
     fn steer<const UNIFORM: bool>(&self, bodies: &mut Bodies) {
         let Scene { grid, shifts, gains, .. } = self.scene;
         let mut demands: Demands = bytemuck::Zeroable::zeroed();
-        limit_speeds(&mut bodies.wanted[self.rows()], &bodies.top_speed[self.rows()]);
-        let velocities = bodies.velocity[self.rows()].as_flattened_mut().iter_mut();
+        self.drive(bodies);
         let lanes = demands.lane_velocity[self.rows()].as_flattened_mut();
-        for ((velocity, wanted), lane) in
-            velocities.zip(bodies.wanted[self.rows()].as_flattened()).zip(lanes)
-        {
-            *velocity += scale(wanted - *velocity, gains.drive);
-            *lane = (*velocity >> shifts.velocity) as i16;
+        for (velocity, lane) in bodies.velocity[self.rows()].as_flattened().iter().zip(lanes) {
+            *lane = (velocity >> shifts.velocity) as i16;
         }
         for row in self.rows() {
             bodies.runs[row] = grid.runs_around_member(self.own, bodies.at[row]);
         }
         self.steer_round_own_class::<UNIFORM>(bodies, &mut demands);
         self.steer_round_other_classes(bodies, &mut demands);
+        let sidesteps = self.sidesteps(bodies, &demands);
         for row in self.rows() {
             let ([x, y], [wanted_x, wanted_y]) = (demands.excess[row], bodies.wanted[row]);
             let share = (YIELDING * demands.crowding[row]).clamp(-MAX_LEAN, MAX_YIELD);
-            let yielding = ((share >> 2) * gains.drive) >> 14;
-            let fade = (SIDESTEP_FADING * demands.crowding[row]).clamp(0, MAX_FADE);
-            let sidestep = gains.sidestep - scale(gains.sidestep, fade);
+            let (yielding, sidestep) = (((share >> 2) * gains.drive) >> 14, sidesteps[row]);
             let [vx, vy] = &mut bodies.velocity[row];
-            // Idle agents that turned aside from each other would circle for ever. One that is being
-            // shoved must, or it could be driven along a wall for as far as that goes.
-            let is_shoved = 8 * (vx.abs() + vy.abs()) > bodies.top_speed[row];
-            let sidestep = if (wanted_x | wanted_y != 0) | is_shoved { sidestep } else { 0 };
             *vx -= scale(x, gains.brake) + scale(y, sidestep) + scale(wanted_x, yielding);
             *vy -= scale(y, gains.brake) - scale(x, sidestep) + scale(wanted_y, yielding);
         }
+    }
+
+    /// The gains with which agents turn from what is in their way. The sign is the side.
+    ///
+    /// Each takes the side that is nearer to where it wants to go. Opposed crowds would lock if each
+    /// agent chose for itself, so those keep to one side. The loop has no branch, to be vectorised.
+    #[inline(always)]
+    fn sidesteps(&self, bodies: &Bodies, demands: &Demands) -> [i32; BLOCK] {
+        let Scene { grid, neighbours, gains, chance: Chance { salt, hand }, .. } = self.scene;
+        let (rows, mut sidesteps) = (self.rows(), [0; BLOCK]);
+        let slots = self.first_slot..self.first_slot + rows.end;
+        let (traits, agents) = (&neighbours.traits[slots.clone()], &grid.agents[slots]);
+        for row in rows {
+            let crowding = demands.crowding[row].clamp(0, 1 << 16);
+            let left = |fading: i32, most: i32| ((1 << 16) - (crowding * fading).min(most)) >> 4;
+            let (passing, rounding) =
+                (left(PASSING_FADING, MAX_PASSING_FADE), left(SIDESTEP_FADING, 1 << 16));
+            let lot = (agents[row].wrapping_add(salt).wrapping_mul(0x9e37_79b9) as i32 >> 31) | 1;
+            let ([x, y], [wanted_x, wanted_y]) = (demands.excess[row], bodies.wanted[row]);
+            let cross = scale(x, wanted_y).wrapping_sub(scale(y, wanted_x));
+            let side = if cross == 0 { lot } else { cross >> 31 | 1 };
+            let passes = demands.is_opposed[row] & (traits[row] & FIGHTING == 0);
+            let (passing, rounding, shoved) =
+                (hand * gains.passing * passing, side * gains.sidestep * rounding, lot * passing);
+            let moving = if passes { passing } else { rounding };
+            // Idle agents that turned aside from each other would circle for ever. One that is being
+            // shoved must, or it could be driven along a wall for as far as that goes.
+            let [vx, vy] = bodies.velocity[row];
+            let is_shoved = 8 * (vx.abs() + vy.abs()) > bodies.top_speed[row];
+            let standing = 2 * gains.sidestep * shoved * i32::from(is_shoved);
+            sidesteps[row] = if traits[row] & HEADINGS != 0 { moving } else { standing } >> 12;
+        }
+        sidesteps
     }
 
     #[inline(always)]
@@ -206,15 +257,23 @@ impl<'a, L: Lanes> Members<'a, L> {
         for row in self.rows() {
             let mut tally = self.tally::<UNIFORM>(pairing, row);
             bodies.prefetch_next(row);
-            tally.steer(bodies.runs[row][0], demands.lane_velocity[row]);
-            tally.steer(bodies.runs[row][1], demands.lane_velocity[row]);
-            tally.steer(bodies.runs[row][2], demands.lane_velocity[row]);
-            let itself = tally.own_crowding();
-            (demands.excess[row], demands.crowding[row]) =
-                (tally.force(), tally.crowding() - itself);
+            let ([level, nearer, further], velocity) =
+                (bodies.runs[row], demands.lane_velocity[row]);
+            if tally.is_active() {
+                tally.steer::<true>(level, velocity);
+                tally.steer::<true>(nearer, velocity);
+                tally.steer::<true>(further, velocity);
+            } else {
+                tally.steer::<false>(level, velocity);
+                tally.steer::<false>(nearer, velocity);
+                tally.steer::<false>(further, velocity);
+            }
+            let (itself, (crowding, is_opposed)) = (tally.own_crowding(), tally.crowding());
+            (demands.excess[row], demands.crowding[row]) = (tally.force(), crowding - itself);
+            demands.is_opposed[row] = is_opposed;
             if demands.crowding[row] >= itself - itself / 64 {
                 let agent = self.scene.grid.agents[self.first_slot + row];
-                break_tie(&mut demands.excess[row], agent.wrapping_add(self.scene.tick / 8));
+                break_tie(&mut demands.excess[row], agent.wrapping_add(self.scene.chance.salt));
             }
         }
         for excess in demands.excess[self.rows()].as_flattened_mut() {
@@ -234,11 +293,17 @@ impl<'a, L: Lanes> Members<'a, L> {
                 let mut tally = self.tally::<false>(pairing, row);
                 for run in self.scene.grid.runs_around(other, bodies.at[row], pairing.reach) {
                     bodies.classes_near[row] |= bit;
-                    tally.steer(run, demands.lane_velocity[row]);
+                    if tally.is_active() {
+                        tally.steer::<true>(run, demands.lane_velocity[row]);
+                    } else {
+                        tally.steer::<false>(run, demands.lane_velocity[row]);
+                    }
                 }
                 if bodies.classes_near[row] & bit != 0 {
                     add_converted(&mut demands.excess[row], &tally.force(), pairing.steering);
-                    demands.crowding[row] += convert(tally.crowding(), pairing.crowding);
+                    let (crowding, is_opposed) = tally.crowding();
+                    demands.crowding[row] += convert(crowding, pairing.crowding);
+                    demands.is_opposed[row] |= is_opposed;
                 }
             }
         }
@@ -250,8 +315,14 @@ impl<'a, L: Lanes> Members<'a, L> {
         for row in self.rows() {
             let mut tally = self.tally::<UNIFORM>(pairing, row);
             bodies.prefetch_next(row);
-            tally.push(bodies.runs[row][0]);
-            tally.push(bodies.runs[row][1]);
+            let [level, nearer, _] = bodies.runs[row];
+            if tally.is_active() {
+                tally.push::<true>(level);
+                tally.push::<true>(nearer);
+            } else {
+                tally.push::<false>(level);
+                tally.push::<false>(nearer);
+            }
             forces[row] = tally.force();
         }
         let velocities = bodies.velocity[self.rows()].as_flattened_mut();
@@ -262,7 +333,11 @@ impl<'a, L: Lanes> Members<'a, L> {
                 let mut tally = self.tally::<false>(pairing, row);
                 for run in self.scene.grid.runs_around(other, bodies.at[row], pairing.reach * 3 / 4)
                 {
-                    tally.push(run);
+                    if tally.is_active() {
+                        tally.push::<true>(run)
+                    } else {
+                        tally.push::<false>(run)
+                    }
                 }
                 add_converted(&mut bodies.velocity[row], &tally.force(), -pairing.pushing);
             }

@@ -3,7 +3,7 @@
 //! Outside the lanes, positions are in 2^-16 m and velocities in 2^-20 m a step. Inside them the
 //! units follow the largest and the fastest agent, so that nothing overflows.
 
-use super::grid::{CLASSES, Class};
+use super::grid::Class;
 use crate::length::scale;
 
 /// The step rate that the gains are stated for. Slower ticks are split into several steps.
@@ -16,8 +16,10 @@ const DRIVE: i32 = 160;
 const CLOSING: i32 = 44;
 /// How much of a closing speed beyond that is removed.
 const BRAKE: i32 = 740;
-/// How much of it turns the agent aside. Always to one side, or opposed crowds lock.
-const SIDESTEP: i32 = 240;
+/// How much of it turns the agent aside.
+const SIDESTEP: i32 = 120;
+/// The same when it meets others who come the opposite way.
+const PASSING: i32 = 420;
 /// How hard overlapping agents push apart.
 const PUSH: i32 = 186;
 
@@ -27,6 +29,7 @@ pub(super) struct Gains {
     pub(super) drive: i32,
     pub(super) brake: i32,
     pub(super) sidestep: i32,
+    pub(super) passing: i32,
     closing: i32,
     push: i32,
 }
@@ -39,6 +42,7 @@ impl Gains {
             drive: convert(DRIVE),
             brake: convert(BRAKE),
             sidestep: convert(SIDESTEP),
+            passing: convert(PASSING),
             closing: convert(CLOSING),
             push: per_step(convert(PUSH)),
         }
@@ -53,7 +57,7 @@ pub(super) struct Shifts {
 }
 
 impl Shifts {
-    pub(super) fn new(classes: &[Class; CLASSES], top_speed: i32, gains: Gains) -> Self {
+    pub(super) fn new(classes: &[Class], top_speed: i32, gains: Gains) -> Self {
         let contact = classes.iter().map(|class| 2 * class.largest_radius).fold(1 << 15, i32::max);
         // Well above the closing speed that the widest gap allows, which lanes must also hold.
         let allowed_closing = scale(48 * contact, gains.closing).max(1 << 13);

@@ -1,25 +1,36 @@
 //! What one unit does about its move order in one tick: where it heads, and when it has arrived.
 
 use samestep_core::math::{Fixed, Random, Vector2};
-use samestep_core::record;
+use samestep_core::{Entity, Player, Step, record};
 
-use super::traffic::Traffic;
+use super::bypass::{Errand, Outcome};
+use super::detour::{Detour, Outlook};
+use super::standing::{Body, Hindrance};
+use super::survey::{Survey, key_of};
+use super::traffic::Advice;
 use super::way::{Course, Paths, Way};
-use crate::crowd::Agent;
-use crate::length::{limit_length, with_length};
+use crate::crowd::{Agent, Layer};
+use crate::ground::Disc;
+use crate::length::{dot, limit_length, scale, with_length};
+use crate::navigation::Navigation;
 
 /// A unit this near its place has arrived.
 pub(super) const TOLERANCE: Fixed = Fixed::from_ratio(3, 100);
 /// Near its target a unit goes this many metres a second for each metre left.
 const BRAKING: u32 = 6;
-/// A unit checks what is in sight on one tick in this many.
-const GLANCE_TICKS: u32 = 8;
 /// Seconds without progress after which a unit takes itself to be in a jam.
 const JAM_SECONDS: u32 = 2;
 /// Seconds without progress after which a unit settles for a spot from which it sees no goal.
 const BLIND_PATIENCE: u32 = 10;
 /// Seconds without progress beyond which a unit gets no more willing to settle.
 const MAX_PATIENCE: u32 = 30;
+/// How many metres along its route a detour ends: the first of these at which nobody stands.
+const REJOINING: [i32; 4] = [12, 18, 26, 40];
+/// The sine and cosine of the 45° by which units keep to one side, in 65536ths.
+const HALF_ROOT_TWO: i32 = 46340;
+/// How much of its drive a unit keeps while it steps aside in a jam. With none, both crowds would
+/// only press against the walls.
+const EDGING: i32 = 20_000;
 
 record! {
     /// A unit's move order, and its progress.
@@ -31,26 +42,36 @@ record! {
         pub(super) spread: u16,
         /// Ticks without progress. Progress soon wears it down.
         pub(super) stalled: u16,
-        /// One bit for the eighth of a turn in which it is travelling, or none.
-        pub(super) heading: u8,
-        spare: [u8; 3],
+        /// These two are what it adds to the traffic.
+        pub(super) flow: [i8; 2],
+        pub(super) advice: Advice,
+        spare: u8,
+    }
+
+    /// Marks a unit that has come to the end of a journey, so that others with that goal stop
+    /// beside it.
+    pub(crate) struct Parked = "rts.parked" {
+        /// The key of the goal.
+        pub(super) gathering: u16,
     }
 }
 
 /// What a unit reads while it steers.
 pub(super) struct Surroundings<'a> {
     pub(super) paths: Paths<'a>,
-    pub(super) traffic: &'a Traffic,
-    /// The index of the unit's entity.
-    pub(super) index: u32,
-    pub(super) tick: u32,
+    pub(super) survey: &'a Survey,
+    pub(super) navigation: &'a Navigation,
+    pub(super) unit: Entity,
+    pub(super) owner: Player,
+    pub(super) layer: Layer,
     pub(super) tick_rate: u32,
 }
 
 /// In 2^-16 m, or those a second.
 #[inline]
 pub(super) fn narrow(vector: Vector2) -> [i32; 2] {
-    [vector.x, vector.y].map(|part| (part.raw() >> 16).clamp(-1 << 30, 1 << 30) as i32)
+    const LIMIT: i64 = (1 << 30) - (1 << 24);
+    [vector.x, vector.y].map(|part| (part.raw() >> 16).clamp(-LIMIT, LIMIT) as i32)
 }
 
 #[inline]
@@ -58,51 +79,133 @@ pub(super) fn widen([x, y]: [i32; 2]) -> Vector2 {
     Vector2::new(Fixed::from_raw(i64::from(x) << 16), Fixed::from_raw(i64::from(y) << 16))
 }
 
-#[inline]
-fn dot(a: [i32; 2], b: [i32; 2]) -> i64 {
-    i64::from(a[0]) * i64::from(b[0]) + i64::from(a[1]) * i64::from(b[1])
-}
-
-impl Surroundings<'_> {
-    /// Counts ticks from a start that differs by unit, which spreads their occasional work.
-    #[inline]
-    fn phase(&self) -> u32 {
-        self.tick.wrapping_add(self.index)
-    }
-}
-
 impl Journey {
     pub(super) fn new(place: Vector2, goal: Vector2, spread: u16) -> Self {
         Self { place, goal, spread, ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn leave_traffic(&mut self) {
+        (self.flow, self.advice) = ([0; 2], Advice::default());
+    }
+
+    pub(super) fn parked(&self) -> Parked {
+        Parked { gathering: key_of(self.goal, 0, 0).max(1) }
     }
 
     /// Sets the agent's wanted velocity. Returns whether the unit arrived.
     #[inline]
     pub(super) fn steer(
         &mut self,
+        step: &mut Step<'_>,
         way: &mut Way,
         agent: &mut Agent,
         around: &Surroundings,
     ) -> bool {
+        self.flow = [0; 2];
         if agent.top_speed == Fixed::ZERO {
-            (self.heading, agent.wanted_velocity) = (0, Vector2::ZERO);
+            agent.wanted_velocity = Vector2::ZERO;
             return false;
         }
-        let glances = around.phase().is_multiple_of(GLANCE_TICKS);
+        let glances = around.survey.glances(around.unit);
         let course = way.course(agent, self, &around.paths, glances);
         let is_there =
             matches!(course, Course::Ended) || agent.position.is_within(self.place, TOLERANCE);
-        if is_there || glances && self.settles(way, agent, around) {
+        let has_company = around.layer != Layer::Apart && !around.survey.standing.is_empty();
+        let detour = step.get::<Detour>(around.unit).copied();
+        let has_joined = glances
+            && (has_company || detour.is_some())
+            && self.look_around(step, (way, course), detour, agent, around);
+        if is_there || has_joined || glances && self.settles(way, agent, around) {
             (agent.velocity, agent.wanted_velocity) = (Vector2::ZERO, Vector2::ZERO);
             return true;
         }
-        self.heading = 0;
-        agent.wanted_velocity = widen(match course {
-            Course::Toward(point) => self.approach(point, agent, around),
-            Course::Along(direction) => self.cruise(direction, agent, around),
-            Course::Unknown | Course::Ended => narrow(agent.velocity),
+        agent.wanted_velocity = widen(match (detour.and_then(|detour| detour.next()), course) {
+            (Some(corner), _) => self.cruise(narrow(corner - agent.position), agent, around),
+            (_, Course::Toward(point)) => self.approach(point, agent, around),
+            (_, Course::Along(direction)) => self.cruise(direction, agent, around),
+            _ => narrow(agent.velocity),
         });
         false
+    }
+
+    /// Deals with the units that stand about. Returns whether it has joined those at its goal.
+    #[inline(never)]
+    fn look_around(
+        &self,
+        step: &mut Step<'_>,
+        (way, course): (&Way, Course),
+        detour: Option<Detour>,
+        agent: &Agent,
+        around: &Surroundings,
+    ) -> bool {
+        let (unit, disc) = (around.unit, Disc { centre: agent.position, radius: agent.radius });
+        let outlook = Outlook::new(step, (around.survey, around.navigation), unit, disc);
+        let is_held_up = 2 * u32::from(self.stalled) > around.tick_rate;
+        if self.joins(&outlook, is_held_up) {
+            return true;
+        }
+        let toward = match course {
+            Course::Toward(point) => point,
+            Course::Along(direction) => agent.position + widen(with_length(direction, 1 << 20)),
+            _ => return false,
+        };
+        // It squeezes past friends who are busy, unless that gets it nowhere.
+        let least = if is_held_up { Hindrance::Soft } else { Hindrance::Hard };
+        let is_blocked = |toward| outlook.is_soon_blocked(toward, agent.top_speed, least);
+        let rejoining = |from: usize| {
+            let ends = REJOINING[from..].iter();
+            let mut ends =
+                ends.map(|&metres| narrow(way.ahead(agent, self, &around.paths, metres)));
+            let first = ends.clone().next().unwrap_or_default();
+            let standing = &around.survey.standing;
+            let free =
+                ends.find(|&end| standing.has_room(&outlook.body, end, 120, Hindrance::Hard));
+            free.unwrap_or(first)
+        };
+        let mut ask = |end| {
+            // Where somebody stands on its goal, it only wants to get next to that.
+            let reach = around.survey.standing.clearance(&outlook.body, end);
+            let beside = widen([reach, 0]).x + Fixed::ONE;
+            if reach == 0 || !agent.position.is_within(widen(end), beside) {
+                step.emit(unit, Errand { low: end, high: end, reach, ..Errand::default() });
+            }
+        };
+        let Some(detour) = detour else {
+            if is_blocked(toward) {
+                ask(rejoining(0));
+            }
+            return false;
+        };
+        let (seconds, end) = (u32::from(detour.age) / around.tick_rate, detour.end.point());
+        match detour.next() {
+            None if detour.outcome == Outcome::NO_WAY && is_blocked(toward) => {
+                if seconds >= 2 {
+                    ask(rejoining(REJOINING.len() - 1));
+                }
+            }
+            _ if detour.runs_out() => ask(narrow(end)),
+            Some(corner) if detour.left > 1 || !is_alongside(agent, corner, toward) => {
+                if seconds >= 1 && (is_blocked(corner) || outlook.is_walled_off(corner)) {
+                    ask(narrow(end));
+                }
+            }
+            Some(_) if is_blocked(toward) => {}
+            _ => step.remove::<Detour>(unit),
+        }
+        false
+    }
+
+    /// Whether it has come up against those who rest at its goal, and can get little nearer.
+    fn joins(&self, outlook: &Outlook<'_>, is_held_up: bool) -> bool {
+        let body = Body { gathering: self.parked().gathering, ..outlook.body };
+        outlook.survey.standing.gathering_touched(&body).is_some_and(|radius| {
+            let (radius, spread) = (widen([radius, 0]).x, Fixed::from_int(self.spread.into()));
+            let edge = radius + outlook.disc.radius + outlook.disc.radius;
+            // A group has places of its own, unless others were there before it.
+            let is_full = radius > spread + spread / Fixed::from_int(2);
+            is_full && (is_held_up || outlook.disc.centre.is_within(self.goal, edge))
+        })
     }
 
     /// Whether the unit has been held up near its goal for long enough to stop where it is.
@@ -135,23 +238,38 @@ impl Journey {
         let unit = with_length(direction, 1 << 20);
         let wanted = with_length(unit, top_speed(agent));
         self.note_progress(wanted, agent, around);
-        if self.is_on_groups_ground(agent) {
+        if self.is_on_groups_ground(agent) || around.layer != Layer::Ground {
             return wanted;
         }
-        self.heading = Traffic::heading(unit);
-        let at = narrow(agent.position);
+        let weight = ((agent.radius.raw() * 40) >> 32).clamp(8, 100) as i32;
+        self.flow = unit.map(|part| (part * weight / (1 << 20)) as i8);
+        let Survey { traffic, hand, .. } = around.survey;
+        let traveller =
+            |journey: &Self| around.survey.traveller(journey, agent.position, around.owner);
+        let aside = [-hand * wanted[1], hand * wanted[0]];
+        let turned = |forward: i32| {
+            [0, 1].map(|axis| scale(wanted[axis], forward) + scale(aside[axis], HALF_ROOT_TWO))
+        };
+        if around.survey.minds_traffic(around.unit) {
+            self.advice = traffic.advise(traveller(self), unit);
+        }
+        if self.advice.queue() > 0 {
+            self.stalled = 0;
+            // With no wish at all it would count as idle, and be shoved.
+            return wanted.map(|part| part / 256);
+        }
         if u32::from(self.stalled) > JAM_SECONDS * around.tick_rate {
             // Units that all push can lock for good, against an opposed crowd or in an arch before
             // a gap. Once stuck they take turns, a second each, to make room or to ease off.
-            let second = around.phase() / around.tick_rate;
-            let turn = Random::new(around.index.into(), second.into()).below(4);
-            match (around.traffic.is_opposed(at, unit), turn) {
-                (true, 1..) => return [-wanted[1], wanted[0]],
+            let second = around.survey.phase(around.unit) / around.tick_rate;
+            let turn = Random::new(around.unit.index().into(), second.into()).below(4);
+            match (traffic.is_opposed(traveller(self), unit), turn) {
+                (true, 1..) => return turned(EDGING),
                 (false, 2..) => return wanted.map(|part| -part / 8),
                 _ => {}
             }
         }
-        around.traffic.give_way(at, unit, wanted)
+        if self.advice == Advice::KEEP_TO_SIDE { turned(HALF_ROOT_TWO) } else { wanted }
     }
 
     #[inline]
@@ -171,6 +289,12 @@ impl Journey {
             (u32::from(self.stalled) + 1).min(MAX_PATIENCE * around.tick_rate).min(0xffff) as u16
         };
     }
+}
+
+/// Whether two points lie within 45° of each other, as the agent sees them.
+fn is_alongside(agent: &Agent, a: Vector2, b: Vector2) -> bool {
+    let [a, b] = [a, b].map(|point| with_length(narrow(point - agent.position), 1 << 16));
+    dot(a, b) > i64::from(HALF_ROOT_TWO) << 16
 }
 
 #[inline]

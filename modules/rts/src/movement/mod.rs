@@ -1,43 +1,55 @@
 //! Gets units to their places, round walls and each other.
 //!
-//! Three systems run in a row: `plan` does the tick's share of path work, `steer` picks each
-//! travelling unit's wanted velocity, and `crowd` moves and turns all units.
+//! Its systems run in a row: `plan` does the tick's share of path work, `survey` notes who moves
+//! and who stands, `steer` picks each travelling unit's wanted velocity, `find_detours` searches
+//! for those that are blocked, and `crowd` moves and turns all units.
 
 mod advance;
+mod bypass;
+mod chase;
+mod detour;
 mod dispatch;
 mod facing;
 mod flows;
 mod formation;
 mod goal;
 mod journey;
+mod lattice;
 mod plan;
 mod ranking;
+mod standing;
+mod survey;
 mod traffic;
 mod trail;
 mod travel;
 mod way;
+mod wheels;
 
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{Audience, Batch, Builder, Entity, System, Tick, fx, record};
 
+pub(crate) use self::bypass::Purpose;
+pub(crate) use self::chase::{Chase, Stride};
+pub(crate) use self::detour::{Detour, FOLLOW_SYSTEM, Outlook, Spot};
 pub(crate) use self::facing::turn;
 pub(crate) use self::formation::Place;
 pub(crate) use self::goal::{give_up, is_cut_off, stay_stranded};
-use self::journey::{Journey, Surroundings};
+use self::journey::{Journey, Parked, Surroundings};
 use self::plan::Planner;
 pub(crate) use self::plan::SYSTEM as PLAN_SYSTEM;
 pub(crate) use self::ranking::{Bearings, assign, mean, with_spares};
-use self::traffic::Traffic;
+pub(crate) use self::survey::Survey;
 use self::trail::Trail;
 pub use self::travel::{Destination, destination, route};
 pub(crate) use self::travel::{arrange, halt, is_mobile, set_out};
 use self::way::{Paths, Way};
+pub(crate) use self::wheels::pivots;
 use crate::crowd::Agent;
-use crate::ground::Disc;
+use crate::ground::{Disc, Ground};
 use crate::limits::{MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};
 use crate::navigation::Navigation;
 use crate::prefetch::look_ahead;
-use crate::units::{UnitStage, UnitType, on_new_unit};
+use crate::units::{Mobility, UnitStage, UnitType, class_of, on_new_unit};
 
 pub(crate) const MODULE: &str = "rts.movement";
 const REVISION: u32 = 2;
@@ -63,8 +75,11 @@ record! {
     }
 
     /// Keeps a unit where it is: it neither walks nor is pushed. Orders add and remove it as a unit
-    /// holds its position or shoots.
+    /// holds its position.
     pub struct Braced = "rts.braced" {}
+
+    /// Marks a unit that is busy where it stands. Friends go round it, or squeeze past if they must.
+    pub(crate) struct Firm = "rts.firm" {}
 
     /// Suspends a unit's journey while something else steers it.
     pub(crate) struct Diverted = "rts.diverted" {}
@@ -91,6 +106,15 @@ impl Mover {
     }
 }
 
+/// A unit's top speed on the terrain at a point.
+#[inline]
+pub(crate) fn pace(speed: Fixed, ground: Option<&Ground>, point: Vector2) -> Fixed {
+    match ground.filter(|ground| !ground.is_even()) {
+        Some(ground) => (speed * ground.speed_factor(point)).min(MAX_SPEED),
+        None => speed,
+    }
+}
+
 pub(crate) fn install(game: &mut Builder) {
     game.library_module(MODULE, REVISION);
     game.local_setting(SIMD, true, .., "Whether crowds may use AVX2; results are the same");
@@ -103,7 +127,13 @@ pub(crate) fn install(game: &mut Builder) {
     game.component::<Diverted>();
     game.present::<Diverted>(Audience::Private);
     game.event::<JourneyEnded>(None);
-    game.cache::<Traffic>();
+    game.component::<Firm>();
+    game.present::<Firm>(Audience::Private);
+    game.component::<Parked>();
+    game.present::<Parked>(Audience::Private);
+    game.cache::<Survey>();
+    detour::install(game);
+    wheels::install(game);
     plan::install(game);
     way::install(game);
     on_new_unit(game, MODULE, UnitStage::Equip, |tick, unit, row| {
@@ -111,9 +141,13 @@ pub(crate) fn install(game: &mut Builder) {
         tick.add(unit, Mover { radius, speed, turn_rate, ..Mover::default() });
     });
     let after = |id: &str, earlier: &str| System::new(id).after(earlier);
-    game.system(after(SURVEY_SYSTEM, PLAN_SYSTEM), traffic::survey);
+    game.system(after(SURVEY_SYSTEM, PLAN_SYSTEM), |tick| tick.cache_mut::<Survey>().run(tick));
     game.batch_system::<Travellers>(
-        after(STEER_SYSTEM, SURVEY_SYSTEM).without::<Diverted>().looks_up::<Trail>(),
+        after(STEER_SYSTEM, SURVEY_SYSTEM)
+            .without::<Diverted>()
+            .looks_up::<Trail>()
+            .looks_up::<Detour>()
+            .looks_up::<Mobility>(),
         steer,
     );
     game.system(after(CROWD_SYSTEM, STEER_SYSTEM), advance::run);
@@ -130,26 +164,34 @@ type Travellers<'a> = (&'a Transform, &'a mut Mover, &'a mut Journey, &'a mut Wa
 
 fn steer(batch: &mut Batch<'_, '_>) {
     let (navigation, planner) = (batch.cache::<Navigation>(), batch.cache::<Planner>());
-    let traffic = batch.cache::<Traffic>();
-    let mut around = Surroundings {
-        paths: Paths::default(),
-        traffic: &traffic,
-        index: 0,
-        tick: batch.tick(),
-        tick_rate: batch.tick_rate(),
-    };
-
+    let (survey, tick_rate) = (&*batch.cache::<Survey>(), batch.tick_rate());
+    let navigation = &*navigation;
     batch.for_each::<Travellers>(|step, (at, mover, journey, way)| {
         look_ahead(at);
         look_ahead(mover);
         look_ahead(journey);
-        let (entity, mut agent) = (step.entity(), mover.agent(at));
-        around.index = entity.index();
-        around.paths = Paths::of(step, entity, way, &navigation, &planner.dispatcher.fields);
-        if journey.steer(way, &mut agent, &around) {
-            step.remove::<Journey>(entity);
-            way.finish(step, journey, mover.disc(at), &navigation);
-            step.emit(entity, JourneyEnded { goal: journey.goal });
+        let (unit, mut agent) = (step.entity(), mover.agent(at));
+        let paths = Paths::of(step, unit, way, navigation, &planner.dispatcher.fields);
+        agent.top_speed = pace(agent.top_speed, paths.ground, agent.position);
+        let class = if survey.has_classes { class_of(step, unit) } else { None };
+        let layer = survey::layer_of(class);
+        let around = Surroundings {
+            paths,
+            survey,
+            navigation,
+            unit,
+            owner: step.owner(unit),
+            layer,
+            tick_rate,
+        };
+        if journey.steer(step, way, &mut agent, &around) {
+            step.remove::<Journey>(unit);
+            if step.has::<Detour>(unit) {
+                step.remove::<Detour>(unit);
+            }
+            step.add(unit, journey.parked());
+            way.finish(step, journey, mover.disc(at), navigation);
+            step.emit(unit, JourneyEnded { goal: journey.goal });
         }
         (mover.velocity, mover.wanted_velocity) = (agent.velocity, agent.wanted_velocity);
     });

@@ -3,6 +3,7 @@
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{Entity, Player, Tick, View, record};
 
+use super::detour::drop_detour;
 use super::formation::{self, Place};
 use super::journey::Journey;
 use super::trail::{Scout, Trail};
@@ -64,6 +65,7 @@ pub(super) fn send(tick: &mut Tick<'_>, navigation: &Navigation, unit: Entity, t
     tick.add(unit, Journey::new(place, goal, to.spread));
     tick.add(unit, way);
     tick.remove::<Trail>(unit);
+    drop_detour(tick, unit);
     goal::give_up(tick, unit);
 }
 
@@ -71,6 +73,7 @@ pub(crate) fn halt(tick: &mut Tick<'_>, unit: Entity) {
     tick.remove::<Journey>(unit);
     if tick.remove::<Way>(unit) {
         tick.remove::<Trail>(unit);
+        drop_detour(tick, unit);
     }
     goal::give_up(tick, unit);
     if let Some(mover) = tick.get_mut::<Mover>(unit) {

@@ -58,7 +58,8 @@ fn is_ready(tick: &mut Tick<'_>, unit: Entity, order: &Order, ability: &Ability)
 /// Turns a unit that stands for one tick toward `direction`.
 pub(super) fn face(tick: &mut Tick<'_>, unit: Entity, direction: Vector2) {
     let max_turn = tick.get::<Mover>(unit).map_or(Fixed::ZERO, |it| it.turn_rate * tick.dt());
-    if let Some(at) = tick.get_mut::<Transform>(unit).filter(|_| direction != Vector2::ZERO) {
+    let turns = direction != Vector2::ZERO && movement::pivots(tick, unit);
+    if let Some(at) = tick.get_mut::<Transform>(unit).filter(|_| turns) {
         movement::turn(at, direction, max_turn);
     }
 }

@@ -12,6 +12,7 @@ mod formation;
 mod march;
 mod order;
 mod places;
+mod pursuit;
 mod queue;
 mod rearguard;
 mod refusal;

@@ -133,6 +133,11 @@ pub(super) fn hold_back(tick: &mut Tick<'_>) {
                 && let Some(mover) = tick.get_mut::<Mover>(unit)
             {
                 mover.wanted_velocity = direction * limit.max(Fixed::ZERO);
+                if is_fighting {
+                    // The armed stop at once to shoot, so coasting would bring it up among them.
+                    let excess = mover.velocity.dot(direction) - limit.max(Fixed::ZERO);
+                    mover.velocity -= direction * (excess.max(Fixed::ZERO) * Fixed::HALF);
+                }
                 movement::excuse(tick, unit);
             }
         }

@@ -93,7 +93,6 @@ fn a_weapon_passes_over_what_is_within_its_minimum_range() {
 }
 
 #[test]
-#[ignore]
 fn a_unit_backs_away_from_a_target_that_is_too_close() {
     let types = "[units.mortar]\nspeed = 2\nsight = 20\n\
         weapon = { range = 10, minimum_range = 4, damage = 1 }";

@@ -6,14 +6,17 @@ use samestep_rts::{Agent, Crowd, Map, Order, spawn_unit};
 
 use crate::{Match, SCOUT, TANK, TOWER, army, draw, gap, large_maps, point};
 
-/// Each player's 200 scouts go from the first point to the second, and come to rest there.
+/// Each of some allied players' 200 scouts go from the first point to the second, and come to rest there.
 #[track_caller]
 fn cross(map: &Map, ways: &[[Vector2; 2]], tick_rate: u32, seconds: u32) {
     let armies: Vec<_> =
         (1..).zip(ways).map(|(player, way)| army(player, SCOUT, 200, way[0])).collect();
     let rate = tick_rate.to_string();
-    let mut game =
-        Match::with(Some(map), &armies, |game| game.set("sim.tick_rate", &rate)).unwrap();
+    let define = |game: &mut samestep_core::Builder| {
+        game.set("sim.tick_rate", &rate);
+        game.start_system("test.ally", |tick| _ = [1, 2].map(|it| tick.set_team(Player(it), 1)));
+    };
+    let mut game = Match::with(Some(map), &armies, define).unwrap();
     (1..).zip(ways).for_each(|(player, way)| game.order(player, way[1]));
     let mut overlap = Fixed::ZERO;
     game.play_until(seconds, |game| {
@@ -23,7 +26,7 @@ fn cross(map: &Map, ways: &[[Vector2; 2]], tick_rate: u32, seconds: u32) {
         game.is_at_rest()
     });
     // Two crowds that meet at full speed between walls squash a few units for a moment.
-    assert!(overlap < fx!(0.5), "units overlapped by {overlap} m at {rate} Hz");
+    assert!(overlap < fx!(0.4), "units overlapped by {overlap} m at {rate} Hz");
     assert!(game.worst_overlap() < fx!(0.02), "they rest overlapping at {rate} Hz");
     for (player, way) in (1..).zip(ways) {
         let ends = game.units(player).into_iter().map(|unit| game.position(unit));
@@ -74,11 +77,11 @@ fn units_on_one_point_separate() {
 }
 
 #[test]
-fn idle_units_make_way_and_fixed_ones_do_not() {
-    let armies = [army(2, TOWER, 1, point(40, 0)), army(2, SCOUT, 150, point(20, 0))];
+fn idle_friends_make_way_and_fixed_ones_do_not() {
+    let armies = [army(2, TOWER, 1, point(40, 0)), army(1, SCOUT, 150, point(20, 0))];
     let mut game = Match::new(None, &[armies[0], armies[1], army(1, TANK, 1, point(0, 0))]);
-    let (tank, tower) = (game.units(1)[0], game.units(2)[0]);
-    game.order(1, point(60, 0));
+    let (tank, tower) = (game.units(1)[150], game.units(2)[0]);
+    game.simulation.submit(Player(1), Order::move_to(point(60, 0)), &[tank]).unwrap();
     game.play_until(45, |game| {
         assert!(game.worst_overlap() < fx!(0.2), "{}", game.worst_overlap());
         game.is_at_rest()

@@ -174,7 +174,7 @@ fn more_groups_than_flow_fields_all_arrive() {
         for (subject, _) in game.simulation.view().events::<Arrived>() {
             let Subject::Entity(unit) = subject else { panic!("{subject:?} arrived") };
             let (at, goal) = (game.position(unit), goal(unit.index() as usize / 30));
-            assert!(at.is_within(goal, fx!(10)), "{unit} stopped at {at:?}");
+            assert!(at.is_within(goal, fx!(7)), "{unit} stopped at {at:?}");
             arrivals += 1;
         }
         game.is_at_rest()

@@ -1,0 +1,225 @@
+//! A grid of the units that stand near those that move, made anew in each tick.
+//!
+//! Lengths are in 2^-16 m. No answer depends on the order in which bodies were added.
+
+use samestep_core::Entity;
+
+use crate::crowd::Layer;
+use crate::length::{dot, minus};
+
+/// Cells are 2 m wide.
+const CELL_BITS: u32 = 17;
+/// The grid wraps round after this many cells, so it needs no bounds.
+const SIDE: usize = 256;
+/// A body is listed in each cell that it reaches into by more than this.
+const OVERHANG: i32 = 1 << 15;
+const GATHERINGS: usize = 1024;
+const END: u32 = u32::MAX;
+
+/// How readily a standing unit makes way for friends.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Footing {
+    #[default]
+    Idle,
+    Firm,
+    Fixed,
+}
+
+/// What a standing unit is to one that moves.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Hindrance {
+    /// It steps aside.
+    None,
+    /// It can be squeezed past, slowly.
+    Soft,
+    Hard,
+}
+
+/// A unit, standing or not.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Body {
+    pub(super) unit: Entity,
+    pub(super) at: [i32; 2],
+    pub(super) radius: i32,
+    pub(super) team: u8,
+    pub(super) layer: Layer,
+    pub(super) footing: Footing,
+    /// The key of the goal that it has come to rest at, or 0.
+    pub(super) gathering: u16,
+}
+
+impl Body {
+    #[inline]
+    pub(super) fn is_enemy_of(&self, mover: &Self) -> bool {
+        self.team != mover.team && self.team != 0
+    }
+
+    #[inline]
+    pub(super) fn hindrance_to(&self, mover: &Self) -> Hindrance {
+        match self.footing {
+            // One that has only just set off finds itself here.
+            _ if self.layer != mover.layer || self.unit == mover.unit => Hindrance::None,
+            Footing::Fixed => Hindrance::Hard,
+            _ if self.is_enemy_of(mover) => Hindrance::Hard,
+            Footing::Firm => Hindrance::Soft,
+            Footing::Idle => Hindrance::None,
+        }
+    }
+
+    /// The square of `percent` of the distance at which the two touch.
+    #[inline]
+    pub(super) fn contact_squared(&self, other: &Self, percent: i32) -> i64 {
+        i64::from((self.radius + other.radius) / 100 * percent).pow(2)
+    }
+
+    #[inline]
+    pub(super) fn distance_squared(&self, point: [i32; 2]) -> i64 {
+        let offset = minus(self.at, point);
+        dot(offset, offset)
+    }
+}
+
+pub(super) struct Standing {
+    /// Each with the index of another in its cell.
+    bodies: Vec<(Body, u32)>,
+    firsts: Vec<u32>,
+    used_cells: Vec<u16>,
+    /// The sum of the squared radii of those in each gathering, by its key's remainder.
+    gatherings: Vec<i64>,
+}
+
+#[inline]
+fn cells(low: [i32; 2], high: [i32; 2], margin: i32) -> impl Iterator<Item = usize> {
+    let [columns, rows] = [0, 1]
+        .map(|axis| (low[axis] - margin) >> CELL_BITS..((high[axis] + margin) >> CELL_BITS) + 1);
+    let wrap = |cell: i32| cell as usize % SIDE;
+    rows.flat_map(move |y| columns.clone().map(move |x| wrap(y) * SIDE + wrap(x)))
+}
+
+impl Standing {
+    pub(super) fn new() -> Self {
+        let (firsts, gatherings) = (vec![END; SIDE * SIDE], vec![0; GATHERINGS]);
+        Self { bodies: Vec::new(), firsts, used_cells: Vec::new(), gatherings }
+    }
+
+    /// Empties it, and makes room for `usual` bodies.
+    pub(super) fn clear(&mut self, usual: usize) {
+        if !self.bodies.is_empty() {
+            self.gatherings.fill(0);
+        }
+        self.used_cells.drain(..).for_each(|cell| self.firsts[usize::from(cell)] = END);
+        self.bodies.clear();
+        self.bodies.reserve(usual);
+        self.used_cells.reserve(usual);
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.bodies.is_empty()
+    }
+
+    pub(super) fn add(&mut self, body: Body) {
+        self.gatherings[usize::from(body.gathering) % GATHERINGS] += i64::from(body.radius).pow(2);
+        for cell in cells(body.at, body.at, (body.radius - OVERHANG).max(0)) {
+            let next = std::mem::replace(&mut self.firsts[cell], self.bodies.len() as u32);
+            self.bodies.push((body, next));
+            if next == END {
+                self.used_cells.push(cell as u16);
+            }
+        }
+    }
+
+    /// Whether `test` holds for any body within `margin` of a box. It may be given others too, and
+    /// one several times.
+    #[inline]
+    pub(super) fn any(
+        &self,
+        [low, high]: [[i32; 2]; 2],
+        margin: i32,
+        mut test: impl FnMut(&Body) -> bool,
+    ) -> bool {
+        cells(low, high, margin + OVERHANG).any(|cell| {
+            let mut index = self.firsts[cell];
+            while let Some((body, next)) = self.bodies.get(index as usize) {
+                if test(body) {
+                    return true;
+                }
+                index = *next;
+            }
+            false
+        })
+    }
+
+    /// Whether `mover` would run into a hindrance of at least `least` on its way to `to`.
+    pub(super) fn is_in_way(&self, mover: &Body, to: [i32; 2], least: Hindrance) -> bool {
+        let way = minus(to, mover.at);
+        let length = dot(way, way).isqrt().max(1);
+        let corners =
+            [i32::min, i32::max].map(|end| [0, 1].map(|axis| end(mover.at[axis], to[axis])));
+        self.any(corners, mover.radius, |body| {
+            let offset = minus(body.at, mover.at);
+            dot(offset, way) > 0 && body.hindrance_to(mover) >= least && {
+                let along = dot(offset, way) / length;
+                let squared = dot(offset, offset) - along.pow(2) + (along - length).max(0).pow(2);
+                squared < body.contact_squared(mover, 90)
+            }
+        })
+    }
+
+    /// Whether `mover` could stand at `point`, `percent` of their radii away from each hindrance of
+    /// at least `least`.
+    pub(super) fn has_room(
+        &self,
+        mover: &Body,
+        point: [i32; 2],
+        percent: i32,
+        least: Hindrance,
+    ) -> bool {
+        !self.any([point; 2], mover.radius, |body| {
+            body.distance_squared(point) < body.contact_squared(mover, percent)
+                && body.hindrance_to(mover) >= least
+        })
+    }
+
+    /// How far `mover` would be at `point` from the nearest hindrance, in percent of their radii
+    /// and up to 100.
+    pub(super) fn room_at(&self, mover: &Body, point: [i32; 2]) -> i32 {
+        let mut least = 100 * 100;
+        self.any([point; 2], mover.radius, |body| {
+            let (squared, contact) =
+                (body.distance_squared(point), body.contact_squared(mover, 100));
+            if squared < contact && body.hindrance_to(mover) != Hindrance::None {
+                least = least.min(100 * 100 * squared / contact);
+            }
+            false
+        });
+        least.isqrt() as i32
+    }
+
+    /// How far from `point` `mover` must keep to be clear of whoever is planted on it; 0 if nobody is.
+    pub(super) fn clearance(&self, mover: &Body, point: [i32; 2]) -> i32 {
+        let mut most = 0;
+        self.any([point; 2], mover.radius, |body| {
+            let squared = body.distance_squared(point);
+            if squared < body.contact_squared(mover, 100)
+                && body.hindrance_to(mover) == Hindrance::Hard
+            {
+                most = most.max(squared.isqrt() as i32 + body.radius + 2 * mover.radius);
+            }
+            false
+        });
+        most
+    }
+
+    /// If `mover` touches one that has come to rest at its goal, the radius of all who have.
+    pub(super) fn gathering_touched(&self, mover: &Body) -> Option<i32> {
+        let touches = |body: &Body| {
+            (body.gathering, body.layer) == (mover.gathering, mover.layer)
+                && body.unit != mover.unit
+                && body.distance_squared(mover.at) < body.contact_squared(mover, 125)
+        };
+        let area = self.gatherings[usize::from(mover.gathering) % GATHERINGS];
+        (area != 0 && self.any([mover.at; 2], 2 * mover.radius, touches))
+            .then(|| (area.isqrt() * 5 / 4) as i32)
+    }
+}

@@ -1,0 +1,252 @@
+//! Notes, once a tick, what units must know of each other beyond the reach of avoidance.
+
+use samestep_core::math::{Fixed, Random, Transform, Vector2};
+use samestep_core::parallel::{sift, usual_share};
+use samestep_core::{Cache, Definition, Entity, MAX_PLAYERS, Player, Tick, View};
+
+use super::journey::{Journey, Parked, narrow};
+use super::standing::{Body, Footing, Standing};
+use super::traffic::{Trace, Traffic, Traveller};
+use super::{Braced, Diverted, Firm, Mover};
+use crate::buildings::Obstacle;
+use crate::crowd::{Chance, Layer};
+use crate::ground::Disc;
+use crate::limits::within_world;
+use crate::map::MovementClass;
+use crate::prefetch::look_ahead;
+use crate::units::class_of;
+
+/// Districts are 16 m wide, in 2^-16 m, and wrap round.
+const DISTRICT_BITS: u32 = 20;
+const DISTRICTS: usize = 64;
+/// Standing units are noted up to so many districts away from those that move.
+const NOTICE: i32 = 2;
+/// How long one stream keeps the right of way over another, in seconds.
+const TURN_SECONDS: u32 = 30;
+
+/// For nobody and then each player, the lowest number among its allies.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Teams([u8; MAX_PLAYERS + 1]);
+
+impl Teams {
+    pub(super) fn new(view: &View<'_>) -> Self {
+        let mut teams = Self::default();
+        for player in view.players() {
+            let first = view.players().find(|&other| view.are_allies(player, other));
+            teams.0[usize::from(player.0)] = first.unwrap_or(player).0;
+        }
+        teams
+    }
+
+    #[inline]
+    pub(super) fn of(&self, view: &View<'_>, unit: Entity) -> u8 {
+        self.0[usize::from(view.owner(unit).0)]
+    }
+}
+
+/// The match's seed settles ties, so that no side or direction is favoured.
+pub(super) fn chance(view: &View<'_>) -> Chance {
+    let drawn = Random::new(view.setup().seed(), 0).next_u32();
+    Chance { salt: drawn.wrapping_add(view.tick() / 16), hand: (drawn as i32 >> 31) | 1 }
+}
+
+pub(super) fn layer_of(class: Option<&MovementClass>) -> Layer {
+    match class {
+        Some(class) if class.ignores_units.get() => Layer::Apart,
+        Some(class) if class.flies() => Layer::Air,
+        _ => Layer::Ground,
+    }
+}
+
+pub(crate) struct Survey {
+    pub(super) traffic: Traffic,
+    pub(super) standing: Standing,
+    pub(super) teams: Teams,
+    /// For each district, a bit for each team that moves in it, and one for each that moves near it.
+    districts: Vec<[u32; 2]>,
+    rank_salt: u32,
+    phase: u32,
+    /// One less than the power of two of the ticks from one glance to the next.
+    glance_mask: u32,
+    pub(super) hand: i32,
+    /// Whether the game has any movement class.
+    pub(super) has_classes: bool,
+}
+
+impl Cache for Survey {
+    const ID: &'static str = "rts.movement.survey";
+    const SURVIVES_RESTORE: bool = true;
+
+    fn new(definition: &Definition) -> Self {
+        Self {
+            traffic: Traffic::new(),
+            standing: Standing::new(),
+            teams: Teams::default(),
+            districts: vec![[0; 2]; DISTRICTS * DISTRICTS],
+            rank_salt: 0,
+            phase: 0,
+            glance_mask: (1 << (definition.tick_rate() * 2 / 5).max(1).ilog2()) - 1,
+            hand: 1,
+            has_classes: definition
+                .table::<MovementClass>()
+                .is_some_and(|it| !it.names().is_empty()),
+        }
+    }
+}
+
+#[inline]
+fn district(at: [i32; 2], [right, down]: [i32; 2]) -> usize {
+    let [x, y] = at.map(|part| part >> DISTRICT_BITS);
+    (y + down) as usize % DISTRICTS * DISTRICTS + (x + right) as usize % DISTRICTS
+}
+
+#[inline]
+fn note_mover(districts: &mut [[u32; 2]], at: [i32; 2], team: u8) {
+    let [inside, _] = &mut districts[district(at, [0, 0])];
+    if std::mem::replace(inside, *inside | 1 << team) >> team & 1 == 0 {
+        for down in -NOTICE..=NOTICE {
+            (-NOTICE..=NOTICE)
+                .for_each(|right| districts[district(at, [right, down])][1] |= 1 << team);
+        }
+    }
+}
+
+/// A number that points share if they lie in one square of 2^`bits` metres.
+#[inline]
+pub(super) fn key_of(point: Vector2, bits: u32, salt: u32) -> u16 {
+    let [x, y] = [point.x, point.y].map(|part| (part.raw() >> (32 + bits)) as u32);
+    let mixed = ((x ^ y << 16) ^ salt).wrapping_mul(0x9e37_79b9);
+    ((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 16) as u16
+}
+
+#[inline]
+fn rank_of(journey: &Journey, salt: u32) -> u16 {
+    key_of(journey.goal, 2, salt)
+}
+
+impl Survey {
+    pub(super) fn run(&mut self, tick: &mut Tick<'_>) {
+        let (seed, turn) = (tick.setup().seed(), tick.tick() / (TURN_SECONDS * tick.tick_rate()));
+        // Every other turn has the ranks of the one before reversed.
+        self.rank_salt = Random::new(seed, (1 + turn / 2).into()).next_u32() & !1 | turn & 1;
+        self.phase = tick.tick().wrapping_add(Random::new(seed, 0).next_u32());
+        (self.teams, self.hand) = (Teams::new(tick), chance(tick).hand);
+        self.traffic.clear(32 * usual_share(tick));
+        self.standing.clear(4 * usual_share(tick));
+        self.districts.fill([0; 2]);
+        if self.note_movers(tick) {
+            self.note_standing(tick);
+        }
+    }
+
+    /// Returns whether there are any.
+    fn note_movers(&mut self, tick: &mut Tick<'_>) -> bool {
+        tick.visit::<(&Journey, &Parked)>(|tick, unit| _ = tick.remove::<Parked>(unit));
+        tick.for_each::<(&Diverted, &mut Journey)>(|_, (_, journey)| journey.leave_traffic());
+        let Self { traffic, teams, districts, rank_salt, .. } = self;
+        let (mut any, place) = (false, |at: &Transform| narrow(within_world(at.position.xy())));
+        tick.iter::<(&Transform, &Diverted)>().for_each(|(unit, (at, _))| {
+            note_mover(districts, place(at), teams.of(tick, unit));
+            any = true;
+        });
+        sift(
+            tick.jobs(),
+            tick.chunks::<(&Transform, &Journey)>(),
+            |unit, (at, journey)| {
+                look_ahead(at);
+                look_ahead(journey);
+                let (at, team, &Journey { flow, advice, .. }) =
+                    (place(at), teams.of(tick, unit), journey);
+                let traveller = Traveller { at, rank: Self::ranked(journey, *rank_salt), team };
+                let trace =
+                    (flow != [0; 2]).then(|| Trace::new(traveller, flow, advice, unit.index()));
+                Some((at, team, trace))
+            },
+            |(at, team, trace)| {
+                note_mover(districts, at, team);
+                if let Some(trace) = trace {
+                    traffic.mark(trace);
+                }
+                any = true;
+            },
+        );
+        any
+    }
+
+    fn note_standing(&mut self, tick: &Tick<'_>) {
+        let Self { standing, teams, districts, .. } = self;
+        let find = |unit, (at, mover): (&Transform, &Mover)| {
+            look_ahead(mover);
+            if mover.wanted_velocity != Vector2::ZERO && mover.speed > Fixed::ZERO {
+                return None;
+            }
+            let disc = mover.disc(at);
+            let [_, near] = districts[district(narrow(disc.centre), [0, 0])];
+            if near == 0 {
+                return None;
+            }
+            let footing = if mover.speed <= Fixed::ZERO || tick.has::<Braced>(unit) {
+                Footing::Fixed
+            } else if tick.has::<Firm>(unit) {
+                Footing::Firm
+            } else {
+                Footing::Idle
+            };
+            let gathering = tick.get::<Parked>(unit).map_or(0, |parked| parked.gathering);
+            let own = 1 << teams.of(tick, unit);
+            if footing == Footing::Idle && gathering == 0 && near == own {
+                return None;
+            }
+            let body = Body { footing, gathering, ..body_of(teams, tick, unit, disc) };
+            (body.layer != Layer::Apart && !tick.has::<Obstacle>(unit)).then_some(body)
+        };
+        sift(tick.jobs(), tick.chunks::<(&Transform, &Mover)>(), find, |body| standing.add(body));
+    }
+
+    #[inline]
+    fn ranked(journey: &Journey, salt: u32) -> u16 {
+        rank_of(journey, salt >> 1) ^ 0_u16.wrapping_sub(salt as u16 & 1)
+    }
+
+    #[inline]
+    pub(super) fn traveller(&self, journey: &Journey, at: Vector2, owner: Player) -> Traveller {
+        let (rank, team) =
+            (Self::ranked(journey, self.rank_salt), self.teams.0[usize::from(owner.0)]);
+        Traveller { at: narrow(at), rank, team }
+    }
+
+    /// Counts ticks from a start that differs by unit, which spreads their occasional work.
+    #[inline]
+    pub(super) fn phase(&self, unit: Entity) -> u32 {
+        self.phase.wrapping_add(unit.index())
+    }
+
+    /// Whether it is a unit's turn to look about, which comes two to five times a second.
+    #[inline]
+    pub(crate) fn glances(&self, unit: Entity) -> bool {
+        self.phase(unit) & self.glance_mask == 0
+    }
+
+    /// Whether it is a unit's turn to mind the traffic, which comes twice as often.
+    #[inline]
+    pub(super) fn minds_traffic(&self, unit: Entity) -> bool {
+        self.phase(unit) & self.glance_mask >> 1 == 0
+    }
+
+    pub(super) fn body(&self, view: &View<'_>, unit: Entity, disc: Disc) -> Body {
+        body_of(&self.teams, view, unit, disc)
+    }
+}
+
+#[inline]
+fn body_of(teams: &Teams, view: &View<'_>, unit: Entity, Disc { centre, radius }: Disc) -> Body {
+    let (team, layer) = (teams.of(view, unit), layer_of(class_of(view, unit)));
+    Body {
+        unit,
+        at: narrow(centre),
+        radius: (radius.raw() >> 16) as i32,
+        team,
+        layer,
+        ..Body::default()
+    }
+}
