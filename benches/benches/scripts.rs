@@ -113,7 +113,7 @@ fn speed() {
         let sandboxed = times.fold(f64::INFINITY, f64::min);
         let report = ScriptReport::of(&simulation.view()).unwrap();
         assert_eq!(report.faults, []);
-        let callback = report.profile.iter().max_by_key(|it| it.calls).unwrap();
+        let callback = report.profile.iter().max_by_key(|it| it.instructions).unwrap();
         let millions = callback.instructions as f64 / ROUNDS as f64 / 1e6;
         let [ours, theirs] = [sandboxed * 1e3, native * 1e3];
         println!(
@@ -124,7 +124,7 @@ fn speed() {
 }
 
 fn restore() {
-    let script = "const kept = new Uint8Array(300_000); ss.onTick((tick) => kept[tick % 1000]++);";
+    let script = "const kept = new Uint8Array(400_000); ss.onTick((tick) => kept[tick % 1000]++);";
     let mut simulation = start(Some(script), 0);
     play(&mut simulation, 5);
     let size: usize = simulation.save().unwrap().sections().map(|section| section.bytes).sum();
