@@ -1,8 +1,8 @@
 //! Gives one unit its next stage: a straight line, a flow field to share, or a trail of its own.
 
-use samestep_core::math::{Transform, Vector2};
+use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::parallel::usual_share;
-use samestep_core::{Entity, Tick, View};
+use samestep_core::{Entity, Tick, View, fx};
 
 use super::Mover;
 use super::flows::{Fields, Flow, FlowKey};
@@ -21,6 +21,8 @@ pub(super) const FIELD_GROUP: usize = 24;
 const FIELD_REMNANT: u32 = 8;
 /// A field blurs ground whose speed changes from cell to cell, so there it is only for so many.
 const MASS: usize = 256;
+/// Likewise on a shorter journey than this, of which the way from the goal to a place is much.
+const SHORT: Fixed = fx!(48);
 const ROUGHNESS_WORK: u64 = 60;
 /// How many metres of its route a field covers for a narrow group.
 const HORIZON: i32 = 64;
@@ -237,7 +239,8 @@ impl Dispatcher {
         }
         if company.max(users as usize) < MASS && !ground.is_uniform() {
             self.work += ROUGHNESS_WORK;
-            if ground.is_rough(way.size, node) {
+            let is_short = way.flow == 0 && client.disc.centre.is_within(journey.goal, SHORT);
+            if is_short || ground.is_rough(way.size, node) {
                 return None;
             }
         }

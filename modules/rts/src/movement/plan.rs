@@ -191,10 +191,14 @@ impl Planner {
         let mut quota = Quota { fields, searches };
         dispatcher.note_company(tick, requests.iter().map(|request| request.unit));
         let mut queues = [(0_u64, &requests[..0]); MAX_PLAYERS + 1];
+        let mut has_many = [false; MAX_PLAYERS + 1];
         for queue in requests.chunk_by(|a, b| a.player == b.player) {
-            queues[usize::from(queue[0].player)].1 = queue;
+            let player = usize::from(queue[0].player);
+            queues[player].1 = queue;
+            has_many[player] = queue.get(FEW).is_some_and(|request| request.need != Need::Review);
         }
         let mut pressing = requests.iter().filter(|request| request.need != Need::Review).count();
+        let is_busy = pressing as u64 * USUAL_SEARCH > nodes;
         // A tick that has taken thousands of orders has little time left.
         let new = pressing.saturating_sub(tick.singleton::<Turns>().backlog as usize);
         let is_flooded = new > 4 * RUSH as usize;
@@ -211,8 +215,7 @@ impl Planner {
                 queues.iter_mut().filter(|(_, queue)| queue.first().is_some_and(may_serve));
             let Some((share, queue)) = waiting.min_by_key(|(share, _)| *share) else { break };
             let Request { player, need, unit, .. } = queue[0];
-            let is_hasty = pressing as u64 * USUAL_SEARCH > nodes
-                && queue.get(FEW).is_some_and(|request| request.need != Need::Review);
+            let is_hasty = is_busy && has_many[usize::from(player)] && need != Need::Review;
             let (before, searched) = (quota, searches - quota.searches);
             if spent >= nodes.max(1) && !(is_hasty && (RUSH / 8..RUSH).contains(&searched)) {
                 break;

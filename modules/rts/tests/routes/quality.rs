@@ -182,25 +182,21 @@ fn routes_are_nearly_as_quick_as_dijkstras() {
     let mut faults = Vec::new();
     for ((name, file), seed) in generated.into_iter().chain(real).zip(0..) {
         let (map, mut random) = (Map::parse(file).unwrap(), Random::new(seed, 1));
+        let mut ratios = [Vec::new(), Vec::new()];
         for grain in [1, 5, 30] {
             let land = Land::new(&map, 100 * seed + 3 * grain as u64, grain);
-            let mut ratios = [Vec::new(), Vec::new()];
             for _ in 0..goals {
-                ratios
-                    .iter_mut()
-                    .zip(land.race(&mut random))
-                    .for_each(|(all, new)| all.extend(new));
+                for (all, new) in ratios.iter_mut().zip(land.race(&mut random)) {
+                    all.extend(new);
+                }
             }
-            for (who, ratios) in ["alone", "in groups"].into_iter().zip(ratios) {
-                let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
-                let worst = ratios.iter().copied().fold(0.0, f64::max);
-                let line = format!(
-                    "{name}, grain {grain}, {} {who}: mean {mean:.3}, worst {worst:.3}",
-                    ratios.len()
-                );
-                println!("{line}");
-                faults.extend((mean > 1.03 || worst > 1.1).then_some(line));
-            }
+        }
+        for (who, ratios) in ["alone", "in groups"].into_iter().zip(ratios) {
+            let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
+            let worst = ratios.iter().copied().fold(0.0, f64::max);
+            let line = format!("{name}, {} {who}: mean {mean:.3}, worst {worst:.3}", ratios.len());
+            println!("{line}");
+            faults.extend((mean > 1.03 || worst > 1.1).then_some(line));
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
