@@ -65,6 +65,18 @@ pub(crate) fn blend<const N: usize>(vectors: [V; N], weights: [i64; N]) -> V {
     V { x: sums[0].round(), y: sums[1].round(), z: sums[2].round() }
 }
 
+/// Adds the first `N` vectors to `sum`, each times its weight.
+#[inline(always)]
+pub(super) fn add_blend<const N: usize>(sum: &mut V, vectors: &[V], weights: &[i64; N]) {
+    let add = |to: &mut i64, part: fn(&V) -> i64| {
+        let terms = (0..N).fold(Sum::ZERO, |sum, it| sum.plus(part(&vectors[it]), weights[it]));
+        *to = to.wrapping_add(terms.round());
+    };
+    add(&mut sum.x, |it| it.x);
+    add(&mut sum.y, |it| it.y);
+    add(&mut sum.z, |it| it.z);
+}
+
 #[inline(always)]
 pub(crate) fn scale(vector: V, factor: i64) -> V {
     blend([vector], [factor])
@@ -183,6 +195,16 @@ pub(crate) fn axes(rotation: Quaternion) -> [V; 3] {
 /// A symmetric matrix in a body's axes, in those of the world.
 #[inline]
 pub(crate) fn turned(matrix: &[V; 3], axes: &[V; 3]) -> [V; 3] {
-    let half = matrix.map(|column| times(axes, column));
-    [0, 1, 2].map(|row| blend(half, axes.map(|axis| axis.to_array()[row])))
+    let ([a, b, c], [u, v, w]) = (*matrix, *axes);
+    let [p, q, r] = match a.y | a.z | b.x | b.z | c.x | c.y {
+        0 if a.x == b.y && b.y == c.z => return *matrix,
+        0 => [scale(u, a.x), scale(v, b.y), scale(w, c.z)],
+        _ => [times(axes, a), times(axes, b), times(axes, c)],
+    };
+    let first = blend([p, q, r], [u.x, v.x, w.x]);
+    let cell = |left: [i64; 3], right: [i64; 3]| dot(vector(left), vector(right));
+    let yy = cell([p.y, q.y, r.y], [u.y, v.y, w.y]);
+    let yz = cell([p.z, q.z, r.z], [u.y, v.y, w.y]);
+    let zz = cell([p.z, q.z, r.z], [u.z, v.z, w.z]);
+    [first, V::new(first.y, yy, yz), V::new(first.z, yz, zz)]
 }

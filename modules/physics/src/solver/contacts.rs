@@ -5,9 +5,9 @@ use std::array::from_fn;
 use samestep_core::fx;
 use samestep_core::math::Fixed;
 
-use super::algebra::{Sum, blend, dot, mass_of, mul, scale};
+use super::algebra::{Sum, add_blend, cross, dot, mass_of, mul, scale};
 use super::friction::Friction;
-use super::motion::{Direction, End, Inertia, Levers, Motion, Pace, Patch, Travel};
+use super::motion::{End, Inertia, Mobility, Motion, Pace, Patch, Travel};
 use crate::geometry::narrow::{ONE, V};
 
 /// The speed at which overlapping bodies are pushed apart, at most.
@@ -20,25 +20,31 @@ const CLOSED: i64 = ONE / 8192;
 const IMPACT: i64 = ONE / 64;
 const MAX_SWEEPS: usize = 12;
 
+/// Fields that are used together lie together.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(crate) struct ContactRows {
+    /// How fast each point was closing when the step began, unless it rests and cannot bounce.
+    pub(crate) approach: [i64; 4],
+    /// Whether it has pushed in this step.
+    pub(crate) has_pushed: bool,
     bodies: [u32; 2],
     count: usize,
-    normal: Direction,
+    normal: V,
+    mobility: Mobility,
     pub(crate) gaps: [i64; 4],
     pub(crate) impulses: [i64; 4],
     masses: [i64; 4],
     /// What a unit of impulse at one point adds to the speed at another.
     coupling: [[i64; 4]; 4],
-    points: [Levers; 4],
+    /// Each point's lever on the first body. That on the second is `shift` less this.
+    arms: [V; 4],
+    shift: V,
+    /// What a unit of impulse at each point adds to each body's angular velocity.
+    spins: [[V; 4]; 2],
     first_gaps: [i64; 4],
-    /// Whether it has pushed in this step.
-    pub(crate) has_pushed: bool,
     friction: Friction,
     restitution: i64,
-    /// How fast each point was closing when the step began.
-    pub(crate) approach: [i64; 4],
 }
 
 /// Runs the form of a method that is unrolled for the number of points.
@@ -78,55 +84,58 @@ impl ContactRows {
         velocities: &[Motion],
         pushes: &mut [Motion],
     ) {
-        self.normal = Direction::new(ends, patch.normal);
-        let linear = self.normal.inverse_mass();
+        let normal = patch.normal;
+        (self.normal, self.mobility) = (normal, Mobility::new(ends));
+        self.shift = cross(normal, patch.between);
+        let linear = Sum::ZERO.plus_dot(normal, self.mobility.parted(normal));
         for point in 0..N {
-            let offset = patch.points[point];
-            let levers = Levers::at(ends, [offset, offset - patch.between], patch.normal);
-            self.points[point] = levers;
+            let arm = cross(normal, patch.points[point]);
+            let (a, b) = (ends[0].spun(arm), ends[1].spun(self.shift - arm));
+            (self.arms[point], self.spins[0][point], self.spins[1][point]) = (arm, a, b);
+            let common = linear.plus_dot(self.shift, b);
             for other in 0..=point {
-                let coupling = levers.speed(linear, self.points[other].spins).round();
+                let coupling = common.plus_dot(self.arms[other], a - b).round();
                 (self.coupling[point][other], self.coupling[other][point]) = (coupling, coupling);
             }
             self.masses[point] = mass_of(self.coupling[point][point]);
         }
-        let speeds = self.speeds::<N>(self.read(velocities));
-        self.approach = from_fn(|point| speeds.get(point).map_or(0, |it| it.wrapping_neg()));
-        self.friction.build::<N>(patch, ends);
+        self.approach = [0; 4];
+        if self.restitution != 0 || self.impulses == [0; 4] {
+            let [a, b] = self.bodies;
+            let speeds = self.speeds::<N>(&velocities[a as usize], &velocities[b as usize]);
+            self.approach.iter_mut().zip(speeds).for_each(|(it, speed)| *it = speed.wrapping_neg());
+        }
+        self.friction.build::<N>(patch, ends, &self.mobility);
 
-        let mut pair = self.read(pushes);
-        self.push::<N>(&mut pair, from_fn(|point| self.impulses[point]));
-        self.friction.apply_again(&mut pair);
-        self.write(pushes, pair);
+        let Some([a, b]) = self.pair(pushes) else { return };
+        self.push::<N>(a, b, &from_fn(|point| self.impulses[point]));
+        self.friction.apply_again(a, b, &self.mobility);
+    }
+
+    /// Its two bodies, which always differ.
+    #[inline(always)]
+    fn pair<'a>(&self, all: &'a mut [Motion]) -> Option<[&'a mut Motion; 2]> {
+        all.get_disjoint_mut([self.bodies[0] as usize, self.bodies[1] as usize]).ok()
     }
 
     #[inline(always)]
-    fn read(&self, all: &[Motion]) -> [Motion; 2] {
-        [all[self.bodies[0] as usize], all[self.bodies[1] as usize]]
-    }
-
-    #[inline(always)]
-    fn write(&self, all: &mut [Motion], [a, b]: [Motion; 2]) {
-        (all[self.bodies[0] as usize], all[self.bodies[1] as usize]) = (a, b);
-    }
-
-    #[inline(always)]
-    fn speeds<const N: usize>(&self, [a, b]: [Motion; 2]) -> [i64; N] {
-        let linear = Sum::ZERO.plus_dot(self.normal.along, b.linear - a.linear);
+    fn speeds<const N: usize>(&self, a: &Motion, b: &Motion) -> [i64; N] {
+        let linear = Sum::ZERO.plus_dot(self.normal, b.linear - a.linear);
+        let (common, turn) = (linear.plus_dot(self.shift, b.angular), a.angular - b.angular);
         let mut speeds = [0; N];
-        for (speed, levers) in speeds.iter_mut().zip(&self.points) {
-            *speed = levers.speed(linear, [a.angular, b.angular]).round();
+        for (speed, &arm) in speeds.iter_mut().zip(&self.arms) {
+            *speed = common.plus_dot(arm, turn).round();
         }
         speeds
     }
 
-    #[inline(always)]
-    fn push<const N: usize>(&self, pair: &mut [Motion; 2], impulses: [i64; N]) {
-        let total = impulses.into_iter().fold(0, i64::wrapping_add);
-        for (end, body) in pair.iter_mut().enumerate() {
-            let angular = blend(from_fn(|point| self.points[point].spins[end]), impulses);
-            *body = *body + Motion { linear: scale(self.normal.pushes[end], total), angular };
-        }
+    // Kernels that are inlined into one another run out of registers.
+    #[inline(never)]
+    fn push<const N: usize>(&self, a: &mut Motion, b: &mut Motion, impulses: &[i64; N]) {
+        add_blend(&mut a.angular, &self.spins[0], impulses);
+        add_blend(&mut b.angular, &self.spins[1], impulses);
+        let total = impulses.iter().fold(0, |sum: i64, &it| sum.wrapping_add(it));
+        self.mobility.push(a, b, scale(self.normal, total));
     }
 
     /// Settles the points against each other. `change` is given a point, its speed and its impulse.
@@ -134,10 +143,11 @@ impl ContactRows {
     #[inline(always)]
     fn balance<const N: usize>(
         &mut self,
-        pair: &mut [Motion; 2],
+        a: &mut Motion,
+        b: &mut Motion,
         change: impl Fn(&Self, usize, i64, i64) -> i64,
     ) -> bool {
-        let (speeds, mut added) = (self.speeds::<N>(*pair), [0_i64; N]);
+        let (speeds, mut added) = (self.speeds::<N>(a, b), [0_i64; N]);
         let mut largest = 0;
         for point in 0..N {
             let coupled = (0..point)
@@ -155,7 +165,7 @@ impl ContactRows {
             *impulse = impulse.wrapping_add(added);
         }
         if largest != 0 {
-            self.push(pair, added);
+            self.push(a, b, &added);
         }
         is_impact
     }
@@ -193,8 +203,8 @@ impl ContactRows {
     }
 
     fn solve_points<const N: usize>(&mut self, velocities: &mut [Motion], pace: &Pace) {
-        let mut pair = self.read(velocities);
-        let is_impact = self.balance::<N>(&mut pair, |rows, point, speed, impulse| {
+        let Some([a, b]) = self.pair(velocities) else { return };
+        let is_impact = self.balance::<N>(a, b, |rows, point, speed, impulse| {
             let (gap, mass) = (rows.gaps[point], rows.masses[point]);
             if gap > 0 {
                 return mul(mass, gap.wrapping_mul(-pace.substep_rate).wrapping_sub(speed));
@@ -205,9 +215,8 @@ impl ContactRows {
         self.has_pushed |= self.impulses != [0; 4];
         // Otherwise the last substep's friction, which has been applied again, is near enough.
         if is_impact {
-            self.friction.solve::<N>(&mut pair, self.normal.along, &self.impulses);
+            self.friction.solve::<N>(a, b, self.normal, &self.mobility, &self.impulses);
         }
-        self.write(velocities, pair);
     }
 
     /// After the bodies have moved: takes back the speed that pushed them apart, and rubs.
@@ -222,7 +231,8 @@ impl ContactRows {
         travels: &[Travel],
         pace: &Pace,
     ) {
-        let moved = self.speeds::<N>(self.bodies.map(|body| travels[body as usize].moved));
+        let [a, b] = self.bodies;
+        let moved = self.speeds::<N>(&travels[a as usize].moved, &travels[b as usize].moved);
         let mut is_open = self.impulses == [0; 4] && self.friction.is_idle();
         for (point, moved) in moved.into_iter().enumerate() {
             self.gaps[point] = self.first_gaps[point].wrapping_add(moved);
@@ -231,8 +241,8 @@ impl ContactRows {
         if is_open {
             return;
         }
-        let mut pair = self.read(velocities);
-        self.balance::<N>(&mut pair, |rows, point, speed, impulse| {
+        let Some([a, b]) = self.pair(velocities) else { return };
+        self.balance::<N>(a, b, |rows, point, speed, impulse| {
             let gap = rows.gaps[point];
             // Slowing a body before it arrives would hide the speed of its impact.
             if gap > CLOSED && impulse == 0 {
@@ -242,8 +252,7 @@ impl ContactRows {
             mul(rows.masses[point], allowed.wrapping_sub(speed))
         });
         self.has_pushed |= self.impulses != [0; 4];
-        self.friction.solve::<N>(&mut pair, self.normal.along, &self.impulses);
-        self.write(velocities, pair);
+        self.friction.solve::<N>(a, b, self.normal, &self.mobility, &self.impulses);
     }
 
     /// Whether it has been struck, and has yet to bounce.
@@ -255,7 +264,7 @@ impl ContactRows {
     /// Gives back a share of the speed at which each closed point struck.
     pub(super) fn bounce(&mut self, velocities: &mut [Motion], inertias: &[Inertia], pace: &Pace) {
         let [a, b] = self.bodies.map(|body| inertias[body as usize].gain.linear);
-        let fall = dot(self.normal.along, a - b).wrapping_mul(pace.substep_rate);
+        let fall = dot(self.normal, a - b).wrapping_mul(pace.substep_rate);
         let targets: [i64; 4] = from_fn(|point| {
             let approach = self.approach[point];
             if approach < MIN_BOUNCE || self.gaps[point] > 8 * CLOSED {
@@ -274,13 +283,13 @@ impl ContactRows {
 
     fn bounce_points<const N: usize>(&mut self, velocities: &mut [Motion], targets: [i64; 4]) {
         // A bounce happens once, so it stays out of the impulses that are applied again.
-        let (mut pair, kept) = (self.read(velocities), std::mem::take(&mut self.impulses));
-        self.balance::<N>(&mut pair, |rows, point, speed, _| match targets[point] {
+        let Some([a, b]) = self.pair(velocities) else { return };
+        let kept = std::mem::take(&mut self.impulses);
+        self.balance::<N>(a, b, |rows, point, speed, _| match targets[point] {
             0 => 0,
             target => mul(rows.masses[point], target.wrapping_sub(speed)),
         });
         self.impulses = kept;
-        self.write(velocities, pair);
     }
 
     /// The impulse of sliding friction, and that of twisting friction.

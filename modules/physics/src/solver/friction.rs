@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use samestep_core::math::Fixed;
 
-use super::algebra::{Sum, blend, cross, dot, mass_of, mul, scale};
-use super::motion::{Direction, End, Levers, Motion, Patch};
+use super::algebra::{Sum, add_blend, blend, dot, mass_of, mul, scale};
+use super::motion::{End, Levers, Mobility, Motion, Patch};
 use crate::geometry::narrow::{ONE, V, div};
 
 /// A point that is this much farther off than the nearest has no say in where the middle is.
@@ -19,12 +19,12 @@ pub(super) struct Friction {
     twist_impulse: i64,
     /// One mass serves both directions, so that sliding friction is exactly opposite to the sliding.
     mass: i64,
-    tangents: [Direction; 2],
+    tangents: [V; 2],
     levers: [Levers; 2],
     twist_mass: i64,
     twist_spins: [V; 2],
-    /// From the middle to each point.
-    radii: [i64; 4],
+    /// The root mean square of the distances from the middle to the points.
+    radius: i64,
 }
 
 /// Two unit vectors that are square to `normal` and to each other (Duff and others, 2017).
@@ -38,35 +38,42 @@ fn tangents(normal: V) -> [V; 2] {
 }
 
 impl Friction {
-    #[inline(always)]
-    pub(super) fn build<const N: usize>(&mut self, patch: &Patch, ends: [End<'_>; 2]) {
+    #[inline(never)]
+    pub(super) fn build<const N: usize>(
+        &mut self,
+        patch: &Patch,
+        ends: [End<'_>; 2],
+        mobility: &Mobility,
+    ) {
         let along = tangents(patch.normal);
-        self.coefficient = patch.friction;
-        self.impulses = along.map(|tangent| dot(tangent, patch.friction_impulse));
+        (self.coefficient, self.tangents) = (patch.friction, along);
+        self.impulses =
+            [dot(along[0], patch.friction_impulse), dot(along[1], patch.friction_impulse)];
         (self.twist_impulse, self.twist_spins) = (0, [V::ZERO; 2]);
         let mut middle = patch.points[0];
         if N > 1 {
             let nearest = patch.gaps[..N].iter().fold(i64::MAX, |least, &gap| least.min(gap));
             let weights: [i64; N] = from_fn(|it| (GAP - (patch.gaps[it] - nearest)).max(0));
             let share = mass_of(weights.iter().sum());
-            middle = blend(from_fn(|it| patch.points[it]), weights.map(|it| mul(it, share)));
-            for (radius, &point) in self.radii.iter_mut().zip(&patch.points[..N]) {
-                let across = cross(point - middle, patch.normal);
-                *radius = Fixed::from_raw(dot(across, across)).sqrt().raw();
-            }
+            let weights: [i64; N] = from_fn(|it| mul(weights[it], share));
+            middle = blend(from_fn(|it| patch.points[it]), weights);
+            let squared = (0..N).fold(Sum::ZERO, |sum, it| {
+                let away = patch.points[it] - middle;
+                sum.plus(dot(away, away), weights[it])
+            });
+            self.radius = Fixed::from_raw(squared.round()).sqrt().raw();
             self.twist_spins = [ends[0].spun(-patch.normal), ends[1].spun(patch.normal)];
             self.twist_mass = mass_of(dot(patch.normal, self.twist_spins[1] - self.twist_spins[0]));
             self.twist_impulse = patch.twist_impulse;
         }
-        let mut inverse_mass = 0;
-        for (row, tangent) in along.into_iter().enumerate() {
-            self.tangents[row] = Direction::new(ends, tangent);
-            self.levers[row] = Levers::at(ends, [middle, middle - patch.between], tangent);
-            let (linear, levers) = (self.tangents[row].inverse_mass(), &self.levers[row]);
-            inverse_mass = inverse_mass.max(levers.speed(linear, levers.spins).round());
+        let (mut inverse_mass, mut parted) = (0, V::ZERO);
+        for (levers, tangent) in self.levers.iter_mut().zip(along) {
+            *levers = Levers::at(ends, [middle, middle - patch.between], tangent);
+            parted = mobility.parted(tangent);
+            let own = levers.speed(Sum::ZERO.plus_dot(tangent, parted), levers.spins);
+            inverse_mass = inverse_mass.max(own.round());
         }
-        let [a, b] = self.tangents[1].pushes;
-        let linear = Sum::ZERO.plus_dot(along[0], b - a);
+        let linear = Sum::ZERO.plus_dot(along[0], parted);
         let coupling = self.levers[0].speed(linear, self.levers[1].spins).round();
         self.mass = mass_of(inverse_mass.wrapping_add(coupling.wrapping_abs()));
     }
@@ -76,63 +83,64 @@ impl Friction {
         self.impulses == [0; 2] && self.twist_impulse == 0
     }
 
+    #[inline]
     pub(super) fn impulses(&self) -> (V, i64) {
-        (blend(self.tangents.map(|it| it.along), self.impulses), self.twist_impulse)
+        (blend(self.tangents, self.impulses), self.twist_impulse)
     }
 
     #[inline(always)]
-    pub(super) fn apply_again(&self, pair: &mut [Motion; 2]) {
-        self.twist(pair, self.twist_impulse);
-        self.push(pair, self.impulses);
+    pub(super) fn apply_again(&self, a: &mut Motion, b: &mut Motion, mobility: &Mobility) {
+        self.twist(a, b, self.twist_impulse);
+        self.push(a, b, mobility, self.impulses);
     }
 
     #[inline(always)]
-    fn twist(&self, pair: &mut [Motion; 2], impulse: i64) {
-        for (body, spin) in pair.iter_mut().zip(self.twist_spins) {
-            body.angular = body.angular + scale(spin, impulse);
+    fn twist(&self, a: &mut Motion, b: &mut Motion, impulse: i64) {
+        if impulse != 0 {
+            a.angular += scale(self.twist_spins[0], impulse);
+            b.angular += scale(self.twist_spins[1], impulse);
         }
     }
 
-    #[inline(always)]
-    fn push(&self, pair: &mut [Motion; 2], impulses: [i64; 2]) {
-        let Self { tangents, levers, .. } = self;
-        for (end, body) in pair.iter_mut().enumerate() {
-            let linear = blend([tangents[0].pushes[end], tangents[1].pushes[end]], impulses);
-            let angular = blend([levers[0].spins[end], levers[1].spins[end]], impulses);
-            *body = *body + Motion { linear, angular };
-        }
+    #[inline(never)]
+    fn push(&self, a: &mut Motion, b: &mut Motion, mobility: &Mobility, impulses: [i64; 2]) {
+        let [first, second] = &self.levers;
+        add_blend(&mut a.angular, &[first.spins[0], second.spins[0]], &impulses);
+        add_blend(&mut b.angular, &[first.spins[1], second.spins[1]], &impulses);
+        mobility.push(a, b, blend(self.tangents, impulses));
     }
 
     /// `loads` are the impulses along the normal.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn solve<const N: usize>(
         &mut self,
-        pair: &mut [Motion; 2],
+        a: &mut Motion,
+        b: &mut Motion,
         normal: V,
+        mobility: &Mobility,
         loads: &[i64; 4],
     ) {
+        let load = loads[..N].iter().fold(0, |sum: i64, &load| sum.wrapping_add(load));
+        let limit = mul(load, self.coefficient).max(0);
         if N > 1 {
-            let grip = (0..N).fold(Sum::ZERO, |sum, it| sum.plus(loads[it], self.radii[it]));
-            let limit = mul(grip.round(), self.coefficient).max(0);
-            let speed = dot(normal, pair[1].angular - pair[0].angular);
+            let (limit, speed) =
+                (mul(limit, self.radius).max(0), dot(normal, b.angular - a.angular));
             let wanted = self.twist_impulse.wrapping_sub(mul(self.twist_mass, speed));
             let before = std::mem::replace(&mut self.twist_impulse, wanted.clamp(-limit, limit));
-            self.twist(pair, self.twist_impulse.wrapping_sub(before));
+            self.twist(a, b, self.twist_impulse.wrapping_sub(before));
         }
-        let ([a, b], before) = (*pair, self.impulses);
-        let mut wanted = [0; 2];
+        let (before, mut wanted) = (self.impulses, [0; 2]);
         for row in 0..2 {
-            let linear = Sum::ZERO.plus_dot(self.tangents[row].along, b.linear - a.linear);
+            let linear = Sum::ZERO.plus_dot(self.tangents[row], b.linear - a.linear);
             let speed = self.levers[row].speed(linear, [a.angular, b.angular]).round();
             wanted[row] = before[row].wrapping_sub(mul(self.mass, speed));
         }
-        let load = loads[..N].iter().fold(0, |sum: i64, &load| sum.wrapping_add(load));
-        let limit = mul(load, self.coefficient).max(0);
         if wanted[0].wrapping_abs().wrapping_add(wanted[1].wrapping_abs()) > limit {
             wanted = within(wanted, limit);
         }
         self.impulses = wanted;
-        self.push(pair, [wanted[0].wrapping_sub(before[0]), wanted[1].wrapping_sub(before[1])]);
+        let change = [wanted[0].wrapping_sub(before[0]), wanted[1].wrapping_sub(before[1])];
+        self.push(a, b, mobility, change);
     }
 }
 

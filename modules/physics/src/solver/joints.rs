@@ -14,7 +14,6 @@ pub(super) const MAX_OFFSET: i64 = 10_000 * ONE;
 /// A joint as the solver takes it, in the world's axes at the start of the step.
 #[derive(Clone, Copy)]
 pub(crate) struct Coupling {
-    pub(crate) joint: Joint,
     pub(crate) bodies: [u32; 2],
     /// From each centre of mass to its anchor.
     pub(crate) arms: [V; 2],
@@ -43,16 +42,11 @@ struct Writer<'a, F> {
 }
 
 impl Coupling {
-    /// Whether it only holds two points together.
-    pub(super) fn is_pivot(&self) -> bool {
-        let joint = &self.joint;
-        joint.kind == JointKind::BALL && !is_driven(joint) && joint.max_swing == Fixed::ZERO
-    }
-
     /// Gives its rows to `write`: always the same ones, and the shut ones first.
     #[inline]
     pub(super) fn rows(
         &self,
+        joint: &Joint,
         inertias: &[Inertia],
         travels: &[Travel],
         pace: &Pace,
@@ -60,7 +54,7 @@ impl Coupling {
     ) {
         let [a, b] = self.bodies.map(|body| body as usize);
         let (ends, lighter) = End::pair(&inertias[a], &inertias[b]);
-        let (joint, a, b) = (&self.joint, &travels[a], &travels[b]);
+        let (a, b) = (&travels[a], &travels[b]);
         let mut rows = Writer { joint, pace, ends, lighter, write };
         let arms = [rotate(a.rotation, self.arms[0]), rotate(b.rotation, self.arms[1])];
         let apart = self.between + b.moved.linear - a.moved.linear + arms[1] - arms[0];
@@ -84,6 +78,11 @@ impl Coupling {
             }
         }
     }
+}
+
+/// Whether it only holds two points together.
+pub(super) fn is_pivot(joint: &Joint) -> bool {
+    joint.kind == JointKind::BALL && !is_driven(joint) && joint.max_swing == Fixed::ZERO
 }
 
 fn is_driven(joint: &Joint) -> bool {

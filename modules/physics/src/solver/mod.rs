@@ -21,6 +21,7 @@ use self::pivots::Pivot;
 pub(crate) use self::rows::MAX_ROWS;
 use self::rows::{Law, Row};
 use crate::geometry::narrow::ONE;
+use crate::joint::Joint;
 
 /// The body that stands for everything that does not move.
 pub(crate) const GROUND: u32 = 0;
@@ -28,6 +29,7 @@ pub(crate) const GROUND: u32 = 0;
 const UNPUSHED: i64 = 1 << 8;
 
 struct JointRows {
+    joint: Joint,
     coupling: Coupling,
     rows: Range<usize>,
     shut: usize,
@@ -49,6 +51,9 @@ pub(crate) struct Solver {
     joints: Vec<JointRows>,
     rows: Vec<Row>,
     pivots: Vec<Pivot>,
+    /// Each pivot's round and number, and the last round that has moved each body.
+    pivot_order: Vec<(u32, u32)>,
+    rounds: Vec<u32>,
     /// For each joint as it was added, whether it is among the pivots.
     is_pivot: Vec<bool>,
 }
@@ -90,36 +95,48 @@ impl Solver {
         self.contact_count += 1;
     }
 
-    pub(crate) fn add_joint(&mut self, coupling: Coupling, pace: &Pace) {
+    pub(crate) fn add_joint(&mut self, joint: &Joint, coupling: &Coupling, pace: &Pace) {
         coupling.bodies.iter().for_each(|&body| self.is_jointed[body as usize] = true);
-        self.is_pivot.push(coupling.is_pivot());
-        if coupling.is_pivot() {
-            return self.pivots.push(Pivot::new(&coupling, &self.inertias, &self.travels));
+        self.is_pivot.push(joints::is_pivot(joint));
+        if joints::is_pivot(joint) {
+            self.pivots.push(Pivot::new(coupling, &self.inertias));
+            return;
         }
         let (first, mut shut) = (self.rows.len(), 0);
-        coupling.rows(&self.inertias, &self.travels, pace, |direction, levers, law, error| {
-            let impulse = coupling.impulses[self.rows.len() - first];
-            self.rows.push(Row { direction, levers, law, error, impulse, ..Row::default() });
-            shut += usize::from(matches!(law, Law::Shut));
-        });
+        coupling.rows(
+            joint,
+            &self.inertias,
+            &self.travels,
+            pace,
+            |direction, levers, law, error| {
+                let impulse = coupling.impulses[self.rows.len() - first];
+                self.rows.push(Row { direction, levers, law, error, impulse, ..Row::default() });
+                shut += usize::from(matches!(law, Law::Shut));
+            },
+        );
         rows::factorize(&mut self.rows[first..], shut);
-        self.joints.push(JointRows { coupling, rows: first..self.rows.len(), shut });
+        let rows = first..self.rows.len();
+        self.joints.push(JointRows { joint: *joint, coupling: *coupling, rows, shut });
     }
 
     pub(crate) fn step(&mut self, pace: &Pace) {
-        for _ in 0..pace.substeps {
+        self.interleave_pivots();
+        self.pivots.iter_mut().for_each(|pivot| pivot.follow(&self.inertias, &self.travels));
+        for substep in 1..=pace.substeps {
             self.accelerate();
-            self.pivots.iter().for_each(|pivot| pivot.push(&mut self.velocities, pivot.impulse));
+            for pivot in self.pivot_order.iter().map(|&(_, it)| &self.pivots[it as usize]) {
+                pivot.push(&mut self.velocities, pivot.impulse);
+            }
             self.each_joint(|rows, _, pair| rows::apply_again(rows, pair));
-            for pivot in &mut self.pivots {
-                pivot.solve(&mut self.velocities, Some(pace.joint));
+            for &(_, pivot) in &self.pivot_order {
+                self.pivots[pivot as usize].solve(&mut self.velocities, Some(pace.joint));
             }
             self.each_joint(|rows, shut, pair| rows::solve(rows, shut, pair, pace, false));
             self.each_contact(|contact, velocities, _| contact.solve(velocities, pace));
-            self.advance(pace);
-            for pivot in &mut self.pivots {
-                pivot.follow(&self.inertias, &self.travels);
-                pivot.solve(&mut self.velocities, None);
+            self.advance(pace, substep == pace.substeps);
+            self.pivots.iter_mut().for_each(|pivot| pivot.follow(&self.inertias, &self.travels));
+            for &(_, pivot) in &self.pivot_order {
+                self.pivots[pivot as usize].solve(&mut self.velocities, None);
             }
             self.follow_joints(pace);
             self.each_joint(|rows, shut, pair| rows::solve(rows, shut, pair, pace, true));
@@ -134,6 +151,20 @@ impl Solver {
         }
     }
 
+    /// Takes one link of each chain in turn, so that the processor need not wait for the last
+    /// result. Pivots that share a body keep their order, so no result changes.
+    fn interleave_pivots(&mut self) {
+        self.rounds.clear();
+        self.rounds.resize(self.inertias.len(), 0);
+        self.pivot_order.clear();
+        for (&Pivot { bodies: [a, b], .. }, number) in self.pivots.iter().zip(0..) {
+            let round = self.rounds[a].max(self.rounds[b]) + 1;
+            (self.rounds[a], self.rounds[b], self.rounds[GROUND as usize]) = (round, round, 0);
+            self.pivot_order.push((round, number));
+        }
+        self.pivot_order.sort_unstable();
+    }
+
     fn accelerate(&mut self) {
         let bodies = self.velocities.iter_mut().zip(&self.inertias).zip(&self.pushes);
         for ((velocity, inertia), &push) in bodies {
@@ -146,15 +177,15 @@ impl Solver {
         }
     }
 
-    fn advance(&mut self, pace: &Pace) {
+    fn advance(&mut self, pace: &Pace, is_last: bool) {
         for (body, travel) in self.travels.iter_mut().enumerate().skip(1) {
-            self.velocities[body] = self.velocities[body].limited();
+            self.velocities[body].limit();
             let mut velocity = self.velocities[body];
             // With the mean velocity of the substep, a body in free flight follows its exact parabola.
             if !self.is_jointed[body] && algebra::span(self.pushes[body].linear) < UNPUSHED {
                 velocity.linear = velocity.linear - scale(self.inertias[body].gain.linear, ONE / 2);
             }
-            travel.advance(velocity, pace.substep_seconds);
+            travel.advance(velocity, pace.substep_seconds, is_last || self.is_jointed[body]);
         }
     }
 
@@ -166,7 +197,7 @@ impl Solver {
                 (row.direction, row.levers, row.error) = (direction, levers, error);
                 next += 1;
             };
-            joint.coupling.rows(&self.inertias, &self.travels, pace, write);
+            joint.coupling.rows(&joint.joint, &self.inertias, &self.travels, pace, write);
             rows::factorize(rows, joint.shut);
         }
     }

@@ -34,6 +34,15 @@ impl Sub for Motion {
 }
 
 impl Motion {
+    /// [`limited`](Self::limited), but quick for a body that is far from the limits.
+    #[inline(always)]
+    pub(super) fn limit(&mut self) {
+        let bits = |it: V| it.x.unsigned_abs() | it.y.unsigned_abs() | it.z.unsigned_abs();
+        if bits(self.linear) | bits(self.angular) >= 128 << 32 {
+            *self = self.limited();
+        }
+    }
+
     #[inline]
     pub(crate) fn limited(self) -> Self {
         let limit = |vector: V, most: Fixed| match span(vector) > most.raw() {
@@ -70,14 +79,20 @@ pub(crate) struct Travel {
     /// Its angle is a plain sum, which is all that contacts need.
     pub(crate) moved: Motion,
     pub(crate) rotation: Quaternion,
+    /// An angle that is not yet in `rotation`.
+    unturned: V,
 }
 
 impl Travel {
+    /// Small turns are added up until the rotation `is_needed`.
     #[inline]
-    pub(super) fn advance(&mut self, velocity: Motion, seconds: i64) {
+    pub(super) fn advance(&mut self, velocity: Motion, seconds: i64, is_needed: bool) {
         let angular = scale(velocity.angular, seconds);
         self.moved = self.moved + Motion { linear: scale(velocity.linear, seconds), angular };
-        self.rotation = compose(rotation_by(angular), self.rotation);
+        self.unturned += angular;
+        if is_needed || span(self.unturned) > ONE / 16 {
+            self.rotation = compose(rotation_by(std::mem::take(&mut self.unturned)), self.rotation);
+        }
     }
 }
 
@@ -85,9 +100,9 @@ impl Travel {
 /// size and precision are the same for pebbles and for ships.
 #[derive(Clone, Copy)]
 pub(super) struct End<'a> {
-    inertia: &'a Inertia,
+    pub(super) inertia: &'a Inertia,
     /// The lighter mass over its own.
-    share: i64,
+    pub(super) share: i64,
 }
 
 impl<'a> End<'a> {
@@ -132,6 +147,42 @@ impl<'a> End<'a> {
     }
 }
 
+/// How an impulse changes the velocities of a contact's two bodies.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mobility {
+    freedoms: [V; 2],
+    shares: [i64; 2],
+}
+
+impl Mobility {
+    #[inline(always)]
+    pub(super) fn new([a, b]: [End<'_>; 2]) -> Self {
+        Self { freedoms: [a.inertia.freedom, b.inertia.freedom], shares: [a.share, b.share] }
+    }
+
+    #[inline(always)]
+    fn pushed(&self, end: usize, impulse: V) -> V {
+        match self.shares[end] {
+            ONE => masked(impulse, self.freedoms[end]),
+            0 => V::ZERO,
+            share => scale(masked(impulse, self.freedoms[end]), share),
+        }
+    }
+
+    /// By how much an impulse makes them part faster.
+    #[inline(always)]
+    pub(super) fn parted(&self, impulse: V) -> V {
+        self.pushed(0, impulse) + self.pushed(1, impulse)
+    }
+
+    /// Gives an impulse to `b`, and its opposite to `a`.
+    #[inline(always)]
+    pub(super) fn push(&self, a: &mut Motion, b: &mut Motion, impulse: V) {
+        a.linear -= self.pushed(0, impulse);
+        b.linear += self.pushed(1, impulse);
+    }
+}
+
 /// A direction, with what a unit of impulse along it adds to each body's velocity.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Direction {
@@ -143,11 +194,6 @@ impl Direction {
     #[inline(always)]
     pub(super) fn new(ends: [End<'_>; 2], along: V) -> Self {
         Self { along, pushes: [ends[0].pushed(-along), ends[1].pushed(along)] }
-    }
-
-    #[inline(always)]
-    pub(super) fn inverse_mass(&self) -> Sum {
-        Sum::ZERO.plus_dot(self.along, self.pushes[1] - self.pushes[0])
     }
 }
 

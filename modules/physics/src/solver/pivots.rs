@@ -8,9 +8,14 @@ use super::motion::{End, Inertia, Motion, Softness, Travel};
 use super::rows::MAX_PULL;
 use crate::geometry::narrow::{ONE, V, div};
 
+/// If no row's inverse mass is above this, the factors serve until an arm has turned by 2°.
+const WELL_CONDITIONED: i64 = 64 * ONE;
+
 #[derive(Default)]
 pub(super) struct Pivot {
-    bodies: [usize; 2],
+    pub(super) bodies: [usize; 2],
+    /// The lighter mass over each one's own.
+    shares: [i64; 2],
     /// What a unit of impulse along each axis adds to each body's velocity.
     pushes: [V; 2],
     /// The same for its angular velocity, but for the first body's minus sign.
@@ -21,33 +26,50 @@ pub(super) struct Pivot {
     /// The inverse of D, and L below its diagonal, in the LDLᵀ factorisation.
     masses: V,
     factors: [i64; 3],
+    /// The arms that those are for, and how far each may move from there.
+    factored_arms: [V; 2],
+    leeway: [i64; 2],
     first_arms: [V; 2],
     between: V,
 }
 
 impl Pivot {
-    pub(super) fn new(coupling: &Coupling, inertias: &[Inertia], travels: &[Travel]) -> Self {
-        let Coupling { arms, between, impulses: [x, y, z, ..], .. } = *coupling;
-        let bodies = coupling.bodies.map(|body| body as usize);
-        let (ends, _) = End::pair(&inertias[bodies[0]], &inertias[bodies[1]]);
-        let (pushes, impulse) = (ends.map(|end| end.pushed(V::splat(ONE))), V { x, y, z });
-        let mut pivot =
-            Self { bodies, pushes, impulse, first_arms: arms, between, ..Self::default() };
-        pivot.follow(inertias, travels);
-        pivot
+    /// It has no rows until it has [followed](Self::follow) its bodies.
+    #[inline]
+    pub(super) fn new(coupling: &Coupling, inertias: &[Inertia]) -> Self {
+        let Coupling { arms, between, bodies: [a, b], impulses: [x, y, z, ..], .. } = *coupling;
+        let ([first, second], _) = End::pair(&inertias[a as usize], &inertias[b as usize]);
+        Self {
+            bodies: [a as usize, b as usize],
+            shares: [first.share, second.share],
+            pushes: [first.pushed(V::splat(ONE)), second.pushed(V::splat(ONE))],
+            impulse: V { x, y, z },
+            first_arms: arms,
+            between,
+            ..Self::default()
+        }
     }
 
     /// Builds the rows for where the bodies are now.
     pub(super) fn follow(&mut self, inertias: &[Inertia], travels: &[Travel]) {
         let [a, b] = self.bodies;
-        let (ends, _) = End::pair(&inertias[a], &inertias[b]);
+        let end = |body: usize, share| End { inertia: &inertias[body], share };
+        let ends = [end(a, self.shares[0]), end(b, self.shares[1])];
         let (a, b) = (&travels[a], &travels[b]);
         let (p, q) =
             (rotate(a.rotation, self.first_arms[0]), rotate(b.rotation, self.first_arms[1]));
         let apart = self.between + b.moved.linear - a.moved.linear + q - p;
         self.error = apart.map(|it| it.clamp(-MAX_OFFSET, MAX_OFFSET));
         (self.arms, self.spins) = ([p, q], [ends[0].spins_at(p), ends[1].spins_at(q)]);
+        let has_turned =
+            |end: usize| (self.arms[end] - self.factored_arms[end]).largest() >= self.leeway[end];
+        if has_turned(0) || has_turned(1) {
+            self.factorize();
+        }
+    }
 
+    fn factorize(&mut self) {
+        let [p, q] = self.arms;
         // The velocity along X, Y or Z that an impulse along `axis` gives, by turning the bodies.
         let [s, t] = &self.spins;
         let both = |sum: Sum, [a, b, c, d]: [i64; 4]| sum.plus(a, b).minus(c, d);
@@ -75,13 +97,20 @@ impl Pivot {
         let zy = div(yz, y);
         let z = left(whole.z, Sum::ZERO.plus(zx, xz).plus(zy, yz));
         (self.masses, self.factors) = (V { x, y, z }.map(mass_of), [yx, zx, zy]);
+        let is_tolerant = whole.largest() < WELL_CONDITIONED && x.min(y).min(z) > ONE / 2;
+        let leeway = |arm: V| if is_tolerant { arm.largest() / 32 + 1 } else { 0 };
+        (self.factored_arms, self.leeway) = (self.arms, [leeway(p), leeway(q)]);
         self.impulse = self.impulse.zip(self.masses, |it, mass| if mass == 0 { 0 } else { it });
     }
 
     #[inline(always)]
     pub(super) fn push(&self, velocities: &mut [Motion], impulse: V) {
         let change = |end: usize| Motion {
-            linear: self.pushes[end].zip(impulse, mul),
+            linear: if self.pushes[end] == V::splat(ONE) {
+                impulse
+            } else {
+                self.pushes[end].zip(impulse, mul)
+            },
             angular: blend(self.spins[end], impulse.to_array()),
         };
         let [a, b] = self.bodies;

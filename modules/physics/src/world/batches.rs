@@ -149,7 +149,11 @@ impl Batch {
         }
         for tie in self.ties.iter().map(|&tie| &scene.links.ties[tie]) {
             let pair = tie.ends.map(|end| end.map_or(GROUND, |place| body(solver, place)));
-            solver.add_joint(scene.links.coupling(tie, scene.objects, pair), scene.pace);
+            solver.add_joint(
+                &tie.joint,
+                &scene.links.coupling(tie, scene.objects, pair),
+                scene.pace,
+            );
         }
         solver.step(scene.pace);
     }

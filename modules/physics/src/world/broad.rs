@@ -40,7 +40,7 @@ pub(super) struct BroadPhase {
 
 fn roomy(object: &Object) -> Box3 {
     let room = Vector::from(V::splat(object.reach.min(ONE / 2) / 4 * i64::from(object.has_body)));
-    let ahead = Vector::from(object.way * (3 * ONE));
+    let ahead = Vector::from(object.way * (6 * ONE));
     Box3::new(
         object.bounds.low - room + ahead.component_min(Vector::ZERO),
         object.bounds.high + room + ahead.component_max(Vector::ZERO),

@@ -27,15 +27,7 @@ pub(super) struct Links {
     pub(super) ties: Vec<Tie>,
     /// The places of the pairs that a joint keeps from colliding, in ascending order.
     apart: Vec<[usize; 2]>,
-}
-
-fn seal(holder: Entity, joint: &Joint) -> u64 {
-    sealed(bytemuck::cast(holder), Some(joint))
-}
-
-/// The sum of the joints' seals.
-pub(super) fn census(view: &View<'_>) -> u64 {
-    view.iter::<&Joint>().fold(0, |sum, (holder, joint)| sum.wrapping_add(seal(holder, joint)))
+    seals: Vec<u64>,
 }
 
 fn layout(joint: &Joint) -> u64 {
@@ -47,6 +39,14 @@ fn layout(joint: &Joint) -> u64 {
 }
 
 impl Links {
+    /// Seals each joint, and returns the sum of the seals.
+    pub(super) fn census(&mut self, view: &View<'_>) -> u64 {
+        let seal = |(holder, joint): (Entity, &Joint)| sealed(bytemuck::cast(holder), Some(joint));
+        self.seals.clear();
+        self.seals.extend(view.iter::<&Joint>().map(seal));
+        self.seals.iter().fold(0, |sum, &seal| sum.wrapping_add(seal))
+    }
+
     /// Also disturbs the bodies of each joint that is new, changed or gone, or has lost a body.
     pub(super) fn load(&mut self, tick: &mut Tick<'_>, objects: &mut Objects) {
         self.all.clear();
@@ -54,12 +54,12 @@ impl Links {
         self.apart.clear();
         let (mut refused, mut disturbed) = (Vec::new(), Vec::new());
         let mut known = tick.list::<Link>(Subject::World).iter().peekable();
-        for (holder, joint) in tick.iter::<&Joint>() {
+        for ((holder, joint), &seal) in tick.iter::<&Joint>().zip(&self.seals) {
             while let Some(gone) = known.next_if(|link| link.holder < holder) {
                 disturbed.extend(gone.bodies);
             }
             let old = known.next_if(|link| link.holder == holder).copied().unwrap_or_default();
-            let (bodies, seal) = ([joint.a, joint.b], seal(holder, joint));
+            let bodies = [joint.a, joint.b];
             let ends = bodies.map(|body| objects.place(body));
             let is_sound = check_joint(joint).is_ok();
             let is_tied = is_sound
@@ -75,12 +75,7 @@ impl Links {
                 link.impulses = Default::default();
             }
             if is_tied {
-                let unit = |frame: Quaternion| {
-                    if frame == Quaternion::IDENTITY { frame } else { frame.normalized() }
-                };
-                let joint =
-                    Joint { frame_a: unit(joint.frame_a), frame_b: unit(joint.frame_b), ..*joint };
-                self.ties.push(Tie { joint, link: self.all.len(), ends });
+                self.ties.push(Tie { joint: *joint, link: self.all.len(), ends });
                 if let ([Some(a), Some(b)], false) = (ends, joint.bodies_collide.get()) {
                     self.apart.push([a.min(b), a.max(b)]);
                 }
@@ -89,6 +84,13 @@ impl Links {
         }
         disturbed.extend(known.flat_map(|gone| gone.bodies));
         self.apart.sort_unstable();
+        for Tie { joint, .. } in &mut self.ties {
+            for frame in [&mut joint.frame_a, &mut joint.frame_b] {
+                if *frame != Quaternion::IDENTITY {
+                    *frame = frame.normalized();
+                }
+            }
+        }
         for body in disturbed {
             let place = objects.place(body).filter(|&place| objects.all[place].is_dynamic());
             place.into_iter().for_each(|place| objects.all[place].is_disturbed = true);
@@ -103,26 +105,24 @@ impl Links {
     }
 
     /// `bodies` are the numbers that the solver has given to its ends.
+    #[inline]
     pub(super) fn coupling(&self, tie: &Tie, objects: &[Object], bodies: [u32; 2]) -> Coupling {
         let end = |place: Option<usize>, anchor: V, frame| match place.map(|it| &objects[it]) {
             Some(Object { at, center, .. }) => (
                 V::from(at.position) + *center,
                 rotate(at.rotation, anchor) - *center,
-                compose(at.rotation, frame),
+                if frame == Quaternion::IDENTITY {
+                    at.rotation
+                } else {
+                    compose(at.rotation, frame)
+                },
             ),
             None => (anchor, V::ZERO, frame),
         };
-        let Tie { joint, link, ends } = *tie;
+        let &Tie { ref joint, link, ends } = tie;
         let a = end(ends[0], joint.anchor_a.into(), joint.frame_a);
         let b = end(ends[1], joint.anchor_b.into(), joint.frame_b);
         let impulses = self.all[link].impulses.map(Fixed::raw);
-        Coupling {
-            joint,
-            bodies,
-            arms: [a.1, b.1],
-            between: b.0 - a.0,
-            frames: [a.2, b.2],
-            impulses,
-        }
+        Coupling { bodies, arms: [a.1, b.1], between: b.0 - a.0, frames: [a.2, b.2], impulses }
     }
 }

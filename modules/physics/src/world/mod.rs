@@ -51,7 +51,8 @@ pub(crate) fn install(game: &mut Builder) {
 fn refuse_faults(tick: &mut Tick<'_>) {
     let (geometry, mut census) = (Geometry::of(tick), Census::default());
     census.take(tick, 0);
-    let bodies = census.seals.iter().map(|&(it, _)| (it, objects::fault(tick, &geometry, it)));
+    let bodies =
+        census.seals.iter().map(|it| (it.entity, objects::fault(tick, &geometry, it.entity)));
     let joints = tick.iter::<&Joint>().map(|(holder, joint)| (holder, check_joint(joint).err()));
     if let Some((entity, error)) = bodies.chain(joints).find_map(|(it, error)| Some((it, error?))) {
         tick.fail(format!("physics cannot use entity {entity}: {error}"));
@@ -87,7 +88,7 @@ impl World {
     fn run(&mut self, tick: &mut Tick<'_>) {
         let gravity = gravity(tick);
         let seal =
-            self.census.take(tick, sealed(0, Some(&gravity))).wrapping_add(links::census(tick));
+            self.census.take(tick, sealed(0, Some(&gravity))).wrapping_add(self.links.census(tick));
         if tick.singleton::<Calm>().seal == seal.wrapping_add(1) {
             return;
         }

@@ -190,31 +190,43 @@ pub(super) fn fault(view: &View<'_>, geometry: &Geometry, entity: Entity) -> Opt
 /// Every entity that has a collider or a body, with the seal of its components.
 #[derive(Default)]
 pub(super) struct Census {
-    pub(super) seals: Vec<(Entity, u64)>,
-    salt: u64,
+    pub(super) seals: Vec<Seal>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Seal {
+    pub(super) entity: Entity,
+    /// Of what physics never writes.
+    base: u64,
+    whole: u64,
+}
+
+impl Seal {
+    #[inline]
+    fn with(self, transform: Option<&Transform>, body: Option<&Body>) -> u64 {
+        sealed(sealed(self.base, transform), body) | 1
+    }
 }
 
 impl Census {
     /// Returns the sum of the seals. A new `salt` changes them all.
     pub(super) fn take(&mut self, view: &View<'_>, salt: u64) -> u64 {
-        self.salt = salt;
+        let seal = |entity: Entity, collider: Option<&Collider>, body| {
+            let base = sealed(salt ^ bytemuck::cast::<_, u64>(entity), collider);
+            let seal = Seal { entity, base, whole: 0 };
+            Seal { whole: seal.with(view.get(entity), body), ..seal }
+        };
         self.seals.clear();
-        self.seals.extend(view.iter::<&Collider>().map(|(entity, _)| (entity, 0)));
-        let bare = view.iter::<&Body>().filter(|(entity, _)| !view.has::<Collider>(*entity));
-        let colliders = self.seals.len();
-        self.seals.extend(bare.map(|(entity, _)| (entity, 0)));
-        if self.seals.len() > colliders {
-            self.seals.sort_unstable();
+        let (mut bodies, seals) = (view.iter::<&Body>().peekable(), &mut self.seals);
+        for (entity, collider) in view.iter::<&Collider>() {
+            while let Some((bare, body)) = bodies.next_if(|it| it.0 < entity) {
+                seals.push(seal(bare, None, Some(body)));
+            }
+            let body = bodies.next_if(|it| it.0 == entity).map(|it| it.1);
+            seals.push(seal(entity, Some(collider), body));
         }
-        self.seals.iter_mut().fold(0, |sum, (entity, seal)| {
-            *seal = Self::seal(view, *entity, salt);
-            sum.wrapping_add(*seal)
-        })
-    }
-
-    fn seal(view: &View<'_>, entity: Entity, salt: u64) -> u64 {
-        let seal = sealed(salt ^ bytemuck::cast::<_, u64>(entity), view.get::<Transform>(entity));
-        sealed(sealed(seal, view.get::<Collider>(entity)), view.get::<Body>(entity)) | 1
+        seals.extend(bodies.map(|(bare, body)| seal(bare, None, Some(body))));
+        seals.iter().fold(0, |sum, seal| sum.wrapping_add(seal.whole))
     }
 }
 
@@ -247,7 +259,7 @@ impl Objects {
         pace: &Pace,
     ) {
         let mut count = 0;
-        for &(entity, seal) in &census.seals {
+        for &Seal { entity, whole: seal, .. } in &census.seals {
             if count == self.all.len() {
                 self.all.push(Object::default());
             }
@@ -291,13 +303,13 @@ impl Objects {
             if let Some(body) = tick.get_mut::<Body>(entity) {
                 *body = object.body;
             }
-            let transform = tick.get_mut::<Transform>(entity);
-            if let Some(transform) = transform.filter(|_| object.body.kind != BodyKind::FIXED) {
+            let Some(before) = seals.find(|it| it.entity == entity) else { continue };
+            let Some(transform) = tick.get_mut::<Transform>(entity) else { continue };
+            if object.body.kind != BodyKind::FIXED {
                 (transform.position, transform.rotation) = (at.position, at.rotation);
             }
-            let seal = Census::seal(tick, entity, census.salt);
-            let before = seals.find(|it| it.0 == entity).map_or(0, |it| it.1);
-            change = change.wrapping_add(seal).wrapping_sub(before);
+            let seal = before.with(Some(transform), object.has_body.then_some(&object.body));
+            change = change.wrapping_add(seal).wrapping_sub(before.whole);
             tick.add(entity, Activity { seal, ..object.activity });
             // Only its position can have left its range, so it need not be read again.
             let is_in_range = V::from(at.position).largest() <= MAX_POSITION.raw();

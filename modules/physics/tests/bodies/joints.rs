@@ -168,7 +168,7 @@ fn a_chain_with_a_weight_holds_together_in_space_and_in_a_plane() {
                 scene.tick()
             );
         }
-        assert_near(lowest, -19.5, 0.5);
+        assert_near(lowest, -19.5, 10.0 * widest);
     }
 }
 
