@@ -15,7 +15,7 @@ pub(crate) struct Match {
     pub(crate) snapshot: Option<&'static [u8]>,
 }
 
-pub(crate) const MATCHES: [Match; 10] = [
+pub(crate) const MATCHES: [Match; 11] = [
     Match { name: "list", define: games::list, scenario: "ticks = 1", snapshot: None },
     Match {
         name: "swarm",
@@ -63,6 +63,12 @@ pub(crate) const MATCHES: [Match; 10] = [
         name: "arsenal",
         define: samestep_rts::install,
         scenario: include_str!("../scenarios/arsenal.toml"),
+        snapshot: None,
+    },
+    Match {
+        name: "drill",
+        define: samestep_rts::install,
+        scenario: include_str!("../scenarios/drill.toml"),
         snapshot: None,
     },
     Match {
