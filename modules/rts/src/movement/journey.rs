@@ -120,12 +120,19 @@ impl Journey {
             (agent.velocity, agent.wanted_velocity) = (Vector2::ZERO, Vector2::ZERO);
             return true;
         }
+        // Where speeds vary, inertia would carry a unit off the road that its route has picked.
+        let before = agent.wanted_velocity;
+        let is_nimble = around.paths.varies()
+            && agent.velocity.is_within(before, before.length() / Fixed::from_int(16));
         agent.wanted_velocity = widen(match (detour.and_then(|detour| detour.next()), course) {
             (Some(corner), _) => self.cruise(narrow(corner - agent.position), agent, around),
             (_, Course::Toward(point)) => self.approach(point, agent, around),
             (_, Course::Along(direction)) => self.cruise(direction, agent, around),
             _ => narrow(agent.velocity),
         });
+        if is_nimble {
+            agent.velocity = agent.wanted_velocity;
+        }
         false
     }
 
