@@ -238,6 +238,12 @@ fn steps(path: &str) -> Vec<&str> {
     steps
 }
 
+/// Lists of tables are, and lists of names such as files. A list of numbers is one value, such as a point.
+fn are_joined(first: &[Node], second: &[Node]) -> bool {
+    let entries = || first.iter().chain(second);
+    entries().all(|entry| entry.members().is_ok()) || entries().all(|entry| entry.text().is_ok())
+}
+
 /// Tables are joined key by key, and so are the lists of entries at the top. Otherwise `later` wins.
 fn merged(earlier: Node, mut later: Node, is_root: bool) -> Node {
     let (Body::Table(earlier), Body::Table(members)) = (earlier.body, &mut later.body) else {
@@ -246,7 +252,7 @@ fn merged(earlier: Node, mut later: Node, is_root: bool) -> Node {
     let mut earlier: BTreeMap<_, _> = earlier.into_iter().map(|it| (it.key.clone(), it)).collect();
     let join = |mut member: Node| match (earlier.remove(&member.key), &mut member.body) {
         (Some(Node { body: Body::List(first), .. }), Body::List(entries))
-            if is_root && first.iter().chain(&*entries).all(|entry| entry.members().is_ok()) =>
+            if is_root && member.key != "include" && are_joined(&first, entries) =>
         {
             entries.splice(..0, first);
             member

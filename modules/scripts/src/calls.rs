@@ -47,7 +47,8 @@ impl Caller<'_> {
         });
         // An operation is paid for before it is done, so what was overdrawn was not spent.
         *fuel = (*fuel).max(-1);
-        let message = match outcome {
+        let has_overrun = matches!(outcome, Err(Stop::OverBudget));
+        let mut message = match outcome {
             Ok(()) => return Ok(()),
             Err(Stop::Failed { message, place }) => return Err(Failure { place, message }),
             Err(Stop::OverBudget) => format!("it ran over its budget, `{BUDGET_ID}`"),
@@ -59,6 +60,10 @@ impl Caller<'_> {
                 host.answer(request, fuel)
             });
         let place = if let Err(Stop::Failed { place, .. }) = told { place } else { String::new() };
+        if has_overrun && !place.is_empty() {
+            // A script knows only the last place that it has noted, such as a call.
+            message += ", in the function at this line";
+        }
         Err(Failure { place, message })
     }
 

@@ -85,6 +85,8 @@ pub fn migrate_scripts(snapshot: &Snapshot, setup: &Setup) -> Result<Rescripted,
         let game = tick.cache::<Instances>().game.clone();
         let mut instances = instantiate(&game, tick.setup()).map_err(|(_, cause)| cause)?;
         hand_over_storage(tick, &old, &instances, &mut changes);
+        let waits = all::<Watch>(tick).iter().filter(|watch| watch.is_once.get());
+        let were_waiting: Vec<_> = waits.filter_map(|it| old.get(usize::from(it.script))).collect();
         edit::<Word>(tick).clear();
         edit::<Watch>(tick).clear();
         edit::<TimerName>(tick).clear();
@@ -93,6 +95,15 @@ pub fn migrate_scripts(snapshot: &Snapshot, setup: &Setup) -> Result<Rescripted,
         let stage = Stage::TopLevel { is_migrating: true };
         let mut caller = Caller { game: &game, instances: &mut instances, stage, log: Vec::new() };
         run_top_levels(tick, &mut caller).map_err(|(_, cause)| cause)?;
+        for (script, Instance { name, .. }) in caller.instances.iter().enumerate() {
+            let is_on_load =
+                |it: &Watch| usize::from(it.script) == script && it.awaited == Awaited::BEGINNING;
+            if were_waiting.contains(&&name.as_str()) && !all::<Watch>(tick).iter().any(is_on_load) {
+                changes.push(format!(
+                    "script {name}: what it was waiting for is lost, and it has no `onLoad` to go on from"
+                ));
+            }
+        }
         caller.stage = Stage::Loading;
         call_on_load(tick, &mut caller)?;
         changes.append(&mut caller.log);

@@ -30,17 +30,44 @@
   }
 
   function until(condition, period = 1) {
-    const { promise, resolve } = Promise.withResolvers();
-    const found = condition();
+    const { promise, resolve, reject } = Promise.withResolvers();
+    const look = () => {
+      const value = condition();
+      if (value instanceof Promise) throw new TypeError("until: the condition cannot be async");
+      return value;
+    };
+    const found = look();
     if (found) return Object.assign(Promise.resolve(found), { cancel: () => false });
     const watching = watch("every", period, null, () => {
-      const value = condition();
-      if (!value) return;
+      try {
+        const value = look();
+        if (!value) return;
+        resolve(value);
+      } catch (error) {
+        reject(error);
+      }
       watching.cancel();
-      resolve(value);
     });
     return Object.assign(promise, watching);
   }
+
+  function wait(time) {
+    if (typeof time === "number" && time >= 0) return next("after", seconds(time));
+    throw new RangeError(`wait: expected seconds from 0, not ${show(time, 1)}`);
+  }
+
+  // The host knows them all as `watch`.
+  const underOwnName = ([name, register]) => [
+    name,
+    (...given) => {
+      try {
+        return register(...given);
+      } catch (error) {
+        if (error instanceof Error) error.message = error.message.replace(/^watch:/, `${name}:`);
+        throw error;
+      }
+    },
+  ];
 
   // Rounds up, as triggers do, but not for the last bits of a decimal such as 0.1.
   const seconds = (time) => Math.ceil(time * tickRate - 1e-6) + 0;
@@ -52,6 +79,8 @@
       return ask("tick");
     },
     seconds,
+  };
+  const watchers = {
     onStart: (callback) => watch("start", null, null, callback, true),
     onLoad: (callback) => watch("load", null, null, callback, true),
     onTick: (callback) => watch("every", 1, null, callback),
@@ -64,7 +93,7 @@
     onDeath: listen.bind(null, "dies", null),
     onPlayerLeave: listen.bind(null, "departs", null),
     onEvent: listen.bind(null, "event"),
-    wait: (time) => next("after", seconds(time)),
+    wait,
     waitTicks: next.bind(null, "after"),
     nextTimer: next.bind(null, "timer"),
     nextEnter: next.bind(null, "enters"),
@@ -74,11 +103,19 @@
     nextEvent: next.bind(null, "event"),
     until,
   };
+  Object.assign(ss, Object.fromEntries(Object.entries(watchers).map(underOwnName)));
   const operations = `units entities count member nearest center isIn spawn order remove setOwner
     match player allied region variable setVariable message victory timeLeft startTimer stopTimer
     trigger enable disable get has set add drop create singleton setSingleton list setList rows
     content setting emit command call evaluate`;
   for (const name of operations.split(/\s+/)) ss[name] = ask.bind(null, name);
+  // Null is no unit, but `undefined` is a slip, such as the first of an empty list.
+  for (const name of ["order", "remove", "setOwner", "set", "add", "drop"]) {
+    ss[name] = (group, ...rest) => {
+      if (group === undefined) throw new TypeError(`${name}: expected a unit or a list, not undefined`);
+      return ask(name, group, ...rest);
+    };
+  }
 
   // Storage
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use samestep_core::{Builder, Setup, SimError, Simulation};
 use samestep_scenario::{ScenarioError, decode_text};
 
-use crate::erasure::{Mistake, erase, parse, specifiers};
+use crate::erasure::{Mistake, erase, first_misread, parse, specifiers};
 use crate::linking::{NO_ENGINE, Sources};
 
 /// Of all of one script's files together.
@@ -59,6 +59,9 @@ pub fn bundle(path: &Path, opened: &mut Vec<PathBuf>) -> Result<Bundle, Scenario
                 &cause,
             )
         };
+        if let Some(at) = first_misread(&text) {
+            return Err(place((at, "this is not UTF-8; save the file as UTF-8".to_owned()), &text));
+        }
         let code = if has_extension(&path, &TYPESCRIPT) {
             erase(&text).map_err(|mistake| place(mistake, &text))?
         } else if has_extension(&path, &["json"]) {
@@ -165,17 +168,42 @@ impl Bundle {
     }
 }
 
-/// Points a message of the script at `path` into the author's file, if the message begins with that
-/// file and a line, as in `lib/waves.ts:12: ` or `mission.js:3:14: `.
+impl Bundle {
+    /// The file, line and column with which a message begins, and the rest of it.
+    fn place_in<'m>(&self, message: &'m str) -> Option<(&str, usize, usize, &'m str)> {
+        let (place, cause) = message.split_once(": ")?;
+        let mut parts = place.split(':');
+        let (name, _) = self.sources.files.get_key_value(parts.next()?)?;
+        let mut numbers = parts.map(|number| number.parse().ok());
+        Some((name, numbers.next()??, numbers.next().flatten().unwrap_or(1), cause))
+    }
+
+    /// The same for a missing export, of which the engine gives only the name and the exporter.
+    fn place_of_import<'m>(&self, message: &'m str) -> Option<(&str, usize, usize, &'m str)> {
+        let cause = &message[message.find("Could not find export '")?..];
+        let mut quoted = cause.split('\'').skip(1).step_by(2);
+        let (export, exporter) = (quoted.next()?, quoted.next()?);
+        self.sources.imports.iter().find_map(|(importer, imports)| {
+            let code = self.sources.files.get(importer)?;
+            let at = specifiers(&parse(code), code).into_iter().find_map(|(end, specifier)| {
+                imports.get(specifier).filter(|file| *file == exporter)?;
+                let start = code[..end].rfind("import").max(code[..end].rfind("export"))?;
+                let found = code[start..end].find(export);
+                found.or((export == "default").then_some(0)).map(|at| start + at)
+            })?;
+            let column = code[..at].chars().rev().take_while(|&letter| letter != '\n').count() + 1;
+            Some((importer.as_str(), code[..at].matches('\n').count() + 1, column, cause))
+        })
+    }
+}
+
+/// Points a message of the script at `path` into the author's file. A sandbox gives its host only
+/// text, which begins with the place if that is known, as in `lib/waves.ts:12: `.
 pub fn locate(path: &Path, message: &str) -> Option<ScenarioError> {
-    let (place, cause) = message.split_once(": ")?;
-    let mut parts = place.split(':');
-    let (name, mut numbers) = (parts.next()?, parts.map(|number| number.parse().ok()));
-    let (line, column) = (numbers.next()??, numbers.next().flatten().unwrap_or(1));
-    // A compiled module may name any file, so only a script's own source is opened.
-    let file = path.with_file_name(name);
-    let mut own = Vec::new();
-    is_source(path).then(|| bundle(path, &mut own))?.ok()?;
-    let text = read(own.iter().find(|it| **it == file)?, &mut { MAX_SOURCE_BYTES }).ok()?;
+    let bundle = is_source(path).then(|| bundle(path, &mut Vec::new()))?.ok()?;
+    let (name, line, column, cause) =
+        bundle.place_in(message).or_else(|| bundle.place_of_import(message))?;
+    let file = bundle.folder.join(name);
+    let text = read(&file, &mut { MAX_SOURCE_BYTES }).ok()?;
     Some(ScenarioError::new(&file.to_string_lossy(), &text, line.max(1), column.max(1), cause))
 }

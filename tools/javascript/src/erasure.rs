@@ -35,6 +35,28 @@ fn child<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
     children(node).into_iter().find(|child| child.kind() == kind)
 }
 
+fn is_only_types(declaration: Node<'_>) -> bool {
+    let mut waiting = vec![declaration];
+    while let Some(node) = waiting.pop() {
+        let node = node.child_by_field_name("declaration").unwrap_or(node);
+        match node.child_by_field_name("body").filter(|_| node.kind() == "internal_module") {
+            Some(body) => waiting.extend(children(body).into_iter().filter(Node::is_named)),
+            None if TYPE_DECLARATIONS.contains(&node.kind()) => {}
+            None => return false,
+        }
+    }
+    true
+}
+
+/// The first byte outside a comment that was not UTF-8.
+pub(crate) fn first_misread(text: &str) -> Option<usize> {
+    let tree = text.contains(char::REPLACEMENT_CHARACTER).then(|| parse(text))?;
+    text.match_indices(char::REPLACEMENT_CHARACTER).map(|(at, _)| at).find(|&at| {
+        let node = tree.root_node().descendant_for_byte_range(at, at + 1);
+        node.is_none_or(|node| node.kind() != "comment")
+    })
+}
+
 /// Each file that a module imports or exports from, with the byte at which it is named.
 pub(crate) fn specifiers<'a>(tree: &Tree, text: &'a str) -> Vec<(usize, &'a str)> {
     let statements = children(tree.root_node()).into_iter();
@@ -116,7 +138,7 @@ impl<'a> Eraser<'a> {
             "identifier" | "shorthand_property_identifier" => {
                 self.values.insert(self.text_of(node));
             }
-            _ if TYPE_DECLARATIONS.contains(&declared.kind()) => {
+            _ if is_only_types(declared) => {
                 self.types.insert(self.name_of(declared));
                 self.blank_statement(node);
             }
@@ -128,7 +150,9 @@ impl<'a> Eraser<'a> {
                 return unsupported("imports by `require`");
             }
             "import_statement" | "export_clause" => {}
-            "internal_module" | "module" | "import_alias" => return unsupported("namespaces"),
+            "internal_module" | "module" | "import_alias" => {
+                return unsupported("namespaces with values");
+            }
             "decorator" => return unsupported("decorators"),
             "type_annotation"
             | "type_predicate_annotation"

@@ -77,6 +77,7 @@ fn mistakes_point_into_the_authors_file() {
     folder.write("levels/a.js", "import './b.js';");
     for (text, commands) in [
         ("\nlet let = 1;", &["run a.toml", "script build levels/a.js"][..]),
+        ("\nimport { nope } from './a.js';", &["run a.toml", "script build levels/a.js"]),
         ("\nss.onEnter('nowhere', () => {});", &["run a.toml"]),
     ] {
         folder.write("levels/b.js", text);
@@ -123,6 +124,10 @@ fn the_starter_passes_its_tests_and_it_and_the_mission_fit_the_games_types() {
     let Some(folder) = Folder::with_example("mission") else { return };
     folder.output("new script first");
     assert_eq!(folder.json("test first", 0)["passed"], 2);
+    folder.output("run first/scenario.toml --ticks 20 --save early");
+    folder.edit("first/mission.ts", "Ambush!", "Look out!");
+    let edited = folder.output("run first/scenario.toml --load early --migrate");
+    assert!(edited.contains("Look out!") && edited.contains("victory for Player 1"), "{edited}");
     fs::rename(folder.0.path().join("first"), folder.0.path().join(".first")).unwrap();
     folder.output("script types mission.toml -o ss.d.ts");
     folder.write("wrong.ts", "ss.spawn(1, 'rider', 1, 'home');\nss.get(1, 'rts.health')?.pints;");
@@ -152,4 +157,15 @@ fn the_mod_in_c_meets_its_expectations() {
     run_to_success(Command::new(clang).current_dir(&folder.0).args(flags.split_whitespace()));
     assert_eq!(folder.json("test bounty.toml", 0)["passed"], 1);
     assert_eq!(folder.json("check bounty.toml --ticks 80 --only restore,rollback", 0)["ok"], true);
+}
+
+#[test]
+fn an_included_files_scripts_run_before_the_scenarios_own() {
+    let Some(folder) = Folder::with_example("mod") else { return };
+    folder.write("a.toml", "include = 'levels/b.toml'\nticks = 0\nscripts = ['a.js']");
+    folder.write("levels/b.toml", "scripts = ['b.js']");
+    folder.write("a.js", "console.log('a')");
+    folder.write("levels/b.js", "console.log('b')");
+    let log = json!([{ "tick": 0, "text": "b" }, { "tick": 0, "text": "a" }]);
+    assert_eq!(folder.json("run a.toml", 0)["log"], log);
 }

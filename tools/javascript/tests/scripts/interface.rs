@@ -184,3 +184,22 @@ fn there_is_no_clock_and_randomness_follows_the_seed() {
     assert_eq!(first, log(1));
     assert_ne!(first, log(2));
 }
+
+#[test]
+fn mistakes_are_told_in_the_authors_words() {
+    require_engine!();
+    let script = r#"ss.onStart(async () => {
+        const late = () => { if (ss.tick > 1) throw new Error("late"); };
+        const mistakes = [() => ss.wait(-1), () => ss.every(0, late), () => ss.until(async () => false),
+            () => ss.order(undefined, "stop"), () => ss.until(late)];
+        for (const mistake of mistakes) try { await mistake(); } catch (error) { console.log(error.message); }
+    });"#;
+    let expected = [
+        "wait: expected seconds from 0, not -1",
+        "every: expected at least one tick, not 0",
+        "until: the condition cannot be async",
+        "order: expected a unit or a list, not undefined",
+        "late",
+    ];
+    assert_eq!(play(&mut start(script), 5), expected);
+}

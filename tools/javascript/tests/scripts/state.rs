@@ -71,6 +71,9 @@ fn an_edited_script_keeps_only_its_storage() {
     assert_eq!(play(&mut simulation, 10), [""; 0]);
     assert_eq!(storage(&simulation), ["test.sizes=[1,2,3]", "test.total=103", "test.version=2"]);
 
+    let changes = migrate_scripts(&saved, &setup("ss.onStart(() => {})")).unwrap().changes;
+    assert!(matches!(&changes[..], [line] if line.contains("no `onLoad`")), "{changes:?}");
+
     for (script, cause) in [
         ("\nss.onLoad(() => ss.message('hello'))", "test.js:2:"),
         ("ss.onLoad(() => ss.message('hello'))", "`onLoad` cannot change the world"),

@@ -36,7 +36,7 @@ fn every_kind_of_type_is_stripped_and_lines_stay() {
         export interface Point<T = number> extends Shape { readonly x: T; y?: T }
         type Pair<T> = [first: T, second?: T] | { [Key in keyof T]-?: T[Key] };
         export type { Pair };
-        export { Point };
+        export { Point }; namespace Kinds { export type A = 1; interface B {} } export namespace More {}
         enum Flag { None, A = 1 << 2, B, /* both */ All = A | B, "odd name", }
         const enum Word { Yes = "Yes", No = "no" }
         abstract class Base<T> implements Shape {
@@ -94,7 +94,8 @@ fn files_as_people_save_them_give_the_same_module() {
 fn a_mistake_is_shown_in_the_file_that_has_it() {
     for (text, place, cause) in [
         ("\nlet a: = ;", (2, 8), "syntax error"),
-        ("\n\nnamespace Old { export const a = 1; }", (3, 1), "namespaces are not supported"),
+        ("\n\nnamespace Old { export const a = 1; }", (3, 1), "namespaces with values are not"),
+        ("// \u{fffd}\nlet a = 'caf\u{fffd}';", (2, 13), "not UTF-8"),
         ("import './missing';", (1, 8), "there is no .js, .ts or .json file at `./missing`"),
         ("import 'node:fs';", (1, 8), "only its own files"),
     ] {
