@@ -55,7 +55,8 @@ inline Path find_path(const View& view, Fixed radius, Vector2 from, Vector2 to) 
 }
 
 /// The route of a unit, from where it is to its destination, as far as its team knows a way. It is
-/// empty without a destination. A player's view knows only its own units'. Not for parallel systems.
+/// empty without a destination. A player's view knows only its own units'. Not for parallel
+/// systems.
 inline std::vector<Vector2> route(const View& view, Entity unit) {
     std::vector<Vector2> points;
     std::size_t count = 256;
