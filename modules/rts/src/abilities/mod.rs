@@ -6,8 +6,8 @@ mod effects;
 use samestep_core::math::{Fixed, Transform, Vector2, ticks_for};
 use samestep_core::{Audience, Builder, Entity, Phase, Player, Ref, System, Tick, View, record};
 
-pub use self::afflictions::Summoned;
-pub use self::effects::{Affected, Impact, add_effect, apply_effect};
+pub use self::afflictions::*;
+pub use self::effects::*;
 use crate::combat::Hitbox;
 use crate::units::{Ability, AbilityTarget, Energy, Unit, UnitStage, is_component, on_new_unit};
 

@@ -6,8 +6,8 @@ mod screens;
 use samestep_core::math::{Box2, Fixed, Transform, Vector2};
 use samestep_core::{Audience, Builder, Entity, Record, Setup, Tick, View, record};
 
+pub use self::known::*;
 pub(crate) use self::known::{KnownObstacle, known_obstacles, remembered};
-pub use self::known::{Landmark, LastSeen};
 pub(crate) use self::screens::Screen;
 use crate::map::{self, RowFault};
 use crate::units::{UnitStage, UnitType, on_new_unit};

@@ -15,22 +15,19 @@ mod surface;
 use samestep_core::math::{Box2, Fixed, Vector2};
 use samestep_core::{Builder, Definition, Record, Setup, View, record};
 
+pub use self::classes::*;
 pub(crate) use self::classes::{FULL_PACE, Gait};
-pub use self::classes::{MovementClass, TerrainSpeed};
-pub use self::fog_grid::FogGrid;
+pub use self::fog_grid::*;
+pub use self::heights::*;
 pub(crate) use self::heights::{HeightImage, eye_height, metres};
-pub use self::heights::{MAX_GROUND_HEIGHT, MapHeight, MapRelief};
 use self::kinds::Entry;
+pub use self::kinds::*;
 pub(crate) use self::kinds::{Legend, RowFault};
-pub use self::kinds::{Terrain, TerrainKind};
 pub use self::moving_ai::MapError;
 pub use self::path_problems::PathProblem;
 #[doc(hidden)]
 pub use self::saved::{Craft, SavedTerrain, TerrainMark};
-pub use self::shaping::{
-    MapArea, TerrainChanged, ground_height, set_ground_height, set_terrain, speed_factor, terrain,
-    terrain_kind,
-};
+pub use self::shaping::*;
 use self::surface::Overlay;
 pub(crate) use self::surface::{Surface, SurfaceMark};
 use crate::limits::{MAX_COORDINATE, MAX_MAP_SIDE};

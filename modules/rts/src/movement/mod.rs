@@ -40,7 +40,7 @@ pub(crate) use self::plan::SYSTEM as PLAN_SYSTEM;
 pub(crate) use self::ranking::{Bearings, assign, mean, with_spares};
 pub(crate) use self::survey::Survey;
 use self::trail::Trail;
-pub use self::travel::{Destination, destination, route};
+pub use self::travel::*;
 pub(crate) use self::travel::{arrange, halt, is_mobile, set_out};
 use self::way::{Paths, Way};
 pub(crate) use self::wheels::pivots;

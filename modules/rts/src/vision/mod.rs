@@ -24,12 +24,12 @@ use samestep_core::math::Fixed;
 use samestep_core::{Audience, Builder, Setting, System, record};
 
 pub(crate) use self::grid::FogGrid;
-pub use self::grid::FogWord;
+pub use self::grid::*;
 pub(crate) use self::queries::Vision;
 pub use self::queries::{has_explored, sees_entity, sees_point};
 pub(crate) use self::rules::{apply_game_rules, has_game_rules};
 pub use self::sight_line::line_of_sight;
-pub use self::texture::{Fog, FogTexture};
+pub use self::texture::*;
 pub(crate) use crate::buildings::{Landmark, LastSeen};
 use crate::cloak;
 use crate::footing::{FIRST_SETTLE_SYSTEM, SETTLE_SYSTEM};
