@@ -222,6 +222,8 @@ fn a_queued_attack_does_not_learn_where_a_hidden_target_went() {
     for wait in 0..10 {
         let armies = army(1, "rifle", 1, [0, 0]) + &army(2, "hare", 1, [11, 0]);
         let mut battle = Battle::new(&[hare, &armies]);
+        // Left idle, it would walk toward the hare and rightly see it further off.
+        battle.order(1, Order::hold());
         (0..wait).for_each(|_| battle.step());
         battle.order(1, Order::move_to(point(-9, 0)));
         battle.order(1, Order::attack(battle.units(2)[0]).queued());
