@@ -753,7 +753,7 @@ static inline ss_rts_arrived ss_rts_arrived_default(void) {
 }
 
 // Keeps a unit where it is: it neither walks nor is pushed. Orders add and remove it as a unit
-// holds its position or shoots.
+// holds its position.
 static inline const ss_type* ss_rts_braced_descriptor(void) {
     static const ss_type type = SS_TAG_TYPE("rts.braced");
     return &type;

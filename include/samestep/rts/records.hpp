@@ -464,7 +464,7 @@ struct Arrived {
 SAMESTEP_EVENT(Arrived, "rts.arrived", goal);
 
 /// Keeps a unit where it is: it neither walks nor is pushed. Orders add and remove it as a unit
-/// holds its position or shoots.
+/// holds its position.
 struct Braced {};
 SAMESTEP_COMPONENT(Braced, "rts.braced");
 
