@@ -106,7 +106,8 @@ fn bad_values_name_their_id_and_cause() {
         ),
         ("units.rifle.becomes", "ghost", "names no row of the content table `units`"),
     ] {
-        assert_eq!(with(id, value).unwrap_err(), ConfigError::new(id, cause));
+        let error = with(id, value).unwrap_err();
+        assert_eq!((error.id(), error.cause()), (id, cause));
     }
     assert!(with("game.drag", "1e999999999").unwrap_err().cause().contains("out of range"));
 }

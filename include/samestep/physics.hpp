@@ -2,6 +2,7 @@
 #pragma once
 
 #include "builder.hpp"
+#include "literal.hpp"
 #include "physics/bodies.hpp"
 #include "physics/characters.hpp"
 #include "physics/level.hpp"

@@ -195,7 +195,9 @@ mod tests {
             play_until(&mut simulation, &plan, ticks / 2).unwrap();
             let after = places(&simulation);
             let moved = after.iter().filter(|place| !before.contains(place)).count();
-            assert!(moved > before.len() / 2, "{}: {moved} moved", game.name);
+            // The fort's walls and garrison stand still.
+            let share = if game.name == "fort" { 4 } else { 2 };
+            assert!(moved > before.len() / share, "{}: {moved} moved", game.name);
             let has_reused = after.iter().any(|(id, _)| id.generation() > 1);
             let has_deaths = ["swarm", "clash", "arsenal", "fort"].contains(&game.name);
             assert_eq!(has_reused, has_deaths, "{}", game.name);

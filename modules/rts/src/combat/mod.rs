@@ -35,7 +35,7 @@ pub(crate) use self::mounts::extra_weapon_mut;
 pub use self::mounts::*;
 pub use self::planning::{Candidate, on_target_choice};
 pub use self::queries::can_hit;
-pub(crate) use self::queries::{can_bombard, can_hit_classes, gap, own_radius, within};
+pub(crate) use self::queries::{can_bombard, can_hit_classes, own_radius, within};
 pub use self::shots::*;
 pub(crate) use self::survey::SYSTEM as SURVEY_SYSTEM;
 use crate::units::{UnitStage, UnitType, on_new_unit};

@@ -1,13 +1,13 @@
 //! What other modules and games ask about targets.
 
-use samestep_core::math::{Fixed, Transform, Vector2};
+use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{Entity, View};
 
 use super::aim::Aim;
 use super::damage::Health;
 use super::hunter::{kind_of, layers};
 use super::marks::{
-    Building, Hitbox, IN_AIR, ON_GROUND, distance_squared, narrow, narrow_point, widen,
+    Building, Hitbox, IN_AIR, ON_GROUND, narrow, narrow_point, widen,
 };
 use super::mounts::weapons_of;
 use super::targets::Targets;
@@ -44,18 +44,6 @@ pub(crate) fn can_hit_classes(view: &View<'_>, unit: Entity, classes: u32) -> bo
         && weapons_of(view, unit).any(|(weapon, _)| {
             weapon.target_classes & classes != 0 && layers(view, unit, weapon) & ON_GROUND != 0
         })
-}
-
-/// How many metres it is from a point to the edge of a target's disc or rectangle.
-pub(crate) fn gap(view: &View<'_>, from: Vector2, target: Entity) -> Option<Fixed> {
-    let (from, at) = (narrow_point(from), view.get::<Transform>(target)?.position.xy());
-    let hitbox =
-        view.get(target).copied().unwrap_or(Hitbox { radius: Fixed::ZERO, ..Hitbox::default() });
-    let (point, radius) = match view.get(target).and_then(|it| Building::new(target, it, &hitbox)) {
-        Some(building) => (building.nearest_point(from), 0),
-        None => (narrow_point(at), narrow(hitbox.radius.min(MAX_RADIUS))),
-    };
-    Some(widen(distance_squared(point, from).isqrt() as i32 - radius))
 }
 
 /// How far from a unit's position its weapons' range starts.
