@@ -1,6 +1,6 @@
 //! What other modules and games ask about targets.
 
-use samestep_core::math::{Fixed, Vector2};
+use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{Entity, View};
 
 use super::aim::Aim;
