@@ -57,7 +57,7 @@ pub(crate) fn starting_body(view: &View<'_>, number: u32) -> Entity {
 /// Makes an entity the next of the starting bodies.
 pub(crate) fn number(tick: &mut Tick<'_>, entity: Entity) {
     if let Some(mut list) = tick.list_mut(Subject::World) {
-        _ = list.push(Started { entity });
+        list.push(Started { entity });
     }
 }
 

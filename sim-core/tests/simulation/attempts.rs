@@ -97,7 +97,10 @@ fn a_failed_attempt_leaves_no_trace_and_one_that_succeeds_is_as_plain_code() {
         let mut fail = |tick: &mut Tick<'_>| {
             let failed = tick.attempt(|tick| {
                 stir(tick, &mut lost, 10);
-                tick.attempt(|tick| Ok::<_, ()>(stir(tick, &mut lost, 10)))?;
+                tick.attempt(|tick| {
+                    stir(tick, &mut lost, 10);
+                    Ok::<_, ()>(())
+                })?;
                 stir(tick, &mut lost, 10);
                 Err::<(), _>(())
             });

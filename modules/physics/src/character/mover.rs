@@ -97,7 +97,7 @@ impl<'a> Mover<'a> {
     }
 
     /// From its position to the lowest point of its skin.
-    pub(super) fn to_foot(&self) -> Vector {
+    pub(super) fn foot_offset(&self) -> Vector {
         let reach =
             self.index.geometry.reach(&self.collider.shape, self.rotation, (-self.up).into());
         -self.up * (Fixed::from_raw(reach) + CHARACTER_SKIN)

@@ -64,7 +64,8 @@ impl Mover<'_> {
 
     fn fall(&self, from: Vector, level: Vector, depth: Fixed) -> Way {
         let way = self.advance(from, level, self.up);
-        let foot = Ground { entity: Entity::NULL, normal: self.up, point: way.at + self.to_foot() };
+        let foot =
+            Ground { entity: Entity::NULL, normal: self.up, point: way.at + self.foot_offset() };
         let (at, ground) = self.descend(way.at, depth.max(FEELER), &foot);
         if ground.is_none() && depth < FEELER {
             return Way { at: self.slide(way.at, -self.up * depth).0, ..way };
@@ -86,7 +87,7 @@ impl Mover<'_> {
         if self.character.step_height == Fixed::ZERO {
             return plain;
         }
-        let lift = (ground.point - from - self.to_foot()).dot(self.up).max(Fixed::ZERO);
+        let lift = (ground.point - from - self.foot_offset()).dot(self.up).max(Fixed::ZERO);
         let raised = self.cast(from, self.up * (self.character.step_height + lift + FEELER)).at;
         let step = |reach: Fixed| {
             let way = self.advance(raised, level - bar * reach, self.up);
@@ -125,7 +126,7 @@ impl Mover<'_> {
             let stop = self.cast(at, level - self.up * (level.dot(floor) / floor.dot(self.up)));
             at = stop.at;
             let Some(hit) = stop.hit else { break };
-            wanted = wanted * stop.left;
+            wanted *= stop.left;
             if self.is_walkable(hit.normal) {
                 floor = hit.normal;
             } else {
@@ -155,10 +156,10 @@ impl Mover<'_> {
             // Steep sides hold it too, where the groove between them is level enough.
             let held = self.up + planes.clip(-self.up);
             if held.length() >= self.least_level {
-                let (normal, point) = (held.normalized(), at + self.to_foot());
+                let (normal, point) = (held.normalized(), at + self.foot_offset());
                 return (at, Some(Ground { entity, normal, point }));
             }
-            wanted = wanted * stop.left;
+            wanted *= stop.left;
         }
         (at, None)
     }

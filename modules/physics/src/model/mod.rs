@@ -99,7 +99,7 @@ impl Model {
 
     /// With each length multiplied: by 0.01 for a file in centimetres.
     pub fn scaled(mut self, factor: Fixed) -> Self {
-        self.points.iter_mut().for_each(|point| *point = *point * factor);
+        self.points.iter_mut().for_each(|point| *point *= factor);
         self
     }
 

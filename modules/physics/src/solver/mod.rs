@@ -183,7 +183,7 @@ impl Solver {
             let mut velocity = self.velocities[body];
             // With the mean velocity of the substep, a body in free flight follows its exact parabola.
             if !self.is_jointed[body] && algebra::span(self.pushes[body].linear) < UNPUSHED {
-                velocity.linear = velocity.linear - scale(self.inertias[body].gain.linear, ONE / 2);
+                velocity.linear -= scale(self.inertias[body].gain.linear, ONE / 2);
             }
             travel.advance(velocity, pace.substep_seconds, is_last || self.is_jointed[body]);
         }

@@ -111,8 +111,8 @@ impl Object {
     pub(super) fn inertia(&self, gravity: Vector, pace: &Pace) -> Inertia {
         let (body, seconds) = (&self.body, Fixed::from_raw(pace.substep_seconds));
         let (freedom, turning) = (mask(body.lock_position), self.spread.turning(body, &self.at));
-        let mut gain = Motion::default();
-        gain.linear = scale(scale(gravity.into(), body.gravity_scale.raw()), seconds.raw());
+        let linear = scale(scale(gravity.into(), body.gravity_scale.raw()), seconds.raw());
+        let mut gain = Motion { linear, ..Motion::default() };
         if body.force != Vector::ZERO || body.torque != Vector::ZERO {
             let [push, twist] = [body.force, body.torque].map(|it| it * seconds / body.mass);
             gain.linear += push.clamp_length(MAX_SPEED).into();

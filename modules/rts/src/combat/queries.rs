@@ -6,9 +6,7 @@ use samestep_core::{Entity, View};
 use super::aim::Aim;
 use super::damage::Health;
 use super::hunter::{kind_of, layers};
-use super::marks::{
-    Building, Hitbox, IN_AIR, ON_GROUND, narrow, narrow_point, widen,
-};
+use super::marks::{Building, Hitbox, IN_AIR, ON_GROUND, narrow, narrow_point, widen};
 use super::mounts::weapons_of;
 use super::targets::Targets;
 use crate::limits::MAX_RADIUS;

@@ -282,7 +282,7 @@ impl Crowd {
                     if movement.x.raw().abs() + movement.y.raw().abs() < least {
                         movement = Vector2::ZERO;
                     } else if turn <= Fixed::ZERO {
-                        movement = movement / Fixed::from_int(2);
+                        movement /= Fixed::from_int(2);
                     }
                 }
                 agent.position = within_world(agent.position + movement);

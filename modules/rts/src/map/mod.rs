@@ -15,8 +15,8 @@ mod surface;
 use samestep_core::math::{Box2, Fixed, Vector2};
 use samestep_core::{Builder, Definition, Record, Setup, View, record};
 
-pub use self::classes::*;
 pub(crate) use self::classes::FULL_PACE;
+pub use self::classes::*;
 pub use self::fog_grid::*;
 pub use self::heights::*;
 pub(crate) use self::heights::{HeightImage, eye_height, metres};

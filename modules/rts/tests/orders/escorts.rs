@@ -122,7 +122,6 @@ fn an_order_that_comes_first_puts_the_others_off_with_their_details() {
     field.answer(nth(0), Order::move_to(xy(9, -5)).first());
     let view = field.simulation.view();
     assert_eq!(view.list::<TaskDetails>(nth(0))[2].order.distance, fx!(2));
-    drop(view);
     let goals = Vec::from_iter(field.events::<Arrived>(10).iter().map(|(_, it)| it.goal));
     assert_eq!(goals, [xy(9, -5), xy(20, 0), xy(20, 9), xy(0, 9)]);
 }

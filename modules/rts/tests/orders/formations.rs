@@ -129,7 +129,6 @@ fn a_preview_gives_the_very_places_and_keeps_them_out_of_walls_and_on_their_side
         for &place in preview.iter().flatten() {
             assert!(place.y > fx!(15) && nearest_free(&view, fx!(0.4), place) == Some(place));
         }
-        drop(view);
         field.give(&units, order);
         field.step();
         units.pop();

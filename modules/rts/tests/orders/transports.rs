@@ -75,7 +75,6 @@ fn a_garrison_neither_sees_shoots_nor_shows_and_leaves_on_the_side_that_it_is_se
             && !enemys.is_alive(nth(1))
             && enemys.list::<Passenger>(nth(0)).is_empty()
     );
-    drop(enemys);
 
     field.give(&[nth(1)], Order::leave());
     field.answer(nth(1), Order::move_to(xy(10, 18)).queued());

@@ -1,4 +1,5 @@
 //! How long units take, against Dijkstra's method with the same costs.
+#![allow(clippy::disallowed_types, reason = "the judge is outside the simulation")]
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -114,7 +114,6 @@ impl Match {
             if now == tick {
                 return;
             }
-            drop(view);
             let saved = SavedSnapshot::from_bytes(&simulation.save().unwrap().to_bytes()).unwrap();
             let mut cold =
                 Simulation::from_snapshot(&saved.load(simulation.definition()).unwrap().snapshot);

@@ -30,7 +30,6 @@ fn high_ground_sees_low_ground_and_not_the_reverse_until_it_is_climbed() {
     assert!(sees_point(&view, TWO, centre(19, 9)) && sees_point(&view, ONE, centre(19, 9)));
     assert!(line_of_sight(&view, centre(24, 9), centre(14, 5)));
     assert!(!line_of_sight(&view, centre(14, 5), centre(20, 9)));
-    drop(view);
     game.play_to(50);
     assert!(sees_entity(&game.simulation.view(), ONE, unit(1)));
 }
@@ -92,7 +91,6 @@ fn a_building_hides_what_is_behind_it_while_it_stands_wherever_that_is() {
             "{x}"
         );
         assert!([0, 2].iter().all(|&it| sees_entity(&view, TWO, unit(it))), "it sees out, at {x}");
-        drop(view);
         assert_eq!(is_open(&game), [false; 2], "{x}");
         game.play_to(4);
         assert_eq!(is_open(&game), [true; 2], "{x}");

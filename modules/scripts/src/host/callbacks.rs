@@ -166,5 +166,6 @@ fn store(host: &mut Host<'_, '_>, [given, ..]: Arguments<'_>) -> Answer {
             format!("the scripts' storage holds at most {} MiB", MAX_STORAGE_BYTES >> 20).into()
         );
     }
-    give(state::set_storage(host.tick, &bytes))
+    state::set_storage(host.tick, &bytes);
+    give(())
 }

@@ -74,7 +74,8 @@ pub(super) const OPERATIONS: &[Operation] = &[
             pay_for_living(host, units, 20)?,
         );
         host.spend(50 * STEP)?;
-        give(Vocabulary::call_action(host.tick, schema.id(), &fields, &units))
+        Vocabulary::call_action(host.tick, schema.id(), &fields, &units);
+        give(())
     }),
     reads("evaluate", 2, |host, [id, fields, ..]| {
         let schema = added("function", id, || Vocabulary::functions(host.game))?;
@@ -193,7 +194,8 @@ fn set_singleton(host: &mut Host<'_, '_>, [id, fields, player, _]: Arguments<'_>
     let new = filled(host, schema, &old, fields)?;
     let place =
         host.tick.singleton_bytes_mut(raw(schema), subject).map_err(|error| error.to_string())?;
-    give(place.copy_from_slice(&new))
+    place.copy_from_slice(&new);
+    give(())
 }
 
 /// `{unit}`, `{player}`, or nothing for the world.

@@ -26,11 +26,13 @@ pub(super) const OPERATIONS: &[Operation] = &[
     writes("message", 2, |host, [text, to, ..]| {
         let (text, to) = (text.text()?, to.given().map(|to| host.seated(to)).transpose()?);
         host.spend(500 * STEP)?;
-        give(Vocabulary::message(host.tick, text, to))
+        Vocabulary::message(host.tick, text, to);
+        give(())
     }),
     writes("victory", 1, |host, [winner, ..]| {
         let winner = host.player(winner)?;
-        give(Vocabulary::victory(host.tick, winner))
+        Vocabulary::victory(host.tick, winner);
+        give(())
     }),
     reads("timeLeft", 1, |host, [timer, ..]| {
         give(

@@ -149,5 +149,6 @@ fn order(host: &mut Host<'_, '_>, [units, verb, target, queued]: Arguments<'_>) 
     let is_queued = queued.given().map_or(Ok(false), Value::truth)?;
     let units = pay_for_living(host, units, 20)?;
     pay_for_placing(host)?;
-    give(module.order(host.tick, &units, TriggerOrder::new(place, point, unit, is_queued)))
+    module.order(host.tick, &units, TriggerOrder::new(place, point, unit, is_queued));
+    give(())
 }
