@@ -45,7 +45,9 @@ pub(crate) fn install(game: &mut Builder) {
         walking.or(view.get::<Body>(entity).map(|it| it.velocity)).unwrap_or_default().length()
     });
     add_trigger_function(game, |view, &Asleep { body }| {
-        Fixed::from_int(is_asleep(view, starting_body(view, body)).into())
+        // A character's body is at rest for the solver even while it walks.
+        let entity = starting_body(view, body);
+        Fixed::from_int((is_asleep(view, entity) && !view.has::<Character>(entity)).into())
     });
     add_trigger_function(game, |view, &Touches { body, other }| {
         let [body, other] = [body, other].map(|number| starting_body(view, number));

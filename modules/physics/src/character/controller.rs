@@ -101,7 +101,7 @@ pub(super) fn update(tick: &mut Tick<'_>, geometry: &Geometry, entity: Entity) {
     character.is_squeezed = is_squeezed.into();
     let wall = way.walls.first().map(|&(wall, _)| wall).unwrap_or_default();
     (character.wall, character.wall_normal) = (wall.entity, wall.normal);
-    meet_walls(tick, &mut character, &way, up);
+    meet_walls(tick, &mut character, &way, before.wall, up);
     match &way.ground {
         Some(ground) => {
             stand(tick, entity, &mut character, ground, carry, up);

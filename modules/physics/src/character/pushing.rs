@@ -18,7 +18,15 @@ fn dynamic_mass(tick: &Tick<'_>, entity: Entity) -> Option<Fixed> {
 }
 
 /// Pushes the bodies that were in its way, and takes from its velocity what the walls have stopped.
-pub(super) fn meet_walls(tick: &mut Tick<'_>, character: &mut Character, way: &Way, up: Vector) {
+/// `last_wall` was in its way a tick ago.
+pub(super) fn meet_walls(
+    tick: &mut Tick<'_>,
+    character: &mut Character,
+    way: &Way,
+    last_wall: Entity,
+    up: Vector,
+) {
+    let was_pushing = dynamic_mass(tick, last_wall).is_some();
     let (mut fixed, mut strength) = (Planes::default(), character.push_force * tick.dt());
     for &(wall, bar) in &way.walls {
         let Some(mass) = dynamic_mass(tick, wall.entity) else {
@@ -32,15 +40,25 @@ pub(super) fn meet_walls(tick: &mut Tick<'_>, character: &mut Character, way: &W
         let speed = |tick: &Tick<'_>| (velocity_at(tick, wall.entity, point) - drift).dot(ahead);
         let (own, before) = (character.velocity.dot(ahead), speed(tick));
         let wanted = own.max(character.walk.dot(ahead));
-        let impulse = ((wanted - before) * mass).min(strength);
+        let mut impulse = ((wanted - before) * mass).min(strength);
         if impulse > Fixed::ZERO {
             strength -= impulse;
+            let unpushed = tick.get::<Body>(wall.entity).copied();
             apply_impulse_at(tick, wall.entity, ahead * impulse, point);
             // A body that is pushed off its centre turns too, and so needs less.
             let after = speed(tick);
             if after > wanted {
                 let excess = impulse * ((after - wanted) / (after - before));
                 apply_impulse_at(tick, wall.entity, bar * excess, point);
+                impulse -= excess;
+            }
+            // What the last push did not move may be held fast. A force gives it only the speed
+            // that it really gets.
+            let is_stuck = was_pushing && before < (after.min(wanted) - before) / 8;
+            if let Some(body) = unpushed.filter(|_| is_stuck) {
+                tick.add(wall.entity, body);
+                let force = ahead * impulse / tick.dt();
+                apply_force_at(tick, wall.entity, force, point);
             }
         }
         character.velocity += bar * (own - speed(tick).max(Fixed::ZERO)).max(Fixed::ZERO);

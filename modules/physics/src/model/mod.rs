@@ -121,6 +121,15 @@ impl Model {
         (used.into_iter().map(bytemuck::cast).collect(), triangles)
     }
 
+    /// What an error calls the piece that has this number and first triangle.
+    fn piece_name(&self, number: usize, triangle: usize) -> String {
+        let around = self.objects.iter().filter(|it| !it.0.is_empty() && it.1.contains(&triangle));
+        match around.min_by_key(|it| it.1.len()) {
+            Some((name, _)) => format!("object `{}`", name.escape_debug()),
+            None => format!("part {}", number + 1),
+        }
+    }
+
     /// Adds it as a mesh, as one hull, or as a compound with a hull for each object.
     pub fn add_to(&self, level: &mut Level, kind: ShapeKind) -> Result<Shape, ShapeError> {
         match kind {
@@ -134,8 +143,9 @@ impl Model {
                 let pieces = self.pieces.iter().zip(ends).filter(|&(&start, end)| start < end);
                 let part = |(number, (&start, end)): (usize, (&usize, usize))| {
                     let hull = level.add_hull(&self.compact(&self.triangles[start..end]).0);
-                    let hull =
-                        hull.map_err(|error| ShapeError(format!("object {number}: {error}")))?;
+                    let hull = hull.map_err(|error| {
+                        ShapeError(format!("{}: {error}", self.piece_name(number, start)))
+                    })?;
                     Ok(CompoundPart::new(hull, Vector::ZERO, Quaternion::IDENTITY))
                 };
                 let parts = pieces.enumerate().map(part).collect::<Result<Vec<_>, ShapeError>>()?;

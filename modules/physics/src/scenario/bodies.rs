@@ -89,7 +89,8 @@ pub(super) fn collider(entry: &Node, shape: Shape) -> Result<Collider, Fault> {
     {
         if let Some(layers) = entry.get(key) {
             let add = |bits, layer: &Node| Ok::<_, Fault>(bits | 1 << layer.whole(0..=31)?);
-            *bits = layers.entries()?.iter().try_fold(0, add)?;
+            let refuse = |_| layers.fault("expected a list of layers, as in [0, 3]");
+            *bits = layers.entries().map_err(refuse)?.iter().try_fold(0, add)?;
         }
     }
     Ok(collider)

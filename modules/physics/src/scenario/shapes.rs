@@ -19,7 +19,8 @@ pub(super) fn vector(node: &Node) -> Result<Vector, Fault> {
 }
 
 fn list<T>(node: &Node, read: impl FnMut(&Node) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
-    node.entries()?.iter().map(read).collect()
+    let entries = node.entries().map_err(|_| node.fault("expected a list in square brackets"))?;
+    entries.iter().map(read).collect()
 }
 
 /// An entry's `at` and `rotation`.

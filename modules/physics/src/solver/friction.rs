@@ -83,6 +83,11 @@ impl Friction {
         self.impulses == [0; 2] && self.twist_impulse == 0
     }
 
+    /// The same rows without their impulses.
+    pub(super) fn idle(&self) -> Self {
+        Self { impulses: [0; 2], twist_impulse: 0, ..*self }
+    }
+
     #[inline]
     pub(super) fn impulses(&self) -> (V, i64) {
         (blend(self.tangents, self.impulses), self.twist_impulse)

@@ -6,6 +6,7 @@
 pub(crate) mod algebra;
 mod contacts;
 mod friction;
+mod impacts;
 mod joints;
 mod motion;
 mod pivots;
@@ -15,18 +16,25 @@ use std::ops::Range;
 
 use self::algebra::scale;
 pub(crate) use self::contacts::ContactRows;
+use self::impacts::{Bodies, Impacts};
 pub(crate) use self::joints::Coupling;
 pub(crate) use self::motion::{Inertia, Motion, Pace, Patch, Travel};
 use self::pivots::Pivot;
 pub(crate) use self::rows::MAX_ROWS;
 use self::rows::{Law, Row};
-use crate::geometry::narrow::ONE;
+use crate::geometry::narrow::{ONE, V};
 use crate::joint::Joint;
 
 /// The body that stands for everything that does not move.
 pub(crate) const GROUND: u32 = 0;
 /// What rounding can leave of a push that has been taken back.
 const UNPUSHED: i64 = 1 << 8;
+
+/// Whether nothing holds a body.
+#[inline(always)]
+fn is_free(is_jointed: bool, push: &Motion) -> bool {
+    !is_jointed && algebra::span(push.linear) < UNPUSHED
+}
 
 struct JointRows {
     joint: Joint,
@@ -47,7 +55,7 @@ pub(crate) struct Solver {
     is_jointed: Vec<bool>,
     contacts: Vec<ContactRows>,
     contact_count: usize,
-    bouncy: Vec<usize>,
+    impacts: Impacts,
     joints: Vec<JointRows>,
     rows: Vec<Row>,
     pivots: Vec<Pivot>,
@@ -66,7 +74,6 @@ impl Solver {
         self.pushes.clear();
         self.is_jointed.clear();
         self.contact_count = 0;
-        self.bouncy.clear();
         self.joints.clear();
         self.rows.clear();
         self.pivots.clear();
@@ -87,8 +94,12 @@ impl Solver {
         if self.contact_count == self.contacts.len() {
             self.contacts.push(ContactRows::default());
         }
+        let [a, b] = patch.bodies.map(|body| body as usize);
+        let (first, second) = (self.inertias[a].mass, self.inertias[b].mass);
         if patch.restitution != 0 {
-            self.bouncy.push(self.contact_count);
+            self.impacts.wary.extend([a, b]);
+        } else if first != second && (1..=first.max(second) / 3 * 2).contains(&first.min(second)) {
+            self.impacts.wary.push(if first < second { a } else { b });
         }
         let rows = &mut self.contacts[self.contact_count];
         rows.prepare(patch, &self.inertias, &self.velocities, &mut self.pushes);
@@ -122,7 +133,9 @@ impl Solver {
     pub(crate) fn step(&mut self, pace: &Pace) {
         self.interleave_pivots();
         self.pivots.iter_mut().for_each(|pivot| pivot.follow(&self.inertias, &self.travels));
+        self.impacts.watch(&self.inertias, &self.contacts[..self.contact_count]);
         for substep in 1..=pace.substeps {
+            self.settle_impacts(pace);
             self.accelerate();
             for pivot in self.pivot_order.iter().map(|&(_, it)| &self.pivots[it as usize]) {
                 pivot.push(&mut self.velocities, pivot.impulse);
@@ -143,12 +156,18 @@ impl Solver {
             self.each_contact(|contact, velocities, travels| {
                 contact.relax(velocities, travels, pace);
             });
-            for &contact in &self.bouncy {
-                if self.contacts[contact].is_due_to_bounce() {
-                    self.contacts[contact].bounce(&mut self.velocities, &self.inertias, pace);
-                }
-            }
         }
+    }
+
+    fn settle_impacts(&mut self, pace: &Pace) {
+        let Self { inertias, velocities, travels, pushes, is_jointed, .. } = self;
+        let fall = |body: usize| match is_free(is_jointed[body], &pushes[body]) {
+            true => inertias[body].gain.linear,
+            false => V::ZERO,
+        };
+        let contacts = &mut self.contacts[..self.contact_count];
+        let mut all = Bodies { inertias, velocities, travels, contacts, fall: &fall, pace };
+        self.impacts.settle(&mut all);
     }
 
     /// Takes one link of each chain in turn, so that the processor need not wait for the last
@@ -182,7 +201,7 @@ impl Solver {
             self.velocities[body].limit();
             let mut velocity = self.velocities[body];
             // With the mean velocity of the substep, a body in free flight follows its exact parabola.
-            if !self.is_jointed[body] && algebra::span(self.pushes[body].linear) < UNPUSHED {
+            if is_free(self.is_jointed[body], &self.pushes[body]) {
                 velocity.linear -= scale(self.inertias[body].gain.linear, ONE / 2);
             }
             travel.advance(velocity, pace.substep_seconds, is_last || self.is_jointed[body]);

@@ -7,6 +7,7 @@ mod links;
 mod meetings;
 mod narrow;
 mod objects;
+mod seams;
 mod state;
 mod tree;
 mod tunnelling;

@@ -6,6 +6,7 @@ use samestep_core::math::{Fixed, Vector};
 use samestep_core::{Jobs, parallel};
 
 use super::objects::{MARGIN, Object, Objects};
+use super::seams::{self, Foot};
 use super::state::Contact;
 use crate::geometry::narrow::{ONE, V};
 use crate::geometry::{Geometry, Manifold, Placement, Shape, ShapeKind};
@@ -30,6 +31,9 @@ struct Part {
     contacts: Vec<Contact>,
     places: Vec<[usize; 2]>,
     manifolds: Vec<Manifold>,
+    /// One for each of `manifolds`, if the pair is a round body and a tile.
+    pair_feet: Vec<Foot>,
+    feet: Vec<Foot>,
 }
 
 #[derive(Default)]
@@ -57,6 +61,7 @@ impl NarrowPhase {
         let fill = |(tasks, part): (&[Task], &mut Part)| {
             part.contacts.clear();
             part.places.clear();
+            part.feet.clear();
             for task in tasks {
                 let [a, b] = task.places.map(|place| &objects.all[place]);
                 part.add_pair(geometry, a, b, &old[task.old.clone()]);
@@ -64,7 +69,8 @@ impl NarrowPhase {
             }
         };
         if jobs.workers() == 1 {
-            return fill((&self.tasks, &mut self.whole));
+            fill((&self.tasks, &mut self.whole));
+            return self.whole.drop_seams();
         }
         let chunks = self.tasks.chunks(PAIRS_A_PART);
         let count = chunks.len();
@@ -72,9 +78,13 @@ impl NarrowPhase {
         parallel::for_each_part(jobs, chunks.zip(&mut self.parts), fill);
         fill((&[], &mut self.whole));
         for part in &self.parts[..count] {
+            let first = self.whole.contacts.len();
+            let feet = part.feet.iter().map(|&it| Foot { contact: first + it.contact, ..it });
+            self.whole.feet.extend(feet);
             self.whole.contacts.extend_from_slice(&part.contacts);
             self.whole.places.extend_from_slice(&part.places);
         }
+        self.whole.drop_seams();
     }
 
     fn list_tasks(&mut self, objects: &Objects, pairs: &[[usize; 2]], old: &[Contact]) {
@@ -109,6 +119,31 @@ fn pared(shape: &Shape) -> Shape {
     }
 }
 
+fn is_round(it: &Object) -> bool {
+    it.is_dynamic() && matches!(it.collider.shape.kind, ShapeKind::SPHERE | ShapeKind::CAPSULE)
+}
+
+/// Whether it may be one of many that make a floor or a wall. A mesh hides its own seams.
+fn is_tile(it: &Object) -> bool {
+    !it.is_dynamic() && !it.collider.shape.is_static_only()
+}
+
+fn is_round_on_tile(a: &Object, b: &Object) -> bool {
+    (is_round(a) && is_tile(b)) || (is_round(b) && is_tile(a))
+}
+
+/// `manifold` was found with `a` moved by `moved`.
+fn foot(a: &Object, moved: V, b: &Object, manifold: &Manifold) -> Foot {
+    let (body, origin) = if a.is_dynamic() { (a, moved) } else { (b, V::ZERO) };
+    let normal = V::from(manifold.normal).negated_if(a.is_dynamic());
+    let points = [0, usize::from(manifold.count) - 1].map(|nth| {
+        let point = &manifold.points[nth];
+        let middle = V::from(a.at.position) + origin + point.offset.into();
+        middle - scale(normal, point.separation.raw() / 2)
+    });
+    Foot { body: body.entity.index(), contact: 0, normal, points }
+}
+
 fn least_gap(manifold: &Manifold) -> i64 {
     manifold.points().iter().fold(i64::MAX, |least, point| least.min(point.separation.raw()))
 }
@@ -123,16 +158,32 @@ fn strike(geometry: &Geometry, a: &Object, way: V, b: &Object) -> Option<i64> {
 }
 
 impl Part {
+    fn drop_seams(&mut self) {
+        let hidden = seams::hidden(&mut self.feet);
+        let Some(&first) = hidden.first() else { return };
+        let (mut hidden, mut kept) = (hidden.into_iter().peekable(), first);
+        for contact in first..self.contacts.len() {
+            if hidden.next_if_eq(&contact).is_none() {
+                (self.contacts[kept], self.places[kept]) =
+                    (self.contacts[contact], self.places[contact]);
+                kept += 1;
+            }
+        }
+        self.contacts.truncate(kept);
+        self.places.truncate(kept);
+    }
+
+    fn forget_manifolds(&mut self) {
+        self.manifolds.clear();
+        self.pair_feet.clear();
+    }
+
     fn add_pair(&mut self, geometry: &Geometry, a: &Object, b: &Object, old: &[Contact]) {
         let (way, swing) = (a.way - b.way, a.swing + b.swing);
         let inner = |object: &Object| if object.is_dynamic() { object.inner } else { i64::MAX };
         let inner = inner(a).min(inner(b));
         let is_fresh = |contact: &Contact| {
             // A round shape would roll off a point that is kept.
-            let is_round = |it: &Object| {
-                it.is_dynamic()
-                    && matches!(it.collider.shape.kind, ShapeKind::SPHERE | ShapeKind::CAPSULE)
-            };
             let drift = contact.drift.raw().saturating_add(span(way) + swing);
             drift < (inner / 32).min(MAX_DRIFT)
                 && !(a.is_disturbed || b.is_disturbed || is_round(a) || is_round(b))
@@ -140,7 +191,7 @@ impl Part {
         if (!a.is_awake() && !b.is_awake()) || old.first().is_some_and(is_fresh) {
             return self.contacts.extend_from_slice(old);
         }
-        self.manifolds.clear();
+        self.forget_manifolds();
         let (margin, speed) = (2 * MARGIN + swing, way.length());
         if speed > (inner / 2).max(MARGIN) {
             self.collide(geometry, a, V::ZERO, b, margin);
@@ -148,9 +199,13 @@ impl Part {
             self.collide_ahead(geometry, a, b, margin);
         } else {
             self.collide(geometry, a, V::ZERO, b, margin + speed);
-            self.drop_grazes(geometry, a, b, old);
+            if self.drop_grazes(geometry, a, b, old) {
+                self.collide_ahead(geometry, a, b, margin);
+            }
         }
         let first = self.contacts.len();
+        let feet = self.pair_feet.iter().zip(first..);
+        self.feet.extend(feet.map(|(&foot, contact)| Foot { contact, ..foot }));
         self.contacts.extend(self.manifolds.iter().map(|manifold| contact(a, b, manifold)));
         inherit(&mut self.contacts[first..], old, inner / 8);
     }
@@ -160,6 +215,9 @@ impl Part {
         let (first, second) = (&a.collider.shape, &b.collider.shape);
         let known = self.manifolds.len();
         geometry.collide(first, &at, second, &b.at, Fixed::from_raw(margin), &mut self.manifolds);
+        if is_round_on_tile(a, b) {
+            self.pair_feet.extend(self.manifolds[known..].iter().map(|it| foot(a, moved, b, it)));
+        }
         // The points go with the smaller body, whose levers matter more, so they lie on its surface.
         for Manifold { normal, points, count, .. } in &mut self.manifolds[known..] {
             let way = V::from(*normal).negated_if(a.reach <= b.reach);
@@ -169,29 +227,36 @@ impl Part {
         }
     }
 
-    /// A contact's plane has no edges, so it would also stop a body that only passes by.
-    fn drop_grazes(&mut self, geometry: &Geometry, a: &Object, b: &Object, old: &[Contact]) {
-        let ([manifold], way) = (&self.manifolds[..], a.way - b.way) else { return };
+    /// A contact's plane has no edges, so it would also stop a body that only passes by. Returns
+    /// whether the contact is to be found again where the two meet.
+    fn drop_grazes(
+        &mut self,
+        geometry: &Geometry,
+        a: &Object,
+        b: &Object,
+        old: &[Contact],
+    ) -> bool {
+        let ([manifold], way) = (&self.manifolds[..], a.way - b.way) else { return false };
         let (gap, normal) = (least_gap(manifold), V::from(manifold.normal));
-        let passes_by = || {
-            gap > 0
-                && dot(way, normal) > gap.max(GRAZE)
-                && 4 * (a.swing + b.swing) < span(way)
-                && strike(geometry, a, way, b).is_none()
-        };
+        let is_due =
+            gap > 0 && dot(way, normal) > gap.max(GRAZE) && 4 * (a.swing + b.swing) < span(way);
+        // The nearest point may be on an edge that it flies over.
+        let is_early = is_due && is_round_on_tile(a, b);
+        let passes_by = || is_due && strike(geometry, a, way, b).is_none();
         // A body that rests on one tile has sunk a little below the rim of the next.
         let is_rim = || {
-            let is_tile = |it: &Object| !it.is_dynamic() && !it.collider.shape.is_static_only();
             manifold.count > 1
                 && (is_tile(a) || is_tile(b))
                 && strike(geometry, a, scale(normal, gap.max(0) + GRAZE), b).is_none()
         };
         if gap > -GRAZE
             && old.iter().all(|contact| contact.impulses == [Fixed::ZERO; 4])
-            && (passes_by() || is_rim())
+            && (is_early || passes_by() || is_rim())
         {
-            self.manifolds.clear();
+            self.forget_manifolds();
+            return is_early;
         }
+        false
     }
 
     /// Adds the contacts that a fast pair will have where it first meets, with the gaps until then.
@@ -210,6 +275,9 @@ impl Part {
             let is_known = |it: &Manifold| dot(it.normal.into(), normal) > ONE - ONE / 1024;
             if self.manifolds[..known].iter().any(is_known) {
                 self.manifolds.remove(ahead);
+                if !self.pair_feet.is_empty() {
+                    self.pair_feet.remove(ahead);
+                }
                 continue;
             }
             for point in &mut self.manifolds[ahead].points {

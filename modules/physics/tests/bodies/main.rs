@@ -4,6 +4,7 @@
 mod closed_forms;
 mod determinism;
 mod events;
+mod impacts;
 mod joints;
 mod limits;
 mod sleep;

@@ -3,17 +3,14 @@
 use std::array::from_fn;
 
 use samestep_core::fx;
-use samestep_core::math::Fixed;
 
-use super::algebra::{Sum, add_blend, cross, dot, mass_of, mul, scale};
+use super::algebra::{Sum, add_blend, cross, mass_of, mul, scale};
 use super::friction::Friction;
 use super::motion::{End, Inertia, Mobility, Motion, Pace, Patch, Travel};
 use crate::geometry::narrow::{ONE, V};
 
 /// The speed at which overlapping bodies are pushed apart, at most.
 const MAX_PUSH: i64 = fx!(3).raw();
-/// Slower impacts do not bounce, so that a ball comes to rest.
-const MIN_BOUNCE: i64 = fx!(0.5).raw();
 /// A smaller gap counts as closed.
 const CLOSED: i64 = ONE / 8192;
 /// A larger change of impulse is an impact, whose points are balanced against each other at once.
@@ -24,7 +21,7 @@ const MAX_SWEEPS: usize = 12;
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(crate) struct ContactRows {
-    /// How fast each point was closing when the step began, unless it rests and cannot bounce.
+    /// How fast each point was closing when the step began, unless it rests.
     pub(crate) approach: [i64; 4],
     /// Whether it has pushed in this step.
     pub(crate) has_pushed: bool,
@@ -44,7 +41,7 @@ pub(crate) struct ContactRows {
     spins: [[V; 4]; 2],
     first_gaps: [i64; 4],
     friction: Friction,
-    restitution: i64,
+    pub(super) restitution: i64,
 }
 
 /// Runs the form of a method that is unrolled for the number of points.
@@ -58,6 +55,8 @@ macro_rules! unrolled {
         }
     };
 }
+
+mod strikes;
 
 impl ContactRows {
     /// Builds the rows, and adds what the last step's impulses do in a substep to `pushes`.
@@ -100,7 +99,7 @@ impl ContactRows {
             self.masses[point] = mass_of(self.coupling[point][point]);
         }
         self.approach = [0; 4];
-        if self.restitution != 0 || self.impulses == [0; 4] {
+        if self.impulses == [0; 4] {
             let [a, b] = self.bodies;
             let speeds = self.speeds::<N>(&velocities[a as usize], &velocities[b as usize]);
             self.approach.iter_mut().zip(speeds).for_each(|(it, speed)| *it = speed.wrapping_neg());
@@ -253,43 +252,6 @@ impl ContactRows {
         });
         self.has_pushed |= self.impulses != [0; 4];
         self.friction.solve::<N>(a, b, self.normal, &self.mobility, &self.impulses);
-    }
-
-    /// Whether it has been struck, and has yet to bounce.
-    #[inline]
-    pub(super) fn is_due_to_bounce(&self) -> bool {
-        self.restitution != 0 && self.has_pushed
-    }
-
-    /// Gives back a share of the speed at which each closed point struck.
-    pub(super) fn bounce(&mut self, velocities: &mut [Motion], inertias: &[Inertia], pace: &Pace) {
-        let [a, b] = self.bodies.map(|body| inertias[body as usize].gain.linear);
-        let fall = dot(self.normal, a - b).wrapping_mul(pace.substep_rate);
-        let targets: [i64; 4] = from_fn(|point| {
-            let approach = self.approach[point];
-            if approach < MIN_BOUNCE || self.gaps[point] > 8 * CLOSED {
-                return 0;
-            }
-            // It went on falling between the start of the step and the impact.
-            let gained = mul(fall, self.first_gaps[point].max(0).wrapping_mul(2));
-            let squared = Fixed::from_raw(mul(approach, approach).wrapping_add(gained));
-            mul(self.restitution, squared.sqrt().raw())
-        });
-        if targets != [0; 4] {
-            self.restitution = 0;
-            unrolled!(self.bounce_points(velocities, targets));
-        }
-    }
-
-    fn bounce_points<const N: usize>(&mut self, velocities: &mut [Motion], targets: [i64; 4]) {
-        // A bounce happens once, so it stays out of the impulses that are applied again.
-        let Some([a, b]) = self.pair(velocities) else { return };
-        let kept = std::mem::take(&mut self.impulses);
-        self.balance::<N>(a, b, |rows, point, speed, _| match targets[point] {
-            0 => 0,
-            target => mul(rows.masses[point], target.wrapping_sub(speed)),
-        });
-        self.impulses = kept;
     }
 
     /// The impulse of sliding friction, and that of twisting friction.
