@@ -53,6 +53,21 @@ fn a_blow_passes_along_a_row_of_elastic_balls() {
 }
 
 #[test]
+fn a_heap_of_mixed_masses_and_bounces_comes_to_rest() {
+    let cube = |it: usize| {
+        let (mass, restitution) = ([1, 30, 4, 10, 2][it % 5], [0.0, 0.3, 0.6][it % 3]);
+        let at = [0.6 * (it % 2) as f64, 0.07 * (it % 7) as f64, 0.5 + 0.7 * it as f64];
+        body(&format!(
+            "box = [0.7, 0.6, 0.5]; mass = {mass}; restitution = {restitution}; at = {at:.2?}"
+        ))
+    };
+    let mut scene = start(&(FLOOR.to_owned() + &(0..20).map(cube).collect::<String>()));
+    scene.play(20.0);
+    assert!(scene.is_all_asleep());
+    assert!((1..=20).all(|it| scene.at(it)[2] > 0.24));
+}
+
+#[test]
 fn a_seam_does_not_deflect_a_ball() {
     let tiles = body("box = [9, 9, 1]; at = [-4.5, 0, -0.5]")
         + &body("box = [9, 9, 1]; at = [4.5, 0, -0.5]");

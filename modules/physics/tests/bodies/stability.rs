@@ -37,6 +37,19 @@ fn a_tower_that_may_not_sleep_stands_too() {
 }
 
 #[test]
+fn stacks_of_small_cubes_fall_asleep_where_they_stand() {
+    for side in [0.02, 0.03, 0.05, 0.1, 0.2] {
+        let cube = |it| {
+            let height = side * (f64::from(it) + 0.5);
+            body(&format!("box = [{side}, {side}, {side}]; mass = 0.02; at = [0, 0, {height:.4}]"))
+        };
+        let mut scene = start(&(FLOOR.to_owned() + &(0..5).map(cube).collect::<String>()));
+        let (aside, _) = settle(&mut scene, 100);
+        assert!(aside < 0.002 && scene.is_all_asleep(), "{side}: {aside} {:?}", scene.velocity(5));
+    }
+}
+
+#[test]
 fn a_pyramid_of_1_240_stands_for_10_000_ticks_and_falls_asleep() {
     let mut scene = start(&pyramid(15));
     assert_eq!(scene.view().entity_count(), 1241);

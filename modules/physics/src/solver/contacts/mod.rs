@@ -15,6 +15,8 @@ const MAX_PUSH: i64 = fx!(3).raw();
 const CLOSED: i64 = ONE / 8192;
 /// A larger change of impulse is an impact, whose points are balanced against each other at once.
 const IMPACT: i64 = ONE / 64;
+/// A stack of small bodies rocks until its changes count as impacts, so for them less does, down to this.
+const LEAST_IMPACT: i64 = ONE / 16384;
 const MAX_SWEEPS: usize = 12;
 
 /// Fields that are used together lie together.
@@ -27,6 +29,8 @@ pub(crate) struct ContactRows {
     pub(crate) has_pushed: bool,
     bodies: [u32; 2],
     count: usize,
+    /// The change of impulse that is an impact for bodies of this size.
+    impact: u64,
     normal: V,
     mobility: Mobility,
     pub(crate) gaps: [i64; 4],
@@ -72,7 +76,8 @@ impl ContactRows {
         (self.gaps, self.first_gaps, self.impulses) = (patch.gaps, patch.gaps, patch.impulses);
         self.has_pushed = false;
         let [a, b] = patch.bodies.map(|body| &inertias[body as usize]);
-        let (ends, _) = End::pair(a, b);
+        let (ends, lighter) = End::pair(a, b);
+        self.impact = (mul(lighter.reach, lighter.reach) / 4).clamp(LEAST_IMPACT, IMPACT) as u64;
         unrolled!(self.build(patch, ends, velocities, pushes));
     }
 
@@ -156,7 +161,7 @@ impl ContactRows {
             added[point] = change(self, point, speed, impulse).max(impulse.wrapping_neg());
             largest |= added[point].unsigned_abs();
         }
-        let is_impact = largest >= IMPACT as u64;
+        let is_impact = largest >= self.impact;
         if is_impact && N > 1 {
             added = self.sweep(speeds, added, change);
         }
@@ -188,7 +193,7 @@ impl ContactRows {
                 added[point] = added[point].wrapping_add(more);
                 largest |= more.unsigned_abs();
             }
-            if largest < IMPACT as u64 / 16 {
+            if largest < self.impact / 16 {
                 break;
             }
         }
