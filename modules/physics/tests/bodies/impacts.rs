@@ -89,6 +89,20 @@ fn a_seam_does_not_deflect_a_ball() {
 }
 
 #[test]
+fn a_ball_that_is_dropped_beside_a_seam_stays_there() {
+    let tiles =
+        body("box = [2, 2, 1]; at = [-1, 0, -0.5]") + &body("box = [2, 2, 1]; at = [1, 0, -0.5]");
+    for x in [-0.08, -0.01, 0.0, 0.003, 0.03] {
+        let ball =
+            body(&format!("sphere = 0.11; mass = 0.43; restitution = 0.7; at = [{x}, 0, 2]"));
+        let mut scene = start(&format!("{tiles}{ball}"));
+        scene.play(6.0);
+        assert_near(scene.at(2)[0], x, 0.001);
+        assert_near(scene.at(2)[2], 0.11, 0.001);
+    }
+}
+
+#[test]
 fn a_pinned_crate_and_its_pusher_have_no_speed() {
     let text = [
         FLOOR,
