@@ -44,7 +44,7 @@ fn systems_and_frames_ask_about_fog_and_ground() {
 
 #[test]
 fn a_game_arms_units_hides_them_and_picks_their_targets() {
-    Program::new(Compiler::Gxx, "tests/cpp/rts/combat.cpp").build().run(&[]);
+    Program::new(Compiler::Gxx, "tests/cpp/rts/combat.cpp").flag("-fexceptions").build().run(&[]);
 }
 
 #[test]

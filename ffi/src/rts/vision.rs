@@ -3,10 +3,10 @@
 use std::mem::MaybeUninit;
 
 use samestep_core::math::Transform;
-use samestep_core::{AccessError, Player, RawType, Record, Subject, View};
-use samestep_rts::{Cloaked, Detected, FogTexture, FogWord, Obstacle};
+use samestep_core::{Player, View};
+use samestep_rts::{Cloaked, Detected, FogTexture, Obstacle};
 
-use super::paths::{require_readable, undeclared};
+use super::paths::require_readable;
 use crate::arguments::{output, required};
 use crate::frame::ss_frame;
 use crate::math::ss_vector2;
@@ -29,17 +29,12 @@ unsafe fn ask(
     answer: Option<&mut MaybeUninit<bool>>,
     question: impl FnOnce(&View<'_>) -> Outcome<bool>,
 ) -> ss_status {
-    let check = |view: &View<'_>| match view.list_bytes(RawType::of::<FogWord>(), Subject::World) {
-        Err(AccessError::Undeclared) => Err(undeclared(FogWord::ID)),
-        _ => question(view),
-    };
     // SAFETY: the caller's guarantee.
-    guard(|| output(answer, "answer", || unsafe { view.read(check) }))
+    guard(|| output(answer, "answer", || unsafe { view.read(question) }))
 }
 
 /// Whether a player's team sees a point. Player 0 sees all, as does everyone in a match without
-/// fog. A player's view answers false for other teams. A parallel system must declare that it looks
-/// up the list `rts.fog`.
+/// fog. A player's view answers false for other teams.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_sees_point(
     view: ss_view,
@@ -66,7 +61,7 @@ pub unsafe extern "C" fn ss_view_has_explored(
 }
 
 /// Whether a live entity is shown to a player: it is an ally's, or its position or any part of its
-/// obstacle is seen. Otherwise as `ss_view_sees_point`, and a parallel system must also be able to
+/// obstacle is seen. Otherwise as `ss_view_sees_point`, and a parallel system must be able to
 /// read transforms and `rts.obstacle`; for a cloaked entity, `rts.detected` too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_sees_entity(

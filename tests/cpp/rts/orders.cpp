@@ -101,7 +101,7 @@ void what_cannot_be_done_is_reported() {
     const auto plan = scenario->plan(*scenario->freeze(game));
     EXPECT(plan->warnings().size() == 1 && plan->warnings()[0].find("a.toml:4:") == 0);
     auto match = *plan->start();
-    EXPECT(match.submit(1, Order{{}, {}, OrderKind::guard}, {ss::Entity{0, 1}}));
+    EXPECT(match.submit(1, Order::perform(ss::Ref<CustomOrder>("juggle")), {ss::Entity{0, 1}}));
     EXPECT(plan->submit(match) && match.step());
     int reports = 0;
     for (const auto& refused : match.view().events<OrderRefused>()) {

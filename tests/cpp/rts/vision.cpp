@@ -84,7 +84,8 @@ void an_undeclared_question_names_the_mend() {
         return !stepped && stepped.error().message.find("looks up `" + id) != std::string::npos;
     };
     EXPECT(fails_for(ss::System("test.spy").looks_up<FogWord>(), "rts.obstacle"));
-    EXPECT(fails_for(ss::System("test.spy").looks_up<Obstacle>(), "rts.fog"));
+    // The fog is a list of the world's, which needs no declaring.
+    EXPECT(start(ss::System("test.spy").looks_up<Obstacle>().looks_up<ss::Transform>()).step());
 }
 
 }  // namespace

@@ -14,8 +14,7 @@ pub(super) const STRIP: usize = 32;
 const FAR: i64 = 1 << 60;
 
 record! {
-    /// The world's list of these holds the fog. A parallel system that asks what players see must
-    /// [look it up](samestep_core::System::looks_up); it has no other use outside this module.
+    /// The world's list of these holds the fog. It has no use outside this module.
     pub struct FogWord = "rts.fog" {
         // Each player has a plane of visible cells and then one of explored cells. A plane is
         // strips of 32 columns, each from top to bottom, so that the rows of one unit's sight

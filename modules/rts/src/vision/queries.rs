@@ -173,8 +173,7 @@ fn ask(view: &View<'_>, player: Player, question: impl FnOnce([Plane<'_>; 2]) ->
 
 /// Whether `player`'s team sees `point`. Observers see all, as does everyone without fog.
 ///
-/// A [player's view](View::seen_by) answers false for other teams. A parallel system must declare
-/// that it looks up [`FogWord`].
+/// A [player's view](View::seen_by) answers false for other teams.
 pub fn sees_point(view: &View<'_>, player: Player, point: Vector2) -> bool {
     ask(view, player, |[visible, _]| visible.holds(point))
 }
