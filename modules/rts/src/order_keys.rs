@@ -8,7 +8,7 @@ use crate::limits::MAX_RANGE;
 use crate::map;
 use crate::orders::{Formation, Order, OrderKind, Queueing};
 use crate::triggers::require_orders;
-use crate::units::{Ability, AbilityTarget, Effect, Unit};
+use crate::units::{Ability, AbilityTarget, Affects, Effect, Unit, UnitType};
 
 /// What the value of a verb's key is.
 #[derive(Clone, Copy)]
@@ -48,12 +48,52 @@ pub(crate) fn all() -> [ScenarioKey; 4] {
     };
     [
         table("effects", "Effects of abilities", Effect::ID),
-        table("abilities", "Abilities", Ability::ID),
+        table("abilities", "Abilities", Ability::ID).on_plan(check_abilities),
         table("formations", "Formations", Formation::ID),
         ScenarioKey::new("order", include_str!("schemas/order.json")).on_plan(|orders, plan| {
             orders.entries()?.iter().try_for_each(|entry| add_order(entry, plan))
         }),
     ]
+}
+
+/// Refuses an ability at a point with an effect that could act only on a target.
+fn check_abilities(rows: &Node, plan: &mut PlanDraft<'_>) -> Result<(), Fault> {
+    let needs_target = |effect: &Effect| {
+        let &Effect { damage, healing, stun, knock_back, add, increase, multiply, .. } = effect;
+        let acts = [damage, healing, stun, knock_back, add, increase] != [Fixed::ZERO; 6];
+        (acts || multiply != Fixed::ONE)
+            && effect.radius == Fixed::ZERO
+            && effect.affects != Affects::CASTER
+    };
+    for row in rows.members()? {
+        let ability = plan.game().content::<Ability>(Ref::new(row.key()));
+        let ability = ability.filter(|ability| ability.target == AbilityTarget::POINT);
+        let Some((ability, names)) = ability.zip(row.get("effects")) else { continue };
+        for (name, effect) in names.entries()?.iter().zip(ability.effects) {
+            if plan.game().content(effect).is_some_and(needs_target) {
+                return Err(name.fault("at a point, this effect acts on nobody without a `radius`"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Refuses an ability with a cost for a type without energy. `row` is the table that gave `unit_type`.
+pub(crate) fn check_costs(
+    row: &Node,
+    unit_type: &UnitType,
+    plan: &PlanDraft<'_>,
+) -> Result<(), Fault> {
+    let names = row.get("abilities").filter(|_| unit_type.energy.maximum == Fixed::ZERO);
+    for (name, ability) in names.map_or(Ok(&[][..]), Node::entries)?.iter().zip(unit_type.abilities)
+    {
+        if plan.game().content(ability).is_some_and(|ability| ability.cost > Fixed::ZERO) {
+            return Err(
+                name.fault("this ability has a `cost`, so the type needs an `energy.maximum`")
+            );
+        }
+    }
+    Ok(())
 }
 
 fn add_order(entry: &Node, plan: &mut PlanDraft<'_>) -> Result<(), Fault> {

@@ -35,6 +35,7 @@ fn check_unit_types(rows: &Node, plan: &mut PlanDraft<'_>) -> Result<(), Fault> 
     rows.members()?.iter().try_for_each(|row| {
         let unit_type = plan.game().content(Ref::new(row.key()));
         unit_type.map_or(Ok(()), |unit_type| weapon_keys::check(row, unit_type))?;
+        unit_type.map_or(Ok(()), |unit_type| order_keys::check_costs(row, unit_type, plan))?;
         let fault = unit_type.and_then(|unit_type| buildings::fault_in(row.key(), unit_type));
         fault.map_or(Ok(()), |fault| Err(ground_keys::blame(rows, &fault)))
     })

@@ -127,7 +127,7 @@ impl Aim {
             self.target = before;
             if readiness == Readiness::WindingUp {
                 return;
-            } else if hunter.is_in_range(targets.gap(mark, hunter.shooter.at)) {
+            } else if hunter.is_in_range(hunter.shooter.gap(targets, mark)) {
                 if glances && chooser.may_outrank(priority) {
                     let is_better =
                         |it: &Rank| it.access == Access::InRange && -it.neglect > priority;

@@ -57,6 +57,24 @@ pub(super) fn raise(tick: &mut Tick<'_>, blows: &[Damage], answers: &mut Vec<Ans
     }
 }
 
+/// Whether a unit that would answer fire can do nothing about `attacker`, and has no other fight.
+/// Only a system that runs after the tick's survey may ask.
+pub(crate) fn is_helpless(view: &View<'_>, unit: Entity, attacker: Entity) -> bool {
+    let is_busy = |aim: &Aim| !aim.seeks() || !aim.target.is_null() && aim.shortfall <= Fixed::ZERO;
+    if view.get(unit).is_some_and(is_busy) || view.setting(ANSWER_SECONDS) == Fixed::ZERO {
+        return false;
+    }
+    let (targets, navigation) = (&*view.cache::<Targets>(), &*view.cache::<Navigation>());
+    let Some((at, mark)) = view.get(unit).zip(targets.get(attacker)) else { return true };
+    let shooter = Shooter::new(view, targets, unit, at);
+    !weapons_of(view, unit).any(|(weapon, _)| {
+        let hunter = &Hunter::new(view, shooter, weapon, weapon.lookout);
+        let chooser = Chooser { view, targets, navigation, hunter, judge: None };
+        chooser.priority_of(attacker, mark).is_some()
+            && (hunter.is_in_range(shooter.gap(targets, mark)) || chooser.can_reach(mark))
+    })
+}
+
 /// A unit that would go for an attacker. Of several it takes the nearest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Answer {
@@ -109,7 +127,7 @@ impl Alarm<'_> {
         }
         let current = targets.get(aim.target).filter(|_| aim.target != attacker.0);
         let shooter = Shooter::new(view, targets, unit, view.get::<Transform>(unit)?);
-        let gap = targets.gap(attacker.1, shooter.at);
+        let gap = shooter.gap(targets, attacker.1);
         let answers = weapons_of(view, unit).any(|(weapon, slot)| {
             let hunter = &Hunter::new(view, shooter, weapon, weapon.lookout);
             let judge = |target, priority| {
@@ -124,8 +142,8 @@ impl Alarm<'_> {
                         || chooser.can_reach(mark) && !chooser.is_at_hand(attacker.1)
                 }
                 Some(mark) => chooser.priority_of(aim.target, mark) > Some(priority),
-                // It will find the attacker by itself.
-                None => gap <= hunter.lookout && !is_renewal,
+                // It will find the attacker by itself, and keep it in sight.
+                None => gap <= hunter.lookout && !is_renewal && chooser.is_at_hand(attacker.1),
             };
             !is_busy && (hunter.is_in_range(gap) || chooser.can_reach(attacker.1))
         });

@@ -66,7 +66,7 @@ impl Chooser<'_> {
 
     /// Whether a target is in range, or the unit can walk straight to within range.
     pub(super) fn is_at_hand(&self, mark: &Mark) -> bool {
-        self.hunter.is_in_range(self.targets.gap(mark, self.hunter.shooter.at))
+        self.hunter.is_in_range(self.hunter.shooter.gap(self.targets, mark))
             || self.footwork().is_some_and(|it| it.has_open_way(mark))
     }
 
@@ -148,7 +148,11 @@ impl Search<'_> {
 
     fn weigh(&mut self, target: Entity, mark: &Mark, priority: i64) {
         let (chooser, hunter) = (self.chooser, self.chooser.hunter);
-        let gap = chooser.targets.gap(mark, hunter.shooter.at);
+        let gap = hunter.shooter.gap(chooser.targets, mark);
+        // The disc that is searched is more than a building's rectangle reaches.
+        if gap > self.gap {
+            return;
+        }
         let (access, preference) = match hunter.is_in_range(gap) {
             true => (Access::InRange, chooser.preference(target)),
             false => (Access::Reachable, None),

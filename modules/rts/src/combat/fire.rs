@@ -8,7 +8,7 @@ use super::armour::Armoured;
 use super::choice::Chooser;
 use super::damage::Health;
 use super::hunter::Shooter;
-use super::marks::{Hitbox, ON_GROUND, distance_squared, narrow, narrow_point, widen, widen_point};
+use super::marks::{Hitbox, ON_GROUND, narrow, narrow_point, widen, widen_point};
 use super::mounts::{Armament, ExtraWeapons, Gun, TurretAngles, WindUp};
 use super::planning::{self, Plans};
 use super::shots::{Battlefield, Quarry};
@@ -259,7 +259,7 @@ impl Front<'_> {
         if gun.aim.duty == Duty::BOMBARD {
             let ground = step.get::<GroundTarget>(step.entity());
             let point = narrow_point(ground.filter(|_| gun.hunter.layers & ON_GROUND != 0)?.point);
-            let gap = distance_squared(point, from).isqrt() as i32;
+            let gap = gun.hunter.shooter.gap_to_point(targets, point);
             return Some((Quarry { point: widen_point(point), target: None }, gap, 0));
         }
         let mark = targets.get(gun.aim.target)?;
@@ -267,7 +267,7 @@ impl Front<'_> {
         // One that stands within a building's rectangle still needs a way to face.
         let point = widen_point(if nearest == from { mark.at } else { nearest });
         let quarry = Quarry { point, target: Some((gun.aim.target, mark)) };
-        Some((quarry, targets.gap(mark, from), mark.radius()))
+        Some((quarry, gun.hunter.shooter.gap(targets, mark), mark.radius()))
     }
 }
 

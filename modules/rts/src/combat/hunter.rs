@@ -3,7 +3,7 @@
 use samestep_core::math::{Fixed, Transform};
 use samestep_core::{Entity, Player, Ref, View};
 
-use super::marks::{Hitbox, IN_AIR, Mark, ON_GROUND, bit, narrow, narrow_point};
+use super::marks::{Hitbox, IN_AIR, Mark, ON_GROUND, bit, distance_squared, narrow, narrow_point};
 use super::targets::Targets;
 use crate::units;
 use crate::weapon::{DamageKind, Hits, Weapon};
@@ -14,24 +14,47 @@ pub(super) struct Shooter {
     pub(super) entity: Entity,
     pub(super) at: [i32; 2],
     pub(super) owner: Player,
+    /// A building's is that of a disc which holds its rectangle.
     pub(super) radius: i32,
+    /// Its number among the targets' buildings, if it is one.
+    building: Option<u32>,
 }
 
 impl Shooter {
     #[inline(always)]
     pub(super) fn new(view: &View<'_>, targets: &Targets, entity: Entity, at: &Transform) -> Self {
-        let radius = match targets.get(entity) {
-            Some(own) => own.building().map_or(own.radius(), |it| targets.buildings[it].radius),
+        let (at, own) = (narrow_point(at.position.xy()), targets.get(entity));
+        let building = own.and_then(Mark::building);
+        let radius = match own {
+            Some(own) => building.map_or(own.radius(), |it| targets.buildings[it].radius_about(at)),
             None => view.get::<Hitbox>(entity).map_or(0, |hitbox| narrow(hitbox.radius)),
         };
-        Self { entity, at: narrow_point(at.position.xy()), owner: view.owner(entity), radius }
+        let building = building.map(|number| number as u32);
+        Self { entity, at, owner: view.owner(entity), radius, building }
+    }
+
+    /// Its radius, and the gap from its edge to a target's.
+    #[inline]
+    pub(super) fn gap(&self, targets: &Targets, mark: &Mark) -> i32 {
+        let Some(own) = self.building else { return targets.gap(mark, self.at) };
+        let other = mark.building().map_or([mark.at; 2], |it| targets.buildings[it].corners);
+        self.radius + targets.buildings[own as usize].distance_to(other) - mark.radius()
+    }
+
+    /// The same for a point on the ground.
+    pub(super) fn gap_to_point(&self, targets: &Targets, point: [i32; 2]) -> i32 {
+        match self.building {
+            Some(own) => self.radius + targets.buildings[own as usize].distance_to([point; 2]),
+            None => distance_squared(point, self.at).isqrt() as i32,
+        }
     }
 
     /// From its centre to the edge of the furthest target of radius `other` that `weapon` hits.
     #[inline]
     pub(super) fn reach(&self, weapon: &Weapon, other: i32) -> i32 {
         // Units keep a little apart, so a weapon without range reaches across that.
-        self.radius + narrow(weapon.range).max((self.radius + other.max(self.radius)) / 3)
+        let own = if self.building.is_some() { 0 } else { self.radius };
+        self.radius + narrow(weapon.range).max((own + other.max(own)) / 3)
     }
 }
 

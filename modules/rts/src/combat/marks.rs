@@ -100,20 +100,32 @@ impl Mark {
 pub(super) struct Building {
     pub(super) entity: Entity,
     pub(super) corners: [[i32; 2]; 2],
-    /// Its own weapons' range starts this far from its position.
-    pub(super) radius: i32,
 }
 
 impl Building {
     /// `None` for an obstacle that covers nothing.
-    pub(super) fn new(entity: Entity, footprint: &Obstacle, hitbox: &Hitbox) -> Option<Self> {
+    pub(super) fn new(entity: Entity, footprint: &Obstacle) -> Option<Self> {
         let corner = |[x, y]: [i32; 2]| Vector2::new(Fixed::from_int(x), Fixed::from_int(y));
-        let half_side = Fixed::from_ratio(footprint.width.max(footprint.height).into(), 2);
         (footprint.width > 0 && footprint.height > 0).then(|| Self {
             entity,
             corners: footprint.patch().map(|cell| narrow_point(corner(cell))),
-            radius: narrow(half_side.max(hitbox.radius).min(MAX_RADIUS)),
         })
+    }
+
+    /// From `point` to its furthest corner, but not so far that a search would wrap round the grid.
+    #[inline(never)]
+    pub(super) fn radius_about(&self, point: [i32; 2]) -> i32 {
+        let [low, high] = self.corners;
+        let offset = [0, 1].map(|axis| (point[axis] - low[axis]).max(high[axis] - point[axis]));
+        (distance_squared(offset, [0; 2]).isqrt() + 1).min(192 << 16) as i32
+    }
+
+    /// From its edge to that of another rectangle.
+    #[inline(never)]
+    pub(super) fn distance_to(&self, [low, high]: [[i32; 2]; 2]) -> i32 {
+        let own = self.nearest_point(low);
+        let other = [0, 1].map(|axis| own[axis].clamp(low[axis], high[axis]));
+        distance_squared(own, other).isqrt() as i32
     }
 
     pub(super) fn nearest_point(&self, to: [i32; 2]) -> [i32; 2] {

@@ -25,6 +25,7 @@ use samestep_core::{Audience, Builder, Entity, Record, Ref, System, Tick};
 
 pub use self::aim::*;
 pub(crate) use self::aim::{aim_at_ground, assign};
+pub(crate) use self::alarm::is_helpless;
 pub use self::armour::*;
 pub(crate) use self::damage::SYSTEM as RESOLVE_SYSTEM;
 pub use self::damage::*;
@@ -33,6 +34,7 @@ pub use self::fire::*;
 pub use self::marks::*;
 pub(crate) use self::mounts::extra_weapon_mut;
 pub use self::mounts::*;
+pub(crate) use self::planning::would_pick;
 pub use self::planning::{Candidate, on_target_choice};
 pub use self::queries::can_hit;
 pub(crate) use self::queries::{can_bombard, can_hit_classes, own_radius, within};

@@ -12,12 +12,13 @@ use super::armour;
 use super::choice::Chooser;
 use super::damage::{Damage, Health};
 use super::hunter::{Shooter, kind_of};
-use super::marks::{lot, widen_point};
+use super::marks::{Hitbox, lot, widen_point};
 use super::mounts::{Armament, ExtraWeapons, Gun, WindUp, weapons_of};
 use super::shots::{self, Flight};
 use super::targets::Targets;
 use crate::navigation::Navigation;
 use crate::units::Stunned;
+use crate::vision::sees_entity;
 use crate::weapon::{DamageKind, Turret, Weapon};
 
 pub(super) const SYSTEM: &str = "rts.combat.plan";
@@ -61,6 +62,16 @@ impl Candidate {
         let mut hooks = view.extension::<Hooks>().into_iter().flat_map(|hooks| hooks.0.values());
         hooks.try_fold(self.priority, |priority, hook| hook(view, Self { priority, ..self }))
     }
+}
+
+/// Whether a unit goes for enemies by itself, and the game's hooks let it pick this one.
+pub(crate) fn would_pick(view: &View<'_>, shooter: Entity, target: Entity) -> bool {
+    let priority = view.get::<Hitbox>(target).map_or(0, |hitbox| hitbox.priority);
+    let is_allowed = |(_, weapon)| {
+        !sees_entity(view, view.owner(shooter), target)
+            || Candidate { shooter, target, weapon, priority }.judged(view).is_some()
+    };
+    view.get::<Aim>(shooter).is_some_and(Aim::seeks) && weapons_of(view, shooter).any(is_allowed)
 }
 
 /// Says that a unit's targets have been picked. It has a bit for each weapon that must not shoot.
@@ -232,8 +243,11 @@ impl Planner<'_> {
             let from = hunter.shooter.at;
             let way = widen_point(targets.aim_point(mark, from)) - widen_point(from);
             let reach = hunter.least..=hunter.shooter.reach(hunter.weapon, mark.radius());
-            if reach.contains(&targets.gap(mark, from)) && { *gun.turret }.turn(at, way, view.dt())
-            {
+            if reach.contains(&hunter.shooter.gap(targets, mark)) && { *gun.turret }.turn(
+                at,
+                way,
+                view.dt(),
+            ) {
                 self.pledges.add_shot(view, owner, target, hunter.weapon);
             }
         }

@@ -6,9 +6,10 @@ use samestep_core::{Entity, View};
 use super::aim::Aim;
 use super::damage::Health;
 use super::hunter::{kind_of, layers};
-use super::marks::{Building, Hitbox, IN_AIR, ON_GROUND, narrow, narrow_point, widen};
+use super::marks::{Hitbox, IN_AIR, ON_GROUND, narrow, narrow_point};
 use super::mounts::weapons_of;
 use super::targets::Targets;
+use crate::buildings::Obstacle;
 use crate::limits::MAX_RADIUS;
 use crate::units;
 
@@ -44,12 +45,12 @@ pub(crate) fn can_hit_classes(view: &View<'_>, unit: Entity, classes: u32) -> bo
         })
 }
 
-/// How far from a unit's position its weapons' range starts.
+/// How far from a unit's position its weapons' range starts; for a building, at its nearest side.
 pub(crate) fn own_radius(view: &View<'_>, unit: Entity) -> Fixed {
     let view = view.unlimited();
     let Some(hitbox) = view.get::<Hitbox>(unit) else { return Fixed::ZERO };
-    let building = view.get(unit).and_then(|it| Building::new(unit, it, hitbox));
-    building.map_or(hitbox.radius.min(MAX_RADIUS), |building| widen(building.radius))
+    let side = view.get::<Obstacle>(unit).map(|it| it.width.min(it.height)).filter(|&it| it > 0);
+    side.map_or(hitbox.radius.min(MAX_RADIUS), |side| Fixed::from_ratio(side.into(), 2))
 }
 
 /// Fills `found` with all that can be hit whose edge is within `radius` of a point. Only a system

@@ -75,8 +75,8 @@ fn mark_of(marks: &mut [Mark], entity: Entity) -> Option<&mut Mark> {
 fn mark_buildings(Targets { marks, buildings, .. }: &mut Targets, view: &View<'_>) {
     let (enemies, vision) = (enemies(view), Vision::new(view));
     buildings.clear();
-    for (entity, (footprint, hitbox)) in view.iter::<(&Obstacle, &Hitbox)>() {
-        let both = mark_of(marks, entity).zip(Building::new(entity, footprint, hitbox));
+    for (entity, (footprint, _)) in view.iter::<(&Obstacle, &Hitbox)>() {
+        let both = mark_of(marks, entity).zip(Building::new(entity, footprint));
         let Some((mark, building)) = both else { continue };
         mark.make_building(buildings.len());
         buildings.push(building);

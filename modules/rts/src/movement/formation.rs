@@ -24,6 +24,8 @@ pub(crate) struct Place {
     pub(crate) spread: u16,
     /// Whether the group is worth a flow field.
     pub(crate) shares_field: bool,
+    /// Whether only its own place will do, as in a formation.
+    pub(crate) is_ranked: bool,
 }
 
 impl Place {
@@ -33,7 +35,8 @@ impl Place {
 
     /// One point for all of so many units.
     pub(crate) fn shared(place: Vector2, units: usize) -> Self {
-        Self { place, goal: place, asked: place, spread: 0, shares_field: units >= FIELD_GROUP }
+        let shares_field = units >= FIELD_GROUP;
+        Self { place, goal: place, asked: place, spread: 0, shares_field, is_ranked: false }
     }
 }
 
@@ -77,7 +80,8 @@ pub(super) fn plan(
         let shares_field =
             ground.is_some_and(|ground| needs_field(ground, radius, &starts, &places));
         for (&(.., index), place) in alike.iter().zip(places) {
-            arranged[index] = Some(Place { place, goal, asked, spread, shares_field });
+            arranged[index] =
+                Some(Place { place, goal, asked, spread, shares_field, is_ranked: false });
         }
     }
     arranged

@@ -29,7 +29,7 @@ record! {
         spread: u16,
         /// The terrain itself keeps it away, and not only obstacles.
         is_stranded: Bool,
-        spare: u8,
+        is_ranked: Bool,
     }
 }
 
@@ -116,9 +116,9 @@ impl Way {
         let Some(point) = known.nearest_fit(within_world(asked), radius, None) else { return };
         let fails = |it: &Ground| !it.fits_in(point, radius, it.region_at(centre, radius));
         if fails(known) {
-            let (&Journey { place, goal, spread, .. }, is_stranded) =
+            let (&Journey { place, goal, spread, is_ranked, .. }, is_stranded) =
                 (journey, bare.is_some_and(fails).into());
-            step.add(unit, CutOff { place, goal, asked, stamp, spread, is_stranded, spare: 0 });
+            step.add(unit, CutOff { place, goal, asked, stamp, spread, is_stranded, is_ranked });
         }
     }
 }
@@ -169,7 +169,9 @@ pub(super) fn resume(tick: &mut Tick<'_>, navigation: &Navigation, aims: &mut Ai
         }
         let (Journey { place, goal, spread, .. }, asked) = (journey, within_world(old.asked));
         if goal.distance(asked) < within_world(old.goal).distance(asked) {
-            send(tick, navigation, unit, Place { place, goal, asked, spread, shares_field: false });
+            let (shares_field, is_ranked) = (false, old.is_ranked.get());
+            let place = Place { place, goal, asked, spread, shares_field, is_ranked };
+            send(tick, navigation, unit, place);
         } else {
             tick.add(unit, CutOff { stamp, ..old });
         }

@@ -1,7 +1,7 @@
 //! What one unit does about its move order in one tick: where it heads, and when it has arrived.
 
 use samestep_core::math::{Fixed, Random, Vector2};
-use samestep_core::{Entity, Player, Step, record};
+use samestep_core::{Bool, Entity, Player, Step, record};
 
 use super::bypass::{Errand, Outcome};
 use super::detour::{Detour, Outlook};
@@ -45,7 +45,8 @@ record! {
         /// These two are what it adds to the traffic.
         pub(super) flow: [i8; 2],
         pub(super) advice: Advice,
-        spare: u8,
+        /// Whether only its own place will do, as in a formation.
+        pub(super) is_ranked: Bool,
     }
 
     /// Marks a unit that has come to the end of a journey, so that others with that goal stop
@@ -218,12 +219,17 @@ impl Journey {
     /// Whether the unit has been held up near its goal for long enough to stop where it is.
     fn settles(&self, way: &Way, agent: &Agent, around: &Surroundings) -> bool {
         let seconds = u32::from(self.stalled) / around.tick_rate;
-        let near = || Fixed::from_ratio(2 * i64::from(self.spread) + i64::from(seconds), 2);
+        let (middle, spread) = self.resting_ground();
+        let near = || Fixed::from_ratio(2 * i64::from(spread) + i64::from(seconds), 2);
         seconds > 0
-            && agent.position.is_within(self.goal, near() + agent.radius + agent.radius)
-            && (way.is_straight()
-                || seconds >= BLIND_PATIENCE
-                || around.paths.sees(agent, self.goal))
+            && agent.position.is_within(middle, near() + agent.radius + agent.radius)
+            && (way.is_straight() || seconds >= BLIND_PATIENCE || around.paths.sees(agent, middle))
+    }
+
+    /// The middle and the radius of the ground on which it may stop short of its place.
+    #[inline]
+    fn resting_ground(&self) -> (Vector2, u16) {
+        if self.is_ranked.get() { (self.place, 1) } else { (self.goal, self.spread) }
     }
 
     #[inline]
@@ -284,11 +290,13 @@ impl Journey {
         agent.position.is_within(self.goal, Fixed::from_int(self.spread.into()))
     }
 
-    /// Progress is a twelfth of the wanted velocity. On its group's ground it is two thirds, so that
+    /// Progress is a twelfth of the wanted velocity. Where it may rest it is two thirds, so that
     /// a latecomer stops rather than shove through those who have.
     #[inline]
     fn note_progress(&mut self, wanted: [i32; 2], agent: &Agent, around: &Surroundings) {
-        let twelfths = if self.is_on_groups_ground(agent) { 8 } else { 1 };
+        let (middle, spread) = self.resting_ground();
+        let may_rest = agent.position.is_within(middle, Fixed::from_int(spread.into()));
+        let twelfths = if may_rest { 8 } else { 1 };
         self.stalled = if 12 * dot(narrow(agent.velocity), wanted) > twelfths * dot(wanted, wanted)
         {
             self.stalled.saturating_sub(1 + self.stalled / 8)

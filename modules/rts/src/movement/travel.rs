@@ -62,7 +62,10 @@ pub(super) fn send(tick: &mut Tick<'_>, navigation: &Navigation, unit: Entity, t
     let mut way = Way::new(asked, if is_straight { Leg::STRAIGHT } else { Leg::LOST });
     way.set_walker(walker, size_for(radius), navigation);
     way.is_grouped = to.shares_field.into();
-    tick.add(unit, Journey::new(place, goal, to.spread));
+    tick.add(
+        unit,
+        Journey { is_ranked: to.is_ranked.into(), ..Journey::new(place, goal, to.spread) },
+    );
     tick.add(unit, way);
     tick.remove::<Trail>(unit);
     drop_detour(tick, unit);

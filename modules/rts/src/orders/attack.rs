@@ -5,12 +5,13 @@ use samestep_core::{Entity, Tick, View, fx};
 
 use super::casting::face;
 use super::engagement;
-use super::order::OrderKind;
+use super::order::{Order, OrderKind};
 use super::queue::{
     self, HAS_BEGUN, IS_HOSTILE, IS_LANDMARK, Job, SHARES_FIELD, Task, TaskDetails, WAS_SEEN,
 };
+use super::refusal::{self, Refusal};
 use super::targets::{self, Sighting};
-use crate::combat::{self, Aim};
+use crate::combat::{self, Aim, TooClose};
 use crate::movement::{self, Place, destination};
 
 /// How far a target may stray from where a large group is heading before it gets a new flow field.
@@ -113,11 +114,23 @@ pub(super) fn bombard(tick: &mut Tick<'_>, unit: Entity, task: Task) {
     queue::note(tick, unit, |details| details.reload = reload + 1);
     queue::mark(tick, unit, HAS_BEGUN, has_fired);
     let is_short = shortfall(tick, unit) > Fixed::ZERO;
-    if has_fired && !queue::is_last(tick, unit)
-        || is_short && !movement::is_mobile(tick, unit)
-        || !combat::can_bombard(tick, unit)
-    {
+    // The mark is of its former target until its weapon has been aimed at the point.
+    let is_too_close = before != 0 && tick.has::<TooClose>(unit);
+    let is_hemmed_in = || {
+        engagement::is_foiled(tick, unit)
+            || tick.get::<Aim>(unit).is_some_and(|aim| aim.offset == Vector2::ZERO)
+    };
+    if has_fired && !queue::is_last(tick, unit) || !combat::can_bombard(tick, unit) {
         queue::start_next(tick, unit);
+    } else if (is_short || is_too_close) && !movement::is_mobile(tick, unit)
+        || is_too_close && is_hemmed_in()
+    {
+        refusal::give_up(tick, unit, &Order::attack_ground(task.goal), Refusal::UNREACHABLE);
+    } else if is_too_close {
+        // It backs away as it would from an enemy.
+        if !engagement::is_engaged(tick, unit) {
+            movement::halt(tick, unit);
+        }
     } else if is_short && is_unoccupied(tick, unit) {
         movement::set_out(tick, unit, Place::alone(task.goal));
     } else if let Some(aim) = tick.get::<Aim>(unit).filter(|aim| aim.offset != Vector2::ZERO)

@@ -4,12 +4,12 @@ use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{Entity, Tick, View, enumeration, fx};
 
 use super::attack::is_unoccupied;
-use super::engagement;
 use super::order::Order;
 use super::queue::{self, HAS_BEGUN, HAS_STOPPED, Task, TaskDetails};
 use super::refusal::{self, Refusal};
 use super::targets::{self, Outline};
 use super::tasks::Arrived;
+use super::{engagement, reprisal};
 use crate::combat::{Aim, Duty, assign};
 use crate::limits::{MAX_RANGE, within_world};
 use crate::movement::{self, Mover, Place, destination};
@@ -130,7 +130,9 @@ pub(super) fn is_seen(view: &View<'_>, unit: Entity, order: &Order) -> bool {
 
 pub(super) fn draw_near(tick: &mut Tick<'_>, unit: Entity, order: &Order) {
     if reach(tick, unit, order, order.distance) {
-        tick.emit(unit, Arrived { goal: order.point });
+        if !queue::is_unasked(tick, unit) {
+            tick.emit(unit, Arrived { goal: order.point });
+        }
         queue::start_next(tick, unit);
     }
 }
@@ -156,9 +158,12 @@ pub(super) fn guard(tick: &mut Tick<'_>, unit: Entity, mut task: Task, order: Op
         task.place = order.map_or(task.place, |order| order.point);
         task.set(HAS_STOPPED, false);
         tick.add(unit, task);
+        if order.is_none() {
+            reprisal::note(tick, unit);
+        }
     } else if let Some(order) = order {
         trail(tick, unit, task, order);
-    } else if !task.has(HAS_STOPPED) && is_unoccupied(tick, unit) {
+    } else if !reprisal::search(tick, unit) && !task.has(HAS_STOPPED) && is_unoccupied(tick, unit) {
         movement::set_out(tick, unit, task.destination());
     }
 }

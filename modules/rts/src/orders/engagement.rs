@@ -63,6 +63,11 @@ pub(super) fn is_engaged(view: &View<'_>, unit: Entity) -> bool {
     posture(view, unit).is_engaged()
 }
 
+/// Whether it has found no way to a place from which to shoot.
+pub(super) fn is_foiled(view: &View<'_>, unit: Entity) -> bool {
+    matches!(posture(view, unit), Posture::IGNORING | Posture::WAITING)
+}
+
 /// Ends any fight. It also readies a unit that the game armed after it was spawned.
 pub(super) fn break_off(tick: &mut Tick<'_>, unit: Entity) {
     if tick.remove::<Diverted>(unit) {

@@ -4,6 +4,7 @@
 //! works on one task, and keeps those that are queued in a list.
 
 mod attack;
+mod breach;
 mod casting;
 mod closing;
 mod custom;
@@ -16,6 +17,8 @@ mod pursuit;
 mod queue;
 mod rearguard;
 mod refusal;
+mod reprisal;
+mod retreat;
 mod stranded;
 mod targets;
 mod tasks;
@@ -65,9 +68,11 @@ pub(crate) fn install(game: &mut Builder) {
     formation::install(game);
     march::install(game);
     rearguard::install(game);
+    reprisal::install(game);
     transport::install(game);
     if game.has_module(combat::MODULE) {
         engagement::install(game);
+        retreat::install(game);
     }
 }
 

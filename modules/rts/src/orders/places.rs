@@ -172,7 +172,7 @@ fn settle(
     }
     let reach = places.iter().flatten().map(|place| place.place.distance(place.goal)).max();
     let spread = reach.unwrap_or_default().ceil_to_int().min(u16::MAX.into()) as u16;
-    places.iter_mut().flatten().for_each(|place| place.spread = spread);
+    places.iter_mut().flatten().for_each(|place| (place.spread, place.is_ranked) = (spread, true));
 }
 
 /// The places that are joined to the middle of their formation, by their squares.

@@ -108,6 +108,8 @@ impl<'a> Pursuit<'a> {
         let flight = if is_new || moved == [0; 2] { None } else { self.flight(step, moved) };
         if is_in_range && !step.has::<TooClose>(unit) {
             return self.in_range(step, state, flight);
+        } else if is_in_range && self.has_backed_far(step, state) {
+            return FIRE;
         }
         let glances = self.survey.glances(unit);
         match before.posture {
@@ -123,6 +125,16 @@ impl<'a> Pursuit<'a> {
                 None => GO_ON,
             },
         }
+    }
+
+    /// Whether it has given as much ground as it will to a target that keeps too close.
+    #[inline(never)]
+    fn has_backed_far(&self, step: &Step<'_>, state: &Engagement) -> bool {
+        let minimum = step.get::<Weapon>(step.entity()).map_or(Fixed::ZERO, |it| it.minimum_range);
+        let back = state.anchor.point() - self.disc.centre;
+        self.aim.duty != Duty::BOMBARD
+            && back.dot(self.aim.offset) > Fixed::ZERO
+            && !back.is_within(Vector2::ZERO, self.leash.max(minimum + self.disc.radius * 2))
     }
 
     /// The velocity of a target that has `moved` in the last tick, if it is running away.

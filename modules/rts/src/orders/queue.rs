@@ -4,7 +4,7 @@ use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{Audience, Builder, Entity, Subject, Tick, View, record};
 
 use super::order::{Order, OrderKind};
-use super::{engagement, march, stranded, targets};
+use super::{engagement, march, reprisal, stranded, targets};
 use crate::combat::{self, Duty, assign};
 use crate::movement::{self, Braced, Place};
 
@@ -24,6 +24,10 @@ pub(super) const IS_LANDMARK: u16 = 1 << 5;
 pub(super) const IS_GONE: u16 = 1 << 6;
 /// The group has both armed and unarmed units, and fights on its way.
 pub(super) const IS_MIXED: u16 = 1 << 7;
+/// Its place is one in a formation.
+const IS_RANKED: u16 = 1 << 8;
+/// The unit took it on by itself, so its owner hears of neither its end nor its failure.
+pub(super) const IS_UNASKED: u16 = 1 << 9;
 
 record! {
     /// One unit's share of an order. The component is the one that it works on, and its list holds
@@ -69,8 +73,11 @@ record! {
 
 impl Task {
     pub(super) fn new(kind: OrderKind, place: Place, target: Entity) -> Self {
-        let Place { place, goal, spread, shares_field, .. } = place;
-        Self { place, goal, target, kind, spread, shares_field: shares_field.into() }
+        let Place { place, goal, spread, shares_field, is_ranked, .. } = place;
+        let mut task =
+            Self { place, goal, target, kind, spread, shares_field: shares_field.into() };
+        task.set(IS_RANKED, is_ranked);
+        task
     }
 
     #[inline]
@@ -85,7 +92,8 @@ impl Task {
 
     pub(super) fn destination(&self) -> Place {
         let Self { place, goal, spread, .. } = *self;
-        Place { place, goal, spread, shares_field: self.has(SHARES_FIELD), ..Place::alone(goal) }
+        let (shares_field, is_ranked) = (self.has(SHARES_FIELD), self.has(IS_RANKED));
+        Place { place, goal, asked: goal, spread, shares_field, is_ranked }
     }
 
     /// Whether it would never end, and so gives way to whatever is queued.
@@ -179,6 +187,10 @@ pub(super) fn serves_its_owner(view: &View<'_>, unit: Entity) -> bool {
 
 pub(super) fn is_last(view: &View<'_>, unit: Entity) -> bool {
     view.list::<Task>(unit).is_empty()
+}
+
+pub(super) fn is_unasked(view: &View<'_>, unit: Entity) -> bool {
+    view.get::<Task>(unit).is_some_and(|task| task.has(IS_UNASKED))
 }
 
 /// Sets or clears a flag of a unit's current task.
@@ -296,6 +308,8 @@ fn end(tick: &mut Tick<'_>, unit: Entity) {
     if let Some(task) = tick.get::<Task>(unit) {
         if task.kind == OrderKind::HOLD {
             tick.remove::<Braced>(unit);
+        } else if task.kind == OrderKind::GUARD {
+            reprisal::forget(tick, unit);
         }
         tick.remove::<Task>(unit);
         tick.remove::<TaskDetails>(unit);

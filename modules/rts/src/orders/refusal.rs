@@ -64,7 +64,9 @@ pub(super) fn report(tick: &mut Tick<'_>, unit: Entity, order: &Order, reason: R
 
 /// Ends a unit's current order, and says why.
 pub(super) fn give_up(tick: &mut Tick<'_>, unit: Entity, order: &Order, reason: Refusal) {
-    report(tick, unit, order, reason);
+    if !queue::is_unasked(tick, unit) {
+        report(tick, unit, order, reason);
+    }
     queue::start_next(tick, unit);
 }
 
@@ -157,7 +159,7 @@ fn recalled_classes(view: &View<'_>, unit: Entity, target: Entity) -> Option<u32
     Some(row.map_or(u32::MAX, |row| if row.health > Fixed::ZERO { row.classes } else { 0 }))
 }
 
-fn can_attack(view: &View<'_>, unit: Entity, target: Entity) -> Result<(), Refusal> {
+pub(super) fn can_attack(view: &View<'_>, unit: Entity, target: Entity) -> Result<(), Refusal> {
     let can_hit = match recalled_classes(view, unit, target) {
         Some(classes) => combat::can_hit_classes(view, unit, classes),
         None => combat::can_hit(view, unit, target),

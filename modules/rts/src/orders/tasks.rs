@@ -4,9 +4,10 @@ use samestep_core::math::Vector2;
 use samestep_core::parallel::{sift, usual_share};
 use samestep_core::{Audience, Builder, Cache, Definition, Entity, Subject, System, Tick, record};
 
+use super::breach::Breaches;
 use super::order::OrderKind;
-use super::queue::{self, HAS_STOPPED, Job, Task};
-use super::{attack, casting, closing, custom, march, rearguard, stranded, transport};
+use super::queue::{self, HAS_STOPPED, IS_UNASKED, Job, Task};
+use super::{attack, casting, closing, custom, march, rearguard, reprisal, stranded, transport};
 use crate::combat::{Duty, assign};
 use crate::movement::{self, JourneyEnded, destination};
 use crate::navigation::Navigation;
@@ -60,6 +61,7 @@ fn finish_journeys(tick: &mut Tick<'_>) {
             OrderKind::ATTACK | OrderKind::ATTACK_GROUND => {
                 attack::stop_short(tick, unit, job.task, goal);
             }
+            OrderKind::GUARD if reprisal::end_search(tick, unit) => {}
             OrderKind::GUARD if job.details.is_none() => queue::start_next(tick, unit),
             kind if kind.is_march() => arrive(tick, unit, job, goal),
             kind => {
@@ -73,7 +75,9 @@ fn finish_journeys(tick: &mut Tick<'_>) {
 }
 
 fn arrive(tick: &mut Tick<'_>, unit: Entity, job: Job, goal: Vector2) {
-    tick.emit(unit, Arrived { goal });
+    if !job.task.has(IS_UNASKED) {
+        tick.emit(unit, Arrived { goal });
+    }
     queue::go_round_again(tick, unit, job);
     if !queue::is_last(tick, unit) {
         queue::start_next(tick, unit);
@@ -102,6 +106,7 @@ fn watch(tick: &mut Tick<'_>) {
         |unit| watched.push(unit),
     );
     watched.sort_unstable_by_key(|unit| unit.index());
+    let mut breaches = Breaches::default();
     for &unit in watched.iter() {
         queue::follow_owner(tick, unit);
         let Some(Job { task, details }) = Job::current(tick, unit) else { continue };
@@ -119,6 +124,9 @@ fn watch(tick: &mut Tick<'_>) {
             (kind, _) if kind.is_march() && destination(tick, unit).is_some() => {
                 queue::mark(tick, unit, HAS_STOPPED, false);
                 queue::take_duty(tick, unit, &task);
+            }
+            (OrderKind::ATTACK_MOVE, _) if task.has(HAS_STOPPED) => {
+                breaches.seek(tick, unit, Job { task, details });
             }
             _ => {}
         }

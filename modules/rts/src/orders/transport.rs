@@ -9,7 +9,7 @@ use super::attack::are_allies;
 use super::closing;
 use super::give_order;
 use super::order::{Order, OrderKind, Queueing};
-use super::queue::{self, HAS_BEGUN, HAS_STOPPED, Task};
+use super::queue::{self, HAS_BEGUN, HAS_STOPPED, IS_UNASKED, Task};
 use super::refusal::{self, Refusal};
 use super::targets::Outline;
 use crate::combat::{self, Died, Health};
@@ -111,6 +111,7 @@ pub(super) fn enter(tick: &mut Tick<'_>, unit: Entity, task: Task, order: &Order
         if !task.has(HAS_BEGUN) && !tick.has::<Task>(transport) {
             queue::mark(tick, unit, HAS_BEGUN, true);
             give_order(tick, &[transport], Order::approach(DOORSTEP).on(unit));
+            queue::mark(tick, transport, IS_UNASKED, true);
         }
         if movement::destination(tick, transport).is_some()
             || tick.get::<Task>(transport).is_some_and(|it| it.kind == OrderKind::APPROACH)

@@ -96,6 +96,7 @@ fn a_convoy_winds_through_gaps_and_comes_to_rest() {
 fn a_wheeled_unit_reaches_an_enemy_inside_its_turning_circle() {
     let armies = army(1, "truck", 1, [0, 0]) + &army(2, "walker", 1, [0, 4]);
     let mut field = Field::new(&[CLASSES, &armies], None, 20);
+    field.order(&field.units(2), Order::hold());
     field.play_until(25, |field| field.units(2).is_empty());
 }
 

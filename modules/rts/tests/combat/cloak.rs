@@ -32,7 +32,7 @@ fn is_known(battle: &mut Battle, entity: Entity) -> bool {
 fn watch_over(unit: &str, more: &str, define: impl FnOnce(&mut Builder)) -> (Battle, Entity) {
     let armies = army(1, "gun", 1, [0, 0]) + &army(2, unit, 1, [9, 0]);
     let battle =
-        Battle::with(&[TYPES, &gun("range = 20, damage = 1"), &armies, more], None, define);
+        Battle::with(&[TYPES, &gun("range = 20, damage = 0.1"), &armies, more], None, define);
     let enemy = battle.units(2)[0];
     (battle, enemy)
 }

@@ -89,6 +89,7 @@ fn an_unseen_unit_is_refused_alike_alive_or_dead() {
 fn a_queued_attack_on_an_enemy_that_dies_in_plain_sight_is_dropped() {
     let squads = [(1, "sword", 1, [0, 0]), (1, "gun", 1, [40, 0]), (2, "walker", 1, [50, 0])];
     let mut field = Field::of(&squads);
+    field.give(&[nth(2)], Order::hold());
     field.give(&[nth(0)], Order::move_to(xy(0, 24)));
     field.give(&[nth(0)], Order::attack(nth(2)).queued());
     field.play(8);

@@ -25,6 +25,7 @@ fn faster_unarmed_units_neither_overtake_nor_walk_into_the_fight() {
             field.restores = rate == 10;
             let (units, way) = (field.army(1), xy(x, y));
             let (bows, wagons) = units.split_at(count as usize);
+            field.give(&field.army(2), Order::hold());
             field.give(&units, Order::attack_move(way * fx!(50)).in_formation(shape));
             field.observe(65, |field| {
                 let gap = lead(field, bows, way) - lead(field, wagons, way);
