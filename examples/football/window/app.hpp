@@ -81,7 +81,7 @@ public:
         // A predicted goal may be taken back, so the words follow the confirmed world.
         const ss::View confirmed = session_.view();
         const auto goals = confirmed.singleton<Match>().goals;
-        const std::string score =
+        std::string score =
             "Blue " + std::to_string(goals[0]) + ", red " + std::to_string(goals[1]);
         if (!confirmed.singleton<ss::rts::Victory>().is_decided) return score;
         return score + (goals[0] > goals[1] ? ". Blue has won" : ". Red has won");

@@ -189,7 +189,10 @@ void ADesyncIsSavedAndHealed() {
     EXPECT(Host->HostMatch(TwoArmies(2)) && Guest->JoinMatch({}));
     Stage.Play(2);
     EXPECT(Guest->StartRecording(TEXT("healed.replay")));
-    bShouldStray = true;
+    // The host's world ticks first in each frame, and only the guest's is to stray.
+    bool bHasStrayed = false;
+    Host->OnPresent.AddLambda([&] { bShouldStray = !bHasStrayed; });
+    Guest->OnPresent.AddLambda([&] { bHasStrayed = !std::exchange(bShouldStray, false); });
     Stage.Play(3);
     EXPECT(BadTick > 0 && Loads == 2 && Guest->StopRecording());
     const std::string Log = StandIn::TakeLog();

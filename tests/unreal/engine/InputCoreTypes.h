@@ -1,7 +1,7 @@
 #pragma once
 
 struct FKey {
-    auto operator<=>(const FKey&) const = default;
+    bool operator<(FKey Other) const { return StandInNumber < Other.StandInNumber; }
 
     int StandInNumber;
 };

@@ -121,7 +121,7 @@ void records_have_the_layout_of_their_structs() {
                            {"at.y", "3"},
                            {"tech", "steel"},
                            {"serial", "18446744073709551615"}};
-    const std::vector<std::uint64_t> words = encode(type, fields).value();
+    const std::vector<std::uint64_t> words = encode(type, fields).value().words;
     Study study{};
     std::memcpy(static_cast<void*>(&study), words.data(), sizeof study);
     EXPECT(type.size() == sizeof study && study.level == 255 && study.by == ss::Entity{7, 2});
@@ -163,8 +163,7 @@ void a_scenario_restores_the_match() {
     Lobby lobby{
         UINT64_MAX, 2, {1, 1}, map_text(3, 2, cells).value(), {{2, "scout", 1, {0.5_fx, 0.5_fx}}}};
 
-    ss::Scenario scenario =
-        ss::Scenario::parse("a.toml", lobby.scenario(definition, "a.map")).value();
+    ss::Scenario scenario = ss::Scenario::parse("a.toml", lobby.scenario(definition, "a")).value();
     EXPECT(scenario.give_file(lobby.map));
     ss::Builder builder;
     define_lab(builder);

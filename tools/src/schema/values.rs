@@ -49,6 +49,12 @@ impl Walk<'_> {
                     list["type"] = json!(["string", "array"]);
                     list["maxLength"] = json!(count);
                 }
+                if let Some(Field { name, offset, ty }) = ty.value_for_rows() {
+                    list["type"] = json!(["array", "object"]);
+                    list["maxProperties"] = json!(count);
+                    list["additionalProperties"] =
+                        self.value(ty, &format!("{path}[].{name}"), &default[*offset..]);
+                }
                 list
             }
             _ => {

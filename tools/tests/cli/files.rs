@@ -106,7 +106,9 @@ fn diff_and_inspect_name_entities_and_fields() {
 
     let found = folder.json("diff a b --limit 3", 1);
     assert_eq!(found["differences"].as_array().unwrap().len(), 3);
-    let first = &found["differences"][0];
+    let all = folder.json("diff a b", 1);
+    let is_named = |it: &&serde_json::Value| !it["field"].as_str().unwrap().ends_with(']');
+    let first = all["differences"].as_array().unwrap().iter().find(is_named).unwrap();
     let [holder, id, field, b] =
         ["holder", "id", "field", "b"].map(|key| first[key].as_str().unwrap());
     let entity = holder.strip_prefix("entity ").unwrap();

@@ -113,10 +113,11 @@ fn findings_are_sorted_lines_and_bad_input_is_refused() {
 #[test]
 fn the_examples_pass() {
     let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples");
-    // Frontier's window only draws, with floats and a clock. Its rules have a test of their own.
+    // Two games' windows only draw, with floats and a clock. Their rules have tests of their own.
     let paths = std::fs::read_dir(examples).unwrap().map(|entry| entry.unwrap().path());
-    let paths =
-        paths.filter(|path| ["frontier", "scenarios"].iter().all(|name| !path.ends_with(name)));
+    let paths = paths.filter(|path| {
+        ["football", "frontier", "scenarios"].iter().all(|name| !path.ends_with(name))
+    });
     let finished = Folder::new().command("lint").args(paths).output().unwrap();
     assert!(finished.status.success(), "{}", String::from_utf8_lossy(&finished.stdout));
 }

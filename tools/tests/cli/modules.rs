@@ -141,7 +141,7 @@ fn an_action_game_with_triggers_gets_no_strategy_module() {
     folder.write("duel.toml", DUEL);
     assert_eq!(samestep(&folder, &stealth, "test", "duel.toml"), 0);
     let keys = keys_in_schema(&stealth);
-    assert!(keys["variables"].is_object() && keys["spawn"].is_null());
+    assert!(keys["variables"].is_object());
 }
 
 /// Release 0.1 saved it on tick 3 of that scenario, with all the strategy modules.

@@ -7,6 +7,9 @@ use std::{env, fs};
 
 use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{Builder, Ref, enumeration, record};
+use samestep_physics::Physics;
+use samestep_rts::Strategy;
+use samestep_scripts::Scripts;
 use samestep_tests::{repository, require_or_skip};
 use serde_json::Value;
 
@@ -55,7 +58,10 @@ fn assert_both_judge(
 
 fn parse(define: &dyn Fn(&mut Builder), text: &str) -> Result<(), String> {
     let read = || -> Result<_, Box<dyn std::error::Error>> {
-        let scenario = samestep_rts::Scenario::parse("a.toml", text.as_bytes())?;
+        let scenario = samestep_scenario::Scenario::<((Strategy, Physics), Scripts)>::parse(
+            "a.toml",
+            text.as_bytes(),
+        )?;
         let mut game = Builder::new();
         define(&mut game);
         scenario.configure(&mut game)?;

@@ -24,7 +24,9 @@ class ENGINE_API AActor : public UObject {
     bool SetActorLocation(const FVector& NewLocation) {
         return StandInTransform.AddToTranslation(NewLocation - GetActorLocation()), true;
     }
-    bool ActorHasTag(FName Tag) const { return std::count(Tags.begin(), Tags.end(), Tag) != 0; }
+    bool ActorHasTag(const FName& Tag) const {
+        return std::count(Tags.begin(), Tags.end(), Tag) != 0;
+    }
     template <class T>
     void GetComponents(TArray<T*>& OutComponents) const {
         for (UActorComponent* Component : StandInComponents) {

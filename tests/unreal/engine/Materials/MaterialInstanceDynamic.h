@@ -7,7 +7,7 @@ class ENGINE_API UMaterialInstanceDynamic : public UMaterialInterface {
     static UMaterialInstanceDynamic* Create(UMaterialInterface* ParentMaterial, UObject* InOuter) {
         return EXPECT(ParentMaterial), NewObject<UMaterialInstanceDynamic>(InOuter);
     }
-    void SetVectorParameterValue(FName /*ParameterName*/, FLinearColor Value) {
+    void SetVectorParameterValue(const FName& /*ParameterName*/, FLinearColor Value) {
         StandInColor = Value;
     }
 

@@ -12,7 +12,7 @@ public:
     virtual UWorld* GetWorld() const { return StandInOuter ? StandInOuter->GetWorld() : nullptr; }
     FString GetName() const { return TEXT("Object"); }
     template <class T>
-    T* CreateDefaultSubobject(FName /*Name*/);
+    T* CreateDefaultSubobject(const FName& /*Name*/);
     bool Modify() { return bStandInIsModified = true; }
 
     UObject* StandInOuter = nullptr;
@@ -31,7 +31,7 @@ T* NewObject(UObject* Outer = nullptr) {
 }
 
 template <class T>
-T* UObject::CreateDefaultSubobject(FName) {
+T* UObject::CreateDefaultSubobject(const FName&) {
     return NewObject<T>(this);
 }
 

@@ -71,8 +71,12 @@ fn a_route_leads_up_the_ramp_and_only_its_owner_is_shown_it() {
     let folder = Folder::new();
     folder.write_valley();
     let crosses_ramp = |flags: &str| {
-        let image = Image::of_duel(&folder, &format!("valley.toml {flags}"));
-        (0..160).any(|y| image.brightness(550, y) > 440)
+        let errors =
+            folder.samestep(&format!("shot valley.toml {flags} --size 800 -o a.png")).errors;
+        let image = Image::read(&folder);
+        let crosses = (0..160).any(|y| image.brightness(550, y) > 440);
+        assert_eq!(errors.contains("has no route to show"), !crosses, "{errors}");
+        crosses
     };
     let flags = ["--route 5", "--route 5v1 --fog 2", "--route 5 --fog 1", "--route 0"];
     assert_eq!(flags.map(crosses_ramp), [true, true, false, false]);

@@ -71,9 +71,7 @@ bool FSamestepTasksTest::RunTest(const FString&) {
     TArray<uint64> Hashes;
     for (const bool bParallel : {false, true}) {
         FSamestepSession Session({}, Game);
-        Session.Match =
-            ss::unreal::LocalMatch::create(ss::Simulation::create(Game, ss::Setup(7, 1)), 1)
-                .value();
+        Session.Match = ss::Session::local(ss::Simulation::create(Game, ss::Setup(7, 1))).value();
         Session.SetParallel(bParallel);
         Session.Match->advance(0, 250000);
         TestTrue(TEXT("Five ticks have run"), Session.Match->view().tick() == 5);

@@ -82,7 +82,7 @@ ss::Result<> SamestepGathering::AddAssets(const FSamestepMatchOptions& Options,
     if (!Options.Collision.IsNull()) {
         const USamestepCollision* Collision = Options.Collision.LoadSynchronous();
         if (!Collision) return CannotLoad("the collision", Options.Collision.ToString());
-        if (const ss::Result<> Added = Collision->AddTo(Setup); !Added) return Added;
+        if (const ss::Result<> Added = Collision->AddTo(Setup); !Added) return Added.error();
     }
     if (Options.Scripts.IsEmpty()) return std::monostate{};
     std::deque<std::string> Names;

@@ -25,10 +25,10 @@ struct Lobby {
     std::string map;
     std::vector<Army> armies;
     /// The map's levels as a RAW file, or empty if it is flat; and the height of the highest level.
-    std::string heights;
-    Fixed metres;
+    std::string heights = {};
+    Fixed metres = 0;
     /// Values of the game's seat type, player 1's first.
-    std::vector<Value> factions;
+    std::vector<Value> factions = {};
 
     Result<Setup> setup(const Definition& game) const;
     /// A scenario of this match, with all the game's settings and content, but without factions.
