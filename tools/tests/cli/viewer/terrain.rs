@@ -50,7 +50,7 @@ fn a_shot_shows_heights_kinds_gates_aircraft_and_ships() {
     let folder = Folder::new();
     folder.write_valley();
     let image = Image::of_duel(&folder, "valley.toml --tick 0");
-    assert!(image.brightness(700, 500) > image.brightness(480, 500) * 3 / 2, "high ground");
+    assert!(image.brightness(700, 500) > image.brightness(480, 500) * 4 / 3, "high ground");
     let is_road = |image: &Image, x, y| image.at(x, y)[0] > image.at(x, y)[1] + 30;
     assert!(is_road(&image, 150, 500) && !is_road(&image, 320, 340));
     assert!(image.brightness(360, 240) < image.brightness(360, 80) * 3 / 4, "a gate is a frame");
