@@ -3344,8 +3344,7 @@ ss_status ss_tick_remove_modifiers(struct ss_tick *tick,
 ss_status ss_view_destination(struct ss_view view, struct ss_entity unit, struct ss_vector2 *place);
 
 // Whether a player's team sees a point. Player 0 sees all, as does everyone in a match without
-// fog. A player's view answers false for other teams. A parallel system must declare that it looks
-// up the list `rts.fog`.
+// fog. A player's view answers false for other teams.
 ss_status ss_view_sees_point(struct ss_view view,
                              uint8_t player,
                              struct ss_vector2 point,
@@ -3358,7 +3357,7 @@ ss_status ss_view_has_explored(struct ss_view view,
                                bool *answer);
 
 // Whether a live entity is shown to a player: it is an ally's, or its position or any part of its
-// obstacle is seen. Otherwise as `ss_view_sees_point`, and a parallel system must also be able to
+// obstacle is seen. Otherwise as `ss_view_sees_point`, and a parallel system must be able to
 // read transforms and `rts.obstacle`; for a cloaked entity, `rts.detected` too.
 ss_status ss_view_sees_entity(struct ss_view view,
                               uint8_t player,

@@ -1120,8 +1120,7 @@ static inline ss_rts_fog_grid ss_rts_fog_grid_default(void) {
     return *(const ss_rts_fog_grid*)ss_rts_fog_grid_descriptor()->initial;
 }
 
-// The world's list of these holds the fog. A parallel system that asks what players see must
-// look it up; it has no other use outside this module.
+// The world's list of these holds the fog. It has no use outside this module.
 typedef struct ss_rts_fog_word {
     // The library's own.
     uint32_t cells;

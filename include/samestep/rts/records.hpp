@@ -643,8 +643,7 @@ struct FogGrid {
 };
 SAMESTEP_SINGLETON(FogGrid, "rts.fog_grid", origin, cell_size, width, height);
 
-/// The world's list of these holds the fog. A parallel system that asks what players see must
-/// look it up; it has no other use outside this module.
+/// The world's list of these holds the fog. It has no use outside this module.
 struct FogWord {
     /// The library's own.
     std::uint32_t cells = 0;
