@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 from declarations import read_header
-from generate import generated_header, generated_source
+from generate import class_homes, generated_header, generated_source
 from rules import Rules
+
+ENGINE = Path(__file__).resolve().parents[1] / "engine"
 
 
 def main(output: Path, folders: list[Path]) -> int:
@@ -25,12 +27,13 @@ def main(output: Path, folders: list[Path]) -> int:
         return 1
 
     output.mkdir(parents=True, exist_ok=True)
+    homes = class_homes([ENGINE, *folders])
     for folder, headers in modules.items():
         reflected = [header for header in headers if header.types]
         for header in reflected:
             (output / f"{header.path.stem}.generated.h").write_text(generated_header(header))
         reflection = output / f"{folder.name}.gen.cpp"
-        reflection.write_text(generated_source(reflected))
+        reflection.write_text(generated_source(reflected, homes))
         sources = [*sorted(folder.rglob("*.cpp")), reflection]
         unity = "".join(f'#include "{source.resolve()}"  // NOLINT\n' for source in sources)
         (output / f"{folder.name}.unity.cpp").write_text(unity)

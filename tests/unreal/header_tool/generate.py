@@ -1,7 +1,19 @@
 """Writes the code behind GENERATED_BODY(), for the stand-in engine."""
 
+import re
+from pathlib import Path
+
 from declarations import Function, Header, Type
 from rules import REMOTE
+
+CLASS_HEAD = re.compile(r"^class (?:\w+_API )?([UA]\w+) (?:final )?[:{]", re.M)
+REFERENCE = re.compile(r"T(?:Soft)?ObjectPtr<(\w+)>")
+
+
+def class_homes(folders: list[Path]) -> dict[str, Path]:
+    """The header that defines each class."""
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.h"))]
+    return {name: path for path in paths for name in CLASS_HEAD.findall(path.read_text())}
 
 
 def signature(function: Function, name: str) -> str:
@@ -86,13 +98,17 @@ def send_call(owner: Type, call: Function) -> str:
     )
 
 
-def generated_source(headers: list[Header]) -> str:
-    lines = [f'#include "{header.path.resolve()}"' for header in headers]
+def generated_source(headers: list[Header], homes: dict[str, Path]) -> str:
+    types = [owner for header in headers for owner in header.types]
+    # As with the real tool, a header need only declare the class that a property refers to.
+    spellings = " ".join(member.type for owner in types for member in owner.properties)
+    paths = [header.path for header in headers]
+    paths += [homes[name] for name in sorted(set(REFERENCE.findall(spellings)))]
+    lines = [f'#include "{path.resolve()}"' for path in paths]
     lines += [
         '#include "StandIn/Generated.h"',
         '#pragma GCC diagnostic ignored "-Winvalid-offsetof"',
     ]
-    types = [owner for header in headers for owner in header.types]
     lines += [reflect_enum(owner) for owner in types if owner.kind == "UENUM"]
     lines += [reflect_members(owner) for owner in types if owner.kind != "UENUM"]
     lines += [send_call(owner, call) for owner in types for call in remote_calls(owner)]
