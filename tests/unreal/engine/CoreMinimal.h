@@ -5,6 +5,7 @@
 #include <array>
 #include <cerrno>
 #include <charconv>
+#include <chrono>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -36,7 +37,11 @@
 
 #undef TEXT
 #define TEXT(Literal) u##Literal
+#ifdef _MSC_VER
+#define DLLEXPORT  // There the stand-in is one program.
+#else
 #define DLLEXPORT __attribute__((visibility("default")))
+#endif
 #define ENGINE_API DLLEXPORT
 #define THIRD_PARTY_INCLUDES_START
 #define THIRD_PARTY_INCLUDES_END

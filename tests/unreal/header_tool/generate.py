@@ -107,7 +107,9 @@ def generated_source(headers: list[Header], homes: dict[str, Path]) -> str:
     lines = [f'#include "{path.resolve()}"' for path in paths]
     lines += [
         '#include "StandIn/Generated.h"',
+        "#if defined(__GNUC__) || defined(__clang__)",
         '#pragma GCC diagnostic ignored "-Winvalid-offsetof"',
+        "#endif",
     ]
     lines += [reflect_enum(owner) for owner in types if owner.kind == "UENUM"]
     lines += [reflect_members(owner) for owner in types if owner.kind != "UENUM"]

@@ -1,5 +1,9 @@
 // The clock, files, the log, the console, tasks, tracing, modules and automation tests.
+#ifdef _WIN32
+#include <direct.h>
+#else
 #include <sys/stat.h>
+#endif
 
 #include "Async/ParallelFor.h"
 #include "Async/TaskGraphInterfaces.h"
@@ -64,7 +68,11 @@ IFileManager& IFileManager::Get() {
 }
 
 bool IFileManager::MakeDirectory(const TCHAR* Path, bool) {
+#ifdef _WIN32
+    return _mkdir(TCHAR_TO_UTF8(Path)) == 0;
+#else
     return mkdir(TCHAR_TO_UTF8(Path), 0777) == 0;
+#endif
 }
 
 bool FFileHelper::LoadFileToArray(TArray<uint8>& Result, const TCHAR* Filename) {
