@@ -234,6 +234,8 @@ void armour_lessens_every_blow() {
 void kills_promote_the_killer_alone() {
     Table table({{1, trooper, {65, 55}}, {1, trooper, {20, 48}}, {2, worker, {70, 55}, 4}});
     const auto troopers = table.all(1, trooper);
+    // Idle workers would run from the fire.
+    EXPECT(table.match().submit(2, rts::Order::hold(), table.all(2, worker)));
     EXPECT(table.until(40, [&] { return table.all(2, worker).empty(); }));
     EXPECT(table.of<Veteran>(troopers[0]).rank() == 2 && !table.view().has<Veteran>(troopers[1]));
     EXPECT(table.of<rts::Health>(troopers[0]).maximum.round_to_int() == 72);

@@ -115,9 +115,9 @@ fn the_examples_pass() {
     let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples");
     // Two games' windows only draw, with floats and a clock. Their rules have tests of their own.
     let paths = std::fs::read_dir(examples).unwrap().map(|entry| entry.unwrap().path());
-    let paths = paths.filter(|path| {
-        ["football", "frontier", "scenarios"].iter().all(|name| !path.ends_with(name))
-    });
+    // A script's globals are saved with the match.
+    let others = ["football", "frontier", "mission", "mod", "scenarios"];
+    let paths = paths.filter(|path| others.iter().all(|name| !path.ends_with(name)));
     let finished = Folder::new().command("lint").args(paths).output().unwrap();
     assert!(finished.status.success(), "{}", String::from_utf8_lossy(&finished.stdout));
 }

@@ -90,7 +90,8 @@ fn the_parser_and_the_schema_know_the_same_keys() {
     let schema: Value = serde_json::from_str(&Folder::new().samestep("schema").output).unwrap();
     let mut tables = vec![(String::new(), &schema)];
     for (key, member) in schema["properties"].as_object().unwrap() {
-        if member["items"]["type"] == "object" {
+        // An entry that names a file is read only once that has been given.
+        if member["items"]["type"] == "object" && member["items"]["properties"]["file"].is_null() {
             tables.push((format!("[[{key}]]"), &member["items"]));
         } else if member["additionalProperties"]["type"] == "object" {
             tables.push((format!("[{key}.a]"), &member["additionalProperties"]));
