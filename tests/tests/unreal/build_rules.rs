@@ -9,13 +9,14 @@ use samestep_tests::{repository, run_to_success, tool_is_installed};
 
 use crate::{PLUGIN, Scratch, in_repository};
 
-const RULES: [&str; 4] = [
+const PLUGIN_RULES: [&str; 3] = [
     "Source/Samestep/Samestep",
     "Source/SamestepEditor/SamestepEditor",
     "Source/ThirdParty/SamestepLibrary/SamestepLibrary",
-    "Extras/Skirmish/Skirmish",
 ];
 
+/// The plugin's rules are one assembly and the game's another, which refers to it. That is how
+/// Unreal builds them when the plugin is installed in the engine.
 struct BuildTool(Scratch);
 
 impl BuildTool {
@@ -24,17 +25,26 @@ impl BuildTool {
             return None;
         }
         let folder = Scratch::new(name);
-        let mut compile = in_repository("mcs");
-        compile.args(["-warnaserror", "tests/unreal/build_tool/BuildTool.cs"]);
-        compile.args(RULES.map(|rules| format!("{PLUGIN}/{rules}.Build.cs")));
-        run_to_success(compile.arg(format!("-out:{}", folder.join("BuildTool.exe").display())));
+        let compile = |output: &str, options: &[&str], sources: &[String]| {
+            let mut command = in_repository("mcs");
+            command.arg("-warnaserror").arg(format!("-lib:{}", folder.0.display())).args(options);
+            command.arg(format!("-out:{}", folder.join(output).display()));
+            run_to_success(command.args(sources));
+        };
+        let path = |rules: &str| format!("{PLUGIN}/{rules}.Build.cs");
+        compile("BuildTool.exe", &[], &["tests/unreal/build_tool/BuildTool.cs".to_owned()]);
+        compile("Plugin.dll", &["-t:library", "-r:BuildTool.exe"], &PLUGIN_RULES.map(path));
+        let options = ["-t:library", "-r:BuildTool.exe", "-r:Plugin.dll"];
+        compile("Game.dll", &options, &[path("Extras/Skirmish/Skirmish")]);
         Some(Self(folder))
     }
 
     /// What a module's rules ask for, as if they lay in this tool's folder.
     fn run(&self, module: &str, platform: &str, target: &str) -> String {
         let mut command = Command::new("mono");
-        command.arg(self.0.join("BuildTool.exe")).arg(module).arg(&self.0.0);
+        let assembly = if module == "Skirmish" { "Game.dll" } else { "Plugin.dll" };
+        command.arg(self.0.join("BuildTool.exe")).arg(self.0.join(assembly));
+        command.arg(module).arg(&self.0.0);
         run_to_success(command.args([platform, target]))
     }
 }
@@ -79,20 +89,33 @@ fn each_platform_links_one_copy_of_the_library() {
 fn the_source_digest_follows_the_simulation_alone() {
     let Some(tool) = BuildTool::new("digest") else { return };
     let rules = || tool.run("Skirmish", "Win64", "Modular");
-    let digest = || rules().lines().find(|line| line.contains("_DIGEST=\"")).unwrap().to_owned();
+    let header = tool.0.join("Project/Intermediate/Samestep/Skirmish/SamestepSourceDigest.h");
+    let digest = || {
+        let asked = rules();
+        assert!(asked.contains("PrivateIncludePaths ./Project/Intermediate/Samestep/Skirmish\n"));
+        assert!(!asked.contains("PrivateDefinitions"));
+        fs::read_to_string(&header).unwrap()
+    };
+    let written = || fs::metadata(&header).unwrap().modified().unwrap();
     tool.0.write("Hud.cpp", "int a;\n");
     let of_module = digest();
+    // Only here does the project lie inside the module, where the header would count as source.
+    fs::remove_file(&header).unwrap();
     tool.0.write("Hud.cpp", "int b;\n");
     assert_ne!(digest(), of_module);
 
     tool.0.write("Simulation/parts/game.hpp", "int a;\nint b;\n");
     let first = digest();
+    let first_written = written();
     assert!(rules().contains("ExternalDependencies ./Simulation/parts/game.hpp\n"));
     tool.0.write("Simulation/parts/game.hpp", "\u{feff}int a;\r\nint b;\r\n");
     for other in ["Hud.cpp", "Simulation/notes.txt", "Simulation/._game.hpp"] {
         tool.0.write(other, "int c;\n");
     }
-    assert_eq!(digest(), first);
+    assert_eq!((digest(), written()), (first.clone(), first_written));
+    let number = first.split('"').nth(1).unwrap();
+    let definition = format!("PrivateDefinitions SAMESTEP_SOURCE_DIGEST=\"{number}\"\n");
+    assert!(tool.run("Skirmish", "Win64", "NoProject").contains(&definition));
     tool.0.write("Simulation/parts/game.hpp", "int a;\nint c;\n");
     assert_ne!(digest(), first);
 }

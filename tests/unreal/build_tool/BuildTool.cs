@@ -1,7 +1,9 @@
 // A stand-in for the part of Unreal's build tool that module rules see.
-// `BuildTool MODULE FOLDER PLATFORM Modular|Monolithic|ProjectFiles` prints what the rules ask for.
+// `BuildTool ASSEMBLY MODULE FOLDER PLATFORM Modular|Monolithic|ProjectFiles|NoProject` prints what
+// the rules ask for.
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Reflection;
 
 namespace UnrealBuildTool
@@ -29,6 +31,7 @@ namespace UnrealBuildTool
     {
         public UnrealTargetPlatform Platform { get; internal set; }
         public TargetLinkType LinkType { get; internal set; }
+        public FileInfo ProjectFile { get; internal set; }
         public bool bGenerateProjectFiles { get; internal set; }
     }
 
@@ -54,6 +57,7 @@ namespace UnrealBuildTool
         public List<string> PublicDependencyModuleNames = new List<string>();
         public List<string> PrivateDependencyModuleNames = new List<string>();
         public List<string> PublicSystemIncludePaths = new List<string>();
+        public List<string> PrivateIncludePaths = new List<string>();
         public List<string> PublicAdditionalLibraries = new List<string>();
         public List<string> PublicSystemLibraries = new List<string>();
         public List<string> PublicRuntimeLibraryPaths = new List<string>();
@@ -61,8 +65,11 @@ namespace UnrealBuildTool
         public List<string> ExternalDependencies = new List<string>();
         public RuntimeDependencyList RuntimeDependencies = new RuntimeDependencyList();
 
-        public ModuleRules(ReadOnlyTargetRules Target) { }
+        public readonly ReadOnlyTargetRules Target;
 
+        public ModuleRules(ReadOnlyTargetRules InTarget) { Target = InTarget; }
+
+        public string Name { get { return GetType().Name; } }
         public string ModuleDirectory { get { return Folder; } }
     }
 
@@ -70,16 +77,17 @@ namespace UnrealBuildTool
     {
         static int Main(string[] Arguments)
         {
-            ModuleRules.Folder = Arguments[1];
+            ModuleRules.Folder = Arguments[2];
             var Target = new ReadOnlyTargetRules
             {
-                Platform = new UnrealTargetPlatform(Arguments[2]),
-                LinkType = Arguments[3] == "Monolithic" ? TargetLinkType.Monolithic : TargetLinkType.Modular,
-                bGenerateProjectFiles = Arguments[3] == "ProjectFiles",
+                Platform = new UnrealTargetPlatform(Arguments[3]),
+                LinkType = Arguments[4] == "Monolithic" ? TargetLinkType.Monolithic : TargetLinkType.Modular,
+                bGenerateProjectFiles = Arguments[4] == "ProjectFiles",
+                ProjectFile = Arguments[4] == "NoProject" ? null : new FileInfo(Arguments[2] + "/Project/Game.uproject"),
             };
             try
             {
-                Print((ModuleRules)Activator.CreateInstance(Type.GetType(Arguments[0], true), Target));
+                Print((ModuleRules)Activator.CreateInstance(Assembly.LoadFrom(Arguments[0]).GetType(Arguments[1], true), Target));
                 return 0;
             }
             catch (TargetInvocationException Failure) when (Failure.InnerException is BuildException)

@@ -29,7 +29,21 @@ public class Samestep : ModuleRules
         Module.PublicDependencyModuleNames.AddRange(new[] { "Samestep", "SamestepLibrary", "DeveloperSettings" });
         string Simulation = Path.Combine(Module.ModuleDirectory, "Simulation");
         string Digest = DigestSources(Module, Directory.Exists(Simulation) ? Simulation : Module.ModuleDirectory);
-        Module.PrivateDefinitions.Add("SAMESTEP_SOURCE_DIGEST=\"" + Digest + "\"");
+        if (Module.Target.ProjectFile == null)
+        {
+            Module.PrivateDefinitions.Add("SAMESTEP_SOURCE_DIGEST=\"" + Digest + "\"");
+            return;
+        }
+        // A new definition would recompile the whole module. Only SamestepGame.h includes this header.
+        string Folder = Path.Combine(Module.Target.ProjectFile.Directory.FullName, "Intermediate", "Samestep", Module.Name);
+        string Header = Path.Combine(Folder, "SamestepSourceDigest.h");
+        string Text = "#pragma once\n#define SAMESTEP_SOURCE_DIGEST \"" + Digest + "\"\n";
+        Directory.CreateDirectory(Folder);
+        if (!File.Exists(Header) || File.ReadAllText(Header) != Text)
+        {
+            File.WriteAllText(Header, Text);
+        }
+        Module.PrivateIncludePaths.Add(Folder);
     }
 
     // The same on every machine: paths are relative and sorted, and line ends do not count.

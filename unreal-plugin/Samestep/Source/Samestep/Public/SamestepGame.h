@@ -3,6 +3,11 @@
 #include "CoreMinimal.h"
 #include "SamestepLibrary.h"
 
+// Samestep.AddTo writes it for the module that calls it.
+#if __has_include("SamestepSourceDigest.h")
+#include "SamestepSourceDigest.h"
+#endif
+
 class UClass;
 
 /**
