@@ -32,15 +32,18 @@ impl Build {
             return None;
         }
         let build = Self { folder: Scratch::new(target), target };
-        let mut header_tool = in_repository("python3");
-        header_tool.arg("tests/unreal/header_tool").arg(&build.folder.0).args(MODULES);
-        run_to_success(&mut header_tool);
+        build.run_header_tool(&MODULES);
         // The shared precompiled header: the engine's macros, and then the library.
         let shared = build.folder.write("Shared.h", "#include \"SamestepLibrary.h\"\n");
         let mut precompile = build.clang();
         precompile.args(["-fpch-instantiate-templates", "-xc++-header"]).arg(shared);
         run_to_success(precompile.arg("-o").arg(build.folder.join("Shared.pch")));
         Some(build)
+    }
+
+    fn run_header_tool(&self, modules: &[&str]) {
+        let mut command = in_repository("python3");
+        run_to_success(command.arg("tests/unreal/header_tool").arg(&self.folder.0).args(modules));
     }
 
     fn clang(&self) -> Command {
@@ -133,6 +136,11 @@ fn the_editor_runs_it_file_by_file_and_as_shared_libraries() {
     }
     loaded.insert(0, build.compile_as_unity("Checks"));
     build.run_checks(&build.link("editor", &loaded));
+
+    // The sample's controller as it was released with 0.1 must still compile and link.
+    build.run_header_tool(&[MODULES[1], "tests/unreal/release-0.1"]);
+    let inputs = [vec![build.compile_as_unity("release-0.1")], loaded[1..4].to_vec()].concat();
+    build.link("Release.so", &inputs);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 // What a match takes from its level: the origin, hills, armies and collision. And scripts.
 #include "Components/InstancedStaticMeshComponent.h"
+#include "Engine/Brush.h"
 #include "Engine/StaticMesh.h"
+#include "Misc/FileHelper.h"
+#include "Misc/Paths.h"
 #include "PhysicsEngine/BodySetup.h"
 #include "SamestepGame.h"
 #include "SamestepLevel.h"
@@ -68,11 +71,14 @@ void AnArmyOfAssetsClimbsABakedHill() {
     Tower->Armour = Plate;
     Tower->Footprint[0] = Tower->Footprint[1] = 1;
     Tower->ExtraWeapons = {FSamestepExtraWeapon()};
+    Tower->ExtraWeapons[0].Weapon.Prefers = ESamestepPreference::Vulnerable;
+    AddRow<USamestepFormation>(TEXT("file"))->Width = 1;
 
     FStage Stage;
     const FMachine& Alone = Stage.Add(NM_Standalone);
     Alone.World->SpawnActor<ASamestepOrigin>(InFarCorner(0, 0, 0));
-    for (const int32 Player : {1, 2, 3}) {
+    EXPECT(Alone->GetOrigin().Equals(InFarCorner(0, 0, 0)));
+    for (const int32 Player : {3, 2, 1}) {
         auto* Army =
             Alone.World->SpawnActor<ASamestepArmy>(InFarCorner(Player == 1 ? 150 : 1150, 250, 0));
         Army->Player = Player;
@@ -88,7 +94,7 @@ void AnArmyOfAssetsClimbsABakedHill() {
     EXPECT(ss::rts::terrain(View, {8, 5}) == ss::rts::Terrain::wall &&
            ss::rts::terrain(View, {8, 2}) == ss::rts::Terrain::ground);
     const TArray<FSamestepEntity> Units = Alone->GetEntities();
-    EXPECT(Units.Num() == 2);
+    EXPECT(Units.Num() == 2 && View.content(ss::Ref<ss::rts::Formation>("file"))->width == 1);
     Alone->Submit(ss::rts::Order::cast(ss::Ref<ss::rts::Ability>("scorch")).on(Units[1]),
                   {Units[0]});
     Stage.Play(5);
@@ -96,6 +102,10 @@ void AnArmyOfAssetsClimbsABakedHill() {
     EXPECT(Alone->GetInterpolatedTransform(Units[0], At) &&
            At.GetTranslation().Equals(InFarCorner(880, 250, 200), 60));
     EXPECT(Alone->GetFrame()->get<ss::rts::Health>(Units[1])->points == 70);
+    Tower->Armour = NewObject<USamestepArmour>();
+    Tower->Armour.LoadSynchronous()->RowName = TEXT("unlisted");
+    EXPECT(!Alone->StartMatch(Options) && Alone.HasFailedWith("units.tower.armour") &&
+           Alone.HasFailedWith("listed under Content"));
     GetMutableDefault<USamestepSettings>()->Content = {};
 }
 
@@ -104,7 +114,7 @@ UStaticMesh* PlaceMesh(const FMachine& Machine, const FTransform& At,
                        FComponent** Placed = nullptr) {
     FComponent* Component = SpawnWith<FComponent>(Machine);
     Component->SetStaticMesh(NewObject<UStaticMesh>());
-    Component->StandInMesh->StandInBody = NewObject<UBodySetup>();
+    Component->StandInMesh->StandInBody = NewObject<UBodySetup>(Component->StandInMesh);
     Component->StandInTransform = At;
     if (Placed) *Placed = Component;
     return Component->StandInMesh;
@@ -114,7 +124,8 @@ void RaysMeetTheBakedCollision() {
     FStage Stage;
     const FMachine& Alone = Stage.Add(NM_Standalone);
     Alone.World->SpawnActor<ASamestepOrigin>(InFarCorner(0, 0, 0));
-    Alone.World->StandInBlocks = {{InFarCorner(0, 0, -100), InFarCorner(1000, 300, 25)}};
+    Alone.World->StandInBlocks = {{InFarCorner(0, 0, -100), InFarCorner(1000, 300, 25)},
+                                  {InFarCorner(-400, 0, -100), InFarCorner(0, 300, -50)}};
     const auto At = [](double X, double Scale = 1) {
         return FTransform(FQuat::Identity, InFarCorner(X, 100, 100), {Scale, Scale, Scale});
     };
@@ -132,9 +143,31 @@ void RaysMeetTheBakedCollision() {
     PlaceMesh(Alone, At(900), &Door)->StandInBody->AggGeom.BoxElems = Parts.BoxElems;
     Door->SetMobility(EComponentMobility::Movable);
 
+    // A blocking volume, and the editor's builder brush.
+    for (const int32 X : {200, 600}) {
+        ABrush* Brush = Alone.World->SpawnActor<ABrush>();
+        Brush->bStandInIsVolume = X == 200;
+        auto* Hull = SpawnWith<UPrimitiveComponent>(Alone, Brush);
+        Hull->StandInTransform = At(X);
+        Hull->StandInBody = NewObject<UBodySetup>();
+        Hull->StandInBody->AggGeom.ConvexElems = {
+            {{}, {{-40, -40, 0}, {40, -40, 0}, {0, 40, 0}, {0, 0, 300}}}};
+    }
+    // The landscape has two parts, and begins before the origin.
+    for (const UWorld::FStandInBlock& Block : Alone.World->StandInBlocks)
+        SpawnWith<UPrimitiveComponent>(Alone)->Bounds = {FBox(Block.Low, Block.High)};
+
     auto* Baker = Alone.World->SpawnActor<ASamestepCollisionBaker>();
     Baker->Collision = NewObject<USamestepCollision>();
     Baker->LandscapeSize = FVector(1200, 300, 500);
+    Baker->Bake();
+    const TArray<FSamestepBakedShape>& Shapes = Baker->Collision->Shapes;
+    EXPECT(Shapes.Num() == 7 && Shapes[6].Columns == 13 &&
+           Shapes[6].Heights[12].Get() == ss::physics::hole);
+    Baker->LandscapeSize = FVector(1e6, 1e6, 500);
+    Baker->Bake();
+    EXPECT(Contains(StandIn::TakeLog(), "Raise Landscape Cell") && Shapes.Num() == 7);
+    Baker->LandscapeSize = FVector(0, 0, 0);
     Baker->Bake();
     FSamestepMatchOptions Options;
     Options.Collision = Baker->Collision.Get();
@@ -142,13 +175,16 @@ void RaysMeetTheBakedCollision() {
     SAMESTEP_REGISTER_MODULE(TEXT("physics"), ss::physics::install);
     EXPECT(Alone->StartMatch(Options));
     Stage.Play(0.1);
-    const std::pair<int32, double> Tops[] = {{1, 1.5}, {3, 1.6},  {5, 3},  {7, 1.7},
-                                             {8, 1.7}, {9, 0.25}, {11, -1}};
+    const std::pair<int32, double> Tops[] = {{-3, -0.5}, {2, 4},   {6, 0.25}, {1, 1.5},  {3, 1.6},
+                                             {5, 3},     {7, 1.7}, {8, 1.7},  {9, 0.25}, {11, -1}};
     for (const auto& [X, Top] : Tops) {
         const auto Hit = ss::physics::cast_ray(*Alone->GetView(), {{X, 1, 9}, {0, 0, -1}});
         EXPECT(std::abs((Hit ? Hit->point.z.to_f64() : -1) - Top) < 0.01);
     }
     FSamestepGame::Unregister(TEXT("physics"));
+    Alone.World->StandInBlocks = {};
+    Baker->Bake();
+    EXPECT(Shapes.Num() == 6);
 }
 
 void AScriptAssetRuns() {
@@ -156,17 +192,23 @@ void AScriptAssetRuns() {
     FStage Stage;
     const FMachine& Alone = Stage.Add(NM_Standalone);
     auto* Script = NewObject<USamestepScript>();
-    Script->ScriptName = TEXT("mission");
     Script->File = TEXT("missing.wasm");
     Script->Import();
     EXPECT(Contains(StandIn::TakeLog(), "Error: Cannot read "));
     FSamestepMatchOptions Options;
     Options.Scripts = {Script};
-    EXPECT(!Alone->StartMatch(Options) && Alone.HasFailedWith("mission"));
+    Script->ScriptName = TEXT("empty");
+    EXPECT(!Alone->StartMatch(Options) && Alone.HasFailedWith("empty"));
+    const uint8 Source[] = "log(1);";
+    EXPECT(FFileHelper::SaveArrayToFile({Source, 7}, *(FPaths::ProjectDir() / TEXT("mission.ts"))));
+    Script->File = TEXT("mission.ts");
+    Script->Import();
+    EXPECT(Contains(StandIn::TakeLog(), "mission.ts is not WebAssembly"));
 
+    Script->ScriptName = {};
     Script->File = TEXT("mission.wasm");
     Script->Import();
-    EXPECT(Alone->StartMatch(Options));
+    EXPECT(Script->ScriptName == TEXT("mission") && Alone->StartMatch(Options));
     Stage.Play(1);
     EXPECT(Contains(StandIn::TakeLog(), "the mission has begun"));
     FSamestepGame::Unregister(TEXT("scripts"));

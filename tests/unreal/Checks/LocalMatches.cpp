@@ -81,12 +81,15 @@ void ActorsAndInstancesMoveBetweenTicks() {
     EXPECT(Alone->StartMatch(TwoArmies(1)));
     Stage.Play(0.1);
     EXPECT(Crowd->GetInstanceCount() == 2 && Crowd->StandInInstances[1].Value == 2 &&
-           Tanks->GetInstanceCount() == 0);
+           Tanks->GetInstanceCount() == 0 && Alone.HasFailedWith("`units` has no row `tank`"));
 
     const FSamestepEntity Runner = Crowd->GetInstanceEntity(0), Idler = Crowd->GetInstanceEntity(1);
     auto *Follower = SpawnWith<USamestepEntityComponent>(Alone),
          *Survivor = SpawnWith<USamestepEntityComponent>(Alone);
+    FSamestepEntity Bound;
+    Follower->OnBound.StandInListen([&](FSamestepEntity Entity) { Bound = Entity; });
     Follower->BindEntity(Runner);
+    EXPECT(Bound == Runner);
     Survivor->BindEntity(Idler);
     const AActor& Actor = *Follower->GetOwner();
     EXPECT(Actor.StandInTransform.GetTranslation().Equals({1600, 600, 0}, 50));

@@ -16,6 +16,7 @@ int main(int Count, char** Arguments) {
     CheckLevels();
     CheckStrategyTools();
     CheckNetworkMatches();
+    CheckHosts();
     CheckRelayMatches(Arguments[2], Arguments[3]);
     ExportMatch();
     FModuleManager::LoadModuleChecked<IModuleInterface>("Skirmish").ShutdownModule();

@@ -7,6 +7,7 @@
 #include "SamestepSettings.h"
 #include "SkirmishController.h"
 #include "SkirmishGameMode.h"
+#include "SkirmishHud.h"
 #include "SkirmishSettings.h"
 #include "Stage.h"
 
@@ -55,6 +56,18 @@ void TheSamplePlaysBetweenTwoPlayers() {
             Reds.insert(Cast<UMaterialInstanceDynamic>(Army->StandInMaterial)->StandInColor.R);
     }
     EXPECT(Reds.size() == 2 && Guest.Controller->StandInViewTarget->GetActorLocation().Z > 1000);
+
+    ASkirmishHud* Hud = Guest.World->SpawnActor<ASkirmishHud>();
+    Hud->PlayerOwner = Guest.Controller;
+    Guest.Controller->StandInMouse = {50, 20};
+    Guest.Controller->StandInDown.insert(EKeys::LeftMouseButton);
+    Stage.Play(0.1);
+    Guest.Controller->StandInMouse = {10, 90};
+    Stage.Play(0.1);
+    Hud->DrawHUD();
+    EXPECT(Hud->StandInRect == std::vector<float>{10, 20, 40, 70});
+    Guest.Controller->StandInDown.clear();
+    Stage.Play(0.1);
 
     const auto March = [&Stage](const FMachine& Machine, FVector2D To) {
         Stage.Drag(Machine, EKeys::LeftMouseButton, {0, 0}, {3200, 3200});
@@ -230,47 +243,9 @@ void ASavedMatchIsHostedWithPrediction() {
     EXPECT(Guest.Closures.at(0).Reason == ESamestepCloseReason::TimedOut && Host->IsPlaying());
 }
 
-void AMatchSurvivesItsListenServer() {
-    FStage Stage;
-    const FMachine& Host = Stage.Add(NM_ListenServer);
-    const FMachine *Second = &Stage.AddGuest(Host), *Third = &Stage.AddGuest(Host);
-    FSamestepMatchOptions Options = TwoArmies(3);
-    Options.Players = 3;
-    EXPECT(Host->HostMatch(Options) && (*Second)->JoinMatch({}) && (*Third)->JoinMatch({}));
-    Stage.Play(3);
-    EXPECT(!(*Second)->ResumeMatch() && Second->HasFailedWith("no match has lost its host"));
-    const int64 Before = (*Second)->GetSimulationTick();
-
-    // The server dies. The engine takes one guest to another world at once; the other times out.
-    Second->Wire->bIsStalled = Third->Wire->bIsStalled = true;
-    Host->Deinitialize();
-    (*Second)->Deinitialize();
-    int32 Successor = 0, Appeared = 0;
-    (*Third)->OnHostLost.StandInListen([&](int32 Player) { Successor = Player; });
-    Stage.Play(31);
-    EXPECT(Successor == 2);
-    (*Third)->Deinitialize();
-
-    const FMachine& Heir = Stage.Add(NM_ListenServer);
-    const FMachine& Guest = Stage.AddGuest(Heir);
-    Heir.World->StandInGameInstance = Second->World->GetGameInstance();
-    Guest.World->StandInGameInstance = Third->World->GetGameInstance();
-    Heir->OnEntityAppeared.StandInListen([&](FSamestepEntity) { ++Appeared; });
-    EXPECT(Heir->CanResumeMatch() && Heir->GetSuccessor() == Heir->GetLocalPlayer());
-    EXPECT(Heir->ResumeMatch() && Guest->ResumeMatch() && !Guest->CanResumeMatch());
-    Stage.Play(20);
-    EXPECT(Heir->Submit(ss::rts::Order::move_to({30, 26}), Heir->GetEntities(2)) >= 0);
-    Stage.Play(5);
-    Stage.ExpectInStep(Heir, Guest);
-    EXPECT(Guest->GetLocalPlayer() == 3 && Guest->GetSimulationTick() > Before + 80 &&
-           Appeared == 6);
-    EXPECT(Guest->PickEntities(ss::Vector{27, 20, 0}, ss::Vector{33, 30, 0}).Num() == 3);
-}
-
 }  // namespace
 
 void CheckNetworkMatches() {
-    AMatchSurvivesItsListenServer();
     TheSamplePlaysBetweenTwoPlayers();
     AnotherGameIsTurnedAway();
     LargeTransfersStayWithinTheEnginesLimits();

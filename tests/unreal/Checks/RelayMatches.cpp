@@ -40,12 +40,22 @@ void CheckRelayMatches(const FString& Address, const FString& Certificate) {
     Joining.Faction = Faction(2);
     Joining.Team = 5;
     EXPECT(Guest->JoinMatch(Joining));
+    FSamestepRecord Chosen;
+    int32 Team = 0;
+    Host->OnSeatsChanged.StandInListen(
+        [&](const TArray<int32>&) { Host->ReadSeat(2, Chosen, Team); });
+    PlayUntil([&] { return Team == 5; });
+    EXPECT(USamestepRecordLibrary::GetIntegerField(Chosen, TEXT("Banner")) == 2);
     PlayUntil([&] { return Guest->GetLocalPlayer() == 2; });
+    EXPECT(Guest->ChooseFaction({}, 6));
+    PlayUntil([&] { return Team == 6; });
     EXPECT(Host->StartNow());
     PlayUntil([&] { return Guest->GetClient()->status().agreed_tick > 10; });
     const ss::View View = *Guest->GetView();
     EXPECT(View.seat<FCheckFaction>(1).Banner == 4 && View.seat<FCheckFaction>(1).Gold == 50);
-    EXPECT(View.seat<FCheckFaction>(2).Banner == 2 && View.team(2) == 5 &&
+    EXPECT(View.seat<FCheckFaction>(2).Banner == 2 && View.team(2) == 6 &&
            View.seat<FCheckFaction>(3).Banner == 3);
+    EXPECT(Guest->ReadSeat(3, Chosen, Team) &&
+           USamestepRecordLibrary::GetIntegerField(Chosen, TEXT("Banner")) == 3);
     FSamestepGame::Unregister(TEXT("factions"));
 }

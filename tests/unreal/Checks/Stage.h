@@ -119,6 +119,7 @@ void CheckLocalMatches();
 void CheckLevels();
 void CheckStrategyTools();
 void CheckNetworkMatches();
+void CheckHosts();
 void CheckRelayMatches(const FString& Address, const FString& Certificate);
 /** Exports a match, and prints what the command line must reproduce. */
 void ExportMatch();

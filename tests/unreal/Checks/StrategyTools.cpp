@@ -22,6 +22,11 @@ void DefineScouting(ss::Builder& Game) {
     Scout.weapon.range = Scout.weapon.lookout = 1;
     Scout.weapon.damage = 10;
     Game.row("scout", Scout);
+    ss::rts::UnitType Bunker;
+    Bunker.radius = 1;
+    Bunker.sight = 6;
+    Bunker.transport.capacity = 4;
+    Game.row("bunker", Bunker);
     Game.list<FCheckQueued>(ss::Audience::all);
     Game.start_system("check.queue", [](ss::Tick& Tick) {
         for (const int32 Seconds : {3, 5}) Tick.list<FCheckQueued>(ss::Player{1}).push({Seconds});
@@ -90,14 +95,57 @@ void ScoutsAreSelectedOrderedAndShown() {
     EXPECT(!Fog->Texture && Commander->Selection.IsEmpty());
 }
 
+void ScoutsEnterABunkerAndComeOut() {
+    FStage Stage;
+    const FMachine& Alone = Stage.Add(NM_Standalone);
+    auto* Spawner = SpawnWith<USamestepSpawnerComponent>(Alone);
+    auto* Commander = SpawnWith<USamestepCommanderComponent>(Alone, Alone.Controller);
+    Spawner->Classes.Add(TEXT("scout"), ACheckSoldier::StaticClass());
+    std::vector<int32> Counts;
+    Commander->OnSelectionChanged.StandInListen(
+        [&](const TArray<FSamestepEntity>& Units) { Counts.push_back(Units.Num()); });
+    FSamestepMatchOptions Options;
+    Options.StartingUnits = {{1, TEXT("scout"), 2, ss::Vector{5, 5, 0}},
+                             {1, TEXT("bunker"), 1, ss::Vector{12, 5, 0}}};
+    EXPECT(Alone->StartMatch(Options));
+    Stage.Play(0.1);
+    const TArray<FSamestepEntity> Own = Alone->GetEntities();
+    EXPECT(!Spawner->GetActor(Own[0])->bStandInReplicates);
+    const FVector2D OnBunker(1275, 500);
+    FFixedVector Ground;
+    EXPECT(Commander->GetUnitUnder(OnBunker) == Own[2] &&
+           Commander->GetGroundUnder({300, 700}, Ground) &&
+           Ground.ToCentimeters().Equals({300, 700, 0}, 1));
+
+    Stage.Drag(Alone, EKeys::LeftMouseButton, {1000, 0}, {2000, 1000});
+    Stage.Drag(Alone, EKeys::LeftMouseButton, {0, 0}, {2000, 1000});
+    const FVector First = Spawner->GetActor(Own[0])->GetActorLocation();
+    const FVector2D OnFirst(First.X + 37, First.Y);
+    EXPECT(Commander->PreviewPlaces(OnFirst, OnFirst).Num() == 2 &&
+           Commander->PreviewPlaces(OnBunker, OnBunker).IsEmpty());
+    Stage.Drag(Alone, EKeys::RightMouseButton, OnBunker, OnBunker);
+    Stage.Play(3);
+    EXPECT(Counts == std::vector<int32>{1, 2, 0} || Counts == std::vector<int32>{1, 2, 1, 0});
+    EXPECT(!Spawner->GetActor(Own[0]) && Alone->GetEntities().Num() == 1);
+    Alone->Submit(ss::rts::Order::unload({12, 7}), {Own[2]});
+    Stage.Play(2);
+    EXPECT(Alone->GetEntities().Num() == 3 && Spawner->GetActor(Own[0]));
+}
+
 void MistakesAreNamed() {
     using URecordLibrary = USamestepRecordLibrary;
     FStage Stage;
     const FMachine& Alone = Stage.Add(NM_Standalone);
+    FSamestepRecord Fresh;
+    EXPECT(Alone->MakeRecord(TEXT("rts.order"), Fresh) &&
+           URecordLibrary::HasField(Fresh, TEXT("point")));
     EXPECT(Alone->StartMatch(TwoArmies(1)));
     Stage.Play(0.1);
+    EXPECT(Alone->SubmitCommand(Fresh, Alone->GetEntities()) >= 0);
+    EXPECT(Alone->SubmitCommand(URecordLibrary::WithText(Fresh, TEXT("knd"), TEXT("move")), {}) <
+               0 &&
+           Alone.HasFailedWith("did you mean `kind`?"));
     TArray<FSamestepRecord> Queue;
-    FSamestepRecord Fresh;
     EXPECT(Alone->ReadList({}, TEXT("check.queued"), 1, Queue) && Queue.Num() == 2);
     EXPECT(Alone->MakeRecord(TEXT("check.queued"), Fresh));
     EXPECT(URecordLibrary::GetIntegerField(Queue[1], TEXT("Seconds")) == 5 &&
@@ -128,6 +176,7 @@ void MistakesAreNamed() {
 void CheckStrategyTools() {
     SAMESTEP_REGISTER_MODULE(TEXT("survey"), DefineScouting);
     ScoutsAreSelectedOrderedAndShown();
+    ScoutsEnterABunkerAndComeOut();
     MistakesAreNamed();
     FSamestepGame::Unregister(TEXT("survey"));
 }

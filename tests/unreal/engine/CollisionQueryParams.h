@@ -2,11 +2,11 @@
 
 #include "CoreMinimal.h"
 
-class UStaticMeshComponent;
+class UPrimitiveComponent;
 
 /** Traces never meet the stand-in's meshes. */
 struct FCollisionQueryParams {
-    void AddIgnoredComponent(const UStaticMeshComponent* /*InIgnoreComponent*/) {}
+    void AddIgnoredComponent(const UPrimitiveComponent* /*InIgnoreComponent*/) {}
 
     bool bReturnPhysicalMaterial = false;
 };

@@ -9,5 +9,9 @@ class ENGINE_API USceneComponent : public UActorComponent {
 
     EComponentMobility::Type Mobility = EComponentMobility::Static;
 
+    FBoxSphereBounds Bounds;
+#if WITH_EDITORONLY_DATA
+    uint8 bVisualizeComponent : 1 = 0;
+#endif
     FTransform StandInTransform;
 };

@@ -1,26 +1,19 @@
 #pragma once
 
-#include "Components/SceneComponent.h"
+#include "Components/PrimitiveComponent.h"
 
 class UMaterialInterface;
 class UStaticMesh;
 
-class ENGINE_API UStaticMeshComponent : public USceneComponent {
-    STAND_IN_CLASS(UStaticMeshComponent, USceneComponent)
+class ENGINE_API UStaticMeshComponent : public UPrimitiveComponent {
+    STAND_IN_CLASS(UStaticMeshComponent, UPrimitiveComponent)
     bool SetStaticMesh(UStaticMesh* NewMesh) { return (StandInMesh = NewMesh) != nullptr; }
     TObjectPtr<UStaticMesh> GetStaticMesh() const { return StandInMesh; }
     void SetMaterial(int32 /*ElementIndex*/, UMaterialInterface* Material) {
         StandInMaterial = Material;
     }
-    void SetCollisionEnabled(ECollisionEnabled::Type NewType) {
-        bStandInCollides = NewType != ECollisionEnabled::NoCollision;
-    }
-    bool IsCollisionEnabled() const { return bStandInCollides; }
-    ECollisionResponse GetCollisionResponseToChannel(ECollisionChannel Channel) const {
-        return Channel == ECC_Pawn ? ECR_Block : ECR_Ignore;
-    }
+    UBodySetup* GetBodySetup() override;
 
     UStaticMesh* StandInMesh = nullptr;
     UMaterialInterface* StandInMaterial = nullptr;
-    bool bStandInCollides = true;
 };

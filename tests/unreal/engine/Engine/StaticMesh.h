@@ -5,10 +5,11 @@
 
 class UBodySetup;
 
-class ENGINE_API UStaticMesh : public UObject {
+class ENGINE_API UStaticMesh : public UObject, public IInterface_CollisionDataProvider {
     STAND_IN_CLASS(UStaticMesh, UObject)
-    UBodySetup* GetBodySetup() const { return StandInBody; }
-    bool GetPhysicsTriMeshData(FTriMeshCollisionData* CollisionData, bool /*bInUseAllTriData*/) {
+    IInterface_CollisionDataProvider* StandInInterface() override { return this; }
+    bool GetPhysicsTriMeshData(FTriMeshCollisionData* CollisionData,
+                               bool /*bInUseAllTriData*/) override {
         return *CollisionData = StandInTriangles, true;
     }
 

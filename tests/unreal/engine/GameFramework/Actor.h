@@ -13,6 +13,8 @@ class ENGINE_API AActor : public UObject {
     STAND_IN_CLASS(AActor, UObject)
     ENetMode GetNetMode() const;
     bool Destroy();
+    FString GetActorNameOrLabel() const { return GetName(); }
+    void SetReplicates(bool bInReplicates) { bStandInReplicates = bInReplicates; }
     bool SetRootComponent(UActorComponent* NewRootComponent) {
         return NewRootComponent->GetOwner() == this;
     }
@@ -49,7 +51,13 @@ class ENGINE_API AActor : public UObject {
     TArray<FName> Tags;
 
     FTransform StandInTransform;
-    bool bStandInIsHidden = false;
+    /** It replicates at first, as a pawn does. */
+    bool bStandInIsHidden = false, bStandInReplicates = true;
     std::vector<UActorComponent*> StandInComponents;
     StandIn::FWire* StandInWire = nullptr;
+
+#if WITH_EDITORONLY_DATA
+protected:
+    uint8 bIsSpatiallyLoaded : 1 = 1;
+#endif
 };

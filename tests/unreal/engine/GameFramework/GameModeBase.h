@@ -7,4 +7,6 @@ class ENGINE_API AGameModeBase : public AActor {
     virtual void StartPlay() {}
 
     UClass* PlayerControllerClass = nullptr;
+    UClass* HUDClass = nullptr;
+    UClass* DefaultPawnClass = nullptr;
 };

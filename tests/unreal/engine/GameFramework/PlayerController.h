@@ -7,6 +7,7 @@ class ENGINE_API APlayerController : public AActor {
     STAND_IN_CLASS(APlayerController, AActor)
     virtual void PlayerTick(float /*DeltaTime*/) {}
     void SetViewTarget(AActor* NewViewTarget) { StandInViewTarget = NewViewTarget; }
+    void SetControlRotation(const FRotator& /*NewRotation*/) {}
     bool IsLocalController() const { return !StandInWire || GetNetMode() == NM_Client; }
     bool IsInputKeyDown(FKey Key) const { return StandInDown.contains(Key); }
     bool WasInputKeyJustPressed(FKey Key) const {
@@ -23,6 +24,11 @@ class ENGINE_API APlayerController : public AActor {
         WorldDirection = {0.6, 0, -0.8};
         WorldLocation = FVector(ScreenX, ScreenY, 0) - WorldDirection * 4000.0;
         return true;
+    }
+    bool DeprojectMousePositionToWorld(FVector& WorldLocation, FVector& WorldDirection) const {
+        return DeprojectScreenPositionToWorld(static_cast<float>(StandInMouse.X),
+                                              static_cast<float>(StandInMouse.Y), WorldLocation,
+                                              WorldDirection);
     }
     bool ProjectWorldLocationToScreen(FVector WorldLocation, FVector2D& ScreenLocation) const {
         return ScreenLocation = {WorldLocation.X + WorldLocation.Z * 0.75, WorldLocation.Y}, true;

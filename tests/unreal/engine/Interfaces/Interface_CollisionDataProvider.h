@@ -10,3 +10,10 @@ struct FTriMeshCollisionData {
     TArray<FVector3f> Vertices;
     TArray<FTriIndices> Indices;
 };
+
+class ENGINE_API IInterface_CollisionDataProvider {
+public:
+    virtual ~IInterface_CollisionDataProvider() = default;
+    virtual bool GetPhysicsTriMeshData(FTriMeshCollisionData* CollisionData,
+                                       bool bInUseAllTriData) = 0;
+};

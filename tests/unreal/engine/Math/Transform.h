@@ -7,6 +7,11 @@ struct FMath {
         return A < B ? B : A;
     }
     template <class T>
+    static T Min(T A, T B) {
+        return B < A ? B : A;
+    }
+    static double Abs(double Value) { return std::abs(Value); }
+    template <class T>
     static T Clamp(T Value, T Low, T High) {
         return std::clamp(Value, Low, High);
     }
@@ -20,9 +25,9 @@ struct FColor {
 };
 
 struct FLinearColor {
-    FLinearColor(float InR, float InG, float InB) : R(InR), G(InG), B(InB) {}
+    FLinearColor(float InR, float InG, float InB, float InA = 1) : R(InR), G(InG), B(InB), A(InA) {}
 
-    float R, G, B;
+    float R, G, B, A;
 };
 
 struct FVector2D {
@@ -53,6 +58,30 @@ struct FVector {
     }
 
     double X = 0, Y = 0, Z = 0;
+};
+
+enum EForceInit { ForceInit };
+
+struct FBox {
+    explicit FBox(EForceInit) {}
+    FBox(const FVector& InMin, const FVector& InMax) : Min(InMin), Max(InMax), IsValid(1) {}
+    FBox& operator+=(const FBox& Other) {
+        if (!IsValid) return *this = Other;
+        for (double FVector::*Axis : {&FVector::X, &FVector::Y, &FVector::Z}) {
+            Min.*Axis = FMath::Min(Min.*Axis, Other.Min.*Axis);
+            Max.*Axis = FMath::Max(Max.*Axis, Other.Max.*Axis);
+        }
+        return *this;
+    }
+
+    FVector Min, Max;
+    uint8 IsValid = 0;
+};
+
+struct FBoxSphereBounds {
+    FBox GetBox() const { return StandInBox; }
+
+    FBox StandInBox{FVector(), FVector()};
 };
 
 struct ENGINE_API FQuat {

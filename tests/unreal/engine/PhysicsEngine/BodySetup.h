@@ -40,5 +40,6 @@ class ENGINE_API UBodySetup : public UObject {
     ECollisionTraceFlag GetCollisionTraceFlag() const { return CollisionTraceFlag; }
 
     FKAggregateGeom AggGeom;
+    uint8 bMeshCollideAll : 1 = 0;
     ECollisionTraceFlag CollisionTraceFlag = CTF_UseSimpleAndComplex;
 };

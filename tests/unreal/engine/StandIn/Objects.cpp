@@ -2,6 +2,7 @@
 #include "CollisionShape.h"
 #include "Components/InstancedStaticMeshComponent.h"
 #include "Engine/HitResult.h"
+#include "Engine/StaticMesh.h"
 #include "StandIn/Harness.h"
 #include "Subsystems/WorldSubsystem.h"
 
@@ -46,6 +47,10 @@ void UActorComponent::DestroyComponent() {
     EXPECT(!bStandInIsPlaying);
     std::erase(GetOwner()->StandInComponents, this);
     bStandInIsDestroyed = true;
+}
+
+UBodySetup* UStaticMeshComponent::GetBodySetup() {
+    return StandInMesh ? StandInMesh->StandInBody : nullptr;
 }
 
 TArray<int32> UInstancedStaticMeshComponent::AddInstances(const TArray<FTransform>& Transforms,

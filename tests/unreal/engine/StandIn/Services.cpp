@@ -62,6 +62,11 @@ FString FPaths::GetCleanFilename(const FString& Path) {
     return *Path + std::u16string(*Path).rfind(u'/') + 1;
 }
 
+FString FPaths::GetBaseFilename(const FString& Path) {
+    const std::u16string Name = *GetCleanFilename(Path);
+    return Name.substr(0, Name.rfind(u'.')).c_str();
+}
+
 IFileManager& IFileManager::Get() {
     static IFileManager Files;
     return Files;

@@ -2,6 +2,8 @@
 
 #include "UObject/Class.h"
 
+class IInterface_CollisionDataProvider;
+
 class ENGINE_API UObject {
 public:
     UObject() = default;
@@ -10,6 +12,9 @@ public:
     static UClass* StaticClass() { return StandIn::EngineClass("UObject", nullptr); }
     virtual UClass* GetClass() const { return StaticClass(); }
     virtual UWorld* GetWorld() const { return StandInOuter ? StandInOuter->GetWorld() : nullptr; }
+    UObject* GetOuter() const { return StandInOuter; }
+    /** The only interface that is ever cast to. */
+    virtual IInterface_CollisionDataProvider* StandInInterface() { return nullptr; }
     FString GetName() const { return TEXT("Object"); }
     template <class T>
     T* CreateDefaultSubobject(const FName& /*Name*/);
@@ -42,8 +47,12 @@ T* LoadObject(UObject* Outer, const TCHAR* /*Name*/) {
 
 template <class T>
 T* Cast(UObject* Object) {
-    return Object && Object->GetClass()->IsChildOf(T::StaticClass()) ? static_cast<T*>(Object)
-                                                                     : nullptr;
+    if constexpr (std::is_same_v<T, IInterface_CollisionDataProvider>) {
+        return Object ? Object->StandInInterface() : nullptr;
+    } else {
+        return Object && Object->GetClass()->IsChildOf(T::StaticClass()) ? static_cast<T*>(Object)
+                                                                         : nullptr;
+    }
 }
 
 template <class T>

@@ -1,11 +1,16 @@
 #include "SkirmishGameMode.h"
 
 #include "Engine/World.h"
+#include "GameFramework/SpectatorPawn.h"
 #include "SamestepSubsystem.h"
 #include "SkirmishController.h"
+#include "SkirmishHud.h"
 
 ASkirmishGameMode::ASkirmishGameMode() {
     PlayerControllerClass = ASkirmishController::StaticClass();
+    HUDClass = ASkirmishHud::StaticClass();
+    // The default pawn is a visible ball, which the camera's keys would fly about.
+    DefaultPawnClass = ASpectatorPawn::StaticClass();
     Match.Players = 2;
     for (const int32 Player : {1, 2}) {
         FSamestepStartingUnits Army;

@@ -92,6 +92,15 @@ void FSamestepSession::Broadcast(USamestepSubsystem& Owner, const ss::Progress& 
     }
 }
 
+void FSamestepSession::BroadcastArrival(USamestepSubsystem& Owner) {
+    const std::optional<ss::Frame> Frame = Match->frame();
+    if (!Frame) return;
+    Owner.OnLoaded.Broadcast(Match->view().tick());
+    for (const ss::Pose& Pose : Frame->poses()) {
+        if (Owner.Session.Get() == this) Owner.OnEntityAppeared.Broadcast(Pose.entity);
+    }
+}
+
 void FSamestepSession::BroadcastMatchEvent(USamestepSubsystem& Owner, const ss::MatchEvent& Event) {
     if (Owner.Session.Get() != this) return;
     TArray<int32> Players;
@@ -110,6 +119,8 @@ void FSamestepSession::BroadcastMatchEvent(USamestepSubsystem& Owner, const ss::
     } else if (Event.kind == SS_MATCH_DESYNC) {
         UE_LOG(LogSamestep, Error, TEXT("Desync on tick %u"), uint32{Event.tick});
         Owner.OnDesync.Broadcast(Event.tick);
+    } else if (Event.kind == SS_MATCH_BOT_FAILED) {
+        Owner.Report({SS_REFUSED, "a bot has failed, and was removed: " + Event.message});
     } else if (Event.kind == SS_MATCH_CLOSED) {
         bIsOver = true;
         if (Event.reason == SS_REASON_TIMED_OUT && !Match->is_hosting()) bHasLostHost = true;
@@ -126,13 +137,8 @@ void FSamestepSession::BroadcastFrame(USamestepSubsystem& Owner, const ss::Frame
         if (Owner.Session.Get() == this) Delegate.Broadcast(What);
     };
     // Entities appear before their events, and go after them.
-    if (std::exchange(bIsNewToWorld, false)) {
-        for (const ss::Pose& Pose : Frame.poses())
-            Tell(Owner.OnEntityAppeared, FSamestepEntity(Pose.entity));
-    } else {
-        for (const ss::Entity Entity : Frame.appeared())
-            Tell(Owner.OnEntityAppeared, FSamestepEntity(Entity));
-    }
+    for (const ss::Entity Entity : Frame.appeared())
+        Tell(Owner.OnEntityAppeared, FSamestepEntity(Entity));
     Tell(Owner.OnFrame, Frame);
     ss_event Raw{};
     for (size_t Nth = 0;

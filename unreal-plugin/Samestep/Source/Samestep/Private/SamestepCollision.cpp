@@ -1,13 +1,15 @@
 #include "SamestepCollision.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
 #include "CollisionQueryParams.h"
 #include "Components/InstancedStaticMeshComponent.h"
+#include "Components/PrimitiveComponent.h"
 #include "Components/StaticMeshComponent.h"
+#include "Engine/Brush.h"
 #include "Engine/HitResult.h"
-#include "Engine/StaticMesh.h"
 #include "Engine/World.h"
 #include "EngineUtils.h"
 #include "Interfaces/Interface_CollisionDataProvider.h"
@@ -23,7 +25,8 @@ namespace {
 
 constexpr double MostLandscapeSamples = 1 << 23;
 
-/** Bakes the shapes of one placed mesh. Scale goes into the points, since colliders have none. */
+/** Bakes the shapes of one placed component. Scale goes into the points, since colliders have none.
+ */
 struct FMeshBaking {
     TArray<FSamestepBakedShape>& Shapes;
     FString Source;
@@ -54,29 +57,30 @@ struct FMeshBaking {
         Shape.Length = Shape.Size.Get() * 2 + ss::Fixed::from_f64(Straight * Metres);
     }
 
-    void AddTriangles(UStaticMesh& Mesh) const {
+    void AddTriangles(const UBodySetup& Body) const {
+        // That is the mesh, or a component that bends it, as along a spline.
+        auto* Provider = Cast<IInterface_CollisionDataProvider>(Body.GetOuter());
         FTriMeshCollisionData Data;
-        if (!Mesh.GetPhysicsTriMeshData(&Data, true)) return;
+        if (!Provider || !Provider->GetPhysicsTriMeshData(&Data, Body.bMeshCollideAll != 0)) return;
         TArray<FVector> Points;
         for (const FVector3f& Vertex : Data.Vertices)
             Points.Add(FVector(Vertex.X, Vertex.Y, Vertex.Z));
+        if (Data.Indices.IsEmpty()) return;
         TArray<int32>& Corners = AddPoints(Points, FTransform()).Corners;
         for (const FTriIndices& Triangle : Data.Indices) {
             for (const int32 Corner : {Triangle.v0, Triangle.v1, Triangle.v2}) Corners.Add(Corner);
         }
     }
 
-    void Add(UStaticMesh& Mesh) const {
-        const UBodySetup* Body = Mesh.GetBodySetup();
-        if (!Body) return;
-        if (Body->GetCollisionTraceFlag() == CTF_UseComplexAsSimple) return AddTriangles(Mesh);
-        for (const FKSphereElem& Ball : Body->AggGeom.SphereElems)
+    void Add(const UBodySetup& Body) const {
+        if (Body.GetCollisionTraceFlag() == CTF_UseComplexAsSimple) return AddTriangles(Body);
+        for (const FKSphereElem& Ball : Body.AggGeom.SphereElems)
             AddCapsule(Ball.GetTransform(), Ball.Radius, 0);
-        for (const FKSphylElem& Pill : Body->AggGeom.SphylElems)
+        for (const FKSphylElem& Pill : Body.AggGeom.SphylElems)
             AddCapsule(Pill.GetTransform(), Pill.Radius, Pill.Length);
-        for (const FKConvexElem& Hull : Body->AggGeom.ConvexElems)
+        for (const FKConvexElem& Hull : Body.AggGeom.ConvexElems)
             AddPoints(Hull.VertexData, Hull.GetTransform());
-        for (const FKBoxElem& Box : Body->AggGeom.BoxElems) {
+        for (const FKBoxElem& Box : Body.AggGeom.BoxElems) {
             TArray<FVector> Points;
             for (int32 Bits = 0; Bits != 8; ++Bits) {
                 const FVector Signs((Bits & 1) - 0.5, (Bits >> 1 & 1) - 0.5, (Bits >> 2) - 0.5);
@@ -89,7 +93,7 @@ struct FMeshBaking {
     }
 };
 
-TArray<FTransform> PlacesOf(UStaticMeshComponent& Component) {
+TArray<FTransform> PlacesOf(UPrimitiveComponent& Component) {
     const auto* Many = Cast<UInstancedStaticMeshComponent>(&Component);
     if (!Many) return {Component.GetComponentTransform()};
     TArray<FTransform> Places;
@@ -99,20 +103,34 @@ TArray<FTransform> PlacesOf(UStaticMeshComponent& Component) {
     return Places;
 }
 
+// The editor's own brushes have bodies too, but only volumes are in the game.
+bool IsStaticObstacle(AActor& Actor, const UPrimitiveComponent& Part, ECollisionChannel Channel) {
+    const ABrush* Brush = Cast<ABrush>(&Actor);
+    return (!Brush || Brush->IsVolumeBrush()) && Part.Mobility != EComponentMobility::Movable &&
+           Part.IsCollisionEnabled() && Part.GetCollisionResponseToChannel(Channel) == ECR_Block;
+}
+
 FSamestepBakedShape SampleLandscape(const ASamestepCollisionBaker& Baker, const FVector& Origin,
-                                    const FCollisionQueryParams& Query) {
+                                    const FBox& Land, const FCollisionQueryParams& Query) {
     FSamestepBakedShape Field;
     Field.Source = TEXT("the landscape");
+    Field.Position =
+        FFixedVector::FromCentimeters(FVector(Land.Min.X - Origin.X, Land.Min.Y - Origin.Y, 0));
     Field.Size = FFixedPoint::FromDouble(Baker.LandscapeCell / 100);
-    const FVector Cells = Baker.LandscapeSize / Baker.LandscapeCell,
-                  Up(0, 0, Baker.LandscapeSize.Z);
+    const FVector Cells = (Land.Max - Land.Min) / Baker.LandscapeCell;
     Field.Columns = static_cast<int32>(std::ceil(Cells.X)) + 1;
-    for (int32 Y = 0; Y < Cells.Y + 1; ++Y) {
-        for (int32 X = 0; X != Field.Columns; ++X) {
-            const FVector At = Origin + FVector(X, Y, 0) * Baker.LandscapeCell;
+    // A trace along the very edge could miss.
+    const auto Within = [&Baker](double Low, double High, int32 Nth) {
+        return FMath::Max(Low + 0.01, FMath::Min(Low + Nth * Baker.LandscapeCell, High - 0.01));
+    };
+    for (int32 Row = 0; Row < Cells.Y + 1; ++Row) {
+        for (int32 Column = 0; Column != Field.Columns; ++Column) {
+            const double X = Within(Land.Min.X, Land.Max.X, Column),
+                         Y = Within(Land.Min.Y, Land.Max.Y, Row);
             FHitResult Hit;
-            const bool bIsGround = Baker.GetWorld()->LineTraceSingleByChannel(Hit, At + Up, At - Up,
-                                                                              Baker.Channel, Query);
+            const bool bIsGround = Baker.GetWorld()->LineTraceSingleByChannel(
+                Hit, FVector(X, Y, Land.Max.Z + 1), FVector(X, Y, Land.Min.Z - 1), Baker.Channel,
+                Query);
             Field.Heights.Add(bIsGround ? ss::Fixed::from_f64((Hit.ImpactPoint.Z - Origin.Z) / 100)
                                         : ss::physics::hole);
         }
@@ -161,34 +179,51 @@ ss::Result<> USamestepCollision::AddTo(ss::Setup& Setup) const {
 ASamestepCollisionBaker::ASamestepCollisionBaker() { bIsEditorOnlyActor = true; }
 
 void ASamestepCollisionBaker::Bake() {
-    const double Samples =
-        (LandscapeSize.X / LandscapeCell + 2) * (LandscapeSize.Y / LandscapeCell + 2);
-    if (!Collision || !(LandscapeCell >= 1) || Samples > MostLandscapeSamples) {
+    if (!Collision || !(LandscapeCell >= 1)) {
         UE_LOG(LogSamestep, Error,
-               TEXT("Baking needs a Collision asset, and at most %d samples of landscape"),
-               static_cast<int32>(MostLandscapeSamples));
+               TEXT("Baking needs a Collision asset, and a Landscape Cell of at least 1 cm"));
         return;
     }
-    Collision->Modify();
-    Collision->Shapes.Reset();
     const FVector Origin = ASamestepOrigin::Find(*GetWorld());
-    FCollisionQueryParams WithoutMeshes;
+    TArray<FSamestepBakedShape> Shapes;
+    FBox Land(ForceInit);
+    FCollisionQueryParams OnlyLand;
     for (TActorIterator<AActor> Next(GetWorld()); Next; ++Next) {
-        TArray<UStaticMeshComponent*> Meshes;
-        Next->GetComponents(Meshes);
-        for (UStaticMeshComponent* Mesh : Meshes) {
-            WithoutMeshes.AddIgnoredComponent(Mesh);
-            if (!Mesh->GetStaticMesh() || Mesh->Mobility == EComponentMobility::Movable ||
-                !Mesh->IsCollisionEnabled() ||
-                Mesh->GetCollisionResponseToChannel(Channel) != ECR_Block)
+        TArray<UPrimitiveComponent*> Parts;
+        Next->GetComponents(Parts);
+        for (UPrimitiveComponent* Part : Parts) {
+            const bool bCounts = IsStaticObstacle(**Next, *Part, Channel);
+            const UBodySetup* Body = bCounts ? Part->GetBodySetup() : nullptr;
+            // A landscape has no body. Nor has a mesh component whose mesh is missing.
+            if (bCounts && !Body && !Cast<UStaticMeshComponent>(Part)) {
+                Land += Part->Bounds.GetBox();
                 continue;
-            for (const FTransform& Placed : PlacesOf(*Mesh)) {
-                FMeshBaking{Collision->Shapes, Next->GetName(), Placed, Origin}.Add(
-                    *Mesh->GetStaticMesh());
             }
+            if (Part->IsCollisionEnabled()) OnlyLand.AddIgnoredComponent(Part);
+            if (!Body) continue;
+            for (const FTransform& Placed : PlacesOf(*Part))
+                FMeshBaking{Shapes, Next->GetActorNameOrLabel(), Placed, Origin}.Add(*Body);
         }
     }
     if (LandscapeSize.X > 0 && LandscapeSize.Y > 0)
-        Collision->Shapes.Add(SampleLandscape(*this, Origin, WithoutMeshes));
+        Land = FBox(Origin - FVector(0, 0, LandscapeSize.Z), Origin + LandscapeSize);
+    if (Land.IsValid) {
+        const FVector Cells = (Land.Max - Land.Min) / LandscapeCell;
+        if ((Cells.X + 2) * (Cells.Y + 2) > MostLandscapeSamples) {
+            UE_LOG(LogSamestep, Error,
+                   TEXT("The landscape needs over %d samples. Raise Landscape Cell, or set "
+                        "Landscape Size."),
+                   static_cast<int32>(MostLandscapeSamples));
+            return;
+        }
+        const FSamestepBakedShape Field = SampleLandscape(*this, Origin, Land, OnlyLand);
+        const auto IsGround = [](FFixedPoint Height) { return Height.Get() != ss::physics::hole; };
+        if (Cells.X > 0 && Cells.Y > 0 &&
+            std::any_of(Field.Heights.GetData(), Field.Heights.GetData() + Field.Heights.Num(),
+                        IsGround))
+            Shapes.Add(Field);
+    }
+    Collision->Modify();
+    Collision->Shapes = MoveTemp(Shapes);
     UE_LOG(LogSamestep, Display, TEXT("Baked %d shapes"), Collision->Shapes.Num());
 }

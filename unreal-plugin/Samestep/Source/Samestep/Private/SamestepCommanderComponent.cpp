@@ -21,12 +21,34 @@ struct FCommandPost {
           Subsystem(UWorld::GetSubsystem<USamestepSubsystem>(Component.GetWorld())) {}
     explicit operator bool() const { return Controller && Subsystem && Subsystem->GetFrame(); }
 
-    ss::unreal::Pointer PointerAt(FVector2D Pixel) const {
-        FVector Eye(0, 0, 0), Direction(0, 0, 1);
-        Controller->DeprojectScreenPositionToWorld(static_cast<float>(Pixel.X),
-                                                   static_cast<float>(Pixel.Y), Eye, Direction);
-        return {FFixedVector::FromCentimeters(Eye - Subsystem->GetOrigin()),
-                FFixedVector::FromUnscaled(Direction)};
+    /** None without a match, or without a viewport. */
+    std::optional<ss::unreal::Pointer> PointerAt(FVector2D Pixel) const {
+        FVector Eye(0, 0, 0), Direction(0, 0, 0);
+        if (!*this || !Controller->DeprojectScreenPositionToWorld(
+                          static_cast<float>(Pixel.X), static_cast<float>(Pixel.Y), Eye, Direction))
+            return std::nullopt;
+        return ss::unreal::Pointer{FFixedVector::FromCentimeters(Eye - Subsystem->GetOrigin()),
+                                   FFixedVector::FromUnscaled(Direction)};
+    }
+
+    /** The local player's units whose feet are in a box on the screen. */
+    std::vector<ss::Entity> UnitsIn(FVector2D Corner, FVector2D Opposite) const {
+        const ss::Frame& Frame = *Subsystem->GetFrame();
+        const ss::View View = *Subsystem->GetView();
+        const int32 Own = Subsystem->GetLocalPlayer();
+        std::vector<ss::Entity> Moving, Standing;
+        for (const ss::Pose& Pose : Frame.poses()) {
+            const ss::rts::UnitType* Type =
+                Pose.owner == Own ? ss::unreal::type_of_unit(View, Frame, Pose.entity) : nullptr;
+            FVector2D At(0, 0);
+            if (Type &&
+                Controller->ProjectWorldLocationToScreen(InLevel(Pose.current.position), At) &&
+                (At.X - Corner.X) * (At.X - Opposite.X) <= 0 &&
+                (At.Y - Corner.Y) * (At.Y - Opposite.Y) <= 0) {
+                (Type->speed > 0 ? Moving : Standing).push_back(Pose.entity);
+            }
+        }
+        return Moving.empty() ? Standing : Moving;
     }
 
     FVector InLevel(ss::Vector Point) const {
@@ -44,41 +66,50 @@ void USamestepCommanderComponent::SelectInBox(FVector2D Corner, FVector2D Opposi
     if (!bAddToSelection) Selection.Reset();
     const FCommandPost Post(*this);
     if (!Post) return;
-    const ss::Frame& Frame = *Post.Subsystem->GetFrame();
-    const bool bIsClick = FVector2D::Distance(Corner, Opposite) < DragPixels;
-    const ss::Entity Clicked = bIsClick ? ss::unreal::unit_under(*Post.Subsystem->GetView(), Frame,
-                                                                 Post.PointerAt(Opposite))
-                                        : ss::Entity();
-    std::set<ss::Entity> Chosen(Selection.GetData(), Selection.GetData() + Selection.Num());
-    for (const ss::Pose& Pose : Frame.poses()) {
-        if (Pose.owner != Post.Subsystem->GetLocalPlayer() ||
-            !Frame.get<ss::rts::Unit>(Pose.entity))
-            continue;
-        FVector2D At(0, 0);
-        const bool bIsInBox = !bIsClick &&
-                              Post.Controller->ProjectWorldLocationToScreen(
-                                  Post.InLevel(Pose.current.position), At) &&
-                              (At.X - Corner.X) * (At.X - Opposite.X) <= 0 &&
-                              (At.Y - Corner.Y) * (At.Y - Opposite.Y) <= 0;
-        if ((bIsInBox || Pose.entity == Clicked) && Chosen.insert(Pose.entity).second)
-            Selection.Add(Pose.entity);
+    std::vector<ss::Entity> Picked;
+    if (FVector2D::Distance(Corner, Opposite) >= DragPixels) {
+        Picked = Post.UnitsIn(Corner, Opposite);
+    } else if (const ss::Pose* Pose = Post.Subsystem->GetFrame()->pose(GetUnitUnder(Opposite))) {
+        if (Pose->owner == Post.Subsystem->GetLocalPlayer()) Picked.push_back(Pose->entity);
     }
+    std::set<ss::Entity> Chosen(Selection.GetData(), Selection.GetData() + Selection.Num());
+    for (const ss::Entity Unit : Picked) {
+        if (Chosen.insert(Unit).second) Selection.Add(Unit);
+    }
+}
+
+bool USamestepCommanderComponent::GetGroundUnder(FVector2D Pixel, FFixedVector& Point) const {
+    const FCommandPost Post(*this);
+    const auto Pointer = Post.PointerAt(Pixel);
+    const std::optional<ss::Vector> Ground =
+        Pointer ? ss::unreal::ground_under(*Post.Subsystem->GetView(), *Pointer) : std::nullopt;
+    Point = Ground.value_or(ss::Vector());
+    return Ground.has_value();
+}
+
+FSamestepEntity USamestepCommanderComponent::GetUnitUnder(FVector2D Pixel) const {
+    const FCommandPost Post(*this);
+    const auto Pointer = Post.PointerAt(Pixel);
+    return Pointer ? ss::unreal::unit_under(*Post.Subsystem->GetView(), *Post.Subsystem->GetFrame(),
+                                            *Pointer)
+                   : ss::Entity();
 }
 
 std::optional<ss::rts::Order> USamestepCommanderComponent::OrderAt(FVector2D Target,
                                                                    FVector2D Towards) const {
     const FCommandPost Post(*this);
-    if (!Post || Selection.IsEmpty()) return std::nullopt;
-    const ss::View View = *Post.Subsystem->GetView();
-    const auto Seat = static_cast<ss::Player>(Post.Subsystem->GetLocalPlayer());
-    std::optional<ss::rts::Order> Order =
-        ss::unreal::order_at(View, *Post.Subsystem->GetFrame(), Seat, Post.PointerAt(Target));
+    const auto Pointer = Post.PointerAt(Target);
+    if (!Pointer || Selection.IsEmpty()) return std::nullopt;
+    const std::vector<ss::Entity> Units(Selection.GetData(), Selection.GetData() + Selection.Num());
+    std::optional<ss::rts::Order> Order = ss::unreal::order_at(
+        *Post.Subsystem->GetView(), *Post.Subsystem->GetFrame(),
+        static_cast<ss::Player>(Post.Subsystem->GetLocalPlayer()), Units, *Pointer);
     if (!Order || Order->kind != ss::rts::OrderKind::move) return Order;
     if (!Formation.IsEmpty())
         Order->formation = ss::Ref<ss::rts::Formation>(SamestepStrings::ToUtf8(Formation));
-    const std::optional<ss::Vector> Ahead = ss::unreal::ground_under(View, Post.PointerAt(Towards));
-    if (Ahead && FVector2D::Distance(Target, Towards) >= DragPixels)
-        Order->facing = Ahead->xy() - Order->point;
+    FFixedVector Ahead;
+    if (FVector2D::Distance(Target, Towards) >= DragPixels && GetGroundUnder(Towards, Ahead))
+        Order->facing = Ahead.Get().xy() - Order->point;
     return Order;
 }
 
@@ -94,7 +125,7 @@ TArray<FVector> USamestepCommanderComponent::PreviewPlaces(FVector2D Target,
                                                            FVector2D Towards) const {
     TArray<FVector> Places;
     const std::optional<ss::rts::Order> Order = OrderAt(Target, Towards);
-    if (!Order) return Places;
+    if (!Order || Order->kind != ss::rts::OrderKind::move) return Places;
     const FCommandPost Post(*this);
     const ss::View View = *Post.Subsystem->GetView();
     const std::vector<ss::Entity> Units(Selection.GetData(), Selection.GetData() + Selection.Num());
@@ -114,8 +145,15 @@ void USamestepCommanderComponent::Present(USamestepSubsystem& Subsystem, bool bI
     const ss::Frame* Frame = Subsystem.GetFrame();
     if (bIsNewFrame)
         Selection.RemoveAll([Frame](FSamestepEntity Unit) { return !Frame || !Frame->pose(Unit); });
+    if (bReadsMouse) ReadMouse();
+    if (Announced == Selection) return;
+    Announced = Selection;
+    OnSelectionChanged.Broadcast(Announced);
+}
+
+void USamestepCommanderComponent::ReadMouse() {
     const APlayerController* Controller = FCommandPost(*this).Controller;
-    if (!bReadsMouse || !Controller || !Controller->IsLocalController()) return;
+    if (!Controller || !Controller->IsLocalController()) return;
 
     if (float X = 0, Y = 0; Controller->GetMousePosition(X, Y)) Mouse = FVector2D(X, Y);
     const bool bShift = Controller->IsInputKeyDown(EKeys::LeftShift) ||

@@ -35,6 +35,10 @@ void USamestepCrowdComponent::Present() {
     const bool bIsNewFrame = ShownFrameNumber != Subsystem.GetFrameNumber();
     ShownFrameNumber = Subsystem.GetFrameNumber();
     if (bIsNewFrame) ChooseEntities(Subsystem.GetFrame());
+    if (bIsNewFrame && Subsystem.GetFrame() && !UnitType.IsEmpty()) {
+        const std::pair Wanted(Subsystem.GetMatchNumber(), SamestepStrings::ToUtf8(UnitType));
+        if (std::exchange(Checked, Wanted) != Wanted) Subsystem.RequireRow(TEXT("units"), UnitType);
+    }
 
     const ss::Span<const ss::FloatTransform> Poses = Subsystem.GetInterpolatedPoses();
     ShownTransforms.Reset(Shown.Num());

@@ -12,6 +12,7 @@ void USamestepEntityComponent::BindEntity(FSamestepEntity NewEntity) {
     Entity = NewEntity;
     MatchNumber = Subsystem->GetMatchNumber();
     Present(*Subsystem, false);
+    if (!Entity.IsNull()) OnBound.Broadcast(Entity);
 }
 
 void USamestepEntityComponent::Present(USamestepSubsystem& Subsystem, bool) {

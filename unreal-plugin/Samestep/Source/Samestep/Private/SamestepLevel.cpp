@@ -3,15 +3,15 @@
 #include "Components/SceneComponent.h"
 #include "EngineUtils.h"
 
-ASamestepOrigin::ASamestepOrigin() {
+ASamestepMarker::ASamestepMarker() {
     RootComponent = CreateDefaultSubobject<USceneComponent>(TEXT("Root"));
+#if WITH_EDITORONLY_DATA
+    RootComponent->bVisualizeComponent = true;
+    bIsSpatiallyLoaded = false;
+#endif
 }
 
 FVector ASamestepOrigin::Find(UWorld& World) {
     const TActorIterator<ASamestepOrigin> First(&World);
     return First ? First->GetActorLocation() : FVector(0, 0, 0);
-}
-
-ASamestepArmy::ASamestepArmy() {
-    RootComponent = CreateDefaultSubobject<USceneComponent>(TEXT("Root"));
 }

@@ -125,8 +125,11 @@ bool FSamestepSession::IsInterrupted() const { return bHasLostHost && Network &&
 ss::Result<> FSamestepSession::Resume(bool bAsHost) {
     CloseLinks();
     Network->lose(*Match, ss::host_link);
-    // This takes the news of the old link's end, which must not close the match again.
+    // This takes the news of the old link's end, which must not close the match again. It runs no
+    // tick, since nobody would be told of that frame.
+    Match->stop_at(Match->view().tick());
     Match->advance(Now());
+    Match->stop_at(UINT32_MAX);
     bIsOver = bHasLostHost = false;
     return bAsHost ? Match->become_host(Now()) : ss::Result<>(std::monostate{});
 }

@@ -1,5 +1,7 @@
 // Turns a match's options, its assets and the level into a set-up.
+#include <algorithm>
 #include <deque>
+#include <tuple>
 
 #include "EngineUtils.h"
 #include "SamestepGathering.h"
@@ -69,6 +71,12 @@ ss::Result<ss::unreal::Lobby> SamestepGathering::GatherLobby(const FSamestepMatc
         Lobby.armies.push_back(
             {Army->Player, SamestepStrings::ToUtf8(Army->UnitType), Army->Count, At.xy()});
     }
+    // The engine lists actors in no fixed order, and one seed must always give one match.
+    std::sort(Lobby.armies.begin() + Options.StartingUnits.Num(), Lobby.armies.end(),
+              [](const ss::unreal::Army& A, const ss::unreal::Army& B) {
+                  return std::tie(A.player, A.unit, A.at.x, A.at.y, A.count) <
+                         std::tie(B.player, B.unit, B.at.x, B.at.y, B.count);
+              });
     if (Options.WalkGrid.IsNull()) return Lobby;
 
     const USamestepWalkGrid* Grid = Options.WalkGrid.LoadSynchronous();

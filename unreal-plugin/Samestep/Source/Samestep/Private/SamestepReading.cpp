@@ -1,5 +1,6 @@
 // What the engine may read of a match: the local player's frame, and a few figures.
 #include "Portable/text.hpp"
+#include "SamestepLevel.h"
 #include "SamestepSession.h"
 #include "SamestepStrings.h"
 #include "SamestepSubsystem.h"
@@ -34,6 +35,10 @@ int32 USamestepSubsystem::GetSuccessor() const {
 
 bool USamestepSubsystem::CanResumeMatch() const {
     return GetResumable() && GetResumable()->IsInterrupted();
+}
+
+FVector USamestepSubsystem::GetOrigin() const {
+    return Session ? Origin : ASamestepOrigin::Find(*GetWorld());
 }
 
 int64 USamestepSubsystem::GetSimulationTick() const {
@@ -104,9 +109,12 @@ bool USamestepSubsystem::RequireRow(const FString& Table, const FString& RowName
 }
 
 bool USamestepSubsystem::MakeRecord(const FString& Type, FSamestepRecord& Value) const {
-    const std::optional<ss::TypeInfo> Known = RequireMatch() ? FindType(Type) : std::nullopt;
-    Value = Known ? FSamestepSession::ToRecord(*Known, Known->initial()) : FSamestepRecord();
-    return Known.has_value();
+    Value = FSamestepRecord();
+    const auto Game = Session ? FSamestepSession::FOpened(Session) : FSamestepSession::Prepare();
+    if (!Game) return Report(Game.error());
+    const ss::Result<ss::TypeInfo> Known = (*Game)->Catalogue.named(SamestepStrings::ToUtf8(Type));
+    if (Known) Value = FSamestepSession::ToRecord(*Known, Known->initial());
+    return Report(Known.error());
 }
 
 bool USamestepSubsystem::ReadComponent(FSamestepEntity Entity, const FString& Type,

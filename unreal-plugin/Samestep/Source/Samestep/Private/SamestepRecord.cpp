@@ -57,7 +57,7 @@ FSamestepRecord USamestepRecordLibrary::WithVector(FSamestepRecord Record, const
 }
 
 bool USamestepRecordLibrary::HasField(const FSamestepRecord& Record, const FString& Field) {
-    return Record.Fields.Contains(Field);
+    return Record.Fields.Contains(Field) || Record.Fields.Contains(Field + TEXT(".x"));
 }
 
 FString USamestepRecordLibrary::GetTextField(const FSamestepRecord& Record, const FString& Field) {

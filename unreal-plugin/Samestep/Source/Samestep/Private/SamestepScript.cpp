@@ -1,5 +1,7 @@
 #include "SamestepScript.h"
 
+#include <cstring>
+
 #include "Misc/FileHelper.h"
 #include "Misc/Paths.h"
 #include "SamestepStrings.h"
@@ -11,7 +13,13 @@ void USamestepScript::Import() {
         UE_LOG(LogSamestep, Error, TEXT("Cannot read %s"), *Path);
         return;
     }
+    if (Bytes.Num() < 4 || std::memcmp(Bytes.GetData(), "\0asm", 4) != 0) {
+        UE_LOG(LogSamestep, Error,
+               TEXT("%s is not WebAssembly. Compile it with `samestep script build`."), *Path);
+        return;
+    }
     Modify();
+    if (ScriptName.IsEmpty()) ScriptName = FPaths::GetBaseFilename(Path);
     Module = MoveTemp(Bytes);
     UE_LOG(LogSamestep, Display, TEXT("Imported %d bytes"), Module.Num());
 }

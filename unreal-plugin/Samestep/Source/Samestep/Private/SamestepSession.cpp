@@ -137,8 +137,10 @@ FSamestepSession::FOpened FSamestepSession::Join(const FSamestepJoinOptions& Opt
         }
         Choice.data = Faction.emplace(*Encoded).words.data();
         Choice.size = Faction->type.size();
-        Joining.choices = &Choice;
+    } else if (Options.Team != 0 && (*Opened)->Catalogue.seat_type()) {
+        return ss::Error{SS_INVALID_ARGUMENT, "this game has factions, so give one with the team"};
     }
+    if (Faction || Options.Team != 0) Joining.choices = &Choice;
     const ss::Result<> Connected = (*Opened)->Connect(Joining, Options.Relay);
     return Connected ? Opened : FOpened(Connected.error());
 }

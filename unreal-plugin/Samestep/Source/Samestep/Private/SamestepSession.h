@@ -48,6 +48,8 @@ struct FSamestepSession {
 
     // SamestepBroadcasts.cpp
     void Broadcast(USamestepSubsystem& Owner, const ss::Progress& Progress);
+    /** Tells a new world of the match that has been carried into it. */
+    void BroadcastArrival(USamestepSubsystem& Owner);
     void BroadcastMatchEvent(USamestepSubsystem& Owner, const ss::MatchEvent& Event);
     void BroadcastFrame(USamestepSubsystem& Owner, const ss::Frame& Frame);
     static FSamestepRecord ToRecord(const ss::TypeInfo& Type, const void* Value);

@@ -11,7 +11,7 @@ AActor* USamestepSpawnerComponent::GetActor(FSamestepEntity Entity) const {
 }
 
 void USamestepSpawnerComponent::Present(USamestepSubsystem& Subsystem, bool bIsNewFrame) {
-    if (!bIsNewFrame || !Subsystem.GetFrame()) return;
+    if (!bIsNewFrame || !Subsystem.GetFrame() || GetNetMode() == NM_DedicatedServer) return;
     // A copy, since an actor's BeginPlay may end the match.
     const ss::Frame Frame = *Subsystem.GetFrame();
     if (std::exchange(MatchNumber, Subsystem.GetMatchNumber()) != Subsystem.GetMatchNumber()) {
@@ -27,7 +27,9 @@ void USamestepSpawnerComponent::Present(USamestepSubsystem& Subsystem, bool bIsN
     for (size_t Nth = 0; Nth != Units.values.size(); ++Nth) {
         const ss::Entity Entity = Units.entities[Nth];
         UClass* Class = ByKey[Units.values[Nth].unit_type.key];
-        if (Class && !Actors.contains(Entity)) Actors[Entity] = Spawn(Subsystem, Class, Entity);
+        // A passenger has no pose until it gets out.
+        if (Class && !Actors.contains(Entity) && Frame.pose(Entity))
+            Actors[Entity] = Spawn(Subsystem, Class, Entity);
     }
     // An actor that only hides is kept for its unit's return.
     for (const ss::Entity Hidden : Frame.hidden()) {
@@ -46,6 +48,8 @@ AActor* USamestepSpawnerComponent::Spawn(const USamestepSubsystem& Subsystem, UC
     Anywhere.SpawnCollisionHandlingOverride = ESpawnActorCollisionHandlingMethod::AlwaysSpawn;
     AActor* Actor = GetWorld()->SpawnActor(Class, &At, Anywhere);
     if (!Actor) return nullptr;
+    // Pawns replicate by default, which would show guests a listen server's units too.
+    Actor->SetReplicates(false);
     auto* Follower = Actor->FindComponentByClass<USamestepEntityComponent>();
     if (!Follower) {
         Follower = NewObject<USamestepEntityComponent>(Actor);

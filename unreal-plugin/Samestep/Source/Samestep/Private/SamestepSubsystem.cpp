@@ -70,6 +70,7 @@ bool USamestepSubsystem::ResumeMatch() {
     if (!Report(Resumed->Resume(GetWorld()->GetNetMode() != NM_Client).error())) return false;
     if (Session) return true;
     Resumed->bIsNewToWorld = true;
+    ++FrameNumber;
     return Begin(Resumed);
 }
 
@@ -95,18 +96,6 @@ void USamestepSubsystem::EndMatch() {
 bool USamestepSubsystem::StartNow() {
     if (!GetClient()) return Report({SS_REFUSED, "no match is being hosted"});
     return Report(GetClient()->start().error());
-}
-
-bool USamestepSubsystem::ChooseFaction(const FSamestepRecord& Faction, int32 Team) {
-    if (!GetClient())
-        return Report({SS_REFUSED, "without a network, give Factions in the match's options"});
-    const ss::Result<ss::unreal::Value> Chosen =
-        SamestepGathering::Encode(Session->Catalogue, Faction);
-    if (!Chosen) return Report(Chosen.error());
-    const ss_status Status = ss_client_choose_typed(GetClient()->handle(), Session->Match->player(),
-                                                    static_cast<uint8>(FMath::Clamp(Team, 0, 255)),
-                                                    Chosen->type.to_c(), Chosen->words.data());
-    return Report(ss::detail::result_of(Status).error());
 }
 
 bool USamestepSubsystem::SetPaused(bool bPaused) {
@@ -211,6 +200,8 @@ void USamestepSubsystem::Tick(float DeltaTime) {
     if (const TSharedPtr<FSamestepSession> Running = Session) {
         const double GameSeconds =
             GetWorld()->IsPaused() ? 0.0 : FMath::Max(static_cast<double>(DeltaTime), 0.0);
+        if (std::exchange(Running->bIsNewToWorld, false)) Running->BroadcastArrival(*this);
+        if (Session.Get() != Running.Get()) return;
         Running->UpdateLinks(*GetWorld());
         const ss::Progress Progress =
             Running->Match->advance(FSamestepSession::Now(),

@@ -59,8 +59,8 @@ public:
     TArray<FSamestepBakedShape> Shapes;
 };
 
-/** Bakes the collision of every static mesh that cannot move, and of the landscape. Floats are
- * converted here, once. */
+/** Bakes the collision of the landscape, and of every mesh, shape and volume that cannot move.
+ * Floats are converted here, once. */
 UCLASS()
 class SAMESTEP_API ASamestepCollisionBaker : public AActor {
     GENERATED_BODY()
@@ -79,8 +79,8 @@ public:
     UPROPERTY(EditAnywhere, Category = "Baking")
     TEnumAsByte<ECollisionChannel> Channel = ECC_Pawn;
 
-    /** The landscape is sampled this far from the origin along +X and +Y, and up and down, in
-     * centimetres. With zero there is none. */
+    /** With zero the whole landscape is sampled. Otherwise it is sampled this far from the origin
+     * along +X and +Y, and up and down, in centimetres. */
     UPROPERTY(EditAnywhere, Category = "Baking")
     FVector LandscapeSize = FVector(0, 0, 0);
 

@@ -32,7 +32,7 @@ public:
 
 /** Which of the enemies in range a weapon picks. */
 UENUM(BlueprintType)
-enum class ESamestepPreference : uint8 { Nearest = 0, Weakest, Strongest };
+enum class ESamestepPreference : uint8 { Nearest = 0, Weakest, Strongest, Vulnerable };
 
 /** A unit type's weapon. */
 USTRUCT(BlueprintType)
@@ -104,6 +104,10 @@ struct SAMESTEP_API FSamestepTurret {
     /** Whether it shoots while its unit follows a move order. */
     UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
     bool bFiresOnMove = false;
+
+    /** Where it points at first, in radians from the way that its unit faces. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Unit")
+    FFixedPoint Angle = ss::rts::Turret().angle;
 };
 
 /** A weapon besides a unit type's first. */

@@ -52,4 +52,6 @@ private:
     TArray<FShown> Shown;
     TArray<FTransform> ShownTransforms;
     uint64 ShownFrameNumber = 0;
+    /** The last match and UnitType that were checked, so that a mistake is logged once. */
+    std::optional<std::pair<uint64, std::string>> Checked;
 };

@@ -5,6 +5,8 @@
 #include "SamestepPresenter.h"
 #include "SamestepEntityComponent.generated.h"
 
+DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FSamestepBindingDelegate, FSamestepEntity, BoundEntity);
+
 /**
  * Makes its actor follow an entity, between ticks too, and hides it while the entity is out of
  * sight. Each machine spawns such actors for itself: they must not replicate.
@@ -28,6 +30,10 @@ public:
     /** The same when it goes out of sight. Turn it off to keep one actor for each entity. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     bool bDestroyWhenHidden = true;
+
+    /** The actor has its entity. A spawner binds it after BeginPlay, so read its owner here. */
+    UPROPERTY(BlueprintAssignable, Category = "Samestep")
+    FSamestepBindingDelegate OnBound;
 
 protected:
     void Present(USamestepSubsystem& Subsystem, bool bIsNewFrame) override;

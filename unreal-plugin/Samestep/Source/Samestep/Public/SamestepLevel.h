@@ -6,27 +6,32 @@
 #include "SamestepFixed.h"
 #include "SamestepLevel.generated.h"
 
-/** Marks where the simulation's (0, 0, 0) lies in the level, which is the first corner of its map.
- * Without one, that is the world's origin. Its rotation does not count. */
-UCLASS()
-class SAMESTEP_API ASamestepOrigin : public AActor {
+/** An actor that only marks a place. World Partition never unloads it. */
+UCLASS(Abstract)
+class SAMESTEP_API ASamestepMarker : public AActor {
     GENERATED_BODY()
 
 public:
-    ASamestepOrigin();
+    ASamestepMarker();
+};
 
+/** Marks where the simulation's (0, 0, 0) lies in the level, which is the first corner of its map.
+ * Without one, that is the world's origin. Its rotation does not count. */
+UCLASS()
+class SAMESTEP_API ASamestepOrigin : public ASamestepMarker {
+    GENERATED_BODY()
+
+public:
     /** In centimetres. */
     static FVector Find(UWorld& World);
 };
 
 /** Units that stand here on tick 0 of each new match, if it has a seat for their player. */
 UCLASS()
-class SAMESTEP_API ASamestepArmy : public AActor {
+class SAMESTEP_API ASamestepArmy : public ASamestepMarker {
     GENERATED_BODY()
 
 public:
-    ASamestepArmy();
-
     /** From 1; 0 is nobody. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     int32 Player = 1;

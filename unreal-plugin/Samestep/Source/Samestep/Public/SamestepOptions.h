@@ -137,12 +137,11 @@ struct SAMESTEP_API FSamestepJoinOptions {
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     bool bSpectate = false;
 
-    /** A value of the game's seat type. Without a type, the host's choice of it and of the team
-     * stands. */
+    /** A record of the game's seat type. If it is empty, the host's choice stands. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     FSamestepRecord Faction;
 
-    /** It goes with Faction. 0 is no team. */
+    /** 0 is no team. In a game with a seat type, give Faction too. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Samestep")
     int32 Team = 0;
 

@@ -19,7 +19,7 @@ public:
     UPROPERTY(EditAnywhere, Category = "Script")
     FString File;
 
-    /** The name under which its storage is kept. */
+    /** The name under which its storage is kept. If it is empty, Import gives it the file's. */
     UPROPERTY(EditAnywhere, Category = "Script")
     FString ScriptName;
 

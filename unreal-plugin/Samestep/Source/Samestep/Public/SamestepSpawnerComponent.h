@@ -12,7 +12,7 @@
 #include "SamestepSpawnerComponent.generated.h"
 
 /** Spawns an actor for each unit that comes into sight. The actor gets an entity component, unless
- * it has one, which moves it and destroys it with its unit. */
+ * it has one, which moves it and destroys it with its unit. A dedicated server spawns none. */
 UCLASS(ClassGroup = "Samestep", meta = (BlueprintSpawnableComponent))
 class SAMESTEP_API USamestepSpawnerComponent : public USamestepPresenter {
     GENERATED_BODY()

@@ -256,3 +256,34 @@ public:
     UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Ability")
     TArray<TSoftObjectPtr<USamestepEffect>> Effects;
 };
+
+/** How a group stands: in ranks, with the shortest ranges in front. */
+UCLASS(BlueprintType)
+class SAMESTEP_API USamestepFormation : public USamestepRow {
+    GENERATED_BODY()
+
+public:
+    ss::unreal::Table GetTable() const override {
+        return ss::unreal::table_of<ss::rts::Formation>();
+    }
+
+    /** About how many times as wide as deep it is, unless it has a Width. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Formation")
+    FFixedPoint Ratio = ss::rts::Formation().ratio;
+
+    /** Metres between the edges of neighbours. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Formation")
+    FFixedPoint Gap = ss::rts::Formation().gap;
+
+    /** How many stand in the first rank. With 0, Ratio decides. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Formation")
+    int32 Width = 0;
+
+    /** With a Width, how many more stand in each further rank. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Formation")
+    int32 Widening = 0;
+
+    /** Whether the group marches in its ranks, at the speed of its slowest unit. */
+    UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Formation")
+    bool bKeepsTogether = true;
+};

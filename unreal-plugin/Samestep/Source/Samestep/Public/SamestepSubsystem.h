@@ -65,9 +65,16 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
     bool StartNow();
 
-    /** Before the start, chooses the local player's value of the game's seat type, and team. */
-    UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
+    /** Before the start, chooses the local player's faction and team. A faction is a record of the
+     * game's seat type. With an empty one, only the team changes. */
+    UFUNCTION(BlueprintCallable, Category = "Samestep|Match",
+              meta = (AutoCreateRefTerm = "Faction"))
     bool ChooseFaction(const FSamestepRecord& Faction, int32 Team = 0);
+
+    /** Has one of the game's bots play a seat. An empty name stops that. Over a network the seat
+     * must be the local player's, or on the host of a running match a vacant one. */
+    UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
+    bool SetBot(int32 Player, const FString& Bot);
 
     /** Pauses or resumes the match, for everyone in it. */
     UFUNCTION(BlueprintCallable, Category = "Samestep|Match")
@@ -129,7 +136,7 @@ public:
 
     /** Where the simulation's (0, 0, 0) is in the level, in centimetres. */
     UFUNCTION(BlueprintPure, Category = "Samestep|State")
-    FVector GetOrigin() const { return Origin; }
+    FVector GetOrigin() const;
 
     /** The last confirmed tick. */
     UFUNCTION(BlueprintPure, Category = "Samestep|State")
@@ -181,7 +188,13 @@ public:
     bool ReadList(FSamestepEntity Entity, const FString& Type, int32 Player,
                   TArray<FSamestepRecord>& Values) const;
 
-    /** A record with every field at its type's default. */
+    /** A player's faction and team, in the lobby or in the match. False if there is no such seat.
+     */
+    UFUNCTION(BlueprintPure, Category = "Samestep|State")
+    bool ReadSeat(int32 Player, FSamestepRecord& Faction, int32& Team) const;
+
+    /** A record with every field at its type's default. Without a match it is slow, since it builds
+     * the game first. */
     UFUNCTION(BlueprintPure, Category = "Samestep|State")
     bool MakeRecord(const FString& Type, FSamestepRecord& Value) const;
 
@@ -189,7 +202,7 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Samestep|Debug")
     bool ShowDrawing(const FString& Id, bool bIsShown = true);
 
-    /** The match has a world: its first, or a peer's after a rejoin or a desync. */
+    /** The match has been loaded: at its start, after a rejoin or a desync, or into a new level. */
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
     FSamestepTickDelegate OnLoaded;
 

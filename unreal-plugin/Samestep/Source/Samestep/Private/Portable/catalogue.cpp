@@ -23,6 +23,13 @@ Result<TypeInfo> Catalogue::named(const std::string& id) const {
     return Error{SS_UNREGISTERED, "the game has no type `" + id + "`" + suggestion(id, ids)};
 }
 
+const TypeInfo* Catalogue::seat_type() const {
+    for (const auto& entry : types_) {
+        if (entry.second.kind() == "seat" && entry.second.size() != 0) return &entry.second;
+    }
+    return nullptr;
+}
+
 Result<> Catalogue::require_row(const std::string& table, const std::string& name) const {
     std::vector<std::string> names;
     for (const ManifestEntry& entry : game_.entries()) {

@@ -20,6 +20,8 @@ public:
     const TypeInfo* find(std::uint64_t key) const;
     /// The type with this ID. The error suggests one that it is like.
     Result<TypeInfo> named(const std::string& id) const;
+    /// The type of a player's faction, or null if the game has none.
+    const TypeInfo* seat_type() const;
     /// Refuses a name that no row of a content table has.
     Result<> require_row(const std::string& table, const std::string& name) const;
 

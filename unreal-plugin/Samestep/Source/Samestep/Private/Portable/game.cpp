@@ -115,7 +115,11 @@ Result<Definition> Game::freeze() const {
     }
     for (const ContentRow& row : rows) add_content_row(game, row);
     game.set("sim.tick_rate", std::to_string(tick_rate).c_str());
-    return game.freeze();
+    Result<Definition> frozen = game.freeze();
+    if (frozen || frozen.error().message.find("names no row") == std::string::npos) return frozen;
+    return Error{
+        frozen.error().status,
+        frozen.error().message + ". An asset must be listed under Content in the settings."};
 }
 
 std::string Game::declarations() const {

@@ -22,12 +22,16 @@ std::optional<Vector> ground_under(const View& view, const Pointer& pointer) {
     return at(above);
 }
 
+const rts::UnitType* type_of_unit(const View& view, const Frame& frame, Entity entity) {
+    const auto* unit = frame.get<rts::Unit>(entity);
+    return unit ? view.content(unit->unit_type) : nullptr;
+}
+
 Entity unit_under(const View& view, const Frame& frame, const Pointer& pointer) {
     Entity nearest;
     Fixed least = Fixed::max_value();
     for (const Pose& pose : frame.poses()) {
-        const auto* unit = frame.get<rts::Unit>(pose.entity);
-        const auto* type = unit ? view.content(unit->unit_type) : nullptr;
+        const rts::UnitType* type = type_of_unit(view, frame, pose.entity);
         if (!type) continue;
         const Fixed half_side = Fixed(int{(std::max)(type->footprint[0], type->footprint[1])}) / 2;
         const Fixed radius = (std::max)(type->radius, half_side);
@@ -42,13 +46,22 @@ Entity unit_under(const View& view, const Frame& frame, const Pointer& pointer) 
 }
 
 std::optional<rts::Order> order_at(const View& view, const Frame& frame, Player player,
-                                   const Pointer& pointer) {
-    const Pose* unit = frame.pose(unit_under(view, frame, pointer));
-    if (unit && unit->owner != nobody) {
-        const bool is_friend =
-            unit->owner == player ||
-            (view.team(player) != 0 && view.team(player) == view.team(unit->owner));
-        return is_friend ? rts::Order::follow(unit->entity) : rts::Order::attack(unit->entity);
+                                   Span<const Entity> selection, const Pointer& pointer) {
+    const Entity target = unit_under(view, frame, pointer);
+    const Pose* pose = frame.pose(target);
+    const rts::UnitType* type = type_of_unit(view, frame, target);
+    if (pose && type && pose->owner != nobody &&
+        std::find(selection.begin(), selection.end(), target) == selection.end()) {
+        if (!view.are_allies(player, pose->owner)) return rts::Order::attack(target);
+        const auto fits = [&](Entity unit) {
+            const rts::UnitType* passenger = type_of_unit(view, frame, unit);
+            return passenger && passenger->transport.bulk != 0 &&
+                   passenger->transport.bulk <= type->transport.capacity &&
+                   (passenger->classes & type->transport.passenger_classes) != 0;
+        };
+        const bool is_ride =
+            pose->owner == player && std::any_of(selection.begin(), selection.end(), fits);
+        return is_ride ? rts::Order::enter(target) : rts::Order::follow(target);
     }
     const std::optional<Vector> ground = ground_under(view, pointer);
     if (!ground) return std::nullopt;
