@@ -1,7 +1,10 @@
 // What differs between the kinds of session. A program links only the kinds that it creates.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "../replay.hpp"
 #include "../scenario.hpp"
@@ -50,10 +53,22 @@ protected:
     static Error not_recording() { return {SS_ABSENT, "nothing is being recorded"}; }
 
     template <class Target>
-    static void lend(const Services& services, Target& target) {
+    void lend(const Services& services, Target& target) {
+        if (services.after_tick) after_tick_ = services.after_tick;
         if (services.run) target.set_jobs(services.workers, services.run);
         if (services.enter && services.leave) target.set_profiler(services.enter, services.leave);
     }
+
+    // Call it before a step too, so that the tick on which a world was loaded is not missed.
+    void note_tick() {
+        if (!after_tick_) return;
+        const View world = view();
+        if (std::exchange(noted_tick_, world.tick()) != world.tick()) after_tick_(world);
+    }
+
+private:
+    std::function<void(const View&)> after_tick_;
+    std::optional<std::uint32_t> noted_tick_;
 };
 
 }  // namespace ss::detail

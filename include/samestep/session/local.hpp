@@ -19,6 +19,7 @@ public:
     }
 
     void advance(Microseconds, Microseconds elapsed, Progress& progress) override {
+        note_tick();
         if (!is_paused_) owed_ += elapsed * world_.view().tick_rate() * speed_percent_;
         std::uint64_t due = owed_ / owed_for_a_tick;
         owed_ %= owed_for_a_tick;
@@ -139,6 +140,7 @@ private:
             closed.message = stop.message;
             return false;
         }
+        note_tick();
         if (recorder_) {
             const Result<> recorded = recorder_->record(world_);
             progress.recording_error = recorded.error().message;

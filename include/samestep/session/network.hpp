@@ -97,11 +97,14 @@ private:
     static constexpr int most_ticks_in_a_frame = 64;
 
     bool step() {
+        const bool has_world = is_loaded_ || client_.hash() != 0;
+        if (has_world) note_tick();
         if (client_.view().tick() >= last_tick) return false;
         // Otherwise the first file would begin after the first ticks.
-        if (!path_.empty() && files_ == 0 && client_.hash() != 0)
-            failure_ = open_next_file().error();
-        return client_.step(now_);
+        if (!path_.empty() && files_ == 0 && has_world) failure_ = open_next_file().error();
+        const bool has_stepped = client_.step(now_);
+        if (has_stepped) note_tick();
+        return has_stepped;
     }
 
     // `match.replay`, then `match-2.replay`, and so on.

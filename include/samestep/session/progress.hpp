@@ -9,6 +9,7 @@
 #include "../hooks.hpp"
 #include "../saved_snapshot.hpp"
 #include "../transport.hpp"
+#include "../view.hpp"
 
 namespace ss {
 
@@ -42,6 +43,9 @@ struct Services {
     std::function<void(std::size_t count, Job job)> run;
     /// As for `Simulation::set_profiler`.
     std::function<void(StageKind kind, const char*id)> enter, leave;
+    /// Reads the confirmed world after each tick, for what a frame does not keep, such as the
+    /// scripts' log. It must not call the session.
+    std::function<void(const View& world)> after_tick;
 };
 
 /// The engine's own number for one connection of a host to a guest. None may be used twice.

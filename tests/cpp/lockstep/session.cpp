@@ -112,6 +112,22 @@ struct Party {
     }
 };
 
+void every_tick_is_shown_once() {
+    Party party(2);
+    ss::Session alone = ss::Session::local(ss::Simulation::create(market(), {1, 1})).value();
+    std::uint32_t next[2] = {0, 0};
+    for (std::uint32_t& expected : next) {
+        ss::Services services;
+        services.after_tick = [&expected](const ss::View& world) {
+            EXPECT(world.tick() == expected++);
+        };
+        (&expected == next ? alone : party[1]).use(services);
+    }
+    alone.advance(0, 500'000);
+    party.play(2);
+    EXPECT(next[0] == 11 && next[1] > 20 && next[1] == party[1].view().tick() + 1);
+}
+
 void a_match_survives_its_host() {
     Party party(3);
     EXPECT(party[2].start_recording(folder + "/migrated.replay"));
@@ -188,6 +204,7 @@ int main(int argc, char** argv) {
     folder = argv[1];
     a_local_match_keeps_its_rate();
     a_match_is_recorded_resumed_and_sought();
+    every_tick_is_shown_once();
     a_match_survives_its_host();
     a_recording_is_whole_and_right_after_a_heal();
     a_long_absence_begins_another_file();

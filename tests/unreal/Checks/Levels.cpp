@@ -209,7 +209,9 @@ void AScriptAssetRuns() {
     Script->File = TEXT("mission.wasm");
     Script->Import();
     EXPECT(Script->ScriptName == TEXT("mission") && Alone->StartMatch(Options));
-    Stage.Play(1);
+    // The first frame runs several ticks.
+    EXPECT(Alone->SetSpeed(1600));
+    Stage.Play(0.1);
     EXPECT(Contains(StandIn::TakeLog(), "the mission has begun"));
     FSamestepGame::Unregister(TEXT("scripts"));
 }

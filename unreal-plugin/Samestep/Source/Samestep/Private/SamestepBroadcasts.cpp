@@ -4,10 +4,6 @@
 #include "SamestepStrings.h"
 #include "SamestepSubsystem.h"
 
-THIRD_PARTY_INCLUDES_START
-#include <samestep/scripts.hpp>
-THIRD_PARTY_INCLUDES_END
-
 namespace {
 
 ESamestepCloseReason ToCloseReason(uint32 Reason) {
@@ -58,15 +54,6 @@ void SaveDesyncedState(const ss::SavedSnapshot& State, int32 Player) {
     UE_LOG(LogSamestep, Error, TEXT("This peer's state, for `samestep diff`: %s"), *Outcome);
 }
 
-// A game without scripts has no log.
-void LogScripts(const ss::View& View) {
-    const ss::Result<std::string> Log = ss::scripts::script_log(View);
-    for (const std::string_view Line : ss::unreal::split(Log ? *Log : std::string_view(), '\n')) {
-        if (Line.empty()) continue;
-        UE_LOG(LogSamestep, Display, TEXT("%s"), *SamestepStrings::FromUtf8(std::string(Line)));
-    }
-}
-
 }  // namespace
 
 void FSamestepSession::Broadcast(USamestepSubsystem& Owner, const ss::Progress& Progress) {
@@ -83,8 +70,6 @@ void FSamestepSession::Broadcast(USamestepSubsystem& Owner, const ss::Progress& 
         if (Event.kind != SS_MATCH_CLOSED) BroadcastMatchEvent(Owner, Event);
     }
     if (const std::optional<ss::Frame> Frame = Match->frame(); Frame && Progress.has_new_frame) {
-        const uint32 Confirmed = Match->view().tick();
-        if (std::exchange(LoggedTick, Confirmed) != Confirmed) LogScripts(Match->view());
         BroadcastFrame(Owner, *Frame);
     }
     for (const ss::MatchEvent& Event : Progress.events) {

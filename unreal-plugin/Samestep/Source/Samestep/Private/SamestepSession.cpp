@@ -12,7 +12,20 @@
 #include "SamestepStrings.h"
 #include "SamestepSubsystem.h"
 
+THIRD_PARTY_INCLUDES_START
+#include <samestep/scripts.hpp>
+THIRD_PARTY_INCLUDES_END
+
 namespace {
+
+// A game without scripts has no log.
+void LogScripts(const ss::View& View) {
+    const ss::Result<std::string> Log = ss::scripts::script_log(View);
+    for (const std::string_view Line : ss::unreal::split(Log ? *Log : std::string_view(), '\n')) {
+        if (Line.empty()) continue;
+        UE_LOG(LogSamestep, Display, TEXT("%s"), *SamestepStrings::FromUtf8(std::string(Line)));
+    }
+}
 
 void AddInsightsScopes([[maybe_unused]] ss::Services& Services) {
 #if CPUPROFILERTRACE_ENABLED
@@ -192,6 +205,7 @@ void FSamestepSession::SetParallel(bool bParallel) {
             static_cast<int32>(Count), [Job](int32 Number) { Job(static_cast<size_t>(Number)); },
             bParallel ? EParallelForFlags::Unbalanced : EParallelForFlags::ForceSingleThread);
     };
+    Services.after_tick = LogScripts;
     AddInsightsScopes(Services);
     Match->use(Services);
 }

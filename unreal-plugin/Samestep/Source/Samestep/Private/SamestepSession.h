@@ -67,7 +67,6 @@ struct FSamestepSession {
     /** Whether the world has yet to be told of the entities that are already there. */
     bool bIsNewToWorld = false;
     bool bHasAssets = false;
-    std::optional<uint32> LoggedTick;
 
     std::map<ss::Link, TWeakObjectPtr<USamestepLinkComponent>> Links;
     ss::Link LastLink = ss::host_link;
