@@ -67,22 +67,43 @@ void AMatchSurvivesAHostWhoQuits() {
     EXPECT(Heir->IsPlaying() && Heir->GetSimulationTick() > Before + 30);
 }
 
-void ADedicatedServerOverrulesAllItsGuests() {
-    static bool bIsInGuest = false;
-    SAMESTEP_REGISTER_MODULE(TEXT("stray"), [](ss::Builder& Game) {
-        Game.system("stray.spawn", [](ss::Tick& Tick) {
-            if (bIsInGuest && Tick.tick() == 40) Tick.spawn(ss::nobody);
+/** Games that are built from now on have one fingerprint, but differ on tick 40 by bStrays. */
+void RegisterStraying(bool bStrays) {
+    FSamestepGame::Unregister(TEXT("stray"));
+    SAMESTEP_REGISTER_MODULE(TEXT("stray"), [bStrays](ss::Builder& Game) {
+        Game.system("stray.spawn", [bStrays](ss::Tick& Tick) {
+            if (bStrays && Tick.tick() == 40) Tick.spawn(ss::nobody);
         });
     });
+}
+
+void ADuelCannotTellWhoIsWrong() {
+    FStage Stage;
+    const FMachine& Host = Stage.Add(NM_ListenServer);
+    const FMachine& Guest = Stage.AddGuest(Host);
+    std::vector<int64> Ticks;
+    for (const FMachine* Machine : {&Host, &Guest})
+        (*Machine)->OnUnresolvedDesync.StandInListen([&](int64 Tick) { Ticks.push_back(Tick); });
+    RegisterStraying(false);
+    EXPECT(Host->HostMatch(TwoArmies(1)));
+    RegisterStraying(true);
+    EXPECT(Guest->JoinMatch({}));
+    Stage.Play(5);
+    EXPECT(Ticks == std::vector<int64>{40, 40});
+    FSamestepGame::Unregister(TEXT("stray"));
+}
+
+void ADedicatedServerOverrulesAllItsGuests() {
     FStage Stage;
     const FMachine& Server = Stage.Add(NM_DedicatedServer);
     const FMachine &First = Stage.AddGuest(Server), &Second = Stage.AddGuest(Server);
-    // The worlds tick in this order.
-    Server->OnPresent.AddLambda([] { bIsInGuest = true; });
-    Second->OnPresent.AddLambda([] { bIsInGuest = false; });
     int64 BadTick = 0;
     First->OnDesync.StandInListen([&](int64 Tick) { BadTick = Tick; });
-    EXPECT(Server->HostMatch(TwoArmies(1)) && First->JoinMatch({}) && Second->JoinMatch({}));
+    First->OnUnresolvedDesync.StandInListen([&](int64) { BadTick = -1; });
+    RegisterStraying(false);
+    EXPECT(Server->HostMatch(TwoArmies(1)));
+    RegisterStraying(true);
+    EXPECT(First->JoinMatch({}) && Second->JoinMatch({}));
     Stage.Play(6);
     Stage.ExpectInStep(Server, First);
     Stage.ExpectInStep(Server, Second);
@@ -127,5 +148,6 @@ void CheckHosts() {
     AMatchSurvivesItsListenServer();
     AMatchSurvivesAHostWhoQuits();
     ADedicatedServerOverrulesAllItsGuests();
+    ADuelCannotTellWhoIsWrong();
     BotsPlayAloneAndOnAHost();
 }

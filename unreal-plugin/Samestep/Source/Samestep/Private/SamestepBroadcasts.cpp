@@ -104,6 +104,8 @@ void FSamestepSession::BroadcastMatchEvent(USamestepSubsystem& Owner, const ss::
     } else if (Event.kind == SS_MATCH_DESYNC) {
         UE_LOG(LogSamestep, Error, TEXT("Desync on tick %u"), uint32{Event.tick});
         Owner.OnDesync.Broadcast(Event.tick);
+        if (Owner.Session.Get() == this && Event.was_tie && Event.players.empty())
+            Owner.OnUnresolvedDesync.Broadcast(Event.tick);
     } else if (Event.kind == SS_MATCH_BOT_FAILED) {
         Owner.Report({SS_REFUSED, "a bot has failed, and was removed: " + Event.message});
     } else if (Event.kind == SS_MATCH_CLOSED) {

@@ -246,9 +246,13 @@ public:
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
     FSamestepPlayersDelegate OnWaiting;
 
-    /** Hashes first differed on this tick. Its state has been saved, and the minority is healed. */
+    /** Hashes first differed on this tick. Its state has been saved, and who is wrong is healed. */
     UPROPERTY(BlueprintAssignable, Category = "Samestep")
     FSamestepTickDelegate OnDesync;
+
+    /** It follows OnDesync if nothing shows who is wrong. The worlds stay apart: end the match. */
+    UPROPERTY(BlueprintAssignable, Category = "Samestep")
+    FSamestepTickDelegate OnUnresolvedDesync;
 
     /** Each new frame, once: the place to read typed events. */
     FSamestepFrameDelegate OnFrame;
