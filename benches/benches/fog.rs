@@ -77,12 +77,16 @@ fn start_with_sight(scene: &Armies, map: &Map, has_fog: bool, sight: [Fixed; 2])
     Simulation::new(&game.freeze().expect("a valid game"), setup).expect("room for all")
 }
 
-fn send_all(simulation: &mut Simulation, scene: &Armies) {
+/// Sends one unit in so many to the goal.
+fn send(simulation: &mut Simulation, scene: &Armies, one_in: usize) {
     for player in (1..=4).map(Player) {
         let view = simulation.view();
         let units = view.iter::<&Mover>().map(|(unit, _)| unit);
-        let units: Vec<_> = units.filter(|&unit| view.owner(unit) == player).collect();
-        simulation.submit(player, Order::move_to(point(scene.goal)), &units).expect("a seat");
+        let units = units.filter(|&unit| view.owner(unit) == player);
+        let units: Vec<_> = units.skip(one_in - 1).step_by(one_in).collect();
+        if !units.is_empty() {
+            simulation.submit(player, Order::move_to(point(scene.goal)), &units).expect("a seat");
+        }
     }
 }
 
@@ -94,7 +98,7 @@ fn measure_long_sight(goal: &str, file: &str) {
         let stopwatch = Stopwatch::new("rts.vision.update");
         simulation.set_threads(1);
         simulation.set_probe(Some(stopwatch.clone()));
-        send_all(&mut simulation, scene);
+        send(&mut simulation, scene, 1);
         let began = ThreadTime::now();
         (0..TICKS).for_each(|_| simulation.step().expect("no failure"));
         let mean = began.elapsed().as_secs_f64() * 1000.0 / f64::from(TICKS);
@@ -107,6 +111,21 @@ fn measure_long_sight(goal: &str, file: &str) {
     report_goal(goal, long / short, Target::AtMost(5.0));
 }
 
+/// The fog of four armies that stand, but for one unit in a hundred, against that of their march.
+fn measure_standing(goal: &str, file: &str) {
+    let (scene, map) = (&BATTLES[0].0, Map::parse(file).expect("a valid map"));
+    let [still, stirring, marching] = [usize::MAX, 100, 1].map(|one_in| {
+        let (mut simulation, stopwatch) =
+            (start(scene, &map, true), Stopwatch::new("rts.vision.update"));
+        simulation.set_threads(1);
+        simulation.set_probe(Some(stopwatch.clone()));
+        send(&mut simulation, scene, one_in);
+        (0..TICKS / 3).for_each(|_| simulation.step().expect("no failure"));
+        stopwatch.median_and_worst()[0]
+    });
+    println!("{goal}: ms: all still {still:.3}, 1% moving {stirring:.3}, all moving {marching:.3}");
+}
+
 fn measure_fog(scene: &Armies, map: &Map) -> f64 {
     let [without, with] = [false, true].map(|has_fog| {
         let mut kept = None;
@@ -115,7 +134,7 @@ fn measure_fog(scene: &Armies, map: &Map) -> f64 {
     let (mut simulation, stopwatch) =
         (start(scene, map, true), Stopwatch::new("rts.vision.update"));
     simulation.set_probe(Some(stopwatch.clone()));
-    send_all(&mut simulation, scene);
+    send(&mut simulation, scene, 1);
     (0..TICKS).for_each(|_| simulation.step().expect("no failure"));
     let ([median, worst], units) = (stopwatch.median_and_worst(), scene.units);
     let bytes = (with - without) / i64::from(units);
@@ -159,6 +178,9 @@ fn main() {
     let maps = [("", Some(BATTLES[0].1.map())), ("_starcraft", real_file(REAL_MAPS[0]))];
     for (goal, file) in maps.map(|(name, file)| (format!("sight_120_vs_12{name}"), file)) {
         file.filter(|_| is_chosen(&goal)).inspect(|file| measure_long_sight(&goal, file));
+    }
+    if is_chosen("fog_standing") {
+        measure_standing("fog_standing", &BATTLES[0].1.map());
     }
     if !is_chosen("fog_100000_vs_10000_starcraft") {
         return;

@@ -78,6 +78,11 @@ impl<'w> Surface<'w> {
         })
     }
 
+    /// The [`digest`](Self::digest) of a match's surface, without the cost of making that.
+    pub(crate) fn digest_in(view: &View<'_>) -> u64 {
+        view.unlimited().singleton::<EditsDigest>().digest
+    }
+
     /// `rest` is given the map's size.
     pub(super) fn new(
         setup: &'w Setup,

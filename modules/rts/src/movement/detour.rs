@@ -217,8 +217,8 @@ fn serve(tick: &mut Tick<'_>, budget: Setting<i64>) {
         let mut lattice = Lattice::new(body, &survey.standing, ground, tiles);
         let outcome = search.run(&mut lattice, &errand, (place >> 16) as u16);
         overdraft += i64::from(search.work);
-        if errand.is_exact() && outcome == Outcome::NO_WAY {
-            overdraft += PLUG_WORK * report_blockers(tick, &survey, &body);
+        if errand.is_exact() {
+            overdraft += PLUG_WORK * report_blockers(tick, &survey, (&body, errand.low), outcome);
         }
         let is_cut_short = outcome == Outcome::FOUND && search.corners.len() > CORNERS;
         let kept = &search.corners[..search.corners.len().min(CORNERS)];
@@ -236,13 +236,20 @@ fn serve(tick: &mut Tick<'_>, budget: Setting<i64>) {
     tick.singleton_mut::<Overdraft>().work = overdraft.max(0);
 }
 
-/// Has the team's routes avoid those who leave a unit no way nearby. Returns how many they are.
-fn report_blockers(tick: &mut Tick<'_>, survey: &Survey, mover: &Body) -> i64 {
-    let mut blockers = Vec::new();
-    survey.standing.any([mover.at; 2], mover.radius + PLUG_REACH[0], |body| {
+/// Has the team's routes avoid those who leave a unit no way nearby, and the unseen ones that it has
+/// run into, which it would forget as it stepped aside. Returns how many they are.
+fn report_blockers(
+    tick: &mut Tick<'_>,
+    survey: &Survey,
+    (mover, end): (&Body, [i32; 2]),
+    outcome: Outcome,
+) -> i64 {
+    let (mut blockers, has_way) = (Vec::new(), outcome != Outcome::NO_WAY);
+    survey.standing.any([mover.at; 2], mover.radius + PLUG_REACH[usize::from(has_way)], |body| {
         let reach = PLUG_REACH[usize::from(body.is_enemy_of(mover))] + mover.radius + body.radius;
         let is_near = body.distance_squared(mover.at) < i64::from(reach).pow(2);
-        if is_near && body.hindrance_to(mover) == Hindrance::Hard {
+        let counts = !has_way || body.is_hidden_from(mover);
+        if is_near && counts && body.hindrance_to(mover) == Hindrance::Hard {
             blockers.push(*body);
         }
         false
@@ -250,7 +257,9 @@ fn report_blockers(tick: &mut Tick<'_>, survey: &Survey, mover: &Body) -> i64 {
     blockers.sort_unstable_by_key(|body| body.unit);
     blockers.dedup_by_key(|body| body.unit);
     for &Body { unit, at, radius, .. } in &blockers {
-        let disc = Disc { centre: widen(at), radius: widen([radius, 0]).x + PLUG_MARGIN };
+        // The margin lies behind it. A unit that stood within would find it as cheap to go on as back.
+        let behind = (widen(end) - widen(mover.at)).with_length(PLUG_MARGIN);
+        let disc = Disc { centre: widen(at) + behind, radius: widen([radius, 0]).x + PLUG_MARGIN };
         report_plug(tick, tick.owner(mover.unit), unit, disc);
     }
     blockers.len() as i64

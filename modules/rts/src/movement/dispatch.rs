@@ -5,6 +5,7 @@ use samestep_core::parallel::usual_share;
 use samestep_core::{Entity, Tick, View, fx};
 
 use super::Mover;
+use super::detour::drop_detour;
 use super::flows::{Fields, Flow, FlowKey};
 use super::goal::Aims;
 use super::journey::Journey;
@@ -150,6 +151,11 @@ impl Dispatcher {
                 let Outcome::Found(leg) = self.find(tick, navigation, &mut client, quota) else {
                     return self.work;
                 };
+                // Its detour leads back to the old route, which may go through the new plug.
+                if is_stale && ground.is_plugged(disc.centre, disc.centre, disc.radius + Fixed::ONE)
+                {
+                    drop_detour(tick, unit);
+                }
                 way = client.way;
                 leg
             }

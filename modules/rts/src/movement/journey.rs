@@ -212,7 +212,13 @@ impl Journey {
             let edge = radius + outlook.disc.radius + outlook.disc.radius;
             // A group has places of its own, unless others were there before it.
             let is_full = radius > spread + spread / Fixed::from_int(2);
-            is_full && (is_held_up || outlook.disc.centre.is_within(self.goal, edge))
+            // One that pushed on to a place that another has been pushed to would drive all away.
+            let Disc { centre, radius } = outlook.disc;
+            let is_displaced = !self.is_ranked.get()
+                && centre.is_within(self.goal, spread)
+                && !centre.is_within(self.place, radius * Fixed::from_int(4))
+                && outlook.survey.standing.is_taken(&body, narrow(self.place));
+            is_displaced || is_full && (is_held_up || centre.is_within(self.goal, edge))
         })
     }
 

@@ -202,7 +202,7 @@ impl Planner {
         // A tick that has taken thousands of orders has little time left.
         let new = pressing.saturating_sub(tick.singleton::<Turns>().backlog as usize);
         let is_flooded = new > 4 * RUSH as usize;
-        let (nodes, most) = if is_flooded { (nodes / 4, nodes / 4) } else { (nodes, 5 * nodes) };
+        let (nodes, most) = if is_flooded { (nodes / 10, nodes / 10) } else { (nodes, 5 * nodes) };
         let (mut spent, mut reviewed) = (0, 0);
         // Equals take turns to go first, in case the budget serves only one.
         let first = tick.tick() as usize % (tick.players().len() + 1);

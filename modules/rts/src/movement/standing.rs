@@ -13,6 +13,8 @@ const CELL_BITS: u32 = 17;
 const SIDE: usize = 256;
 /// A body is listed in each cell that it reaches into by more than this.
 const OVERHANG: i32 = 1 << 15;
+/// A unit has run into an unseen one within so many percent of the distance at which they touch.
+const FELT: i32 = 150;
 const GATHERINGS: usize = 1024;
 const END: u32 = u32::MAX;
 
@@ -46,6 +48,8 @@ pub(crate) struct Body {
     pub(super) footing: Footing,
     /// The key of the goal that it has come to rest at, or 0.
     pub(super) gathering: u16,
+    /// The teams that do not see it: bit 0 for that of player 1, and so on.
+    pub(super) hidden_from: u16,
 }
 
 impl Body {
@@ -55,15 +59,31 @@ impl Body {
     }
 
     #[inline]
+    pub(super) fn is_hidden_from(&self, mover: &Self) -> bool {
+        u32::from(self.hidden_from) << 1 >> mover.team & 1 != 0
+    }
+
+    #[inline]
     pub(super) fn hindrance_to(&self, mover: &Self) -> Hindrance {
         match self.footing {
             // One that has only just set off finds itself here.
             _ if self.layer != mover.layer || self.unit == mover.unit => Hindrance::None,
+            _ if self.is_hidden_from(mover)
+                && self.distance_squared(mover.at) > self.contact_squared(mover, FELT) =>
+            {
+                Hindrance::None
+            }
             Footing::Fixed => Hindrance::Hard,
             _ if self.is_enemy_of(mover) => Hindrance::Hard,
             Footing::Firm => Hindrance::Soft,
             Footing::Idle => Hindrance::None,
         }
+    }
+
+    /// Two teams with one goal get different slots, so that neither feels the other's numbers.
+    #[inline]
+    fn gathering_slot(&self) -> usize {
+        (usize::from(self.gathering) + usize::from(self.team)) % GATHERINGS
     }
 
     /// The square of `percent` of the distance at which the two touch.
@@ -119,7 +139,7 @@ impl Standing {
     }
 
     pub(super) fn add(&mut self, body: Body) {
-        self.gatherings[usize::from(body.gathering) % GATHERINGS] += i64::from(body.radius).pow(2);
+        self.gatherings[body.gathering_slot()] += i64::from(body.radius).pow(2);
         for cell in cells(body.at, body.at, (body.radius - OVERHANG).max(0)) {
             let next = std::mem::replace(&mut self.firsts[cell], self.bodies.len() as u32);
             self.bodies.push((body, next));
@@ -211,14 +231,23 @@ impl Standing {
         most
     }
 
+    /// Whether one that has come to rest at the goal of `mover` stands on `place`.
+    pub(super) fn is_taken(&self, mover: &Body, place: [i32; 2]) -> bool {
+        self.any([place; 2], mover.radius, |body| {
+            (body.gathering, body.layer, body.team) == (mover.gathering, mover.layer, mover.team)
+                && body.distance_squared(place) < body.contact_squared(mover, 85)
+        })
+    }
+
     /// If `mover` touches one that has come to rest at its goal, the radius of all who have.
     pub(super) fn gathering_touched(&self, mover: &Body) -> Option<i32> {
         let touches = |body: &Body| {
             (body.gathering, body.layer) == (mover.gathering, mover.layer)
+                && body.team == mover.team
                 && body.unit != mover.unit
                 && body.distance_squared(mover.at) < body.contact_squared(mover, 125)
         };
-        let area = self.gatherings[usize::from(mover.gathering) % GATHERINGS];
+        let area = self.gatherings[mover.gathering_slot()];
         (area != 0 && self.any([mover.at; 2], 2 * mover.radius, touches))
             .then(|| (area.isqrt() * 5 / 4) as i32)
     }

@@ -5,6 +5,7 @@ use samestep_core::parallel::{sift, usual_share};
 use samestep_core::{Cache, Definition, Entity, MAX_PLAYERS, Player, Tick, View};
 
 use super::journey::{Journey, Parked, narrow};
+use super::onlookers::Strangers;
 use super::standing::{Body, Footing, Standing};
 use super::traffic::{Trace, Traffic, Traveller};
 use super::{Braced, Diverted, Firm, Mover};
@@ -64,6 +65,9 @@ pub(crate) struct Survey {
     pub(super) teams: Teams,
     /// For each district, a bit for each team that moves in it, and one for each that moves near it.
     districts: Vec<[u32; 2]>,
+    /// Working memory. A trace comes with its team.
+    passing: Strangers<(Trace, u8)>,
+    waiting: Strangers<Body>,
     rank_salt: u32,
     phase: u32,
     /// One less than the power of two of the ticks from one glance to the next.
@@ -83,6 +87,8 @@ impl Cache for Survey {
             standing: Standing::new(),
             teams: Teams::default(),
             districts: vec![[0; 2]; DISTRICTS * DISTRICTS],
+            passing: Strangers::default(),
+            waiting: Strangers::default(),
             rank_salt: 0,
             phase: 0,
             glance_mask: (1 << (definition.tick_rate() * 2 / 5).max(1).ilog2()) - 1,
@@ -109,6 +115,12 @@ fn note_mover(districts: &mut [[u32; 2]], at: [i32; 2], team: u8) {
                 .for_each(|right| districts[district(at, [right, down])][1] |= 1 << team);
         }
     }
+}
+
+/// A bit for each team but `own` that moves near a point.
+#[inline]
+fn others_near(districts: &[[u32; 2]], at: [i32; 2], own: u8) -> u32 {
+    districts[district(at, [0, 0])][1] & !(1 << own)
 }
 
 /// A number that points share if they lie in one square of 2^`bits` metres.
@@ -143,7 +155,8 @@ impl Survey {
     fn note_movers(&mut self, tick: &mut Tick<'_>) -> bool {
         tick.visit::<(&Journey, &Parked)>(|tick, unit| _ = tick.remove::<Parked>(unit));
         tick.for_each::<(&Diverted, &mut Journey)>(|_, (_, journey)| journey.leave_traffic());
-        let Self { traffic, teams, districts, rank_salt, .. } = self;
+        let Self { traffic, teams, districts, rank_salt, passing, .. } = self;
+        passing.reserve(64 * usual_share(tick));
         let (mut any, place) = (false, |at: &Transform| narrow(within_world(at.position.xy())));
         tick.iter::<(&Transform, &Diverted)>().for_each(|(unit, (at, _))| {
             note_mover(districts, place(at), teams.of(tick, unit));
@@ -160,21 +173,32 @@ impl Survey {
                 let traveller = Traveller { at, rank: Self::ranked(journey, *rank_salt), team };
                 let trace =
                     (flow != [0; 2]).then(|| Trace::new(traveller, flow, advice, unit.index()));
-                Some((at, team, trace))
+                Some((unit, at, team, trace))
             },
-            |(at, team, trace)| {
+            |(unit, at, team, trace)| {
                 note_mover(districts, at, team);
                 if let Some(trace) = trace {
-                    traffic.mark(trace);
+                    traffic.mark(trace, team);
+                    if !trace.is_claim() {
+                        passing.push(unit, at, (trace, team));
+                    }
                 }
                 any = true;
             },
         );
+        let near = |at, &(_, team): &(Trace, u8)| others_near(districts, at, team);
+        passing.resolve(tick, near, |(trace, _), mut onlookers| {
+            while onlookers != 0 {
+                traffic.mark(trace, onlookers.trailing_zeros() as u8);
+                onlookers &= onlookers - 1;
+            }
+        });
         any
     }
 
     fn note_standing(&mut self, tick: &Tick<'_>) {
-        let Self { standing, teams, districts, .. } = self;
+        let Self { standing, teams, districts, waiting, .. } = self;
+        waiting.reserve(16 * usual_share(tick));
         let find = |unit, (at, mover): (&Transform, &Mover)| {
             look_ahead(mover);
             if mover.wanted_velocity != Vector2::ZERO && mover.speed > Fixed::ZERO {
@@ -200,7 +224,17 @@ impl Survey {
             let body = Body { footing, gathering, ..body_of(teams, tick, unit, disc) };
             (body.layer != Layer::Apart && !tick.has::<Obstacle>(unit)).then_some(body)
         };
-        sift(tick.jobs(), tick.chunks::<(&Transform, &Mover)>(), find, |body| standing.add(body));
+        sift(tick.jobs(), tick.chunks::<(&Transform, &Mover)>(), find, |body| {
+            match others_near(districts, body.at, body.team) {
+                0 => standing.add(body),
+                _ => waiting.push(body.unit, body.at, body),
+            }
+        });
+        let near = |at, body: &Body| others_near(districts, at, body.team);
+        waiting.resolve(tick, near, |body, onlookers| {
+            let hidden = near(body.at, &body) & !onlookers;
+            standing.add(Body { hidden_from: (hidden >> 1) as u16, ..body });
+        });
     }
 
     #[inline]

@@ -2,7 +2,8 @@
 //!
 //! Avoidance alone sees only the next unit, and armies must settle this well before they touch. A
 //! stream is all the units that have one goal. Half of its units mark the cells that they are in,
-//! and the rest claim cells ahead. Lengths are in 2^-16 m.
+//! and the rest claim cells ahead. Each team has cells of its own, with its units and the marks of
+//! the others that it sees. Lengths are in 2^-16 m.
 
 use samestep_core::record;
 
@@ -55,6 +56,12 @@ impl Trace {
         let key = u32::from(rank) << 16 | u32::from(team) << PART_BITS | part;
         Self { key, cell, flow, queue, is_claim: lead != 0 }
     }
+
+    /// Only friends know where a stream is about to be.
+    #[inline]
+    pub(super) fn is_claim(&self) -> bool {
+        self.is_claim
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +78,10 @@ struct Stream {
 struct Cell {
     streams: [Stream; 2],
     index: u16,
+    /// The team that it is for.
+    team: u8,
+    /// Where the same cell of a further team is in `others`, if anywhere.
+    next: u32,
 }
 
 record! {
@@ -95,6 +106,7 @@ pub(super) struct Traffic {
     /// Where each cell is in `cells`. It is stale unless that cell names it.
     slots: Vec<u16>,
     cells: Vec<Cell>,
+    others: Vec<Cell>,
 }
 
 /// The index of a point's cell, and which of the parts of the world that share it the point is in.
@@ -139,11 +151,9 @@ impl Stream {
         self.flows[0].map(i32::from)
     }
 
-    /// Only friends know where a stream is about to be.
     #[inline]
-    fn known_to(&self, team: u8) -> [i32; 2] {
-        let knows = i32::from(self.key as u16 >> PART_BITS == u16::from(team));
-        [0, 1].map(|axis| i32::from(self.flows[0][axis]) + knows * i32::from(self.flows[1][axis]))
+    fn whole(&self) -> [i32; 2] {
+        [0, 1].map(|axis| i32::from(self.flows[0][axis]) + i32::from(self.flows[1][axis]))
     }
 }
 
@@ -154,9 +164,9 @@ impl Cell {
     }
 
     #[inline]
-    fn opposes(&self, Traveller { rank, team, .. }: Traveller, unit: [i32; 2]) -> bool {
+    fn opposes(&self, Traveller { rank, .. }: Traveller, unit: [i32; 2]) -> bool {
         self.streams.iter().filter(|stream| stream.rank() != rank).any(|stream| {
-            let (along, squared) = along(stream.known_to(team), unit);
+            let (along, squared) = along(stream.whole(), unit);
             along < 0 && 2 * along * along > squared
         })
     }
@@ -164,25 +174,41 @@ impl Cell {
 
 impl Traffic {
     pub(super) fn new() -> Self {
-        Self { slots: vec![0; SIDE * SIDE], cells: Vec::new() }
+        Self { slots: vec![0; SIDE * SIDE], cells: Vec::new(), others: Vec::new() }
     }
 
     /// Empties it, and makes room for `usual` cells.
     pub(super) fn clear(&mut self, usual: usize) {
         self.cells.clear();
         self.cells.reserve(usual);
+        self.others.clear();
+        self.others.reserve(usual / 4);
     }
 
+    /// Shows a trace to one team.
     #[inline]
-    pub(super) fn mark(&mut self, Trace { key, cell: index, flow, queue, is_claim }: Trace) {
+    pub(super) fn mark(&mut self, trace: Trace, team: u8) {
+        let Trace { key, cell: index, flow, queue, is_claim } = trace;
         let mut new = Stream { key, flows: [[0; 2]; 2], queue };
         new.flows[usize::from(is_claim)] = flow.map(i16::from);
         let slot = &mut self.slots[usize::from(index)];
-        let Some(cell) = self.cells.get_mut(usize::from(*slot)).filter(|cell| cell.index == index)
+        let fresh = |next| Cell { streams: [new; 2], index, team, next };
+        let Some(mut cell) = self.cells.get_mut(usize::from(*slot)).filter(|it| it.index == index)
         else {
             *slot = self.cells.len() as u16;
-            return self.cells.push(Cell { streams: [new; 2], index });
+            return self.cells.push(fresh(u32::MAX));
         };
+        if cell.team != team {
+            let mut at = cell.next as usize;
+            while let Some(other) = self.others.get(at).filter(|other| other.team != team) {
+                at = other.next as usize;
+            }
+            if at >= self.others.len() {
+                let next = std::mem::replace(&mut cell.next, self.others.len() as u32);
+                return self.others.push(fresh(next));
+            }
+            cell = &mut self.others[at];
+        }
         let replaces = [new.key > cell.streams[0].key, new.key < cell.streams[1].key];
         for (stream, replaces) in cell.streams.iter_mut().zip(replaces) {
             if stream.key == new.key {
@@ -196,23 +222,28 @@ impl Traffic {
     }
 
     #[inline]
-    fn cell(&self, at: [i32; 2]) -> Option<&Cell> {
+    fn cell(&self, at: [i32; 2], team: u8) -> Option<&Cell> {
         let (index, part) = locate(at);
-        let cell = self.cells.get(usize::from(self.slots[usize::from(index)]))?;
-        (cell.index == index && cell.streams[0].key % (1 << PART_BITS) == part).then_some(cell)
+        let slot = usize::from(self.slots[usize::from(index)]);
+        let mut cell = self.cells.get(slot).filter(|cell| cell.index == index)?;
+        while cell.team != team {
+            cell = self.others.get(cell.next as usize)?;
+        }
+        (cell.streams[0].key % (1 << PART_BITS) == part).then_some(cell)
     }
 
     /// Whether others come the opposite way within 30 m. `unit` is the direction, 2^20 long.
     pub(super) fn is_opposed(&self, traveller: Traveller, unit: [i32; 2]) -> bool {
-        let cells = (0..8).filter_map(|cells| self.cell(ahead(traveller.at, unit, 2 + 4 * cells)));
+        let Traveller { at, team, .. } = traveller;
+        let cells = (0..8).filter_map(|cells| self.cell(ahead(at, unit, 2 + 4 * cells), team));
         cells.into_iter().any(|cell| cell.opposes(traveller, unit))
     }
 
     /// `unit` is the direction, 2^20 long.
     pub(super) fn advise(&self, traveller: Traveller, unit: [i32; 2]) -> Advice {
-        let (mut advice, Traveller { at, rank, .. }) = (Advice::default(), traveller);
+        let (mut advice, Traveller { at, rank, team }) = (Advice::default(), traveller);
         for metres in [2, 6, FAR] {
-            let Some(cell) = self.cell(ahead(at, unit, metres)) else { continue };
+            let Some(cell) = self.cell(ahead(at, unit, metres), team) else { continue };
             let [highest, lowest] = &cell.streams;
             if highest.rank() == rank && lowest.rank() == rank && highest.queue == 0 {
                 continue;
@@ -231,17 +262,16 @@ impl Traffic {
     /// How far back the queue reaches, if a unit must wait before `cell`.
     fn queue_for(&self, cell: &Cell, traveller: Traveller, unit: [i32; 2]) -> Option<u8> {
         let Traveller { at, rank, team } = traveller;
-        let ([highest, lowest], own) = (&cell.streams, self.cell(at));
-        let flows = |stream: &Stream| stream.queue == 0 && is_busy(stream.known_to(team));
+        let ([highest, lowest], own) = (&cell.streams, self.cell(at, team));
+        let flows = |stream: &Stream| stream.queue == 0 && is_busy(stream.whole());
         // One that is in the other stream's way already had better get out of it.
         if own.is_some_and(|own| own.streams.iter().any(|it| it.rank() != rank && flows(it))) {
             return None;
         }
-        let must_yield =
-            highest.rank() > rank && flows(highest) && crosses(highest.known_to(team), unit);
+        let must_yield = highest.rank() > rank && flows(highest) && crosses(highest.whole(), unit);
         // A stream that has the right of way still lets the last of the other one clear.
         let is_clearing = (highest.rank() == rank && lowest.rank() != rank && lowest.queue == 0)
-            && is_busy(highest.known_to(team))
+            && is_busy(highest.whole())
             && !is_busy(highest.present())
             && crosses(lowest.present(), unit);
         if must_yield || is_clearing {

@@ -99,7 +99,7 @@ impl Navigation {
     /// [`current`](Self::current) for frequent calls: it reads the obstacles only if one has changed.
     pub(crate) fn followed<'w>(tick: &mut Tick<'w>) -> CacheMut<'w, Self> {
         let mut navigation = tick.cache_mut::<Self>();
-        let terrain = surface_digest(&Surface::of(tick));
+        let terrain = Surface::digest_in(tick);
         let (mut mark, version) = navigation.checked;
         let is_same = tick.changed_since::<&Obstacle>(&mut mark).is_some_and(|it| it.count() == 0);
         if !is_same || version != navigation.version || navigation.terrain != terrain {

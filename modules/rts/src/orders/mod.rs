@@ -186,9 +186,11 @@ fn send_after(tick: &mut Tick<'_>, unit: Entity, order: Order, count: usize, spr
     enqueue(tick, unit, job, order.queueing);
 }
 
+/// An order that replaces has had its units drop theirs already.
 fn enqueue(tick: &mut Tick<'_>, unit: Entity, job: Job, queueing: Queueing) {
     match queueing {
         Queueing::PREPEND => queue::prepend(tick, unit, job),
+        Queueing::REPLACE => queue::start(tick, unit, job),
         _ => queue::append(tick, unit, job),
     }
 }

@@ -270,6 +270,11 @@ pub(super) fn start_next(tick: &mut Tick<'_>, unit: Entity) {
 /// Puts `job` in place of the current task.
 pub(super) fn replace(tick: &mut Tick<'_>, unit: Entity, job: Job) {
     end(tick, unit);
+    start(tick, unit, job);
+}
+
+/// For a unit whose last task has just been ended.
+pub(super) fn start(tick: &mut Tick<'_>, unit: Entity, job: Job) {
     let Job { task, details } = job;
     if task.kind == OrderKind::STOP {
         return;

@@ -1,4 +1,4 @@
-//! Which tiles of a plane no eye can add to. A tile is sixteen rows of one strip.
+//! A set of a plane's tiles, such as those that no eye can add to. A tile is sixteen rows of one strip.
 
 use std::ops::Range;
 
@@ -7,10 +7,10 @@ use super::shadows::Disc;
 use crate::limits::MAX_MAP_SIDE;
 
 pub(super) const TILE_ROWS: usize = 16;
+pub(super) type Tile = [u32; TILE_ROWS];
 /// One more than a strip has tiles for, so that any 64 bits can be read at once.
 const WORDS: usize = MAX_MAP_SIDE as usize / TILE_ROWS / 64 + 1;
 
-/// It may lack tiles that are complete, which only costs time.
 #[derive(Default)]
 pub(super) struct Coverage {
     /// For each strip, a bit for each tile.
@@ -47,6 +47,38 @@ impl Coverage {
         let (words, bits) = (&mut self.strips[strip], u128::from(tiles) << (first % 64));
         words[first / 64] |= bits as u64;
         words[first / 64 + 1] |= (bits >> 64) as u64;
+    }
+
+    /// Each strip that the square round an eye meets, with its first tile there and a bit for each.
+    #[inline]
+    fn square(
+        layout: &Layout,
+        [x, y]: [u16; 2],
+        radius: usize,
+    ) -> impl Iterator<Item = (usize, usize, u64)> + use<> {
+        let tiles = met(span(y, radius, layout.height), TILE_ROWS);
+        let (first, bits) = (tiles.start, (1 << tiles.len()) - 1);
+        met(span(x, radius, layout.width), STRIP).map(move |strip| (strip, first, bits))
+    }
+
+    #[inline]
+    pub(super) fn add_square(&mut self, layout: &Layout, eye: [u16; 2], radius: usize) {
+        Self::square(layout, eye, radius).for_each(|(strip, at, bits)| self.add(strip, at, bits));
+    }
+
+    #[inline]
+    pub(super) fn meets_square(&self, layout: &Layout, eye: [u16; 2], radius: usize) -> bool {
+        Self::square(layout, eye, radius).any(|(strip, at, bits)| self.read(strip, at) & bits != 0)
+    }
+
+    /// Clears the cells of its tiles.
+    pub(super) fn erase(&self, plane: &mut [u32], layout: &Layout) {
+        for (words, strip) in self.strips.iter().zip(plane.chunks_mut(layout.height)) {
+            for (&word, rows) in words.iter().zip(strip.chunks_mut(64 * TILE_ROWS)) {
+                let tiles = rows.chunks_mut(TILE_ROWS).zip(0..64 - word.leading_zeros());
+                tiles.filter(|(_, bit)| word >> bit & 1 != 0).for_each(|(tile, _)| tile.fill(0));
+            }
+        }
     }
 
     /// Each strip in range of an eye, with how far away its nearest and its furthest column are.

@@ -4,8 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use super::coverage::{Coverage, TILE_ROWS, met, span};
+use super::coverage::{Coverage, TILE_ROWS, Tile, met, span};
 use super::grid::{Layout, STRIP};
+use super::hulls::{Hull, block_of, cells_of};
 use super::scenery::Scenery;
 use super::shadows::{Beams, Disc, columns};
 use super::stamping::stamp;
@@ -18,8 +19,8 @@ const MAX_BYTES: usize = 64 << 20;
 const KEPT_ROUNDS: u32 = 24;
 /// One eye in so many goes first. In a wide crowd those leave little to the rest.
 const SCOUT_STEP: usize = 16;
-
-type Tile = [u32; TILE_ROWS];
+/// A block with so many eyes gets a hull, which is consulted again after every so many.
+const HULL_EYES: usize = 6;
 
 /// What is seen from one cell, in the tiles of the plane.
 struct Outlook {
@@ -43,12 +44,15 @@ struct Sheet<'a> {
 #[derive(Default)]
 pub(super) struct LongRange {
     outlooks: BTreeMap<[u16; 2], Outlook>,
+    /// By block.
+    hulls: BTreeMap<[u16; 2], Hull>,
     bytes: usize,
     /// Counts calls of `draw`, and may wrap.
     round: u32,
     coverage: Coverage,
     /// Working memory.
     picture: Vec<u32>,
+    known: Vec<[u16; 2]>,
     missing: Vec<[u16; 2]>,
 }
 
@@ -65,12 +69,14 @@ fn sort_by_row(eyes: &mut Vec<[u16; 2]>) {
 
 impl LongRange {
     pub(super) fn forget(&mut self, is_stale: impl Fn([u16; 2]) -> bool) {
+        self.hulls.retain(|&block, _| !cells_of(block).any(&is_stale));
         self.keep(|eye, _| !is_stale(eye));
     }
 
     fn keep(&mut self, stays: impl Fn([u16; 2], &Outlook) -> bool) {
         self.outlooks.retain(|&eye, outlook| stays(eye, outlook));
-        self.bytes = self.outlooks.values().map(Outlook::bytes).sum();
+        let hulls = self.hulls.values().map(Hull::bytes);
+        self.bytes = self.outlooks.values().map(Outlook::bytes).chain(hulls).sum();
     }
 
     /// Draws and removes the `flyers`, and all the `eyes` but those within a wall or a building,
@@ -86,13 +92,14 @@ impl LongRange {
         self.round = self.round.wrapping_add(1);
         let (round, mut coverage) = (self.round, std::mem::take(&mut self.coverage));
         if round.is_multiple_of(KEPT_ROUNDS) {
+            self.hulls.retain(|_, hull| round.wrapping_sub(hull.used) <= KEPT_ROUNDS);
             self.keep(|_, outlook| round.wrapping_sub(outlook.used) <= KEPT_ROUNDS);
         }
         let mut sheet = Sheet { plane, layout, coverage: &mut coverage };
         if let Some(scenery) = scenery {
             sheet.coverage.reset(layout);
-            sort_by_row(eyes);
-            self.draw_known(eyes, flyers, disc, &mut sheet, scenery);
+            self.sort_out(eyes, flyers, disc, scenery);
+            self.draw_known(disc, &mut sheet, &scenery.blockers.exposed);
             self.draw_missing(disc, &mut sheet, scenery, beams);
         } else {
             flyers.append(eyes);
@@ -104,24 +111,60 @@ impl LongRange {
         self.coverage = coverage;
     }
 
-    /// Of the other eyes, those with nothing in their way go to `open`, and the rest to `missing`.
-    fn draw_known(
+    /// Those with an outlook go to `known`, block by block, those with nothing in their way to `open`,
+    /// and the rest to `missing`.
+    fn sort_out(
         &mut self,
         eyes: &mut Vec<[u16; 2]>,
         open: &mut Vec<[u16; 2]>,
         disc: &Disc,
-        sheet: &mut Sheet<'_>,
         scenery: &Scenery<'_>,
     ) {
+        let rank = |[x, y]: [u16; 2]| u64::from(y) << 16 | u64::from(x);
+        eyes.sort_unstable_by_key(|&eye| rank(block_of(eye)) << 32 | rank(eye));
+        eyes.dedup();
+        self.known.clear();
         self.missing.clear();
         for eye in eyes.extract_if(.., |eye| !scenery.blockers.are_near(*eye, 0)) {
             if let Some(outlook) = self.outlooks.get_mut(&eye) {
                 outlook.used = self.round;
-                sheet.draw(outlook, &scenery.blockers.exposed);
+                self.known.push(eye);
             } else if scenery.is_near(eye, disc.radius) {
                 self.missing.push(eye);
             } else {
                 open.push(eye);
+            }
+        }
+    }
+
+    /// One eye of each block goes first. In a crowd, those leave little to the rest.
+    fn draw_known(&mut self, disc: &Disc, sheet: &mut Sheet<'_>, exposed: &[u32]) {
+        let Self { outlooks, hulls, known, bytes, round, .. } = self;
+        let (blocks, layout) = (known.chunk_by(|&a, &b| block_of(a) == block_of(b)), sheet.layout);
+        blocks.clone().for_each(|eyes| sheet.draw(&outlooks[&eyes[0]], exposed, None));
+        for eyes in blocks {
+            let (block, rest) = (block_of(eyes[0]), &eyes[1..]);
+            if rest.len() < HULL_EYES || *bytes > MAX_BYTES && !hulls.contains_key(&block) {
+                rest.iter().for_each(|eye| sheet.draw(&outlooks[eye], exposed, None));
+                continue;
+            }
+            let hull = hulls.entry(block).or_insert_with(|| {
+                let hull = Hull::new(block, disc.radius, layout);
+                *bytes += hull.bytes();
+                hull
+            });
+            for &eye in rest {
+                if hull.admit(eye) {
+                    outlooks[&eye].add_to(hull, layout, exposed);
+                }
+            }
+            hull.used = *round;
+            hull.want_all();
+            for some in rest.rchunks(HULL_EYES) {
+                if !hull.narrow(sheet.plane, layout, sheet.coverage) {
+                    break;
+                }
+                some.iter().for_each(|eye| sheet.draw(&outlooks[eye], exposed, Some(hull)));
             }
         }
     }
@@ -142,7 +185,7 @@ impl LongRange {
             let exposed = &scenery.blockers.exposed;
             let outlook =
                 Outlook::new(eye, disc, &self.picture, (sheet.layout, exposed), self.round);
-            sheet.draw(&outlook, exposed);
+            sheet.draw(&outlook, exposed, None);
             if self.bytes + outlook.bytes() <= MAX_BYTES {
                 self.bytes += outlook.bytes();
                 self.outlooks.insert(eye, outlook);
@@ -192,6 +235,22 @@ impl Outlook {
         Self { corner, strips: strips.map(convert).collect(), tiles: tiles.into(), used }
     }
 
+    fn add_to(&self, hull: &mut Hull, layout: &Layout, exposed: &[u32]) {
+        let ([left, top], mut tiles) = (self.corner, self.tiles.iter());
+        for (&[whole, partial], strip) in self.strips.iter().zip(left..) {
+            let all = exposed[strip * layout.height..][..layout.height].chunks(TILE_ROWS).skip(top);
+            for (all, bit) in all.zip(0..64 - (whole | partial).leading_zeros() as usize) {
+                if whole >> bit & 1 != 0 {
+                    hull.add([strip, top + bit], all);
+                } else if partial >> bit & 1 != 0
+                    && let Some(tile) = tiles.next()
+                {
+                    hull.add([strip, top + bit], tile);
+                }
+            }
+        }
+    }
+
     fn bytes(&self) -> usize {
         2 * size_of::<Self>() + size_of_val(&*self.strips) + size_of_val(&*self.tiles)
     }
@@ -199,12 +258,12 @@ impl Outlook {
 
 impl Sheet<'_> {
     #[inline]
-    fn draw(&mut self, outlook: &Outlook, exposed: &[u32]) {
+    fn draw(&mut self, outlook: &Outlook, exposed: &[u32], hull: Option<&Hull>) {
         let (height, [left, top], mut tiles) =
             (self.layout.height, outlook.corner, &*outlook.tiles);
         for (&[whole, partial], strip) in outlook.strips.iter().zip(left..) {
-            let (mut wanted, mut completed) =
-                ((whole | partial) & !self.coverage.read(strip, top), whole);
+            let useful = (whole | partial) & hull.map_or(u64::MAX, |it| it.wanted(strip, top));
+            let (mut wanted, mut completed) = (useful & !self.coverage.read(strip, top), whole);
             while wanted != 0 {
                 let bit = wanted.trailing_zeros();
                 let row = (top + bit as usize) * TILE_ROWS;

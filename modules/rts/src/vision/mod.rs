@@ -6,7 +6,9 @@
 mod blockers;
 mod coverage;
 mod elevations;
+mod eyes;
 mod grid;
+mod hulls;
 mod long_range;
 mod memory;
 mod outskirts;
@@ -15,6 +17,7 @@ mod rules;
 mod scenery;
 mod shadows;
 mod sight_line;
+mod silhouettes;
 mod stamping;
 mod stamps;
 mod texture;
@@ -31,9 +34,9 @@ pub(crate) use self::rules::{apply_game_rules, has_game_rules};
 pub use self::sight_line::line_of_sight;
 pub use self::texture::*;
 pub(crate) use crate::buildings::{Landmark, LastSeen};
-use crate::cloak;
 use crate::footing::{FIRST_SETTLE_SYSTEM, SETTLE_SYSTEM};
 use crate::units::{UnitStage, on_new_unit};
+use crate::{cloak, movement};
 
 pub(crate) const MODULE: &str = "rts.vision";
 const REVISION: u32 = 2;
@@ -83,6 +86,7 @@ pub(crate) fn install(game: &mut Builder) {
         }
     });
     game.visibility(rules::FOG_FILTER, queries::filter);
+    movement::hide_units_by(game, queries::blindfold);
     game.frame_buffer(FogTexture::ID, texture::fill);
     game.frame_buffer(texture::OUTSKIRTS_ID, texture::fill_outskirts);
 

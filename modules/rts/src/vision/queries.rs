@@ -6,7 +6,8 @@ use samestep_core::{Entity, Player, RawType, Record, Sighting, Subject, View};
 use super::grid::{FogGrid, FogWord, Layout, STRIP};
 use super::outskirts::{self, TILE_WORDS, Tile};
 use super::rules;
-use crate::cloak;
+use crate::cloak::{self, Cloaked};
+use crate::movement::Watched;
 use crate::navigation::Obstacle;
 
 /// Every player's fog, as of the last update. Any number of threads can share one.
@@ -156,6 +157,24 @@ pub(super) fn filter(view: &View<'_>, player: Player, sightings: &[Sighting], se
                 || view.get(entity).is_some_and(|footprint| visible.overlaps(footprint))
         });
         *seen = is_in_sight && !cloak::hides(view, player, entity);
+    }
+}
+
+/// Takes from each unit's onlookers those from whom the fog, a cloak or the game hides it.
+pub(super) fn blindfold(view: &View<'_>, units: &mut [Watched]) {
+    let vision = Vision::new(view);
+    let has_rules = rules::has_game_rules(view) || view.iter::<&Cloaked>().next().is_some();
+    for Watched { unit, at, onlookers } in units {
+        let [x, y] = at.map(|part| Fixed::from_raw(i64::from(part) << 16));
+        *onlookers &= u32::from(vision.seers(Vector2::new(x, y))) << 1 | 1;
+        if has_rules && let Some(at) = view.get::<Transform>(*unit) {
+            for player in view.players() {
+                let bit = 1 << player.0;
+                if *onlookers & bit != 0 && rules::conceal(view, player, *unit, at.position) {
+                    *onlookers ^= bit;
+                }
+            }
+        }
     }
 }
 

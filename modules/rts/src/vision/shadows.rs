@@ -5,6 +5,7 @@
 //! seen if any ray ends on it.
 
 use super::grid::STRIP;
+use super::silhouettes;
 
 /// Slopes are columns a row, in 2^-40. Different ones differ by 2^20 or more.
 const SLOPE_BITS: u32 = 40;
@@ -79,6 +80,21 @@ impl Beams {
 /// Draws what is seen from `eye`, whose own cell never blocks, on a grid of this size. `clear`
 /// gives the cells of a strip's row that let sight through.
 pub(super) fn cast(
+    clear: impl Fn(usize, i32) -> u32,
+    size: [i32; 2],
+    eye: [i32; 2],
+    disc: &Disc,
+    picture: &mut [u32],
+    beams: &mut Beams,
+) {
+    if disc.radius <= silhouettes::MAX_RADIUS {
+        silhouettes::cast(clear, size, eye, disc.radius, picture);
+    } else {
+        follow_beams(clear, size, eye, disc, picture, beams);
+    }
+}
+
+fn follow_beams(
     clear: impl Fn(usize, i32) -> u32,
     [width, height]: [i32; 2],
     [x, y]: [i32; 2],
@@ -189,4 +205,31 @@ fn between([first, last]: [i32; 2], edge: i64) -> Beam {
 #[inline]
 fn overlap(a: Beam, b: Beam) -> Option<Beam> {
     Some([a[0].max(b[0]), a[1].min(b[1])]).filter(|[low, high]| low < high)
+}
+
+#[cfg(test)]
+mod tests {
+    use samestep_core::math::Random;
+
+    use super::*;
+
+    #[test]
+    fn the_table_gives_the_same_cells_as_the_beams() {
+        let (mut random, mut beams) = (Random::new(1, 1), Beams::new());
+        for disc in (0..=silhouettes::MAX_RADIUS).map(Disc::new) {
+            for percent in [1, 3, 10, 25, 50] {
+                let mut word =
+                    || (0..32).map(|bit| u32::from(random.below(100) >= percent) << bit).sum();
+                let grid: [[u32; 3]; 40] = [[(); 3]; 40].map(|row| row.map(|()| word()));
+                let clear = |strip: usize, y: i32| grid[y as usize][strip];
+                for _ in 0..100 {
+                    let eye = [random.range(0, 69), random.range(0, 39)];
+                    let [mut quick, mut slow] = [(); 2].map(|()| disc.open.clone());
+                    cast(clear, [70, 40], eye, &disc, &mut quick, &mut beams);
+                    follow_beams(clear, [70, 40], eye, &disc, &mut slow, &mut beams);
+                    assert_eq!(quick, slow, "{} cells, {percent}%, {eye:?}", disc.radius);
+                }
+            }
+        }
+    }
 }

@@ -27,6 +27,8 @@ pub(super) struct Stamps {
     pub(super) eyes: Vec<[u16; 2]>,
     /// Those of aircraft, which nothing blocks.
     pub(super) flyers: Vec<[u16; 2]>,
+    /// How many the team has, with those that need not be drawn.
+    pub(super) count: usize,
     disc: Disc,
     long_range: LongRange,
     sets: Vec<Set>,
@@ -47,7 +49,7 @@ impl Stamps {
     pub(super) fn new(radius: usize) -> Self {
         let disc = Disc::new(radius);
         let (eyes, flyers, long_range, sets, pictures) = Default::default();
-        Self { eyes, flyers, disc, long_range, sets, pictures, round: 0 }
+        Self { eyes, flyers, count: 0, disc, long_range, sets, pictures, round: 0 }
     }
 
     /// Drops the pictures that may show any of these patches.
@@ -87,7 +89,7 @@ impl Stamps {
         let unhindered = open.iter().copied().chain(self.flyers.drain(..));
         unhindered.for_each(|eye| stamp(plane, layout, eye, &self.disc, &self.disc.open));
         if let Some(scenery) = scenery {
-            self.make_room(shaded.len() + open.len());
+            self.make_room(if radius < LONG_RADIUS { self.count } else { shaded.len() });
             self.round = self.round.wrapping_add(1);
             // In a crowd, a sparse lattice of eyes sees nearly all, and most others can be skipped.
             partition(shaded, |[x, y]| (x | y) % 4 == 0);

@@ -1,10 +1,11 @@
-//! Redraws every team's sight, one job for each team.
+//! Redraws what has changed of every team's sight, one job for each team.
 
 use samestep_core::math::{Fixed, Transform};
-use samestep_core::parallel::{for_each_part, sift};
-use samestep_core::{Cache, Definition, Entity, MAX_PLAYERS, Player, Subject, Tick, View};
+use samestep_core::parallel::for_each_part;
+use samestep_core::{Cache, Definition, MAX_PLAYERS, Player, Subject, Tick, View};
 
 use super::blockers::Patch;
+use super::eyes::{Eye, Eyes, Kind, Staleness};
 use super::grid::{FogGrid, FogWord, Layout, STRIP};
 use super::memory::Recollection;
 use super::outskirts::{Outskirts, Tile};
@@ -13,8 +14,7 @@ use super::shadows::{Beams, columns};
 use super::stamps::Stamps;
 use super::{HAS_FOG, Sight, Vision};
 use crate::map::Surface;
-use crate::prefetch::look_ahead;
-use crate::units::{Mobility, flies};
+use crate::units::flies;
 
 /// The most that one list holds.
 const MAX_FOG_BYTES: usize = 256 << 20;
@@ -24,6 +24,7 @@ const MAX_FOG_BYTES: usize = 256 << 20;
 pub(super) struct Workspace {
     layout: Layout,
     survey: Survey,
+    eyes: Eyes,
     /// One for each player. A team uses that of its first.
     teams: Vec<Team>,
     tiles: Vec<Tile>,
@@ -35,6 +36,9 @@ struct Team {
     stamps: Vec<Option<Box<Stamps>>>,
     beams: Beams,
     outskirts: Outskirts,
+    stale: Staleness,
+    /// Whether its player was the first of a team at the last update.
+    has_led: bool,
 }
 
 impl Cache for Workspace {
@@ -60,9 +64,11 @@ pub(super) fn run(tick: &mut Tick<'_>) {
     }
     let mut workspace = tick.cache_mut::<Workspace>();
     let surface = Surface::of(tick);
-    workspace.prepare(tick, surface.as_ref(), layout);
+    let has_scenery_changed = workspace.prepare(tick, surface.as_ref(), layout);
     let leaders = leaders(tick);
-    workspace.gather(tick, &leaders);
+    workspace.eyes.gather(tick, &layout, &leaders);
+    workspace.find_stale(tick, &leaders, has_scenery_changed);
+    workspace.sort_eyes(tick, &leaders);
     let jobs = tick.jobs();
     let (players, planes_len) = (tick.players(), 2 * layout.plane_len() * tick.players().len());
     let Workspace { survey, teams, tiles, .. } = &mut *workspace;
@@ -75,8 +81,8 @@ pub(super) fn run(tick: &mut Tick<'_>) {
             words.chunks_exact_mut(2 * layout.plane_len()).zip(&mut *teams).zip(0..MAX_PLAYERS);
         for_each_part(jobs, parts, |((planes, team), row)| {
             let (visible, explored) = planes.split_at_mut(layout.plane_len());
-            team.draw(visible, &layout, scenery.as_ref(), &survey.screens);
             if leaders[row] == row {
+                team.draw(visible, &layout, scenery.as_ref(), &survey.screens);
                 explore(explored, visible);
             }
         });
@@ -141,61 +147,88 @@ fn share_with_allies(words: &mut [u32], plane_len: usize, leaders: &[usize]) {
 }
 
 impl Workspace {
-    fn prepare(&mut self, view: &View<'_>, surface: Option<&Surface<'_>>, layout: Layout) {
+    /// Returns whether the scenery has changed.
+    fn prepare(&mut self, view: &View<'_>, surface: Option<&Surface<'_>>, layout: Layout) -> bool {
         if self.layout != layout {
             self.layout = layout;
-            self.survey = Survey::default();
-            let team = |_| Team {
-                stamps: Vec::new(),
-                beams: Beams::new(),
-                outskirts: Outskirts::default(),
-            };
-            self.teams = view.players().map(team).collect();
+            (self.survey, self.eyes) = Default::default();
+            self.teams = view.players().map(|_| Team::new()).collect();
         }
         let changed = self.survey.update(view, surface, layout);
         if !changed.is_empty() {
             let stamps = self.teams.iter_mut().flat_map(|team| &mut team.stamps).flatten();
             stamps.for_each(|stamps| stamps.forget(&changed));
         }
+        !changed.is_empty()
     }
 
-    /// Sorts the eyes by team and radius. Their order within those changes no picture.
-    fn gather(&mut self, tick: &Tick<'_>, leaders: &[usize; MAX_PLAYERS]) {
-        let Self { layout, teams, .. } = self;
-        let has_classes = tick.iter::<&Mobility>().next().is_some();
-        sift(
-            tick.jobs(),
-            tick.chunks::<(&Transform, &Sight)>(),
-            |entity, (at, sight)| {
-                look_ahead(at);
-                let leader = leaders.get(usize::from(tick.owner(entity).0).wrapping_sub(1));
-                let leader = *leader.filter(|_| sight.range > Fixed::ZERO)?;
-                let (at, radius) = (at.position.xy(), layout.radius(sight.range));
-                let [x, y] = layout.cell(at);
-                let is_outlying = layout.is_outlying(at, [x, y], radius);
-                let is_unusual = is_outlying || has_classes && flies(tick, entity);
-                let unusual = if is_unusual { entity } else { Entity::NULL };
-                Some(([leader, radius, x, y].map(|part| part as u16), unusual))
-            },
-            |([leader, radius, x, y], unusual)| {
-                let team = &mut teams[usize::from(leader)];
-                if unusual.is_null() {
-                    team.stamps(radius.into()).eyes.push([x, y]);
-                } else if let Some(at) = tick.get::<Transform>(unusual) {
-                    let (at, radius) = (at.position.xy(), usize::from(radius));
-                    if layout.is_outlying(at, [x, y].map(usize::from), radius) {
-                        let eye = (layout.distant_cell(at), radius as i64, flies(tick, unusual));
-                        team.outskirts.eyes.push(eye);
-                    } else {
-                        team.stamps(radius).flyers.push([x, y]);
-                    }
+    fn find_stale(&mut self, view: &View<'_>, leaders: &[usize], has_scenery_changed: bool) {
+        let (Self { layout, teams, eyes, .. }, vision) = (self, Vision::new(view));
+        let mut calm = 0_u32;
+        for (row, team) in teams.iter_mut().enumerate() {
+            if leaders[row] == row {
+                (calm, team.has_led) = (calm | 1 << row, true);
+            } else if team.has_led {
+                *team = Team::new();
+            }
+            team.stale.reset(layout, team.stamps.iter().flatten().map(|it| it.count).sum());
+        }
+        eyes.compare(|eye| {
+            if calm >> eye.team & 1 != 0 {
+                let stale = &mut teams[usize::from(eye.team)].stale;
+                stale.note(layout, eye);
+                calm ^= u32::from(stale.is_busy()) << eye.team;
+            }
+            calm != 0
+        });
+        for ((row, team), player) in teams.iter_mut().enumerate().zip(view.players()) {
+            if let Some([visible, _]) = vision.planes(player).filter(|_| leaders[row] == row) {
+                team.stale.settle(visible.words, has_scenery_changed);
+            }
+        }
+    }
+
+    /// Hands each team the eyes that it must draw, by radius.
+    fn sort_eyes(&mut self, view: &View<'_>, leaders: &[usize]) {
+        let Self { layout, teams, eyes, .. } = self;
+        let (mut changing, mut has_outliers) = (0_u32, false);
+        for (row, team) in teams.iter_mut().enumerate() {
+            if leaders[row] == row && !team.stale.is_none() {
+                changing |= 1 << row;
+                team.stamps.iter_mut().flatten().for_each(|stamps| stamps.count = 0);
+            }
+        }
+        for &Eye { cell, radius, team, kind } in if changing == 0 { &[] } else { &eyes.now[..] } {
+            has_outliers |= kind == Kind::Outlying;
+            if matches!(kind, Kind::Grounded | Kind::Flying) && changing >> team & 1 != 0 {
+                let (team, radius) = (&mut teams[usize::from(team)], usize::from(radius));
+                let is_stale =
+                    team.stale.is_total || team.stale.tiles.meets_square(layout, cell, radius);
+                let stamps = team.stamps(radius);
+                stamps.count += 1;
+                if is_stale {
+                    if kind == Kind::Flying { &mut stamps.flyers } else { &mut stamps.eyes }
+                        .push(cell);
                 }
-            },
-        );
+            }
+        }
+        for (entity, at) in view.iter::<&Transform>().take_while(|_| has_outliers) {
+            let eye = eyes.now.get(entity.index() as usize);
+            if let Some(&Eye { radius, team, kind: Kind::Outlying, .. }) = eye {
+                let eye =
+                    (layout.distant_cell(at.position.xy()), radius.into(), flies(view, entity));
+                teams[usize::from(team)].outskirts.eyes.push(eye);
+            }
+        }
     }
 }
 
 impl Team {
+    fn new() -> Self {
+        let (stamps, outskirts, stale) = Default::default();
+        Self { stamps, beams: Beams::new(), outskirts, stale, has_led: false }
+    }
+
     #[inline]
     fn stamps(&mut self, radius: usize) -> &mut Stamps {
         if self.stamps.len() <= radius {
@@ -211,10 +244,16 @@ impl Team {
         scenery: Option<&Scenery<'_>>,
         screens: &[Patch],
     ) {
-        visible.fill(0);
+        if self.stale.is_none() {
+            return;
+        } else if self.stale.is_total {
+            visible.fill(0);
+        } else {
+            self.stale.tiles.erase(visible, layout);
+        }
         for entry in &mut self.stamps {
             // A radius that is out of use gives its memory back.
-            entry.take_if(|stamps| stamps.eyes.is_empty() && stamps.flyers.is_empty());
+            entry.take_if(|stamps| stamps.count == 0);
             if let Some(stamps) = entry {
                 stamps.draw(visible, layout, scenery, &mut self.beams);
             }
@@ -223,5 +262,6 @@ impl Team {
         let (last, all) = ((layout.width - 1) / STRIP, [0, layout.width as i32 - 1]);
         visible[last * layout.height..].iter_mut().for_each(|cells| *cells &= columns(last, all));
         self.outskirts.draw(visible, layout, screens, &mut self.beams);
+        self.stale.remember(visible);
     }
 }

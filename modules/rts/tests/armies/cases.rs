@@ -198,6 +198,14 @@ fn a_group_takes_another_gate() {
 }
 
 #[test]
+fn a_group_that_arrives_in_single_file_stays_round_its_goal() {
+    let ((text, map), turned) = (read("plugged-gate"), Symmetry::nth(7));
+    let text = text.replace("count = 10", "count = 30").replace("== 10", "== 30");
+    let (map, size) = turned.map(&map.unwrap());
+    assert_eq!(failures(&turned.scenario(&text, size), Some(&map), 10), [""; 0]);
+}
+
+#[test]
 fn archers_spread_into_an_arc() {
     let [few, many] = [
         [("count = 40", "count = 20"), (">= 34", ">= 17")],

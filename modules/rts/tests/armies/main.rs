@@ -5,6 +5,7 @@ mod classes;
 mod fairness;
 mod fronts;
 mod manners;
+mod secrets;
 
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{Builder, Entity, Player, Record, Simulation};

@@ -65,6 +65,74 @@ fn threads_restores_and_cold_caches_change_no_hash_and_no_answer() {
     }
 }
 
+/// Most eyes stand still. On each tick a few step aside, change their range, die or are born.
+fn sentries(map: Option<&Map>) -> Match {
+    Match::with(map, |game| {
+        let spawn = |tick: &mut Tick<'_>| {
+            let [x, y, owner] = [299, 199, 2].map(|most| tick.random().range(0, most));
+            let range = [3, 9, 9, 9, 20, 40][tick.random().below(6) as usize];
+            watcher(tick, Player(owner as u8 + 1), point(x, y), range);
+        };
+        game.set("rts.vision.extent", "320");
+        game.start_system("test.start", move |tick| (0..120).for_each(|_| spawn(tick)));
+        game.system(System::new("test.stir").before("rts.vision.update"), move |tick| {
+            for _ in 0..tick.random().below(4) {
+                let [nth, deed, by] = [99, 5, 8].map(|most| tick.random().range(0, most));
+                let (eye, &at) = tick.iter::<&Transform>().nth(nth as usize).unwrap();
+                let aside = point(by % 3 - 1, by / 3 - 1).with_z(Fixed::ZERO);
+                match deed {
+                    0 => spawn(tick),
+                    1 => _ = tick.destroy(eye),
+                    2 => _ = tick.add(eye, Sight { range: Fixed::from_int(2 * by) }),
+                    _ => _ = tick.add(eye, Transform::at(at.position + aside)),
+                }
+            }
+        });
+    })
+}
+
+#[test]
+fn fog_that_is_redrawn_in_part_is_the_same_as_fog_drawn_anew() {
+    for map in [Some(&rubble(300, 200, 3, &mut Random::new(1, 1))), None] {
+        let mut warm = sentries(map).0;
+        let first = warm.snapshot().unwrap();
+        for round in 0..80 {
+            if round == 60 {
+                warm.restore(&first).unwrap();
+            }
+            let mut cold = Simulation::from_snapshot(&warm.snapshot().unwrap());
+            for simulation in [&mut warm, &mut cold] {
+                if round == 20 || round == 40 {
+                    simulation.submit(TWO, Ally { team: round / 20 }, &[]).unwrap();
+                }
+                simulation.step().unwrap();
+            }
+            assert_eq!(warm.hash(), cold.hash(), "round {round}");
+        }
+    }
+}
+
+#[test]
+fn a_far_sighted_crowd_sees_the_same_with_warm_caches_as_with_none() {
+    let map = rubble(200, 150, 1, &mut Random::new(2, 1));
+    let Match(mut warm) = Match::with(Some(&map), |game| {
+        game.start_system("test.start", |tick| {
+            (0..400)
+                .for_each(|eye| _ = watcher(tick, ONE, centre(90 + eye % 20, 60 + eye / 20), 60));
+        });
+        let jostle = System::new("test.jostle").before("rts.vision.update");
+        game.parallel_system::<&mut Transform>(jostle, |step, at| {
+            let [x, y] = [(); 2].map(|()| step.random().range(-1, 1));
+            at.position += point(x, y).with_z(Fixed::ZERO);
+        });
+    });
+    for round in 0..12 {
+        let mut cold = Simulation::from_snapshot(&warm.snapshot().unwrap());
+        [&mut warm, &mut cold].into_iter().for_each(|simulation| simulation.step().unwrap());
+        assert_eq!(warm.hash(), cold.hash(), "round {round}");
+    }
+}
+
 #[test]
 fn a_steady_tick_allocates_nothing() {
     let mut simulation = wanderers().0;
