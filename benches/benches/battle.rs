@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use cpu_time::ThreadTime;
 use samestep_benches::{Target, is_chosen, report_goal, seconds};
-use samestep_core::{Probe, Stage, StageKind};
+use samestep_core::{Jobs, Probe, Stage, StageKind};
 
 use crate::battle::Battle;
 use crate::block_swap::{Dodgy, TIMED_STEPS};
@@ -65,7 +65,7 @@ fn measure_ten_thousand() -> f64 {
         "battle-10k: first death on tick {first_death}, {live} alive {WINDOW} later; ms: median \
          {tick:.3}, slowest {slowest:.3} (tick {when}), dodgy_2d {dodgy:.3}"
     );
-    report_goal("battle_10k_tick_vs_dodgy", tick / dodgy, Target::AtMost(0.5));
+    report_goal("battle_10k_tick_vs_dodgy", tick / dodgy, Target::AtMost(0.4));
     report_goal("battle_10k_slowest_vs_median", slowest / tick, Target::AtMost(4.0));
     tick
 }
@@ -101,7 +101,47 @@ fn measure_hundred_thousand(ten_thousand: Option<f64>) {
     if let Some(ten_thousand) = ten_thousand {
         report_goal("battle_100k_vs_10k", one / ten_thousand, Target::AtMost(12.0));
     }
-    report_goal("battle_100k_two_threads", one / two, Target::AtLeast(1.5));
+    report_goal("battle_100k_two_threads", one / two, Target::AtLeast(1.7));
+
+    let jobs = Arc::new(TimedJobs::default());
+    battle.simulation.restore(&start).unwrap();
+    battle.simulation.set_jobs(jobs.clone());
+    let all: f64 = (0..WINDOW).map(|_| battle.tick(milliseconds)).sum();
+    let serial = 1.0 - *jobs.0.lock().unwrap() / all;
+    report_goal("battle_100k_serial_share", serial, Target::AtMost(0.1));
+}
+
+/// Claims two workers, but runs their jobs on the caller's thread, and sums the milliseconds.
+#[derive(Default)]
+struct TimedJobs(Mutex<f64>);
+
+impl Jobs for TimedJobs {
+    fn workers(&self) -> usize {
+        2
+    }
+
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        let time = milliseconds(&mut || (0..count).for_each(job));
+        *self.0.lock().unwrap() += if count > 1 { time } else { 0.0 };
+    }
+}
+
+/// The same armies before any meet: left in their camps, and with their orders.
+fn measure_idle() {
+    const SETTLING_TICKS: usize = 60;
+    let mut battles = [(); 2].map(|()| Battle::load("battle-100k"));
+    let mut times = [const { Vec::new() }; 2];
+    for _ in 0..SETTLING_TICKS + WINDOW {
+        let [idle, marching] = &mut battles;
+        times[0].push(milliseconds(&mut || {
+            idle.simulation.step().unwrap();
+            std::hint::black_box(idle.simulation.hash());
+        }));
+        times[1].push(marching.tick(milliseconds));
+    }
+    let [idle, marching] = times.map(|times| median(&times[SETTLING_TICKS..]));
+    println!("battle-100k, median ms: idle {idle:.3}, marching {marching:.3}");
+    report_goal("battle_100k_idle_vs_marching", idle / marching, Target::AtMost(0.2));
 }
 
 /// Sums the milliseconds of each stage, by the wall clock.
@@ -146,6 +186,9 @@ fn main() {
     let ten_thousand = is_chosen("battle_speed_small").then(measure_ten_thousand);
     if is_chosen("battle_speed_large") {
         measure_hundred_thousand(ten_thousand);
+    }
+    if is_chosen("battle_idle") {
+        measure_idle();
     }
     if is_chosen("battle_profile_small") {
         print_profile("battle-10k");

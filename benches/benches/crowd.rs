@@ -127,7 +127,7 @@ fn main() {
     }
     if is_chosen("crowd_speed_large") {
         let [dodgy, simd, _] = measure_speed(100_000, 1);
-        report_goal("crowd_100000_vs_dodgy", dodgy / simd, Target::AtLeast(5.0));
+        report_goal("crowd_100000_vs_dodgy", dodgy / simd, Target::AtLeast(6.0));
     }
     if is_chosen("crowd_quality_small") {
         let worst = measure_quality(1000);

@@ -66,6 +66,9 @@ record! {
         /// The tick on which it forgets.
         pub end_tick: u32,
     }
+
+    /// Marks a unit whose target is within its weapon's minimum range.
+    pub struct TooClose = "rts.too_close" {}
 }
 
 /// Gives a unit a duty and a target, and keeps its stance and how far it has reloaded.

@@ -3,7 +3,7 @@
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{Audience, Batch, Builder, Entity, Setting, Step, System, Tick, fx, record};
 
-use super::aim::{Aim, Duty, GroundTarget, Provoked, glances};
+use super::aim::{Aim, Duty, GroundTarget, Provoked, TooClose, glances};
 use super::armour::Armoured;
 use super::choice::Chooser;
 use super::damage::Health;
@@ -35,9 +35,6 @@ record! {
         /// How many ticks later it shoots, unless it is interrupted.
         pub ticks: u32,
     }
-
-    /// Marks a unit whose target is within its weapon's minimum range.
-    pub struct TooClose = "rts.too_close" {}
 }
 
 type Plain<'a> = (&'a Transform, &'a Weapon, &'a mut Aim);
@@ -73,14 +70,11 @@ pub(super) fn install(game: &mut Builder) {
 fn fire_plain(batch: &mut Batch<'_, '_>) {
     with_front(batch, |batch, front| {
         batch.for_each::<Plain>(|step, (at, weapon, aim)| {
-            look_ahead(at);
-            look_ahead(weapon);
             look_ahead(aim);
-            let shooter = Shooter::new(step, front.field.targets, step.entity(), at);
-            if front.is_at_peace(&shooter, weapon, aim) {
+            if front.is_at_peace(step, at, weapon, aim) {
                 Gun::reload(aim);
             } else {
-                front.fight(step, (shooter, at, weapon, aim), &mut Turret::default(), None);
+                front.fight(step, (at, weapon, aim), &mut Turret::default(), None);
             }
         });
     });
@@ -89,12 +83,11 @@ fn fire_plain(batch: &mut Batch<'_, '_>) {
 fn fire_turrets(batch: &mut Batch<'_, '_>) {
     with_front(batch, |batch, front| {
         batch.for_each::<Turreted>(|step, (at, weapon, aim, turret)| {
-            let shooter = Shooter::new(step, front.field.targets, step.entity(), at);
-            if front.is_at_peace(&shooter, weapon, aim) {
+            if front.is_at_peace(step, at, weapon, aim) {
                 Gun::reload(aim);
                 turret.turn(at, Vector2::ZERO, step.dt());
             } else {
-                front.fight(step, (shooter, at, weapon, aim), turret, None);
+                front.fight(step, (at, weapon, aim), turret, None);
             }
         });
     });
@@ -104,11 +97,10 @@ fn fire_several(batch: &mut Batch<'_, '_>) {
     with_front(batch, |batch, front| {
         batch.for_each::<Bristling>(|step, (at, weapon, aim, extras)| {
             let unit = step.entity();
-            let shooter = Shooter::new(step, front.field.targets, unit, at);
             let angles = |extras: &ExtraWeapons| extras.mounts.map(|mount| mount.turret.angle);
             let before = (step.get::<Turret>(unit).copied().unwrap_or_default(), angles(extras));
             let mut turret = before.0;
-            front.fight(step, (shooter, at, weapon, aim), &mut turret, Some(extras));
+            front.fight(step, (at, weapon, aim), &mut turret, Some(extras));
             if turret != before.0 {
                 step.add(unit, turret);
             }
@@ -155,24 +147,35 @@ fn with_front<'a, 'w>(batch: &mut Batch<'a, 'w>, run: impl FnOnce(&mut Batch<'a,
 impl Front<'_> {
     /// Whether a unit with one weapon has nothing to aim at, and nothing to break off.
     #[inline(always)]
-    fn is_at_peace(&self, shooter: &Shooter, weapon: &Weapon, aim: &Aim) -> bool {
+    fn is_at_peace(&self, step: &Step<'_>, at: &Transform, weapon: &Weapon, aim: &Aim) -> bool {
+        let (unit, targets) = (step.entity(), self.field.targets);
+        if !aim.target.is_null() || aim.offset != Vector2::ZERO || aim.duty == Duty::BOMBARD {
+            return false;
+        }
+        // Reading the weapon and the transform is most of what a unit at peace costs.
+        let has_unfinished = self.plans.has_unfinished;
+        if !has_unfinished && !targets.has_prey(step.owner(unit)) {
+            return true;
+        }
+        look_ahead(at);
+        look_ahead(weapon);
+        let shooter = Shooter::new(step, targets, unit, at);
         let lookout = shooter.reach(weapon, 0).max(narrow(weapon.lookout));
-        aim.target.is_null()
-            && aim.offset == Vector2::ZERO
-            && aim.duty != Duty::BOMBARD
-            && weapon.wind_up.raw() | weapon.minimum_range.raw() == 0
-            && self.field.targets.is_quiet(shooter.owner, shooter.at, lookout)
+        let may_be_busy = has_unfinished && weapon.wind_up.raw() | weapon.minimum_range.raw() != 0;
+        targets.is_quiet(shooter.owner, shooter.at, lookout)
+            && !(may_be_busy && (step.has::<WindUp>(unit) || step.has::<TooClose>(unit)))
     }
 
     #[inline(never)]
     fn fight(
         &self,
         step: &mut Step<'_>,
-        (shooter, at, weapon, aim): (Shooter, &Transform, &Weapon, &mut Aim),
+        (at, weapon, aim): (&Transform, &Weapon, &mut Aim),
         turret: &mut Turret,
         extras: Option<&mut ExtraWeapons>,
     ) {
-        let (unit, targets, former) = (shooter.entity, self.field.targets, aim.target);
+        let (unit, targets, former) = (step.entity(), self.field.targets, aim.target);
+        let shooter = Shooter::new(step, targets, unit, at);
         let (plan, glances) = (self.plans.of(unit), glances(step, unit));
         // A system may have changed the weapon since the unit got these components. Looking for them
         // on every tick would slow down the weapons that have no use for them.

@@ -135,7 +135,10 @@ impl Gun<'_> {
     /// What is left of a tick carries over, so that the rate of fire is exact.
     #[inline]
     pub(super) fn reload(aim: &mut Aim) {
-        aim.reload = if aim.reload > Fixed::ZERO { aim.reload - Fixed::ONE } else { Fixed::ZERO };
+        if aim.reload != Fixed::ZERO {
+            aim.reload =
+                if aim.reload > Fixed::ZERO { aim.reload - Fixed::ONE } else { Fixed::ZERO };
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use samestep_core::config::ConfigError;
 use samestep_core::math::{Fixed, Transform};
 use samestep_core::{Builder, Cache, Definition, Entity, Player, Subject, System, Tick, View};
 
-use super::aim::{Aim, Provoked, Readiness, glances};
+use super::aim::{Aim, Provoked, Readiness, TooClose, glances};
 use super::armour;
 use super::choice::Chooser;
 use super::damage::{Damage, Health};
@@ -89,6 +89,8 @@ impl Plan {
 pub(super) struct Plans {
     by_index: Vec<Option<Plan>>,
     units: Vec<Entity>,
+    /// Whether any unit is winding up, or too close to its target.
+    pub(super) has_unfinished: bool,
 }
 
 impl Cache for Plans {
@@ -120,7 +122,9 @@ fn avoids_overkill(view: &View<'_>, weapon: &Weapon) -> bool {
 }
 
 fn plan(tick: &mut Tick<'_>) {
-    let Plans { by_index, units } = &mut *tick.cache_mut::<Plans>();
+    let Plans { by_index, units, has_unfinished } = &mut *tick.cache_mut::<Plans>();
+    *has_unfinished =
+        tick.iter::<&WindUp>().next().is_some() || tick.iter::<&TooClose>().next().is_some();
     by_index.clear();
     units.clear();
     let has_hooks = tick.extension::<Hooks>().is_some();

@@ -46,6 +46,8 @@ pub(super) struct Targets {
     prey_cells: Vec<[Row; SIDE]>,
     /// For each district, the players who have prey in it or next to it.
     alerts: Vec<u16>,
+    /// The players who have prey anywhere.
+    hunters: u16,
     pub(super) largest_radius: i32,
     pub(super) top_priority: i32,
 }
@@ -65,6 +67,7 @@ impl Cache for Targets {
             used_cells: Vec::with_capacity(SIDE * SIDE),
             prey_cells: Vec::new(),
             alerts: vec![0; DISTRICTS * DISTRICTS],
+            hunters: 0,
             largest_radius: 0,
             top_priority: 0,
         }
@@ -78,6 +81,7 @@ impl Targets {
             (self.firsts[cell], self.prey_of[cell]) = (END, 0);
         }
         self.alerts.fill(0);
+        self.hunters = 0;
         self.prey_cells.clear();
         self.prey_cells.resize(view.players().len(), [Row::default(); SIDE]);
         (self.entities, self.largest_radius, self.top_priority) = (self.marks.len(), 0, 0);
@@ -123,6 +127,7 @@ impl Targets {
         let (hunters, at) = (mark.prey_of & !self.prey_of[cell], mark.at);
         if hunters != 0 {
             self.prey_of[cell] |= hunters;
+            self.hunters |= hunters;
             let grounds = self.prey_cells.iter_mut().zip(0..);
             for (ground, _) in grounds.filter(|(_, player)| hunters >> player & 1 != 0) {
                 ground[y][x / 64] |= 1 << (x % 64);
@@ -200,6 +205,11 @@ impl Targets {
                 }
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn has_prey(&self, player: Player) -> bool {
+        self.hunters & bit(player) != 0
     }
 
     /// Whether `player` surely has no prey whose edge is within `gap` of `point`.

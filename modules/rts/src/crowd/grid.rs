@@ -123,6 +123,19 @@ impl Extents {
         extents
     }
 
+    /// The same bounds, for agents that are not in the grid.
+    pub(super) fn uncounted(self) -> Self {
+        Self(self.0.map(|extent| Extent { count: 0, ..extent }))
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, disc: Disc) {
+        let extent = &mut self.0[disc.class()];
+        extent.cover(disc.at, disc.at, 1);
+        extent.smallest = extent.smallest.min(disc.radius());
+        extent.largest = extent.largest.max(disc.radius());
+    }
+
     pub(super) fn include(&mut self, other: &Self) {
         for (extent, other) in self.0.iter_mut().zip(other.0) {
             extent.cover(other.low, other.high, other.count);
@@ -229,11 +242,11 @@ impl Grid {
         let (mut cells, mut slots) = (0, 0);
         for (class, extent) in self.classes.iter_mut().zip(&extents.0) {
             *class = Class { slots: slots..slots + extent.count, ..Class::default() };
+            class.largest_radius = extent.largest;
             if extent.count == 0 {
                 continue;
             }
             let width = (2 * extent.largest).max(MIN_CELL_WIDTH);
-            class.largest_radius = extent.largest;
             class.uniform = extent.smallest == extent.largest;
             class.origin = extent.low.map(|low| low - 3 * width);
             class.per_width = (1 << 40) / i64::from(width);

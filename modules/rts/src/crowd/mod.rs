@@ -5,12 +5,14 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod bounds;
 mod grid;
 mod lanes;
 mod pairs;
 mod passes;
 mod role;
 mod scale;
+mod vicinity;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -18,6 +20,7 @@ use samestep_core::Jobs;
 use samestep_core::math::{Fixed, Vector2};
 use samestep_core::parallel::{Serial, for_each_part, for_each_part_in_runs};
 
+pub(crate) use self::bounds::Bounds;
 use self::grid::{APART, Disc, Extents, Grid};
 use self::lanes::{WIDTH, dispatch, dispatch_scalar};
 use self::pairs::Neighbours;
@@ -25,6 +28,7 @@ pub(crate) use self::passes::Chance;
 use self::passes::{BLOCK, Block, Bodies, Pass, Scene};
 pub(crate) use self::role::{Layer, Role};
 use self::scale::{BASE_RATE, Gains, Shifts};
+use self::vicinity::Vicinity;
 use crate::prefetch::{LINE, look_ahead, prefetch};
 
 use crate::limits::{MAX_COORDINATE, MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};
@@ -75,6 +79,8 @@ impl Agent {
 pub(crate) struct Conditions<'a> {
     /// One for each agent. Those beyond its end have the default.
     pub(crate) roles: &'a [Role],
+    /// If some agents are left out: their bounds, and the index that each other one would have had.
+    pub(crate) excerpt: Option<(&'a Bounds, &'a [u32])>,
     pub(crate) chance: Chance,
     pub(crate) tick_rate: u32,
 }
@@ -129,6 +135,9 @@ pub struct Crowd {
     portable: bool,
     discs: Vec<Disc>,
     grid: Grid,
+    vicinity: Vicinity,
+    /// For each slot, the index that its agent would have had. Empty if none is left out.
+    numbers: Vec<u32>,
     bodies: Vec<Bodies>,
     radii: Vec<i16>,
     traits: Vec<i16>,
@@ -150,7 +159,12 @@ impl Crowd {
 
     /// Moves `agents` by one tick of `1 / tick_rate` seconds.
     pub fn step(&mut self, agents: &mut [Agent], tick_rate: u32) {
-        let conditions = Conditions { roles: &[], chance: Chance { salt: 0, hand: 1 }, tick_rate };
+        let conditions = Conditions {
+            roles: &[],
+            excerpt: None,
+            chance: Chance { salt: 0, hand: 1 },
+            tick_rate,
+        };
         self.step_within(agents, conditions, &Serial, |_, _, movement| movement);
     }
 
@@ -158,7 +172,7 @@ impl Crowd {
     pub(crate) fn step_within(
         &mut self,
         agents: &mut [Agent],
-        Conditions { roles, chance, tick_rate }: Conditions<'_>,
+        Conditions { roles, excerpt, chance, tick_rate }: Conditions<'_>,
         jobs: &dyn Jobs,
         walls: impl Fn(usize, &Agent, Vector2) -> Vector2 + Sync,
     ) {
@@ -166,9 +180,15 @@ impl Crowd {
         let per_second = tick_rate.max(1) * steps;
         let rate = StepRate { per_second, duration: (1 << 32) / i64::from(per_second) };
         let gains = Gains::new(per_second);
+        let absent = excerpt.map_or_else(Bounds::default, |(bounds, _)| *bounds);
         for _ in 0..steps {
-            let top_speed = rate.top_speed(self.sort(agents, roles, jobs));
+            let top_speed = rate.top_speed(self.sort(agents, roles, absent, jobs));
+            self.numbers.clear();
+            if let Some((_, numbers)) = excerpt {
+                self.numbers.extend(self.grid.agents.iter().map(|&agent| numbers[agent as usize]));
+            }
             let shifts = Shifts::new(&self.grid.classes[..APART], top_speed, gains);
+            self.vicinity.mark(&self.grid, &self.discs, top_speed >> 4);
             self.copy_in(Source { agents, roles, rate, shifts }, jobs);
             for pass in [Pass::Steer, Pass::Push, Pass::LastPush] {
                 self.run_pass(pass, chance, shifts, gains, jobs);
@@ -178,9 +198,9 @@ impl Crowd {
     }
 
     /// Rebuilds the grid. Returns the highest top speed.
-    fn sort(&mut self, agents: &[Agent], roles: &[Role], jobs: &dyn Jobs) -> Fixed {
+    fn sort(&mut self, agents: &[Agent], roles: &[Role], absent: Bounds, jobs: &dyn Jobs) -> Fixed {
         self.discs.resize(agents.len(), Disc::default());
-        let bounds = Mutex::new((Extents::EMPTY, Fixed::ZERO));
+        let bounds = Mutex::new(Bounds { extents: absent.extents.uncounted(), ..absent });
         let batches = self.discs.chunks_mut(BATCH).zip(agents.chunks(BATCH)).enumerate();
         for_each_part(jobs, batches, |(batch, (discs, agents))| {
             let mut top_speed = Fixed::ZERO;
@@ -192,11 +212,13 @@ impl Crowd {
                 top_speed = top_speed.max(agent.top_speed);
             }
             let extents = Extents::of(discs.iter().copied());
-            let mut bounds = bounds.lock().unwrap_or_else(PoisonError::into_inner);
-            bounds.0.include(&extents);
-            bounds.1 = bounds.1.max(top_speed);
+            bounds
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .include(&Bounds { extents, top_speed });
         });
-        let (extents, top_speed) = bounds.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let Bounds { extents, top_speed } =
+            bounds.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.grid.locate(&self.discs, &extents, jobs);
         dispatch_scalar(
             !self.portable,
@@ -241,7 +263,9 @@ impl Crowd {
             self;
         let [[x, y], [next_x, next_y]] = positions;
         let neighbours = Neighbours { at: [x, y], velocity: [vx, vy], radius: radii, traits };
-        let scene = &Scene { grid, neighbours, shifts, gains, chance };
+        let numbers = if self.numbers.is_empty() { &grid.agents } else { &self.numbers };
+        let scene =
+            &Scene { grid, vicinity: &self.vicinity, numbers, neighbours, shifts, gains, chance };
         let [next_x, next_y] =
             [next_x, next_y].map(|column| column[..grid.agents.len()].chunks_mut(BLOCK));
         let blocks = bodies.iter_mut().zip(next_x.zip(next_y)).enumerate();

@@ -10,6 +10,7 @@ use super::lanes::{Kernel, Lanes};
 use super::pairs::{Neighbours, Tally};
 use super::role::{FIGHTING, HEADINGS};
 use super::scale::{Gains, Pairing, Shifts};
+use super::vicinity::Vicinity;
 use crate::length::{limit_length, scale};
 use crate::prefetch::{LINE, prefetch};
 
@@ -67,6 +68,9 @@ pub(crate) struct Chance {
 #[derive(Clone, Copy)]
 pub(super) struct Scene<'a> {
     pub(super) grid: &'a Grid,
+    pub(super) vicinity: &'a Vicinity,
+    /// For each slot, a number by which its agent draws lots.
+    pub(super) numbers: &'a [u32],
     pub(super) neighbours: Neighbours<'a>,
     pub(super) shifts: Shifts,
     pub(super) gains: Gains,
@@ -224,10 +228,10 @@ impl<'a, L: Lanes> Members<'a, L> {
     /// agent chose for itself, so those keep to one side. The loop has no branch, to be vectorised.
     #[inline(always)]
     fn sidesteps(&self, bodies: &Bodies, demands: &Demands) -> [i32; BLOCK] {
-        let Scene { grid, neighbours, gains, chance: Chance { salt, hand }, .. } = self.scene;
+        let Scene { numbers, neighbours, gains, chance: Chance { salt, hand }, .. } = self.scene;
         let (rows, mut sidesteps) = (self.rows(), [0; BLOCK]);
         let slots = self.first_slot..self.first_slot + rows.end;
-        let (traits, agents) = (&neighbours.traits[slots.clone()], &grid.agents[slots]);
+        let (traits, agents) = (&neighbours.traits[slots.clone()], &numbers[slots]);
         for row in rows {
             let crowding = demands.crowding[row].clamp(0, 1 << 16);
             let left = |fading: i32, most: i32| ((1 << 16) - (crowding * fading).min(most)) >> 4;
@@ -272,7 +276,7 @@ impl<'a, L: Lanes> Members<'a, L> {
             (demands.excess[row], demands.crowding[row]) = (tally.force(), crowding - itself);
             demands.is_opposed[row] = is_opposed;
             if demands.crowding[row] >= itself - itself / 64 {
-                let agent = self.scene.grid.agents[self.first_slot + row];
+                let agent = self.scene.numbers[self.first_slot + row];
                 break_tie(&mut demands.excess[row], agent.wrapping_add(self.scene.chance.salt));
             }
         }
@@ -289,7 +293,11 @@ impl<'a, L: Lanes> Members<'a, L> {
         bodies.classes_near[self.rows()].fill(0);
         for (bit, other) in self.other_classes() {
             let pairing = self.pairing(other);
+            let class = self.class / SIZES * SIZES + bit.ilog2() as usize;
             for row in self.rows() {
+                if self.scene.vicinity.lacks(class, bodies.at[row]) {
+                    continue;
+                }
                 let mut tally = self.tally::<false>(pairing, row);
                 for run in self.scene.grid.runs_around(other, bodies.at[row], pairing.reach) {
                     bodies.classes_near[row] |= bit;

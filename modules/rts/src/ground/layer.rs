@@ -112,11 +112,12 @@ impl Layer {
     #[inline]
     pub(crate) fn node_at(&self, position: Vector2) -> Node {
         let offset = position - self.origin;
-        [(offset.x, self.width), (offset.y, self.height)].map(|(offset, side)| {
+        let node = |offset: Fixed, side: i32| {
             let along = offset.raw().saturating_add(1 << 31);
             let node = ((along - i64::from(along > i64::from(side) << 31)) >> 32) as i32;
             if self.is_map { node } else { node.clamp(0, side - 1) }
-        })
+        };
+        [node(offset.x, self.width), node(offset.y, self.height)]
     }
 
     /// Where a unit on `node` has its centre.

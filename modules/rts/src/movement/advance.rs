@@ -2,44 +2,38 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use samestep_core::math::{Fixed, Transform};
+use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::parallel::for_each_part;
-use samestep_core::{Cache, Chunk, Definition, Entity, LocalSetting, Query, Tick, View};
+use samestep_core::{Cache, Definition, Entity, LocalSetting, Tick, View};
 
 use super::detour::Detour;
 use super::journey::Parked;
-use super::survey::{Survey, chance, layer_of};
-use super::wheels::{Drive, has_wheels};
+use super::rest::{self, Cast, Part, Rest, Units};
+use super::survey::{Survey, chance};
+use super::tags::Tags;
+use super::wheels::Drive;
 use super::{Braced, Diverted, Firm, Mover, SIMD, facing, pace};
-use crate::buildings::Obstacle;
-use crate::crowd::{Agent, Conditions, Crowd, Layer, Role};
-use crate::ground::Ground;
+use crate::crowd::{Agent, Conditions, Crowd, Role};
+use crate::ground::{Disc, Ground};
 use crate::navigation::{Navigation, Walker};
 use crate::prefetch::look_ahead;
-use crate::units::{Mobility, class_of};
-
-type Units<'a> = (&'a Transform, &'a Mover);
 
 /// Working memory.
+#[derive(Default)]
 pub(super) struct Workspace {
     crowd: Crowd,
-    /// One for each unit, in order.
+    cast: Cast,
+    /// These three have a row for each unit that has a part, in order.
     agents: Vec<Agent>,
     roles: Vec<Role>,
-    /// Likewise, unless all are on one ground.
+    /// Stale while all are on one ground.
     walkers: Vec<Walker>,
-    displaced: Vec<Entity>,
-    /// By entity index, up to the last that is not plain.
+    /// Likewise, each one's place among all the units. Stale while all have a part.
+    numbers: Vec<u32>,
+    /// Empty between uses.
+    units: Vec<Entity>,
     tags: Vec<Tags>,
     drives: Vec<Drive>,
-}
-
-/// What few entities have, collected so that no unit has to be asked for it.
-#[derive(Clone, Copy, Default)]
-struct Tags {
-    role: Role,
-    is_braced: bool,
-    has_wheels: bool,
 }
 
 impl Cache for Workspace {
@@ -47,121 +41,117 @@ impl Cache for Workspace {
     const SURVIVES_RESTORE: bool = true;
 
     fn new(definition: &Definition) -> Self {
-        let mut crowd = Crowd::new();
-        crowd.allow_simd(definition.local_setting(LocalSetting::new(SIMD)));
-        Self {
-            crowd,
-            agents: Vec::new(),
-            walkers: Vec::new(),
-            displaced: Vec::new(),
-            roles: Vec::new(),
-            tags: Vec::new(),
-            drives: Vec::new(),
-        }
+        let mut workspace = Self::default();
+        workspace.crowd.allow_simd(definition.local_setting(LocalSetting::new(SIMD)));
+        workspace
     }
 }
 
 pub(super) fn run(tick: &mut Tick<'_>) {
     let (navigation, mut workspace) = (Navigation::current(tick), tick.cache_mut::<Workspace>());
+    let (navigation, workspace) = (&*navigation, &mut *workspace);
     tick.reserve::<Braced>();
     tick.reserve::<Diverted>();
     tick.reserve::<Firm>();
     tick.reserve::<Detour>();
     tick.reserve::<Parked>();
-    let has_wheels = workspace.collect_tags(tick);
-    workspace.walkers.clear();
-    if navigation.common().is_none() {
-        let walkers = tick.iter::<Units>().map(|(unit, _)| navigation.walker(tick, unit));
-        workspace.walkers.extend(walkers);
-    }
-    if !workspace.gather(tick, &navigation) {
-        workspace.free_from_walls(tick, &navigation);
+    rest::enrol(tick, &mut workspace.units);
+    let (has_wheels, common) = (Tags::collect(&mut workspace.tags, tick), navigation.common());
+    let view: &View<'_> = tick;
+    workspace.cast.choose(tick, &workspace.tags, |unit, at, mover, tags| {
+        let ground = common.unwrap_or_else(|| navigation.ground(navigation.walker(view, unit)));
+        (!is_stuck(mover.disc(at), mover, ground)).then(|| agent_of(at, mover, tags, ground))
+    });
+    if !workspace.gather(tick, navigation) {
+        workspace.free_from_walls(tick, navigation);
     }
     if has_wheels {
         workspace.drive(tick);
     }
-    let Workspace { crowd, agents, roles, walkers, .. } = &mut *workspace;
-    let common = navigation.common();
-    let conditions = Conditions { roles, chance: chance(tick), tick_rate: tick.tick_rate() };
+    let Workspace { crowd, cast, agents, roles, walkers, numbers, .. } = workspace;
+    let excerpt = (!cast.is_whole).then_some((&cast.bounds, &numbers[..]));
+    let conditions =
+        Conditions { roles, excerpt, chance: chance(tick), tick_rate: tick.tick_rate() };
     crowd.step_within(agents, conditions, tick.jobs(), |index, agent, by| {
         let ground = common.unwrap_or_else(|| navigation.ground(walkers[index]));
         ground.map_or(by, |ground| ground.slide(agent.position, agent.radius, by))
     });
     workspace.scatter(tick);
-    workspace.drives.drain(..).for_each(|drive| drive.finish(tick));
+    for drive in workspace.drives.drain(..) {
+        drive.finish(tick);
+        // Its wheels may be turning, though it has not moved.
+        tick.get_mut(drive.unit).into_iter().for_each(|rest| *rest = Rest::default());
+    }
 }
 
-/// Pairs each chunk with its entities' agents, or the like.
-fn with_agents<'a, 'c, Q: Query, T: Send>(
-    chunks: impl ExactSizeIterator<Item = Chunk<'c, Q>> + Send,
-    mut agents: &'a mut [T],
-) -> impl ExactSizeIterator<Item = (Chunk<'c, Q>, &'a mut [T])> + Send {
-    chunks.map(move |chunk| {
-        let own = agents.split_off_mut(..chunk.count()).unwrap_or_default();
-        (chunk, own)
-    })
+/// Cuts a list into a share for each chunk.
+fn shares<'a, T: Send>(
+    mut rows: &'a mut [T],
+    counts: &[usize],
+) -> impl ExactSizeIterator<Item = &'a mut [T]> + Send {
+    counts.iter().map(move |&count| rows.split_off_mut(..count).unwrap_or_default())
+}
+
+/// The units that have a part, as `agents` has them.
+fn members<'a>(cast: &'a Cast, view: &'a View<'_>) -> impl Iterator<Item = (Entity, Units<'a>)> {
+    view.iter::<Units>().filter(|(unit, _)| cast.part(*unit) != Part::Absent)
 }
 
 impl Workspace {
-    /// Returns whether any unit has wheels.
-    fn collect_tags(&mut self, tick: &Tick<'_>) -> bool {
-        fn of(tags: &mut Vec<Tags>, entity: Entity) -> &mut Tags {
-            let index = entity.index() as usize;
-            if tags.len() <= index {
-                tags.resize(index + 1, Tags::default());
-            }
-            &mut tags[index]
-        }
-        let (tags, mut any_wheels) = (&mut self.tags, false);
-        tags.fill(Tags::default());
-        tags.reserve(tick.entity_count().saturating_sub(tags.len()));
-        tick.iter::<&Braced>().for_each(|(unit, _)| of(tags, unit).is_braced = true);
-        tick.iter::<&Firm>().for_each(|(unit, _)| of(tags, unit).role.is_firm = true);
-        tick.iter::<&Diverted>().for_each(|(unit, _)| of(tags, unit).role.is_fighting = true);
-        for (unit, _) in tick.iter::<&Mobility>() {
-            let (class, tags) = (class_of(tick, unit), of(tags, unit));
-            (tags.role.layer, tags.has_wheels) = (layer_of(class), class.is_some_and(has_wheels));
-            any_wheels |= tags.has_wheels;
-        }
-        // A building is a wall to others, and not also a disc.
-        tick.iter::<&Obstacle>().for_each(|(unit, _)| of(tags, unit).role.layer = Layer::Apart);
-        any_wheels
-    }
-
     /// Returns whether every unit that can move is clear of walls.
     fn gather(&mut self, tick: &Tick<'_>, navigation: &Navigation) -> bool {
         let (common, teams) = (navigation.common(), tick.cache::<Survey>().teams);
-        let (Self { agents, roles, tags, .. }, view): (_, &View<'_>) = (self, tick);
-        agents.resize(tick.chunks::<Units>().map(|chunk| chunk.count()).sum(), Agent::default());
+        let (Self { agents, roles, walkers, numbers, tags, cast, .. }, view): (_, &View<'_>) =
+            (self, tick);
+        let (cast, counts, tags) = (&*cast, &cast.counts[..], &tags[..]);
+        agents.resize(counts.iter().sum(), Agent::default());
         roles.resize(agents.len(), Role::default());
+        walkers.resize(agents.len(), Walker::default());
+        numbers.resize(agents.len(), 0);
         let all_fit = AtomicBool::new(true);
-        let roles = with_agents(tick.chunks::<Units>(), roles).map(|(_, roles)| roles);
-        let parts = with_agents(tick.chunks::<Units>(), agents).zip(roles);
-        for_each_part(tick.jobs(), parts, |((chunk, agents), roles)| {
-            let mut members = agents.iter_mut().zip(roles);
-            chunk.for_each(|unit, (at, mover)| {
+        let rows = shares(agents, counts).zip(shares(roles, counts));
+        let rows = rows.zip(shares(walkers, counts).zip(shares(numbers, counts)));
+        let mut total = 0;
+        let chunks = tick.chunks::<Units>().map(move |chunk| {
+            let first = total;
+            total += chunk.count() as u32;
+            (chunk, first)
+        });
+        for_each_part(tick.jobs(), chunks.zip(rows), |((chunk, mut number), rows)| {
+            let ((agents, roles), (walkers, numbers)) = rows;
+            if agents.is_empty() {
+                return;
+            }
+            let mut row = 0;
+            chunk.for_each(|unit, (at, mover, _)| {
+                number += 1;
+                match cast.part(unit) {
+                    _ if cast.is_whole => {}
+                    Part::Absent => return,
+                    _ => numbers[row] = number - 1,
+                }
                 look_ahead(at);
                 look_ahead(mover);
-                let Some((agent, role)) = members.next() else { return };
-                look_ahead(agent);
-                *agent = mover.agent(at);
-                let ground =
-                    common.unwrap_or_else(|| navigation.ground(navigation.walker(view, unit)));
-                if ground.is_some_and(|ground| is_stuck(agent, mover, ground)) {
+                look_ahead(&agents[row]);
+                let tags = Tags::of(tags, unit);
+                let ground = common.unwrap_or_else(|| {
+                    walkers[row] = navigation.walker(view, unit);
+                    navigation.ground(walkers[row])
+                });
+                if is_stuck(mover.disc(at), mover, ground) {
                     all_fit.store(false, Relaxed);
                 }
-                let tags = tags.get(unit.index() as usize).copied().unwrap_or_default();
-                *role = Role { team: teams.of(view, unit), ..tags.role };
-                let speed = pace(agent.top_speed, ground, agent.position);
-                agent.top_speed = if tags.is_braced { Fixed::ZERO } else { speed };
+                agents[row] = agent_of(at, mover, tags, ground);
+                roles[row] = Role { team: teams.of(view, unit), ..tags.role };
+                row += 1;
             });
         });
         all_fit.into_inner()
     }
 
     fn drive(&mut self, tick: &Tick<'_>) {
-        for ((unit, _), agent) in tick.iter::<Units>().zip(&mut self.agents) {
-            if self.tags.get(unit.index() as usize).is_some_and(|tags| tags.has_wheels) {
+        for ((unit, _), agent) in members(&self.cast, tick).zip(&mut self.agents) {
+            if Tags::of(&self.tags, unit).has_wheels {
                 self.drives.extend(Drive::new(tick, unit, agent));
             }
         }
@@ -169,37 +159,56 @@ impl Workspace {
 
     /// A building has gone up on a unit, or the game has put it in a wall.
     fn free_from_walls(&mut self, tick: &Tick<'_>, navigation: &Navigation) {
-        for ((unit, (_, mover)), agent) in tick.iter::<Units>().zip(&mut self.agents) {
+        for ((unit, (at, mover, _)), agent) in members(&self.cast, tick).zip(&mut self.agents) {
             if let Some(ground) = navigation.ground(navigation.walker(tick, unit))
-                && is_stuck(agent, mover, ground)
+                && is_stuck(mover.disc(at), mover, Some(ground))
                 && let Some(free) = ground.step_out(agent.position, agent.radius)
             {
                 agent.position = free;
-                self.displaced.push(unit);
+                self.units.push(unit);
             }
         }
     }
 
     fn scatter(&mut self, tick: &mut Tick<'_>) {
-        let (jobs, dt) = (tick.jobs(), tick.dt());
-        let chunks = tick.chunks_mut::<(&mut Transform, &mut Mover)>();
-        for_each_part(jobs, with_agents(chunks, &mut self.agents), |(chunk, agents)| {
+        let (jobs, dt, cast, tags) = (tick.jobs(), tick.dt(), &self.cast, &self.tags[..]);
+        let chunks = tick.chunks_mut::<(&mut Transform, &mut Mover, &mut Rest)>();
+        let parts = chunks.zip(shares(&mut self.agents, &cast.counts));
+        for_each_part(jobs, parts, |(chunk, agents)| {
+            if agents.is_empty() {
+                return;
+            }
             let mut agents = agents.iter();
-            chunk.for_each(|_, (at, mover)| {
+            chunk.for_each(|unit, (at, mover, rest)| {
+                let part = cast.part(unit);
+                let agent = if part == Part::Absent { None } else { agents.next() };
+                let Some(agent) = agent.filter(|_| part == Part::Mobile) else { return };
                 look_ahead(at);
                 look_ahead(mover);
-                let Some(agent) = agents.next() else { return };
                 look_ahead(agent);
+                let has_stayed =
+                    mover.velocity == Vector2::ZERO && at.position.xy() == agent.position;
                 at.position = agent.position.with_z(at.position.z);
                 mover.velocity = agent.velocity;
+                *rest = Rest::default();
+                if has_stayed {
+                    *rest = Rest::of(at, mover, Tags::of(tags, unit));
+                }
                 facing::follow(at, mover, dt);
             });
         });
-        self.displaced.drain(..).for_each(|unit| tick.teleport(unit));
+        self.units.drain(..).for_each(|unit| tick.teleport(unit));
     }
 }
 
+#[inline(always)]
+fn agent_of(at: &Transform, mover: &Mover, tags: Tags, ground: Option<&Ground>) -> Agent {
+    let agent = mover.agent(at);
+    let speed = pace(agent.top_speed, ground, agent.position);
+    Agent { top_speed: if tags.is_braced { Fixed::ZERO } else { speed }, ..agent }
+}
+
 #[inline]
-fn is_stuck(agent: &Agent, mover: &Mover, ground: &Ground) -> bool {
-    mover.speed > Fixed::ZERO && !ground.fits(agent.position, agent.radius)
+fn is_stuck(Disc { centre, radius }: Disc, mover: &Mover, ground: Option<&Ground>) -> bool {
+    mover.speed > Fixed::ZERO && ground.is_some_and(|ground| !ground.fits(centre, radius))
 }

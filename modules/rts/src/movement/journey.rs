@@ -59,7 +59,7 @@ record! {
 
 /// What a unit reads while it steers.
 pub(super) struct Surroundings<'a> {
-    pub(super) paths: Paths<'a>,
+    pub(super) paths: &'a Paths<'a>,
     pub(super) survey: &'a Survey,
     pub(super) navigation: &'a Navigation,
     pub(super) unit: Entity,
@@ -109,11 +109,12 @@ impl Journey {
             return false;
         }
         let glances = around.survey.glances(around.unit);
-        let course = way.course(agent, self, &around.paths, glances);
+        let course = way.course(agent, self, around.paths, glances);
         let is_there =
             matches!(course, Course::Ended) || agent.position.is_within(self.place, TOLERANCE);
         let has_company = around.layer != Layer::Apart && !around.survey.standing.is_empty();
-        let detour = step.get::<Detour>(around.unit).copied();
+        let may_have_detour = around.survey.may_have_detour(around.unit);
+        let detour = if may_have_detour { step.get::<Detour>(around.unit).copied() } else { None };
         let has_joined = glances
             && (has_company || detour.is_some())
             && self.look_around(step, (way, course), detour, agent, around);
@@ -125,11 +126,15 @@ impl Journey {
         let before = agent.wanted_velocity;
         let is_nimble = around.paths.varies()
             && agent.velocity.is_within(before, before.length() / Fixed::from_int(16));
-        agent.wanted_velocity = widen(match (detour.and_then(|detour| detour.next()), course) {
-            (Some(corner), _) => self.cruise(narrow(corner - agent.position), agent, around),
+        let direction = match (detour.and_then(|detour| detour.next()), course) {
+            (Some(corner), _) => Some(narrow(corner - agent.position)),
             (_, Course::Toward(point)) => self.approach(point, agent, around),
-            (_, Course::Along(direction)) => self.cruise(direction, agent, around),
-            _ => narrow(agent.velocity),
+            (_, Course::Along(direction)) => Some(direction),
+            _ => None,
+        };
+        agent.wanted_velocity = widen(match direction {
+            Some(direction) => self.cruise(direction, agent, around),
+            None => narrow(agent.velocity),
         });
         if is_nimble {
             agent.velocity = agent.wanted_velocity;
@@ -163,8 +168,7 @@ impl Journey {
         let is_blocked = |toward| outlook.is_soon_blocked(toward, agent.top_speed, least);
         let rejoining = |from: usize| {
             let ends = REJOINING[from..].iter();
-            let mut ends =
-                ends.map(|&metres| narrow(way.ahead(agent, self, &around.paths, metres)));
+            let mut ends = ends.map(|&metres| narrow(way.ahead(agent, self, around.paths, metres)));
             let first = ends.clone().next().unwrap_or_default();
             let standing = &around.survey.standing;
             let free =
@@ -238,21 +242,27 @@ impl Journey {
         if self.is_ranked.get() { (self.place, 1) } else { (self.goal, self.spread) }
     }
 
+    /// Gives the direction of a far target. Near it, this sets the agent's velocity instead.
     #[inline]
-    fn approach(&mut self, target: Vector2, agent: &mut Agent, around: &Surroundings) -> [i32; 2] {
+    fn approach(
+        &mut self,
+        target: Vector2,
+        agent: &mut Agent,
+        around: &Surroundings,
+    ) -> Option<[i32; 2]> {
         let (offset, speed) = (narrow(target - agent.position), top_speed(agent));
         let braking = BRAKING.min(around.tick_rate) as i32;
         if dot(offset, offset) >= i64::from(speed / braking).pow(2) {
-            return self.cruise(offset, agent, around);
+            return Some(offset);
         }
         let wanted = limit_length(offset.map(|part| part * braking), speed);
         self.note_progress(wanted, agent, around);
         // Inertia would carry it past the target, or round it.
         agent.velocity = widen(wanted);
-        wanted
+        None
     }
 
-    #[inline]
+    #[inline(always)]
     fn cruise(&mut self, direction: [i32; 2], agent: &Agent, around: &Surroundings) -> [i32; 2] {
         let unit = with_length(direction, 1 << 20);
         let wanted = with_length(unit, top_speed(agent));

@@ -2,13 +2,14 @@
 //!
 //! Its systems run in a row: `plan` does the tick's share of path work, `survey` notes who moves
 //! and who stands, `steer` picks each travelling unit's wanted velocity, `find_detours` searches
-//! for those that are blocked, and `crowd` moves and turns all units.
+//! for those that are blocked, and `crowd` moves and turns all units but those at rest.
 
 mod advance;
 mod bypass;
 mod chase;
 mod detour;
 mod dispatch;
+mod districts;
 mod facing;
 mod flows;
 mod formation;
@@ -18,8 +19,10 @@ mod lattice;
 mod onlookers;
 mod plan;
 mod ranking;
+mod rest;
 mod standing;
 mod survey;
+mod tags;
 mod traffic;
 mod trail;
 mod travel;
@@ -133,6 +136,8 @@ pub(crate) fn install(game: &mut Builder) {
     game.present::<Firm>(Audience::Private);
     game.component::<Parked>();
     game.present::<Parked>(Audience::Private);
+    game.component::<rest::Rest>();
+    game.present::<rest::Rest>(Audience::Private);
     game.cache::<Survey>();
     detour::install(game);
     wheels::install(game);
@@ -167,18 +172,19 @@ type Travellers<'a> = (&'a Transform, &'a mut Mover, &'a mut Journey, &'a mut Wa
 fn steer(batch: &mut Batch<'_, '_>) {
     let (navigation, planner) = (batch.cache::<Navigation>(), batch.cache::<Planner>());
     let (survey, tick_rate) = (&*batch.cache::<Survey>(), batch.tick_rate());
-    let navigation = &*navigation;
+    let (navigation, fields) = (&*navigation, &planner.dispatcher.fields);
     batch.for_each::<Travellers>(|step, (at, mover, journey, way)| {
         look_ahead(at);
         look_ahead(mover);
         look_ahead(journey);
+        look_ahead(way);
         let (unit, mut agent) = (step.entity(), mover.agent(at));
-        let paths = Paths::of(step, unit, way, navigation, &planner.dispatcher.fields);
+        let paths = Paths::of(step, unit, way, navigation, fields);
         agent.top_speed = pace(agent.top_speed, paths.ground, agent.position);
         let class = if survey.has_classes { class_of(step, unit) } else { None };
         let layer = survey::layer_of(class);
         let around = Surroundings {
-            paths,
+            paths: &paths,
             survey,
             navigation,
             unit,

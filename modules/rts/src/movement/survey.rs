@@ -1,9 +1,11 @@
 //! Notes, once a tick, what units must know of each other beyond the reach of avoidance.
 
 use samestep_core::math::{Fixed, Random, Transform, Vector2};
-use samestep_core::parallel::{sift, usual_share};
+use samestep_core::parallel::{for_each_part, sift, usual_share};
 use samestep_core::{Cache, Definition, Entity, MAX_PLAYERS, Player, Tick, View};
 
+use super::detour::Detour;
+use super::districts::{Districts, Streams};
 use super::journey::{Journey, Parked, narrow};
 use super::onlookers::Strangers;
 use super::standing::{Body, Footing, Standing};
@@ -17,11 +19,6 @@ use crate::map::MovementClass;
 use crate::prefetch::look_ahead;
 use crate::units::class_of;
 
-/// Districts are 16 m wide, in 2^-16 m, and wrap round.
-const DISTRICT_BITS: u32 = 20;
-const DISTRICTS: usize = 64;
-/// Standing units are noted up to so many districts away from those that move.
-const NOTICE: i32 = 2;
 /// How long one stream keeps the right of way over another, in seconds.
 const TURN_SECONDS: u32 = 30;
 
@@ -63,8 +60,9 @@ pub(crate) struct Survey {
     pub(super) traffic: Traffic,
     pub(super) standing: Standing,
     pub(super) teams: Teams,
-    /// For each district, a bit for each team that moves in it, and one for each that moves near it.
-    districts: Vec<[u32; 2]>,
+    districts: Districts,
+    /// A bit for each entity index whose unit had a detour, up to the last.
+    detoured: Vec<u64>,
     /// Working memory. A trace comes with its team.
     passing: Strangers<(Trace, u8)>,
     waiting: Strangers<Body>,
@@ -86,7 +84,8 @@ impl Cache for Survey {
             traffic: Traffic::new(),
             standing: Standing::new(),
             teams: Teams::default(),
-            districts: vec![[0; 2]; DISTRICTS * DISTRICTS],
+            districts: Districts::new(),
+            detoured: Vec::new(),
             passing: Strangers::default(),
             waiting: Strangers::default(),
             rank_salt: 0,
@@ -100,27 +99,10 @@ impl Cache for Survey {
     }
 }
 
-#[inline]
-fn district(at: [i32; 2], [right, down]: [i32; 2]) -> usize {
-    let [x, y] = at.map(|part| part >> DISTRICT_BITS);
-    (y + down) as usize % DISTRICTS * DISTRICTS + (x + right) as usize % DISTRICTS
-}
-
-#[inline]
-fn note_mover(districts: &mut [[u32; 2]], at: [i32; 2], team: u8) {
-    let [inside, _] = &mut districts[district(at, [0, 0])];
-    if std::mem::replace(inside, *inside | 1 << team) >> team & 1 == 0 {
-        for down in -NOTICE..=NOTICE {
-            (-NOTICE..=NOTICE)
-                .for_each(|right| districts[district(at, [right, down])][1] |= 1 << team);
-        }
-    }
-}
-
 /// A bit for each team but `own` that moves near a point.
 #[inline]
-fn others_near(districts: &[[u32; 2]], at: [i32; 2], own: u8) -> u32 {
-    districts[district(at, [0, 0])][1] & !(1 << own)
+fn others_near(districts: &Districts, at: [i32; 2], own: u8) -> u32 {
+    districts.teams_near(at) & !(1 << own)
 }
 
 /// A number that points share if they lie in one square of 2^`bits` metres.
@@ -129,6 +111,11 @@ pub(super) fn key_of(point: Vector2, bits: u32, salt: u32) -> u16 {
     let [x, y] = [point.x, point.y].map(|part| (part.raw() >> (32 + bits)) as u32);
     let mixed = ((x ^ y << 16) ^ salt).wrapping_mul(0x9e37_79b9);
     ((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 16) as u16
+}
+
+#[inline]
+fn place(at: &Transform) -> [i32; 2] {
+    narrow(within_world(at.position.xy()))
 }
 
 #[inline]
@@ -145,45 +132,73 @@ impl Survey {
         (self.teams, self.hand) = (Teams::new(tick), chance(tick).hand);
         self.traffic.clear(32 * usual_share(tick));
         self.standing.clear(4 * usual_share(tick));
-        self.districts.fill([0; 2]);
-        if self.note_movers(tick) {
+        self.passing.reserve(16 * usual_share(tick));
+        self.note_detours(tick);
+        self.note_movers(tick);
+        if self.districts.has_traffic() {
+            self.note_traffic(tick);
+        }
+        if self.districts.has_movers() {
             self.note_standing(tick);
         }
     }
 
-    /// Returns whether there are any.
-    fn note_movers(&mut self, tick: &mut Tick<'_>) -> bool {
+    fn note_detours(&mut self, tick: &Tick<'_>) {
+        self.detoured.clear();
+        self.detoured.reserve(tick.entity_count() / 32);
+        for index in tick.iter::<&Detour>().map(|(unit, _)| unit.index() as usize) {
+            self.detoured.resize(index / 64 + 1, 0);
+            self.detoured[index / 64] |= 1 << (index % 64);
+        }
+    }
+
+    /// It is quicker than looking, and holds until the tick's detours are searched.
+    #[inline]
+    pub(super) fn may_have_detour(&self, unit: Entity) -> bool {
+        let index = unit.index() as usize;
+        self.detoured.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
+    }
+
+    fn note_movers(&mut self, tick: &mut Tick<'_>) {
         tick.visit::<(&Journey, &Parked)>(|tick, unit| _ = tick.remove::<Parked>(unit));
         tick.for_each::<(&Diverted, &mut Journey)>(|_, (_, journey)| journey.leave_traffic());
-        let Self { traffic, teams, districts, rank_salt, passing, .. } = self;
-        passing.reserve(64 * usual_share(tick));
-        let (mut any, place) = (false, |at: &Transform| narrow(within_world(at.position.xy())));
+        let (Self { teams, districts, rank_salt, .. }, view): (_, &View<'_>) = (&*self, tick);
         tick.iter::<(&Transform, &Diverted)>().for_each(|(unit, (at, _))| {
-            note_mover(districts, place(at), teams.of(tick, unit));
-            any = true;
+            districts.note(place(at), teams.of(view, unit), Streams::default());
         });
+        for_each_part(tick.jobs(), tick.chunks::<(&Transform, &Journey)>(), |chunk| {
+            chunk.for_each(|unit, (at, journey)| {
+                look_ahead(at);
+                look_ahead(journey);
+                let (rank, queues) =
+                    (Self::ranked(journey, *rank_salt), journey.advice.queue() > 0);
+                districts.note(place(at), teams.of(view, unit), Streams::one(rank, queues));
+            });
+        });
+        self.districts.draw();
+    }
+
+    fn note_traffic(&mut self, tick: &Tick<'_>) {
+        let Self { traffic, teams, districts, rank_salt, passing, .. } = self;
+        let find = |unit: Entity, (at, journey): (&Transform, &Journey)| {
+            look_ahead(at);
+            look_ahead(journey);
+            let (at, &Journey { flow, advice, .. }) = (place(at), journey);
+            (flow != [0; 2] && districts.has_traffic_near(at)).then(|| {
+                let (rank, team) = (Self::ranked(journey, *rank_salt), teams.of(tick, unit));
+                let trace = Trace::new(Traveller { at, rank, team }, flow, advice, unit.index());
+                (unit, at, team, trace)
+            })
+        };
         sift(
             tick.jobs(),
             tick.chunks::<(&Transform, &Journey)>(),
-            |unit, (at, journey)| {
-                look_ahead(at);
-                look_ahead(journey);
-                let (at, team, &Journey { flow, advice, .. }) =
-                    (place(at), teams.of(tick, unit), journey);
-                let traveller = Traveller { at, rank: Self::ranked(journey, *rank_salt), team };
-                let trace =
-                    (flow != [0; 2]).then(|| Trace::new(traveller, flow, advice, unit.index()));
-                Some((unit, at, team, trace))
-            },
+            find,
             |(unit, at, team, trace)| {
-                note_mover(districts, at, team);
-                if let Some(trace) = trace {
-                    traffic.mark(trace, team);
-                    if !trace.is_claim() {
-                        passing.push(unit, at, (trace, team));
-                    }
+                traffic.mark(trace, team);
+                if !trace.is_claim() && others_near(districts, at, team) != 0 {
+                    passing.push(unit, at, (trace, team));
                 }
-                any = true;
             },
         );
         let near = |at, &(_, team): &(Trace, u8)| others_near(districts, at, team);
@@ -193,7 +208,6 @@ impl Survey {
                 onlookers &= onlookers - 1;
             }
         });
-        any
     }
 
     fn note_standing(&mut self, tick: &Tick<'_>) {
@@ -205,7 +219,7 @@ impl Survey {
                 return None;
             }
             let disc = mover.disc(at);
-            let [_, near] = districts[district(narrow(disc.centre), [0, 0])];
+            let near = districts.teams_near(narrow(disc.centre));
             if near == 0 {
                 return None;
             }

@@ -85,7 +85,7 @@ pub(super) struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     /// For systems after the plan. A parallel one must look up [`Trail`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(
         view: &View<'_>,
         unit: Entity,
@@ -268,6 +268,7 @@ impl Way {
         Some(beyond.and_then(along).unwrap_or(Course::Toward(after)))
     }
 
+    #[inline(never)]
     fn look_around(&mut self, agent: &Agent, journey: &Journey, paths: &Paths) {
         let is_within = |beyond| {
             agent.position.is_within(journey.goal, Fixed::from_int(journey.spread.into()) + beyond)

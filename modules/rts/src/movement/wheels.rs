@@ -55,7 +55,7 @@ pub(crate) fn pivots(view: &View<'_>, unit: Entity) -> bool {
 
 /// One unit's driving in one tick.
 pub(super) struct Drive {
-    unit: Entity,
+    pub(super) unit: Entity,
     wheels: Wheels,
     top_speed: Fixed,
     /// Where it will face, unless it turns as other units do.

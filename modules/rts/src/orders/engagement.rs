@@ -85,6 +85,7 @@ fn engage(batch: &mut Batch<'_, '_>, leash: Setting<Fixed>) {
     let leash = batch.setting(leash);
     batch.for_each::<Fighters>(|step, (at, mover, aim, engagement)| {
         look_ahead(aim);
+        look_ahead(engagement);
         let before = engagement.posture;
         let (after, velocity) = if aim.offset != Vector2::ZERO && aim.duty != Duty::TRAVEL {
             let disc = mover.disc(at);

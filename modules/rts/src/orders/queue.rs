@@ -66,8 +66,8 @@ record! {
     }
 
     /// Whose orders a unit's tasks are.
-    struct Allegiance = "rts.allegiance" {
-        owner: u8,
+    pub(super) struct Allegiance = "rts.allegiance" {
+        pub(super) owner: u8,
     }
 }
 
@@ -180,8 +180,7 @@ pub(super) fn follow_owner(tick: &mut Tick<'_>, unit: Entity) {
     }
 }
 
-#[inline]
-pub(super) fn serves_its_owner(view: &View<'_>, unit: Entity) -> bool {
+fn serves_its_owner(view: &View<'_>, unit: Entity) -> bool {
     view.get::<Allegiance>(unit).is_some_and(|known| known.owner == view.owner(unit).0)
 }
 

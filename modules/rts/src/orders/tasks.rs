@@ -6,11 +6,12 @@ use samestep_core::{Audience, Builder, Cache, Definition, Entity, Subject, Syste
 
 use super::breach::Breaches;
 use super::order::OrderKind;
-use super::queue::{self, HAS_STOPPED, IS_UNASKED, Job, Task};
+use super::queue::{self, Allegiance, HAS_STOPPED, IS_UNASKED, Job, Task};
 use super::{attack, casting, closing, custom, march, rearguard, reprisal, stranded, transport};
 use crate::combat::{Duty, assign};
 use crate::movement::{self, JourneyEnded, destination};
 use crate::navigation::Navigation;
+use crate::prefetch::look_ahead;
 
 pub(super) const SYSTEM: &str = "rts.orders.advance";
 
@@ -97,14 +98,20 @@ fn watch(tick: &mut Tick<'_>) {
     watched.reserve(usual_share(tick));
     sift(
         tick.jobs(),
-        tick.chunks::<&Task>(),
-        |unit, task| {
+        tick.chunks::<(&Task, &Allegiance)>(),
+        |unit, (task, allegiance)| {
+            look_ahead(task);
             let is_passive = task.kind.is_march() || task.kind == OrderKind::HOLD;
             let needs_watching = !is_passive || task.has(HAS_STOPPED);
-            (needs_watching || !queue::serves_its_owner(tick, unit)).then_some(unit)
+            (needs_watching || allegiance.owner != tick.owner(unit).0).then_some(unit)
         },
         |unit| watched.push(unit),
     );
+    for (all, sworn) in tick.chunks::<&Task>().zip(tick.chunks::<(&Task, &Allegiance)>()) {
+        if all.count() != sworn.count() {
+            all.for_each(|unit, _| watched.extend((!tick.has::<Allegiance>(unit)).then_some(unit)));
+        }
+    }
     watched.sort_unstable_by_key(|unit| unit.index());
     let mut breaches = Breaches::default();
     for &unit in watched.iter() {

@@ -3,6 +3,7 @@
 mod crowds;
 mod determinism;
 mod orders;
+mod rest;
 mod spawning;
 
 use samestep_benches::maps::{HIGHLANDS, real_file};
