@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstring>
+#include <samestep/arguments.hpp>
 #include <set>
 #include <string>
 
@@ -135,7 +136,8 @@ int main(int argc, char** argv) {
     ss_client_options options = ss_client_options_default();
     options.setup = setup.handle();
     options.prediction_ticks = 8;
+    const std::string match = ss::utf8_arguments(argc, argv)[3];
     auto session =
-        ss::Session::relay(now(), game, options, ss::RelayLink::connect(argv[1], argv[3], argv[2]));
+        ss::Session::relay(now(), game, options, ss::RelayLink::connect(argv[1], match, argv[2]));
     return session ? play(*session, last_tick) : fail(session.error().message);
 }

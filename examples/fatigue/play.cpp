@@ -8,6 +8,7 @@
 #include <cinttypes>
 #include <cstdio>
 #include <cstring>
+#include <samestep/arguments.hpp>
 
 #include "game.hpp"
 
@@ -34,7 +35,7 @@ int main(int argc, char** argv) {
         return 2;
     }
 
-    auto scenario = ss::Scenario::load(argv[1]);
+    auto scenario = ss::Scenario::load(ss::utf8_arguments(argc, argv)[1]);
     if (!scenario) return fail(scenario.error());
     if (argc == 2) ticks = scenario->ticks().value_or(0);
 

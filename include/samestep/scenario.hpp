@@ -11,6 +11,7 @@
 
 #include "builder.hpp"
 #include "client.hpp"
+#include "detail/utf8.hpp"
 #include "simulation.hpp"
 
 namespace ss {
@@ -22,12 +23,7 @@ inline Result<std::string> read_scenario_file(const char* path) {
     const auto failure = [] {
         return Error{SS_INVALID_ARGUMENT, std::generic_category().message(errno)};
     };
-#ifdef _MSC_VER
-    std::FILE* file = nullptr;
-    fopen_s(&file, path, "rb");
-#else
-    std::FILE* file = std::fopen(path, "rb");
-#endif
+    std::FILE* file = open_for_reading(path);
     if (!file) return failure();
     std::string bytes;
     char block[4096];

@@ -1,12 +1,12 @@
 // The command line for a C++ game. Link libsamestep_tools.a instead of libsamestep.a.
 #pragma once
 
-#include <cstring>
 #include <exception>
 #include <string>
 #include <vector>
 
 #include "../samestep.hpp"
+#include "arguments.hpp"
 #include "detail/tools_bridge.hpp"
 
 #ifdef _MSC_VER
@@ -51,9 +51,11 @@ auto with_game(const Define& define, const Use& use) {
 /// exit status: 0 fine, 1 a difference was found, 2 bad input or usage.
 template <class Define>
 int main(int argc, const char* const* argv, const Define& define) {
+    const std::vector<std::string> words = utf8_arguments(argc, argv);
     std::vector<rust::Slice<const std::uint8_t>> arguments;
-    for (const char* text : Span<const char* const>(argv, static_cast<std::size_t>(argc))) {
-        arguments.emplace_back(reinterpret_cast<const std::uint8_t*>(text), std::strlen(text));
+    arguments.reserve(words.size());
+    for (const std::string& word : words) {
+        arguments.emplace_back(reinterpret_cast<const std::uint8_t*>(word.data()), word.size());
     }
     return detail::with_game(define, [&](const detail::Game& game) {
         return detail::run_main({arguments.data(), arguments.size()}, game);

@@ -3,6 +3,7 @@
 #define SDL_MAIN_HANDLED
 
 #include <cstdio>
+#include <samestep/arguments.hpp>
 
 #include "app.hpp"
 
@@ -41,7 +42,7 @@ int play(App& app, SDL_Window* window, SDL_Renderer* renderer) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    auto session = football::window::open_match({argv + 1, argv + argc});
+    auto session = football::window::open_match(ss::utf8_arguments(argc - 1, argv + 1));
     if (!session) return fail(session.error().message);
     App app(std::move(*session));
 

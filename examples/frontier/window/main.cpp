@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cinttypes>
 #include <cstdio>
+#include <samestep/arguments.hpp>
 
 #include "app.hpp"
 
@@ -41,7 +42,7 @@ int play(Match& match, SDL_Renderer* renderer) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    const auto options = Options::parse({argv + 1, static_cast<std::size_t>(argc - 1)});
+    const auto options = Options::parse(ss::utf8_arguments(argc - 1, argv + 1));
     if (!options) return fail(options.error().message + "\n" + usage);
     auto match = Match::open(*options);
     if (!match) return fail(match.error().message);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "geometry.hpp"
 
@@ -19,13 +20,13 @@ struct Options {
     bool watches = false;
     bool allows_spectators = false;
 
-    static ss::Result<Options> parse(ss::Span<const char* const> words) {
+    static ss::Result<Options> parse(const std::vector<std::string>& words) {
         const auto mistake = [](std::string text) {
             return ss::Error{SS_INVALID_ARGUMENT, std::move(text)};
         };
         Options options;
         for (std::size_t next = 0; next < words.size(); ++next) {
-            const std::string word = words[next];
+            const std::string& word = words[next];
             if (std::string* value = options.value_of(word)) {
                 if (++next == words.size()) return mistake(word + " needs a value");
                 *value = words[next];

@@ -3,11 +3,14 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::OPENING_BYTES;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
+/// The pauses double from 1 ms, so they come to two seconds.
+const RENAME_RETRIES: u32 = 11;
 
 /// A kind of file. One is written only over an empty file, or over another of its kind.
 #[derive(Clone, Copy)]
@@ -74,7 +77,7 @@ impl FileKind {
         let like = earlier.as_ref().filter(|_| !self.is_secret);
         let replaced = fill(file, like, bytes).and_then(|()| match &earlier {
             Some(about) if has_other_names(about) => Ok(false),
-            _ => fs::rename(&draft, &path).map(|()| true),
+            _ => rename(&draft, &path).map(|()| true),
         });
         match replaced {
             Ok(true) => {}
@@ -88,8 +91,13 @@ impl FileKind {
                 return Err(error);
             }
         }
-        // This makes the new name durable where folders can be opened; elsewhere the rename does.
-        let _ = File::open(path.with_file_name("")).and_then(|folder| folder.sync_all());
+        // This makes the new name durable. Windows flushes a name with its file, and others with
+        // its folder.
+        let holder = match cfg!(windows) {
+            true => File::options().write(true).open(&path),
+            false => File::open(path.with_file_name("")),
+        };
+        let _ = holder.and_then(|holder| holder.sync_all());
         Ok(())
     }
 
@@ -110,6 +118,24 @@ impl FileKind {
                 }
                 file => return Ok((file?, draft)),
             }
+        }
+    }
+}
+
+/// Windows refuses while another program has either file open, as a virus scanner briefly has.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    /// Access denied, sharing violation and lock violation.
+    const IN_USE: [i32; 3] = [5, 32, 33];
+    let is_in_use = |error: &io::Error| {
+        cfg!(windows) && error.raw_os_error().is_some_and(|code| IN_USE.contains(&code))
+    };
+    let mut pauses_ms = (0..RENAME_RETRIES).map(|retry| 1 << retry);
+    loop {
+        match (fs::rename(from, to), pauses_ms.next()) {
+            (Err(error), Some(pause_ms)) if is_in_use(&error) => {
+                std::thread::sleep(Duration::from_millis(pause_ms));
+            }
+            (outcome, _) => return outcome,
         }
     }
 }

@@ -16,7 +16,7 @@ using namespace frontier::window;
 /// Someone at a window.
 class Person {
 public:
-    explicit Person(ss::Span<const char* const> arguments)
+    explicit Person(const std::vector<std::string>& arguments)
         : match_(*Match::open(*Options::parse(arguments))) {}
 
     const App& app() const { return app_; }
@@ -190,7 +190,8 @@ void plays_against_the_bot() {
 }
 
 void two_play_through_a_relay(const char* address, const char* certificate) {
-    const auto arguments = {duel, "--relay", address, "--certificate", certificate};
+    const std::vector<std::string> arguments = {duel, "--relay", address, "--certificate",
+                                                certificate};
     Person first(arguments);
     auto leaver = std::make_unique<Person>(arguments);
     Person& second = *leaver;
