@@ -23,6 +23,13 @@ if(CMAKE_CROSSCOMPILING AND NOT SAMESTEP_RUST_TARGET)
     message(FATAL_ERROR "This is a cross build: set SAMESTEP_RUST_TARGET to Rust's target triple.")
 endif()
 
+set(triples ${SAMESTEP_RUST_TARGET})
+list(LENGTH CMAKE_OSX_ARCHITECTURES processor_count)
+if(CMAKE_SYSTEM_NAME STREQUAL "Darwin" AND NOT triples AND processor_count GREATER 1)
+    string(REPLACE arm64 aarch64 triples "${CMAKE_OSX_ARCHITECTURES}")
+    list(TRANSFORM triples APPEND -apple-darwin)
+endif()
+
 include(scripts/cmake/targets.cmake)
 include(scripts/cmake/module.cmake)
 

@@ -10,8 +10,13 @@ import sys
 import tarfile
 from pathlib import Path
 
+import old_linux
+
 ROOT = Path(__file__).resolve().parent.parent
 MSVC = "x86_64-pc-windows-msvc"
+MAC_TRIPLES = ["aarch64-apple-darwin", "x86_64-apple-darwin"]
+# The first for Apple's own processors.
+OLDEST_MACOS = "11.0"
 PLUGIN_LIBRARY = Path("Source/ThirdParty/SamestepLibrary")
 # Unreal's name for each platform, and the files of the SDK that it links.
 PLUGIN_FILES = {
@@ -49,12 +54,27 @@ def install(options: argparse.Namespace, sdk: Path) -> None:
         "CARGO_PROFILE": options.profile,
         "CARGO_TARGET_DIR": options.target_dir.as_posix(),
     }
-    definitions = (f"-DSAMESTEP_{name}={value}" for name, value in settings.items())
+    definitions = [f"-DSAMESTEP_{name}={value}" for name, value in settings.items()]
+    if options.is_universal:
+        run("rustup", "target", "add", *MAC_TRIPLES)
+        oldest = os.environ.get("MACOSX_DEPLOYMENT_TARGET", OLDEST_MACOS)
+        definitions.append("-DCMAKE_OSX_ARCHITECTURES=arm64;x86_64")
+        definitions.append(f"-DCMAKE_OSX_DEPLOYMENT_TARGET={oldest}")
     run("cmake", "-S", ROOT, "-B", build, *definitions)
     # An SDK must compile JavaScript, so the build fails if there is no Clang for WebAssembly.
     strict = os.environ | {"SAMESTEP_REQUIRE_TOOLS": "1"}
     run("cmake", "--build", build, "--config", "Release", env=strict)
     run("cmake", "--install", build, "--config", "Release", "--prefix", sdk)
+
+
+def use_old_glibc(host: str) -> bool:
+    """Has Cargo compile and link for it from now on, if that is possible here."""
+    if host != old_linux.TRIPLE or not old_linux.is_available():
+        lack = f"glibc {old_linux.GLIBC} takes {old_linux.TRIPLE} and micromamba"
+        print(f"warning: the SDK will need this machine's glibc; {lack}", file=sys.stderr)
+        return False
+    os.environ.update(old_linux.cargo_environment())
+    return True
 
 
 def licence_texts(folder: Path) -> list[str]:
@@ -102,8 +122,9 @@ def engine_notices() -> str:
 
 
 def add_licences(options: argparse.Namespace, folder: Path, host: str) -> None:
-    runtime = notices(runtime_selection(options), [host, *([MSVC] if options.msvc else [])])
-    tools = notices(["--package", "samestep-tools-bridge"], [host])
+    triples = MAC_TRIPLES if options.is_universal else [host]
+    runtime = notices(runtime_selection(options), [*triples, *([MSVC] if options.msvc else [])])
+    tools = notices(["--package", "samestep-tools-bridge"], triples)
     (folder / "THIRD-PARTY-runtime.txt").write_text(runtime, "utf-8")
     (folder / "THIRD-PARTY-tools.txt").write_text(tools, "utf-8")
     (folder / "THIRD-PARTY-javascript.txt").write_text(engine_notices(), "utf-8")
@@ -190,12 +211,14 @@ def parse_options() -> argparse.Namespace:
     add("--output", type=Path, default=ROOT / "target/sdk", help="the folder for the results")
     add("--no-quic", dest="quic", action="store_false", help="leave QUIC out of the runtime")
     add("--msvc", action="store_true", help="also cross-build samestep.lib, for the plugin")
+    add("--native", action="store_true", help="only for this machine's glibc, or Mac processor")
     add("--profile", choices=["release", "dev"], default="release", help="Cargo's profile")
     builds = os.environ.get("CARGO_TARGET_DIR", ROOT / "target")
     add("--target-dir", type=Path, default=Path(builds), help="where Cargo builds")
     options = parser.parse_args()
     if options.msvc and sys.platform == "win32":
         parser.error("--msvc is for other systems; here the whole SDK is built for MSVC")
+    options.is_universal = sys.platform == "darwin" and not options.native
     options.output, options.target_dir = options.output.resolve(), options.target_dir.resolve()
     return options
 
@@ -207,12 +230,17 @@ def main() -> None:
     # Results are put together apart, so a build that fails leaves the last ones whole.
     staging = options.target_dir / "sdk-staging"
     shutil.rmtree(staging, ignore_errors=True)
-    sdk = staging / f"samestep-{version}-{host}"
+    platform = "universal-apple-darwin" if options.is_universal else host
+    sdk = staging / f"samestep-{version}-{platform}"
+    is_for_old_glibc = sys.platform == "linux" and not options.native and use_old_glibc(host)
     install(options, sdk)
+    for name in ("bin/samestep", "lib/libsamestep.so"):
+        if is_for_old_glibc and (faults := old_linux.faults(sdk / name)):
+            sys.exit(f"error: {name} needs {', '.join(faults)}, which an old Linux lacks")
     add_licences(options, sdk / "share/licenses/samestep", host)
     make_plugin(options, sdk, staging / "Samestep")
 
-    plugin = options.output / f"samestep-{version}-{host}-unreal/Samestep"
+    plugin = options.output / f"{sdk.name}-unreal/Samestep"
     shutil.rmtree(plugin, ignore_errors=True)
     plugin.parent.mkdir(parents=True, exist_ok=True)
     shutil.move(staging / "Samestep", plugin)

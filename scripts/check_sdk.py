@@ -13,6 +13,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import old_linux
+
 ROOT = Path(__file__).resolve().parent.parent
 QUIC_PREFIX = "ss_relay_"
 # What is not measured is built as quickly as it can be.
@@ -20,7 +22,11 @@ QUICK_PROFILE = """[profile.dev]
 opt-level = 0
 debug = false
 incremental = false
+package.samestep-physics.opt-level = 0
 package.samestep-rts.opt-level = 0
+package.wasmi.opt-level = 0
+package.wasmi_core.opt-level = 0
+package.wasmi_ir.opt-level = 0
 """
 
 
@@ -77,6 +83,8 @@ class Trial:
         return self.run(*command, env=env, fails=fails)
 
     def prepare(self) -> None:
+        # The SDK's linker for all of Cargo's builds, since Cargo keeps no work across two linkers.
+        os.environ.update(old_linux.cargo_environment())
         listing = self.run(
             "git", "-C", ROOT, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
         )
@@ -160,6 +168,33 @@ def find_package(trial: Trial) -> None:
     ]:
         refusal = trial.run_as_user("cmake", "-UCOMPONENTS", mistake, "found", fails=True)
         expect(message in refusal, refusal)
+
+
+def oldest_glibc(trial: Trial) -> None:
+    """Links each library against glibc 2.17, and runs it with that glibc's own loader."""
+    examples, lib = "consumer/examples", trial.sdk / "lib"
+    libraries = f"{old_linux.SYSROOT}/lib64:{old_linux.PREFIX}/lib:{lib}"
+    loader: list[str | Path] = [old_linux.SYSROOT / "lib64/ld-linux-x86-64.so.2"]
+    loader += ["--inhibit-cache", "--library-path", libraries]
+    run_scenario = ["run", f"{examples}/scenarios/three-fords.toml", "--ticks=5", "--threads=2"]
+    for compiler, source, standard, library, arguments, expected in [
+        ("gcc", "hello.c", "c99", "libsamestep.a", [], "x 2.493"),
+        ("gcc", "hello.c", "c99", "libsamestep.so", [], "x 2.493"),
+        ("g++", "fatigue/tools.cpp", "c++17", "libsamestep_tools.a", run_scenario, "tick"),
+    ]:
+        # Each archive is one object, so every symbol that it needs must be found.
+        inputs: list[str | Path] = [f"{examples}/{source}", lib / library]
+        flags = [f"-std={standard}", f"-I{trial.sdk}/include", "-lutil", "-lrt", "-lpthread"]
+        trial.run(old_linux.compiler(compiler), *inputs, *flags, "-lm", "-ldl", "-o", "old")
+        output = trial.run(*loader, "./old", *arguments)
+        expect(output.startswith(expected), f"{library}: {output}")
+    output = trial.run(*loader, trial.sdk / "bin/samestep", *run_scenario)
+    expect(output.startswith("tick"), output)
+    for file in (trial.sdk / "bin/samestep", lib / "libsamestep.so"):
+        expect(not old_linux.faults(file), f"{file} needs {old_linux.faults(file)}")
+    # This machine's compiler linked it.
+    planted = old_linux.faults(trial.folder / "plugged")
+    expect("GLIBC_" in planted[0] and "lib/Linux" in planted[-1], f"it notices only {planted}")
 
 
 def sizes(trial: Trial) -> None:
@@ -325,6 +360,7 @@ STEPS: list[Callable[[Trial], None]] = [
     cross_build_for_msvc,
     build_and_move_sdk,
     plugin_folder,
+    oldest_glibc,
     find_package,
     sizes,
     pkg_config,

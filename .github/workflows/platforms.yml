@@ -1,4 +1,5 @@
-# The golden hashes on real machines. This workflow has not been run yet: only actionlint has seen it.
+# The golden hashes on real machines, and the C++ layer for Windows. This workflow has not been run
+# yet: only actionlint has seen it.
 name: Platforms
 
 on:
@@ -40,3 +41,34 @@ jobs:
         run: cargo run --locked --package samestep-golden --release
       - name: Build the runtime that games link
         run: cargo build --locked --package samestep-runtime --release
+
+  msvc:
+    name: The headers and the Unreal plugin with cl
+    runs-on: windows-2022
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - uses: ilammy/msvc-dev-cmd@v1
+      - name: Build the runtime
+        run: cargo build --locked --package samestep-runtime --features quic
+      - name: Build against the stand-in engine, with Unreal's warnings and both preprocessors
+        run: python scripts/check_msvc.py cl --link target/debug/samestep.lib
+        env:
+          PYTHONUTF8: "1"
+
+  wine:
+    name: The C++ tests and the examples with MinGW and Wine
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    env:
+      RUSTUP_TOOLCHAIN: stable
+    steps:
+      - uses: actions/checkout@v5
+      - name: Install Rust
+        run: rustup toolchain install stable --profile minimal --no-self-update --target x86_64-pc-windows-gnu
+      - name: Install MinGW, Wine and Clang
+        run: sudo .ci/run install_windows_tools
+      - run: .ci/run check_windows

@@ -41,8 +41,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Linux on offer, since the SDK needs the glibc that built it.
-          - { runner: ubuntu-22.04, platform: Linux }
+          - { runner: ubuntu-24.04, platform: Linux }
           - { runner: windows-2022, platform: Win64 }
           - { runner: macos-15, platform: Mac }
     defaults:
@@ -61,6 +60,11 @@ jobs:
           python-version: "3.12"
       - name: Install Rust
         run: rustup toolchain install stable --profile minimal --no-self-update
+      - name: Install micromamba, which fetches the compilers for glibc 2.17
+        if: matrix.platform == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - name: Build the SDK and the plugin folder
         run: python scripts/build_sdk.py
       - name: Run the examples from the unpacked SDK
@@ -74,6 +78,15 @@ jobs:
           cmake -S consumer -B build -DCMAKE_PREFIX_PATH="$RUNNER_TEMP/sdk" -DCOMPONENTS=quic
           cmake --build build --config Release
           ctest --test-dir build --build-config Release --output-on-failure
+      - name: Check that it runs on glibc 2.17
+        if: matrix.platform == 'Linux'
+        run: python scripts/old_linux.py "$RUNNER_TEMP"/sdk/{bin/samestep,lib/libsamestep.so}
+      - name: Check that it is universal
+        if: matrix.platform == 'Mac'
+        run: |
+          for file in "$RUNNER_TEMP"/sdk/{bin/samestep,lib/*.a,lib/*.dylib}; do
+            lipo "$file" -verify_arch arm64 x86_64
+          done
       - uses: actions/upload-artifact@v4
         with:
           name: sdk-${{ matrix.platform }}
