@@ -1,8 +1,8 @@
 // The C++ interface of Samestep: header-only C++17 over the C interface in samestep.h.
 //
-// Include this file, or for the command line <samestep/tools.hpp> or <samestep/checks.hpp>. How the
-// other headers divide the rest may change, and so may whatever is in a `detail` namespace and the
-// macros that the manual does not name.
+// Include this file. For the command-line tools or the determinism checks, include
+// <samestep/tools.hpp> or <samestep/checks.hpp>. The layout of the other headers may change, and so
+// may the `detail` namespaces and any macro that the manual does not name.
 //
 // A call that can fail gives a `Result`. `handle()`, `to_c()`, `from_c()` and the constructors that
 // take an `ss_` type lead to and from the C interface. Lengths are metres, and angles radians.

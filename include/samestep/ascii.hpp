@@ -1,4 +1,4 @@
-// Text as bytes. Only ASCII is touched, so unlike with <cctype> no locale can change a result.
+// Text functions that touch only ASCII. Unlike with <cctype>, no locale can change a result.
 #pragma once
 
 #include <cstddef>
@@ -16,14 +16,14 @@ constexpr char change_case(char symbol, char from, char to) {
 
 namespace ascii {
 
-/// A copy with A to Z as a to z.
+/// Returns a copy with A to Z in lower case.
 inline std::string to_lower(std::string_view text) {
     std::string copy(text);
     for (char& symbol : copy) symbol = detail::change_case(symbol, 'A', 'a');
     return copy;
 }
 
-/// A copy with a to z as A to Z.
+/// Returns a copy with a to z in upper case.
 inline std::string to_upper(std::string_view text) {
     std::string copy(text);
     for (char& symbol : copy) symbol = detail::change_case(symbol, 'a', 'A');
@@ -38,7 +38,7 @@ constexpr std::string_view trim(std::string_view text) {
     return text.substr(first, text.find_last_not_of(spaces) - first + 1);
 }
 
-/// The order of the two in lower case, by unsigned bytes: -1, 0 or 1.
+/// Compares the two in lower case, as unsigned bytes. Returns -1, 0 or 1.
 constexpr int compare_ignoring_case(std::string_view a, std::string_view b) {
     for (std::size_t place = 0; place < a.size() && place < b.size(); ++place) {
         const auto left = static_cast<unsigned char>(detail::change_case(a[place], 'A', 'a'));

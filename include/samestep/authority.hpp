@@ -9,7 +9,8 @@
 
 namespace ss {
 
-/// Orders input and closes ticks, and never simulates. One thread at a time may use it.
+/// Puts the players' input in order and closes each tick, which makes its input final. It never
+/// simulates. One thread at a time may use it.
 ///
 /// After `receive`, and at `next_update`, call `update`, then drain the packets, then the events.
 class Authority {
@@ -26,14 +27,14 @@ public:
     explicit Authority(ss_authority* raw) : raw_(raw) {}
     ss_authority* handle() const { return raw_.get(); }
 
-    /// Tells it of a connection that the transport has accepted.
+    /// Registers a connection that the transport has accepted.
     [[nodiscard]] Connection connect(Microseconds now) {
         Connection connection = 0;
         ss_authority_connect(handle(), now, &connection);
         return connection;
     }
-    /// Says what a connection may do, straight after `connect`. `rights` has an `SS_RIGHT_` bit for
-    /// each.
+    /// Sets what a connection may do. Call it straight after `connect`. `rights` is a mask of
+    /// `SS_RIGHT_` bits.
     Result<> set_rights(Connection connection, std::uint32_t rights) {
         return detail::result_of(ss_authority_set_rights(handle(), connection, rights, nullptr, 0));
     }
@@ -44,21 +45,21 @@ public:
         return detail::result_of(
             ss_authority_set_rights(handle(), connection, rights, first, seats.size()));
     }
-    /// Tells it that the transport has lost a connection.
+    /// Reports that the transport has lost a connection.
     Result<> disconnect(Connection connection) {
         return detail::result_of(ss_authority_disconnect(handle(), connection));
     }
-    /// Takes a packet, which need not be trusted. One from a closed connection is ignored.
+    /// Handles a packet, which may be untrusted. A packet from a closed connection is ignored.
     Result<> receive(Microseconds now, Connection from, Channel channel,
                      Span<const std::uint8_t> bytes) {
         return detail::result_of(ss_authority_receive(
             handle(), now, from, static_cast<std::uint8_t>(channel), bytes.data(), bytes.size()));
     }
-    /// Admits, judges, closes the ticks that are due, and prepares packets.
+    /// Admits clients, compares their hashes, closes the ticks that are due, and prepares packets.
     Result<> update(Microseconds now) {
         return detail::result_of(ss_authority_update(handle(), now));
     }
-    /// When to `update` if no packet comes sooner; never, without connections.
+    /// When to call `update` if no packet arrives sooner. Empty if there are no connections.
     std::optional<Microseconds> next_update() const {
         Microseconds next = 0;
         if (ss_authority_next_update(handle(), &next) != SS_OK) return std::nullopt;
@@ -68,7 +69,7 @@ public:
     std::optional<Packet> poll_packet() {
         return detail::next_packet(handle(), ss_authority_poll_packet);
     }
-    /// The next thing that has happened, if any. Skip kinds that you do not know.
+    /// The next event, if any. Skip kinds that you do not know.
     std::optional<MatchEvent> poll_event() {
         return detail::next_event(handle(), ss_authority_poll_event);
     }

@@ -14,10 +14,10 @@ public:
     BotTurn& operator=(const BotTurn&) = delete;
     ss_bot_turn* handle() const { return raw_; }
 
-    /// Whose seat it plays.
+    /// The player that the bot controls.
     Player player() const { return player_; }
-    /// What that player sees, with the events since the last turn that asked for a frame. A turn
-    /// that does not ask copies nothing. A copy of the frame can be kept.
+    /// What the bot's player sees, with the events since the last turn that called this. The frame
+    /// is built only on request. A copy of it can be kept.
     const Frame& frame() {
         if (!frame_) {
             ss_frame* taken = nullptr;
@@ -26,7 +26,7 @@ public:
         }
         return *frame_;
     }
-    /// Gives a command for the seat.
+    /// Submits a command for the bot's player.
     template <class C>
     Result<> submit(const C& command, Span<const Entity> actors = {}) {
         return detail::result_of(

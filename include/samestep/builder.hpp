@@ -16,21 +16,21 @@ namespace ss {
 
 /// Who is shown a component, list, singleton or event, in render frames and players' views.
 enum class Audience : std::uint32_t {
-    /// Frames do not show it. A player's view does, if it is that player's or nobody's.
+    /// Hidden from frames. A player's view can read it if it belongs to that player or to nobody.
     none = SS_AUDIENCE_NONE,
     owner = SS_AUDIENCE_OWNER,
-    /// Its owner's team.
+    /// Shown to its owner's team.
     allies = SS_AUDIENCE_ALLIES,
-    /// Whoever sees its entity.
+    /// Shown to every player who sees its entity.
     seen = SS_AUDIENCE_SEEN,
-    /// Everyone, even of an entity that they cannot see.
+    /// Shown to every player, even those who cannot see its entity.
     all = SS_AUDIENCE_ALL,
 };
 
 /// Something that a visibility filter is asked about.
 struct Sighting {
     Vector position;
-    /// When an event is asked about, it may be gone already.
+    /// If the filter is asked about an event, this entity may already be destroyed.
     Entity entity;
     Player owner;
 };
@@ -97,11 +97,12 @@ using Handled = decltype(second_parameter(ParametersOf<Handle>{}));
 
 }  // namespace detail
 
-/// Collects modules, settings, content, types and systems. Their order does not show, but a table
-/// comes before its rows, and a type before `present`. `freeze` returns the first mistake.
+/// Collects a game's modules, settings, content, types and systems. The order of the calls does not
+/// matter, except that a table must come before its rows, and a type before `present`. `freeze`
+/// returns the first error.
 ///
-/// Game code is copied, and may be called from any thread and for several worlds at once. It can
-/// capture handles, but must keep nothing from one call to the next.
+/// The builder copies each callback. It may be called from any thread, and for several worlds at
+/// once. It can capture handles, but must keep no state between calls.
 class Builder {
 public:
     /// An empty game. If this header is newer than the library, `freeze` says so.
@@ -111,27 +112,28 @@ public:
         }
         owned_.reset(raw_);
     }
-    /// Borrows one that outlives it.
+    /// Borrows `raw`, which must outlive this object.
     explicit Builder(ss_builder* raw) : raw_(raw) {}
     ss_builder* handle() const { return raw_; }
 
-    /// Checks the game and freezes it. The builder is then as new.
+    /// Validates the game and returns its immutable definition. The builder is empty afterwards.
     [[nodiscard]] Result<Definition> freeze() {
         if (refusal_.status != SS_OK) return refusal_;
         return detail::create<Definition, ss_definition>(ss_builder_freeze, raw_);
     }
 
-    /// Declares a module. Raise `revision` whenever its code gives another result.
-    /// If CMake's `samestep_add_module` built it, the digest of its source is added too.
+    /// Declares a module. Raise `revision` whenever a change to its code changes its results. If
+    /// CMake's `samestep_add_module` built it, the digest of its source is added too.
     void module(const char* id, std::uint32_t revision) {
         ss_builder_module(raw_, id, revision);
         if (const char* digest = detail::SourceDigest::find(id)) source(id, digest);
     }
-    /// Adds a digest of a module's source to the fingerprint, so that edited code is refused too.
+    /// Adds a digest of a module's source to the fingerprint, so that a peer with edited code is
+    /// refused even if its revision is the same.
     void source(const char* id, std::string_view text) {
         ss_builder_source(raw_, id, text.data(), text.size());
     }
-    /// Opts out of lockstep: the game will be refused at any join.
+    /// Opts out of lockstep: this game cannot join a networked match.
     void local_profile() { ss_builder_local_profile(raw_); }
 
     /// Declares a setting of `initial`'s type: `Fixed`, an integer, `bool` or text.
@@ -151,10 +153,10 @@ public:
         declare_setting<Value>(id, initial, range, description, true);
         return LocalSetting<Value>(id ? id : "");
     }
-    /// Changes a setting or a field of content ("units.rifle.speed"), declared earlier or later.
+    /// Overrides a setting or a field of content ("units.rifle.speed"). It may be declared before
+    /// or after this call.
     void set(const char* id, const char* value) { ss_builder_set(raw_, id, value); }
-    /// Takes the settings and content that a snapshot's or a replay's manifest lists, in place of
-    /// the game's own.
+    /// Replaces the game's settings and content with those in a snapshot's or a replay's manifest.
     void adopt(std::string_view manifest) {
         ss_builder_adopt(raw_, manifest.data(), manifest.size());
     }
@@ -178,7 +180,7 @@ public:
                          detail::decimal(low).c_str(), detail::decimal(high).c_str());
     }
 
-    /// Declares a component. A parallel system's parameters need no declaring.
+    /// Declares a component. Those that a parallel system takes as parameters are declared for you.
     template <class T>
     void component(Audience audience = Audience::none) {
         declare<T, Role::component>(audience);
@@ -188,12 +190,12 @@ public:
     void list(Audience audience = Audience::none) {
         declare<T, Role::list>(audience);
     }
-    /// Gives the world one `T`, at first `T{}`.
+    /// Declares a world singleton, which starts as `T{}`.
     template <class T>
     void singleton(Audience audience = Audience::none) {
         declare<T, Role::singleton>(audience);
     }
-    /// Gives each player one `T`, at first `T{}`.
+    /// Declares a singleton for each player, which starts as `T{}`.
     template <class T>
     void player_singleton(Audience audience = Audience::none) {
         declare<T, Role::player_singleton>(audience);
@@ -223,7 +225,7 @@ public:
     void present(Audience audience) {
         ss_builder_present(raw_, detail::type_of<T>.id, static_cast<std::uint32_t>(audience));
     }
-    /// Declares a stream of random numbers whose draws disturb no other.
+    /// Declares a stream of random numbers. Drawing from it does not affect other streams.
     Stream random_stream(const char* id) {
         ss_builder_random_stream(raw_, id);
         return Stream(id ? id : "");
@@ -242,7 +244,7 @@ public:
         add_handler<Role::message, const ss_message>(ss_builder_on_message, std::move(handler));
     }
 
-    /// Adds a serial system, `run(ss::Tick&)`, which may touch anything.
+    /// Adds a serial system, `run(ss::Tick&)`, which may read and write any state.
     template <class Run>
     void system(const System& declared, Run run) {
         static_assert(std::is_invocable_v<Run&, Tick&>,
@@ -275,9 +277,9 @@ public:
         });
     }
 
-    /// Names a bot, `think(ss::BotTurn&)`, for scenarios' seats and `Client::set_bot`. Each seat
-    /// gets a copy, which may be `mutable` and remember things. Bots only give input, so they need
-    /// not be deterministic, and are no part of the fingerprint.
+    /// Registers a bot, `think(ss::BotTurn&)`, under a name that scenarios and `Client::set_bot`
+    /// can use. Each seat gets its own copy, which may be `mutable` and keep state. Bots only
+    /// submit input, so they need not be deterministic, and are not part of the fingerprint.
     template <class Think>
     void bot(const char* name, Think think) {
         const auto create = [](void* data) noexcept {
@@ -291,11 +293,12 @@ public:
         ss_builder_bot(raw_, name, create, call, &user);
     }
 
-    /// Gives each world a `T` of derived data, made from a `const ss::Definition&` if it takes one.
-    /// It is neither hashed nor saved, and whether it is warm or cold must change no result.
+    /// Gives each world a cache of derived data. `T` is constructed from a `const ss::Definition&`
+    /// if it has such a constructor. A cache is neither hashed nor saved, so no result may depend
+    /// on whether it is warm or cold.
     ///
-    /// A restore makes it anew, unless `survives_restore` promises that it checks each entry
-    /// against the state before using it.
+    /// Restoring a snapshot resets the cache. Pass `survives_restore` to keep it, but only if it
+    /// checks each entry against the state before using it.
     template <class T>
     Cache<T> cache(const char* id, bool survives_restore = false) {
         const auto create = [](void*, [[maybe_unused]] const ss_definition* definition) noexcept {
@@ -327,7 +330,7 @@ public:
         ss_builder_visibility(raw_, id, call, &user);
     }
     /// Adds a buffer to every frame: `fill(const ss::View&, ss::Player, ss::FrameBuffer&)`. It must
-    /// keep to what that player, or with `nobody` an observer, may know.
+    /// write only what that player may know. The player is `nobody` for an observer.
     template <class Fill>
     void frame_buffer(const char* id, Fill fill) {
         const auto call = [](void* data, ss_view view, Player player, ss_frame_buffer* raw) {
@@ -341,30 +344,33 @@ public:
         const ss_user user = detail::own_game_code(std::move(fill));
         ss_builder_frame_buffer(raw_, id, call, &user);
     }
-    /// Names a debug drawing, `draw(const ss::View&, ss::Player, ss::Canvas&)`. Its view shows what
-    /// that player sees, or with `nobody` everything. It is no part of the fingerprint.
+    /// Registers a debug drawing, `draw(const ss::View&, ss::Player, ss::Canvas&)`. Its view shows
+    /// what that player sees, or everything if the player is `nobody`. Drawings are not part of the
+    /// fingerprint.
     template <class Draw>
     void drawing(const char* id, Draw draw) {
         detail::add_drawing(raw_, id, std::move(draw));
     }
 
-    /// Has `check(const ss::View&)` look at every snapshot that is loaded or migrated, before any
-    /// migration. It returns the cause as text if it must be refused, and otherwise empty text.
+    /// Calls `check(const ss::View&)` on every snapshot that is loaded or migrated, before any
+    /// migration runs. It returns empty text to accept the snapshot, or the reason to refuse it.
     template <class Check>
     void check_on_load(Check check) {
         detail::add_load_check(raw_, std::move(check));
     }
-    /// Has `migrate(ss::Tick&, const ss::Migration&)` update each snapshot of another version, once
-    /// its values are in the present types. They run by ID, and `Tick::fail` refuses the snapshot.
+    /// Calls `migrate(ss::Tick&, const ss::Migration&)` on each snapshot from another version of
+    /// the game, after its values are converted to the current types. Migrations run in the order
+    /// of their IDs. Call `Tick::fail` to refuse the snapshot.
     template <class Migrate>
     void on_migrate(const char* id, Migrate migrate) {
         detail::add_migration(raw_, id, std::move(migrate));
     }
-    /// Has a migration give the type `new_id` what was saved as `old_id`.
+    /// Declares that the type `new_id` used to be `old_id`, so that a migration keeps its saved
+    /// values.
     void renamed_type(const char* old_id, const char* new_id) {
         ss_builder_renamed_type(raw_, old_id, new_id);
     }
-    /// Likewise for a field, such as "weapon.reach", of the type whose present ID is `id`.
+    /// The same for a field, such as "weapon.reach". `id` is the current ID of its type.
     void renamed_field(const char* id, const char* old_path, const char* new_path) {
         ss_builder_renamed_field(raw_, id, old_path, new_path);
     }

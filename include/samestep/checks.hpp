@@ -17,7 +17,7 @@ struct StateDifference {
     std::string holder;
     /// The stable ID of its type, and the field: "position.x", "[3].target".
     std::string id, field;
-    /// What each side has; none where it is absent.
+    /// The value on each side; empty where that side lacks it.
     std::optional<std::string> a, b;
 };
 
@@ -30,8 +30,9 @@ struct Draws {
 /// The first thing that went wrong in a run.
 struct Finding {
     std::uint32_t tick = 0;
-    /// What had just run: "system", "effects", "message", "command", "timer", or "outside" those.
-    /// Where only whole ticks were compared it is "network", between clients, or else "unknown".
+    /// What had just run: "system", "effects", "message", "command", "timer", or "outside" for none
+    /// of those. If only whole ticks were compared, it is "network" for a difference between
+    /// clients, and otherwise "unknown".
     std::string stage;
     /// The stable ID of that system, command or message; otherwise empty.
     std::string system;
@@ -39,14 +40,14 @@ struct Finding {
     std::string cause;
     /// The parts of the state at fault, such as "component game.health".
     std::vector<std::string> sections;
-    /// What the values `a` and `b` are from.
+    /// The names of the two runs that the values `a` and `b` come from.
     std::vector<std::string> sides;
     /// The first twenty values that differ, of `total`.
     std::vector<StateDifference> differences;
     std::size_t total = 0;
-    /// The streams from which the sides had drawn unequally.
+    /// The random streams from which the two sides had drawn different counts.
     std::vector<Draws> draws;
-    /// A command that finds it again.
+    /// A command line that reproduces it.
     std::string reproduce;
 };
 
@@ -55,23 +56,23 @@ struct CheckResult {
     /// "twice", "threads-8", "restore" and so on.
     std::string name;
     std::uint64_t seed = 0;
-    /// Whether it could not run. That is no failure.
+    /// Whether the check could not run. This does not count as a failure.
     bool skipped = false;
-    /// None for a pass.
+    /// Empty if the check passed.
     std::optional<Finding> finding;
 };
 
 /// What `run_checks` found.
 struct CheckReport {
-    /// Whether no check found anything.
+    /// Whether every check passed or was skipped.
     bool ok = false;
-    /// The earliest tick on which one did.
+    /// The earliest tick on which a check failed.
     std::optional<std::uint32_t> diverged_at;
     std::vector<CheckResult> checks;
-    /// What a pass says nothing about.
+    /// The code that never ran, and so was not checked.
     std::vector<std::string> commands_never_run, systems_never_run, systems_never_writing;
     std::vector<std::string> messages_never_run, notes;
-    /// All of it as the command prints it, for an assertion's message.
+    /// The whole report as the command prints it, for an assertion's message.
     std::string text;
 };
 

@@ -10,10 +10,10 @@
 
 namespace ss {
 
-/// One machine's part in a match: any number of seats, or none for a spectator.
+/// One machine in a match. It holds any number of seats, or none if it is a spectator.
 ///
-/// Each frame, `receive` what has arrived, `step` until it gives false, give input, `update`, and
-/// drain the packets and the events. One thread at a time may use it.
+/// Each frame, `receive` what has arrived, call `step` until it returns false, submit input, call
+/// `update`, and drain the packets and the events. One thread at a time may use it.
 class Client {
 public:
     /// Begins to join, over a connection that the transport has just made. Whatever
@@ -28,11 +28,11 @@ public:
     ss_client* handle() const { return raw_.get(); }
 
     /// Joins again over a new connection, to the same authority or to a new one, which then
-    /// rebuilds the match. It reclaims its seats, and goes on in its own world.
+    /// rebuilds the match. The client reclaims its seats and keeps its world.
     Result<> reconnect(Microseconds now) {
         return detail::result_of(ss_client_reconnect(handle(), now));
     }
-    /// Says goodbye. Call it too when the transport has lost the connection.
+    /// Leaves the match. Also call it when the transport has lost the connection.
     Result<> disconnect() { return detail::result_of(ss_client_disconnect(handle())); }
     /// Takes a packet from the authority.
     Result<> receive(Microseconds now, Channel channel, Span<const std::uint8_t> bytes) {
@@ -46,13 +46,13 @@ public:
         ss_client_step(handle(), now, &has_stepped);
         return has_stepped;
     }
-    /// Notices a silent authority, and prepares packets.
+    /// Checks whether the authority has timed out, and prepares packets.
     Result<> update(Microseconds now) { return detail::result_of(ss_client_update(handle(), now)); }
     /// The next packet to send, if any.
     std::optional<Packet> poll_packet() {
         return detail::next_packet(handle(), ss_client_poll_packet);
     }
-    /// The next thing that has happened, if any. Skip kinds that you do not know.
+    /// The next event, if any. Skip kinds that you do not know.
     std::optional<MatchEvent> poll_event() {
         return detail::next_event(handle(), ss_client_poll_event);
     }
@@ -62,7 +62,7 @@ public:
                                                                 handle());
     }
 
-    /// Sends a command, and gives its sequence number. It runs once, after all earlier ones.
+    /// Sends a command, and returns its sequence number. It runs once, after all earlier ones.
     template <class C>
     Result<std::uint32_t> submit(Player player, const C& command,
                                  Span<const Entity> entities = {}) {
@@ -80,8 +80,8 @@ public:
         return detail::result_of(ss_client_hold(
             handle(), player, detail::type_as<Input, detail::Role::input>(), &input));
     }
-    /// Has the game's bot `name` play a seat after each confirmed tick, whenever this client holds
-    /// it, as after `take_over`. Null stops that.
+    /// Lets the bot called `name` play a seat whenever this client holds it, for example after
+    /// `take_over`. The bot runs after each confirmed tick. Pass null to stop it.
     Result<> set_bot(Player player, const char* name) {
         return detail::result_of(ss_client_set_bot(handle(), player, name));
     }
@@ -101,19 +101,19 @@ public:
     Result<> set_paused(bool is_paused) {
         return detail::result_of(ss_client_set_paused(handle(), is_paused));
     }
-    /// As the host, lets spectators in, or sends them away.
+    /// As the host, admits spectators, or refuses and disconnects them.
     Result<> allow_spectators(bool is_allowed) {
         return detail::result_of(ss_client_allow_spectators(handle(), is_allowed));
     }
-    /// As the host, sets how fast ticks follow each other, from 10 to 1,600 percent.
+    /// As the host, sets the game speed, from 10 to 1,600 percent.
     Result<> set_speed(std::uint32_t percent) {
         return detail::result_of(ss_client_set_speed(handle(), percent));
     }
-    /// Gives up, after the seat's earlier commands. The client can watch on.
+    /// Surrenders a seat, after its earlier commands have run. The client can keep watching.
     Result<> surrender(Player player) {
         return detail::result_of(ss_client_surrender(handle(), player));
     }
-    /// As the host, disconnects whoever else holds a seat, and voids their tokens.
+    /// As the host, disconnects the other clients that hold this seat, and revokes their tokens.
     Result<> drop_player(Player player) {
         return detail::result_of(ss_client_drop_player(handle(), player));
     }
@@ -122,16 +122,16 @@ public:
         return detail::result_of(ss_client_take_over(handle(), player));
     }
 
-    /// As for a `Simulation`, and for all the worlds that this client has or will have.
+    /// Like `Simulation::set_threads`, for every world that this client has or creates later.
     Result<> set_threads(std::size_t threads) {
         return detail::result_of(ss_client_set_threads(handle(), threads));
     }
-    /// Likewise.
+    /// Like `Simulation::set_jobs`, for the same worlds.
     template <class Run>
     Result<> set_jobs(std::size_t workers, Run run) {
         return detail::set_jobs(ss_client_set_jobs, handle(), workers, std::move(run));
     }
-    /// Likewise, so it sees predicted ticks too.
+    /// Like `Simulation::set_profiler`, for the same worlds, so it sees predicted ticks too.
     template <class Enter, class Leave>
     Result<> set_profiler(Enter enter, Leave leave) {
         return detail::set_profiler(ss_client_set_profiler, handle(), std::move(enter),
@@ -152,8 +152,8 @@ public:
             all.push_back(seat);
         return all;
     }
-    /// Who should run the next authority if this one is lost, best first, in a game that hosts in a
-    /// player's process. It is the same on every peer.
+    /// The players who should run the next authority if this one is lost, best first. It is for
+    /// games that host in a player's process. The list is the same on every peer.
     std::vector<Player> successors() const {
         std::vector<Player> all;
         while (const Player next = ss_client_successor(handle(), all.size())) all.push_back(next);
@@ -181,9 +181,9 @@ public:
     [[nodiscard]] Result<SavedSnapshot> save() const {
         return detail::create<SavedSnapshot, ss_saved_snapshot>(ss_client_save, handle());
     }
-    /// What a player, or with `nobody` an observer, sees now: with prediction, the predicted world.
-    /// The client shares the frame until its next, so `take_frame(1)->poses()` can be looped over.
-    /// It fails with `SS_ABSENT` until `SS_MATCH_LOADED`.
+    /// What a player sees now, or an observer if `player` is `nobody`. With prediction, it shows
+    /// the predicted world. The client keeps the frame alive until the next one, so it is safe to
+    /// loop over `take_frame(1)->poses()`. Fails with `SS_ABSENT` until `SS_MATCH_LOADED`.
     [[nodiscard]] Result<Frame> take_frame(Player player) {
         ss_frame* frame = nullptr;
         const ss_status status = ss_client_take_frame(handle(), player, &frame);

@@ -19,7 +19,7 @@ struct Difference {
     std::string kind;
     /// The stable ID, down to the field.
     std::string id;
-    /// What the host has, and what the joining side has; none where it is missing.
+    /// The host's value and the joining side's; empty where that side lacks it.
     std::optional<std::string> a, b;
     /// A line for the joining player: "units.rifle.speed: host 4, you 4.5".
     std::string text;
@@ -54,8 +54,9 @@ inline std::vector<Difference> take_differences(ss_differences* list) {
 
 }  // namespace detail
 
-/// Every reason why the owner of the manifest `joiner` may not play with the owner of `host`; none
-/// if they may. A local profile on either side is a reason. Fails on bytes that are no manifest.
+/// Lists every difference that stops the game with the manifest `joiner` from playing with `host`.
+/// The list is empty if they are compatible. A local profile on either side counts as a difference.
+/// Fails if either is not a valid manifest.
 inline Result<std::vector<Difference>> compare_manifests(std::string_view host,
                                                          std::string_view joiner) {
     ss_differences* list = nullptr;
@@ -70,7 +71,7 @@ class Definition {
 public:
     /// Takes ownership.
     explicit Definition(ss_definition* raw) : raw_(raw, ss_definition_free) {}
-    /// Borrows one that outlives the result and its copies.
+    /// Borrows `raw`, which must outlive the result and its copies.
     static Definition borrow(const ss_definition* raw) {
         Definition borrowed(nullptr);
         borrowed.raw_ = std::shared_ptr<const ss_definition>(borrowed.raw_, raw);
@@ -84,7 +85,7 @@ public:
         ss_definition_manifest(handle(), &bytes);
         return detail::text_of(bytes);
     }
-    /// The manifest's lines, taken apart.
+    /// The manifest's lines, parsed.
     std::vector<ManifestEntry> entries() const {
         using detail::text_of;
         std::vector<ManifestEntry> all;
@@ -113,7 +114,7 @@ public:
     T get(Setting<T> setting) const {
         return detail::setting_as<T>(setting_value(setting.key));
     }
-    /// The same for a setting that is this machine's own.
+    /// The same for a local setting.
     template <class T>
     T get(LocalSetting<T> setting) const {
         return detail::setting_as<T>(setting_value(setting.key));

@@ -10,7 +10,8 @@
 
 namespace ss {
 
-/// What a drawing draws on. Colours are `0xRRGGBB`, and a negative radius or size counts as zero.
+/// The target of a debug drawing. Colours are `0xRRGGBB`, and a negative radius or size counts as
+/// zero.
 class Canvas {
 public:
     explicit Canvas(ss_canvas* raw) : raw_(raw) {}
@@ -27,7 +28,7 @@ public:
         ss_canvas_polyline(raw_, reinterpret_cast<const ss_vector*>(points.data()), points.size(),
                            color);
     }
-    /// A level circle.
+    /// A horizontal circle.
     void circle(Vector center, Fixed radius, std::uint32_t color) {
         ss_canvas_circle(raw_, center.to_c(), radius.raw(), color);
     }
@@ -35,7 +36,7 @@ public:
     void sphere(Vector center, Fixed radius, std::uint32_t color) {
         ss_canvas_sphere(raw_, center.to_c(), radius.raw(), color);
     }
-    /// The edges of a box, turned about its middle.
+    /// The edges of a box, rotated about its centre.
     void wire_box(Vector center, Vector half_size, Quaternion rotation, std::uint32_t color) {
         ss_canvas_wire_box(raw_, center.to_c(), half_size.to_c(), rotation.to_c(), color);
     }
@@ -53,11 +54,11 @@ struct DrawnShape {
     enum class Kind : std::uint32_t {
         /// From `position` to `end`.
         line = SS_DRAWN_LINE,
-        /// Level, of `radius` round `position`.
+        /// A horizontal circle of `radius` around `position`.
         circle = SS_DRAWN_CIRCLE,
-        /// Of `radius` round `position`.
+        /// A sphere of `radius` around `position`.
         sphere = SS_DRAWN_SPHERE,
-        /// Of `half_size` round `position`, turned by `rotation`.
+        /// A box of `half_size` around `position`, rotated by `rotation`.
         box = SS_DRAWN_BOX,
         /// `text` at `position`.
         label = SS_DRAWN_LABEL,
@@ -74,7 +75,7 @@ struct DrawnShape {
 };
 static_assert(sizeof(DrawnShape) == sizeof(ss_drawn_shape));
 
-/// What a drawing gave for one player on one tick. It owns its data.
+/// The shapes that a debug drawing made for one player on one tick. It owns its data.
 class Drawing {
 public:
     explicit Drawing(ss_drawing* raw) : raw_(raw) {}
@@ -87,7 +88,7 @@ public:
         ss_drawing_shapes(handle(), &first, &count);
         return {reinterpret_cast<const DrawnShape*>(first), count};
     }
-    /// How many more there were than the 524,288 that a drawing keeps.
+    /// How many shapes were dropped because a drawing keeps at most 524,288.
     std::uint64_t dropped() const { return ss_drawing_dropped(handle()); }
 
 private:

@@ -18,7 +18,8 @@ template <class... Numbers>
 using IfAnyFloat = std::enable_if_t<(std::is_floating_point_v<Numbers> || ...), int>;
 }  // namespace detail
 
-/// A number with 32 whole and 32 fractional bits: 2.1 billion each way in steps of 2^-32.
+/// A fixed-point number with 32 integer and 32 fractional bits. Its range is about 2.1 billion
+/// either side of zero, in steps of 2^-32.
 ///
 /// Operators saturate, and multiplication and division round to nearest, ties away from zero.
 /// Dividing by zero gives zero. Integers convert implicitly; floats never do.
@@ -45,7 +46,7 @@ public:
         return value;
     }
 
-    /// The number nearest to `numerator / denominator`; zero if the denominator is.
+    /// The number nearest to `numerator / denominator`; zero if the denominator is zero.
     static constexpr Fixed from_ratio(std::int64_t numerator, std::int64_t denominator) {
         return from_raw(detail::round_ratio(numerator, denominator));
     }
@@ -81,17 +82,17 @@ public:
     /// This number times 2^32.
     constexpr std::int64_t raw() const { return raw_; }
 
-    /// The whole number at or below.
+    /// Rounds down to an integer.
     constexpr std::int32_t floor_to_int() const { return static_cast<std::int32_t>(raw_ >> 32); }
-    /// The whole number at or above, saturated.
+    /// Rounds up to an integer, saturating.
     constexpr std::int32_t ceil_to_int() const {
         return (*this + from_raw(SS_FIXED_ONE - 1)).floor_to_int();
     }
-    /// Halves go up: 2.5 gives 3, and -2.5 gives -2.
+    /// Rounds to the nearest integer. Halves go up: 2.5 gives 3, and -2.5 gives -2.
     constexpr std::int32_t round_to_int() const {
         return (*this + from_raw(SS_FIXED_ONE / 2)).floor_to_int();
     }
-    /// The whole number towards zero.
+    /// Rounds towards zero.
     constexpr std::int32_t trunc_to_int() const {
         return raw_ < 0 ? ceil_to_int() : floor_to_int();
     }

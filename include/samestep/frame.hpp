@@ -1,4 +1,4 @@
-// An immutable picture of one tick.
+// Render frames: immutable copies of what one viewer sees after a tick.
 #pragma once
 
 #include <memory>
@@ -11,7 +11,7 @@
 
 namespace ss {
 
-/// Where an entity was and is.
+/// An entity's transform on this tick and on the one before.
 struct Pose {
     /// A tick ago; the same as `current` if it has teleported.
     Transform previous;
@@ -25,7 +25,7 @@ static_assert(sizeof(Pose) == sizeof(ss_pose));
 
 /// How a rollback changed an entity's transform on the newest tick that had been predicted.
 struct Correction {
-    /// The new position less the old one.
+    /// The new position minus the old one.
     Vector movement;
     /// The new rotation is this times the old one.
     Quaternion turn;
@@ -36,7 +36,7 @@ static_assert(sizeof(Correction) == sizeof(ss_correction));
 /// A transform for a renderer, in metres: `position[3]`, `rotation[4]` and `scale[3]`.
 using FloatTransform = ss_float_transform;
 
-/// How far an event can be trusted.
+/// Whether an event is confirmed, predicted or cancelled.
 enum class EventStatus : std::uint8_t {
     confirmed = SS_EVENT_CONFIRMED,
     /// It will be confirmed or cancelled.
@@ -49,20 +49,21 @@ enum class EventStatus : std::uint8_t {
 template <class E>
 struct FrameEvent {
     E value;
-    /// What it is about.
+    /// The entity, player or world that the event is about.
     Subject subject;
     /// Who owned the subject.
     Player owner = nobody;
     /// When it happened.
     std::uint32_t tick = 0;
-    /// Names this one event, from its prediction to its outcome and whatever becomes of its fields.
+    /// Identifies this event. It stays the same from prediction to confirmation or cancellation,
+    /// even if the event's fields change.
     std::uint64_t key = 0;
     EventStatus status = EventStatus::confirmed;
 
     const E* operator->() const { return &value; }
 };
 
-/// Every shown value of one component, side by side with its entities, in ascending order.
+/// Every visible value of one component, and the matching entities, in ascending entity order.
 template <class T>
 struct Column {
     Span<const Entity> entities;
@@ -78,7 +79,8 @@ struct Buffer {
 };
 
 /// What one viewer sees after a tick. It never changes, so any thread can read it while the next
-/// tick runs. Copies share it, and what it gives is valid while one of them lives.
+/// tick runs. Copies share it, and the pointers and spans that it returns are valid while any copy
+/// lives.
 class Frame {
 public:
     /// Takes ownership.
@@ -100,8 +102,7 @@ public:
         ss_frame_pose(handle(), entity.to_c(), &found);
         return reinterpret_cast<const Pose*>(found);
     }
-    /// An entity's pose as it should be drawn: with what is left of the jumps that corrections have
-    /// caused taken out.
+    /// An entity's pose as it should be drawn, with the jumps from rollbacks smoothed out.
     std::optional<Pose> smoothed_pose(Entity entity) const {
         ss_pose found{};
         if (ss_frame_smoothed_pose(handle(), entity.to_c(), &found) != SS_OK) return std::nullopt;
@@ -132,12 +133,12 @@ public:
     Span<const Entity> appeared() const { return changes(0); }
     /// Entities that had a pose in the last frame, and have gone out of sight.
     Span<const Entity> hidden() const { return changes(1); }
-    /// Entities that had a pose in the last frame, and have been seen to go for good. Under
-    /// prediction a correction can bring one back, which then appears again.
+    /// Entities that had a pose in the last frame, and that the viewer saw destroyed. With
+    /// prediction, a rollback can bring one back, and it is then listed in `appeared`.
     Span<const Entity> destroyed() const { return changes(2); }
 
     /// An entity's component, or null. It is always null for a type that was declared without an
-    /// `Audience`, and so are lists and singletons.
+    /// `Audience`. The same rule hides lists and singletons.
     template <class T>
     const T* get(Entity entity) const {
         const void* found = nullptr;

@@ -18,23 +18,23 @@ constexpr std::uint64_t key_of(std::string_view id) {
 
 /// A player's number, from 1.
 using Player = std::uint8_t;
-/// Owns whatever no player does. As a viewer, it is an observer who sees everything.
+/// The owner of whatever no player owns. As a viewer, it is an observer who sees everything.
 SAMESTEP_LOCAL_ inline constexpr Player nobody = 0;
 
 /// A handle to an entity, null by default. One that outlives its entity reads as absent.
 struct Entity {
-    /// Its place in every loop.
+    /// Loops visit entities in the order of this index.
     std::uint32_t index = 0;
     /// How many entities have had this index.
     std::uint32_t generation = 0;
 
-    /// Whether it is not null. The entity may be gone all the same.
+    /// Whether the handle is not null. The entity may still have been destroyed.
     constexpr explicit operator bool() const { return generation != 0; }
     friend constexpr bool operator==(Entity a, Entity b) {
         return a.index == b.index && a.generation == b.generation;
     }
     friend constexpr bool operator!=(Entity a, Entity b) { return !(a == b); }
-    /// The order of every loop.
+    /// The order in which loops visit entities.
     friend constexpr bool operator<(Entity a, Entity b) {
         return a.index != b.index ? a.index < b.index : a.generation < b.generation;
     }
@@ -73,7 +73,7 @@ SAMESTEP_LOCAL_ inline constexpr Subject world;
 template <class T>
 struct alignas(8) Ref {
     constexpr Ref() = default;
-    /// Refers to the row called `name`. `View::content_name` leads back to it.
+    /// Refers to the row called `name`. `View::content_name` returns the name.
     constexpr explicit Ref(std::string_view name) : key(key_of(name)) {}
 
     constexpr explicit operator bool() const { return key != 0; }
@@ -101,7 +101,7 @@ struct Setting {
     std::uint64_t key;
 };
 
-/// Names a setting that is this machine's own. Systems cannot read it.
+/// Names a local setting, which may differ between machines. Systems cannot read it.
 template <class T>
 struct LocalSetting {
     constexpr explicit LocalSetting(std::string_view id) : key(key_of(id)) {}

@@ -34,7 +34,7 @@ enum class StageKind : std::uint32_t {
     system = SS_STAGE_SYSTEM,
     /// All the batches of a parallel system.
     parallel_system = SS_STAGE_PARALLEL_SYSTEM,
-    /// The messages, spawns and removals that a parallel system asked for.
+    /// Applying the messages, spawns and removals that a parallel system queued.
     effects = SS_STAGE_EFFECTS,
 };
 

@@ -8,8 +8,8 @@
 
 namespace ss {
 
-/// A list opened for editing, until the system returns. An index past its end means its end, and
-/// the list of an absent entity stays empty.
+/// A list opened for editing, valid until the system returns. An index past the end means the end.
+/// The list of an absent entity stays empty.
 ///
 /// Changing its length invalidates pointers to its elements and other views of this one list.
 template <class T>
@@ -41,7 +41,7 @@ public:
     void insert(std::size_t index, const T& element) {
         splice(index, 0, Span<const T>(&element, 1));
     }
-    /// Keeps the others' order.
+    /// Removes the element at `index`, keeping the order of the others.
     void remove(std::size_t index) { splice(index, 1, {}); }
     /// Keeps only the first `count` elements.
     void truncate(std::size_t count) { splice(count, SIZE_MAX, {}); }

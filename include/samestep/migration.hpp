@@ -16,7 +16,7 @@ public:
     Migration& operator=(const Migration&) = delete;
     const ss_migration* handle() const { return raw_; }
 
-    /// The revision that a module had in that game; none if it lacked the module.
+    /// The revision that a module had in that game; empty if it lacked the module.
     std::optional<std::uint32_t> saved_revision(const char* module) const {
         std::uint32_t revision = 0;
         if (!worked(ss_migration_saved_revision(raw_, module, &revision))) return std::nullopt;
@@ -24,7 +24,8 @@ public:
     }
     /// Whether any row of content differs between the two games.
     bool has_content_changed() const { return ss_migration_has_content_changed(raw_); }
-    /// A row as that game had it, in the table's present layout. A new field takes its default.
+    /// A row of content as that game had it, converted to the table's current layout. A new field
+    /// takes its default.
     template <class T>
     std::optional<T> saved_row(const char* name) const {
         T row{};
@@ -32,9 +33,10 @@ public:
         if (!worked(ss_migration_saved_row(raw_, type, name, &row))) return std::nullopt;
         return row;
     }
-    /// Calls `visit(ss::Subject, ss::Span<const Old>)` with each holder of a type as it was saved,
-    /// and its one value or its list. `Old` is declared with the saved role, ID and fields, and
-    /// need not be one of this game's types. Other fields refuse the snapshot.
+    /// Reads a type's values as they were saved. Calls `visit(ss::Subject, ss::Span<const Old>)`
+    /// for each subject that had the type, with its one value or its list. Declare `Old` with the
+    /// saved role, ID and fields; it need not be one of this game's types. If its fields differ
+    /// from the saved ones, the snapshot is refused.
     template <class Old, class Visit>
     void each_saved(Visit visit) const {
         using Relay = detail::Relay<Visit>;

@@ -1,4 +1,4 @@
-// What a module gives each new unit.
+// Hooks that let a module set up each new unit.
 #pragma once
 
 #include "rts.hpp"
@@ -11,12 +11,12 @@ enum class UnitStage : std::uint32_t {
     equip = SS_UNIT_STAGE_EQUIP,
     /// For changing its numbers, as modifiers do.
     adjust = SS_UNIT_STAGE_ADJUST,
-    /// It has all that its type and the strategy modules give it.
+    /// The unit has everything that its type and the strategy modules give it.
     ready = SS_UNIT_STAGE_READY,
 };
 
-/// Has `hook(ss::Tick&, ss::Entity, const UnitType&)` see each unit as it is spawned, by a set-up,
-/// a system or a trigger. The unit has its owner, its transform and its `Unit` by then.
+/// Calls `hook(ss::Tick&, ss::Entity, const UnitType&)` for each unit as it is spawned, by a
+/// set-up, a system or a trigger. The unit has its owner, its transform and its `Unit` by then.
 template <class Hook>
 void on_new_unit(Builder& game, const char* id, UnitStage stage, Hook hook) {
     const auto call = [](void* data, ss_tick* raw, ss_entity unit, const void* type) {

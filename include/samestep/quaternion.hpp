@@ -18,7 +18,7 @@ struct AxisAngle {
     Fixed angle = 0;
 };
 
-/// A rotation, by default none. `a * b` applies `b` first. Methods expect length 1.
+/// A rotation, by default the identity. `a * b` applies `b` first. Methods expect length 1.
 struct Quaternion {
     Fixed x = 0;
     Fixed y = 0;

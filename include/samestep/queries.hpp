@@ -1,4 +1,4 @@
-// What a view's queries give back.
+// The results of a view's queries.
 #pragma once
 
 #include <cstddef>

@@ -15,9 +15,9 @@ namespace ss {
 /// at a time may use it.
 class RelayLink {
 public:
-    /// Begins to connect to `HOST:PORT`, and blocks only to look up the host. `certificate` is what
-    /// the relay announces; without it, the relay's must be publicly signed for that host. `ticket`
-    /// is what the game's matchmaker gave this client, if anything.
+    /// Starts connecting to `HOST:PORT`, and blocks only to look up the host. `certificate` is the
+    /// one that the relay announces. Without it, the relay needs a publicly signed certificate for
+    /// that host. `ticket` is the one that the game's matchmaker gave this client, if any.
     [[nodiscard]] static Result<RelayLink> connect(const std::string& address,
                                                    const std::string& match_name,
                                                    const std::string& certificate = {},
@@ -44,8 +44,8 @@ public:
     Result<> send(Microseconds now, Client& client) {
         return detail::result_of(ss_relay_link_send(handle(), now, client.handle()));
     }
-    /// For a program without frames: sleeps until something arrives or is to be sent, or for
-    /// `longest`.
+    /// For a program without a frame loop: sleeps until a packet arrives or is due to be sent, for
+    /// at most `longest`.
     void wait(Microseconds longest) { ss_relay_link_wait(handle(), longest); }
 
 private:

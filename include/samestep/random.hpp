@@ -41,7 +41,7 @@ public:
         const std::uint64_t low = next_u32();
         return low | std::uint64_t{next_u32()} << 32;
     }
-    /// An integer from 0 up to but excluding `count`, or 0 if that is. One draw.
+    /// An integer from 0 up to but excluding `count`, or 0 if `count` is 0. One draw.
     std::uint32_t below(std::uint32_t count) { return ss_random_below(&raw_, count); }
     /// An integer from `low` to `high`, both included, in either order. One draw.
     std::int32_t range(std::int32_t low, std::int32_t high) {
@@ -96,23 +96,23 @@ public:
         pick_n(items, SIZE_MAX);
     }
 
-    /// A point spread evenly over a box. Four draws.
+    /// A uniformly distributed point in a 2D box. Four draws.
     Vector2 point_in_box2(const Box2& area) {
         return Vector2::from_c(ss_random_point_in_box2(&raw_, area.low.to_c(), area.high.to_c()));
     }
-    /// A point spread evenly through a box. Six draws.
+    /// A uniformly distributed point in a 3D box. Six draws.
     Vector point_in_box3(const Box3& volume) {
         return Vector::from_c(
             ss_random_point_in_box3(&raw_, volume.low.to_c(), volume.high.to_c()));
     }
-    /// A point spread evenly over a circle, or its centre if it is empty. Two draws.
+    /// A uniformly distributed point in a circle, or its centre if the circle is empty. Two draws.
     Vector2 point_in_circle(const Circle& circle) {
         return Vector2::from_c(
             ss_random_point_in_circle(&raw_, circle.center.to_c(), circle.radius.raw()));
     }
     /// A unit vector in the plane. One draw.
     Vector2 direction2() { return Vector2::from_c(ss_random_direction2(&raw_)); }
-    /// A unit vector spread evenly over the sphere. Two draws.
+    /// A uniformly distributed unit vector in 3D. Two draws.
     Vector direction() { return Vector::from_c(ss_random_direction(&raw_)); }
 
     friend constexpr bool operator==(const Random& a, const Random& b) {

@@ -12,19 +12,19 @@
 #include "detail/describe.hpp"
 #include "detail/for_each.hpp"
 
-/// At most one on each entity. Without fields it is a tag.
+/// A component: each entity has at most one. A component without fields is a tag.
 #define SAMESTEP_COMPONENT(T, ...) SAMESTEP_DESCRIBE_(component, T, __VA_ARGS__)
 /// The element of a list on each entity, each player and the world.
 #define SAMESTEP_LIST(T, ...) SAMESTEP_DESCRIBE_(list, T, __VA_ARGS__)
-/// One in the world.
+/// A singleton: the world has exactly one.
 #define SAMESTEP_SINGLETON(T, ...) SAMESTEP_DESCRIBE_(singleton, T, __VA_ARGS__)
-/// One for each player.
+/// A singleton of which each player has one.
 #define SAMESTEP_PLAYER_SINGLETON(T, ...) SAMESTEP_DESCRIBE_(player_singleton, T, __VA_ARGS__)
-/// What a player asks for.
+/// A command: something that a player asks the game to do.
 #define SAMESTEP_COMMAND(T, ...) SAMESTEP_DESCRIBE_(command, T, __VA_ARGS__)
-/// What has happened, for later systems and for frames.
+/// An event: something that has happened, for later systems and for frames to read.
 #define SAMESTEP_EVENT(T, ...) SAMESTEP_DESCRIBE_(event, T, __VA_ARGS__)
-/// What a parallel system or a timer sends.
+/// A message, which a parallel system or a timer sends to a handler.
 #define SAMESTEP_MESSAGE(T, ...) SAMESTEP_DESCRIBE_(message, T, __VA_ARGS__)
 /// The players' held input.
 #define SAMESTEP_INPUT(T, ...) SAMESTEP_DESCRIBE_(input, T, __VA_ARGS__)
@@ -106,7 +106,8 @@ enum class RejectReason : std::uint32_t {
 };
 SAMESTEP_ENUM(RejectReason, handler, not_owner, malformed, unknown_type);
 
-/// The event for a command that was not applied. Its subject and audience are the issuer.
+/// The event for a command that was not applied. Its subject is the player who issued the command,
+/// and only that player sees it.
 struct Rejected {
     /// The key of the command's type.
     std::uint64_t command = 0;

@@ -25,13 +25,14 @@ public:
         return detail::create<Recorder, ss_recorder>(ss_recorder_new, sim.handle(), call<Append>,
                                                      &user);
     }
-    /// Begins from a client's confirmed world, from `SS_MATCH_LOADED` on. That event comes again
-    /// after a rejoin or a heal, which skips or repeats ticks: begin another replay then.
+    /// Starts recording a client's confirmed world, from `SS_MATCH_LOADED` on. That event comes
+    /// again when the client loads a snapshot to rejoin or to recover from a desync. Ticks are then
+    /// skipped or repeated, so start a new replay.
     [[nodiscard]] static Result<Recorder> create_file(const Client& client, const char* path) {
         return detail::create<Recorder, ss_recorder>(ss_recorder_new_client_file, client.handle(),
                                                      path);
     }
-    /// Likewise, with a callback.
+    /// The same, with a callback in place of the file.
     template <class Append>
     [[nodiscard]] static Result<Recorder> create(const Client& client, Append append) {
         const ss_user user = detail::own_new<Append>(std::move(append));
@@ -77,7 +78,7 @@ private:
 /// A recorded match. It keeps no position of its own, and any thread may use it.
 class Replay {
 public:
-    /// Reads as far as the last whole record, if it was cut short.
+    /// Reads a replay. A truncated one is read up to its last complete record.
     [[nodiscard]] static Result<Replay> from_bytes(Span<const std::uint8_t> bytes) {
         return detail::create<Replay, ss_replay>(ss_replay_from_bytes, bytes.data(), bytes.size());
     }
@@ -107,12 +108,13 @@ public:
                                                                 tick);
     }
 
-    /// An ordinary simulation, at the first tick.
+    /// Creates an ordinary simulation at the replay's first tick.
     [[nodiscard]] Result<Simulation> start(const Definition& definition) const {
         return detail::create<Simulation, ss_sim>(ss_replay_start, handle(), definition.handle());
     }
-    /// Plays the next tick, and gives false at the end. A tick whose hash differs has still been
-    /// played: the error is `SS_MISMATCH` for a replay of another revision, else `SS_DIVERGED`.
+    /// Plays the next tick, or returns false at the end. If the tick's hash differs from the
+    /// recorded one, the tick has still been played. The error is then `SS_MISMATCH` for a replay
+    /// of another revision, and otherwise `SS_DIVERGED`.
     [[nodiscard]] Result<bool> step(Simulation& sim) const {
         bool has_stepped = false;
         const ss_status status = ss_replay_step(handle(), sim.handle(), &has_stepped);

@@ -22,7 +22,7 @@ struct Error {
     std::string message;
 };
 
-/// A value, or the error that kept a call from giving one. `Result<>` has no value to give.
+/// Either a value or an error. `Result<>` is for calls that return no value.
 template <class T = std::monostate>
 class Result {
 public:
@@ -31,7 +31,8 @@ public:
 
     /// Whether the call worked.
     bool has_value() const { return value_.has_value(); }
-    /// The same, except for a `Result<bool>`, where it could be taken for the value.
+    /// The same as `has_value`. It is not available for `Result<bool>`, where it could be mistaken
+    /// for the value.
     explicit operator bool() const {
         static_assert(!std::is_same_v<T, bool>, "test a Result<bool> with value() or has_value()");
         return has_value();

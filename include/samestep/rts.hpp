@@ -30,8 +30,8 @@ constexpr Modules operator|(Modules a, Modules b) {
     return Modules{static_cast<std::uint32_t>(a) | static_cast<std::uint32_t>(b)};
 }
 
-/// Adds the modules. Their systems are ordered by each other, so a later call with another set is
-/// a mistake, which the freeze returns.
+/// Adds the strategy modules. The order of their systems depends on the whole set, so a second call
+/// with a different set is an error, which `freeze` returns.
 inline void install(Builder& game, Modules modules = Modules::all) {
     ss_builder_install_rts(game.handle(), static_cast<std::uint32_t>(modules));
 }

@@ -28,7 +28,7 @@ Container take_bytes(ss_bytes* bytes) {
 /// `Simulation::save` makes one, and `Simulation::load` takes one.
 class SavedSnapshot {
 public:
-    /// Reads and checks bytes, which need not be trusted.
+    /// Reads and validates a snapshot from bytes, which may be untrusted.
     [[nodiscard]] static Result<SavedSnapshot> from_bytes(Span<const std::uint8_t> bytes) {
         return detail::create<SavedSnapshot, ss_saved_snapshot>(ss_saved_snapshot_from_bytes,
                                                                 bytes.data(), bytes.size());
@@ -47,7 +47,7 @@ public:
         ss_saved_snapshot_to_bytes(handle(), &bytes);
         return detail::take_bytes<std::vector<std::uint8_t>>(bytes);
     }
-    /// Replaces the file whole or not at all, even if the process or the machine dies meanwhile.
+    /// Writes the file atomically, even if the process or the machine dies meanwhile.
     [[nodiscard]] Result<> write_file(const char* path) const {
         return detail::result_of(ss_saved_snapshot_write_file(handle(), path));
     }

@@ -18,7 +18,7 @@ namespace ss {
 
 namespace detail {
 
-// Stops just past the limit, which is enough for the scenario to refuse the file.
+// Stops reading just past the size limit, which is enough for the scenario to refuse the file.
 inline Result<std::string> read_scenario_file(const char* path) {
     const auto failure = [] {
         return Error{SS_INVALID_ARGUMENT, std::generic_category().message(errno)};
@@ -66,7 +66,7 @@ public:
         ss_plan_setup(handle(), &copy);
         return Setup(copy);
     }
-    /// What the scenario says that does nothing, such as an order after its `ticks`.
+    /// Warnings about entries that have no effect, such as an order after the scenario's `ticks`.
     std::vector<std::string> warnings() const {
         std::vector<std::string> all;
         while (const char* next = ss_plan_warning(handle(), all.size())) all.emplace_back(next);
@@ -81,7 +81,7 @@ public:
         return detail::result_of(ss_plan_submit(handle(), simulation.handle()));
     }
     /// Sends the orders, commands and inputs of a client's seats that have come due, each once.
-    /// Call it each frame. They run on their own tick or, as any input can, a little later.
+    /// Call it each frame. They run on their scheduled tick, or a little later if they arrive late.
     Result<> feed(Client& client) const {
         return detail::result_of(ss_plan_feed(handle(), client.handle()));
     }
@@ -110,7 +110,8 @@ public:
         if (const Result<> used = scenario->use_modules_of(game); !used) return used.error();
         return with_needed_files(std::move(scenario));
     }
-    /// Reads a scenario from bytes. `path` names it in errors, and other files lie beside it.
+    /// Reads a scenario from bytes. `path` names it in errors, and the files that it names are
+    /// relative to that path.
     [[nodiscard]] static Result<Scenario> parse(const std::string& path, std::string_view bytes) {
         return detail::create<Scenario, ss_scenario>(ss_scenario_parse, path.c_str(), bytes.data(),
                                                      bytes.size());
@@ -119,18 +120,20 @@ public:
     explicit Scenario(ss_scenario* raw) : raw_(raw) {}
     ss_scenario* handle() const { return raw_.get(); }
 
-    /// Lets it use those modules of `game` whose keys name files, such as `scripts`. Call it before
-    /// `configure`, and then give it the files that it needs.
+    /// Lets the scenario use the modules of `game` whose keys name files, such as `scripts`. Call
+    /// it before `configure`, and then supply the files that the scenario needs.
     [[nodiscard]] Result<> use_modules_of(Builder& game) {
         return detail::result_of(ss_scenario_use_modules_of(handle(), game.handle()));
     }
-    /// The path of the next file that it needs, valid until that is given; null once it has all.
+    /// The path of the next file that the scenario needs, or null once it has them all. The pointer
+    /// is valid until that file is supplied.
     const char* needed_file() const { return ss_scenario_needed_file(handle()); }
-    /// Hands over the bytes of the needed file.
+    /// Supplies the contents of the file that `needed_file` names.
     [[nodiscard]] Result<> give_file(std::string_view bytes) {
         return detail::result_of(ss_scenario_give_file(handle(), bytes.data(), bytes.size()));
     }
-    /// The error for a needed file that cannot be had, at the key that names it.
+    /// Makes the error for a needed file that cannot be read. It points at the key that names the
+    /// file.
     Error file_error(const std::string& cause) const {
         return detail::last_error(ss_scenario_file_error(handle(), cause.c_str()));
     }
@@ -150,8 +153,9 @@ public:
     /// Replaces the file's seed in later plans.
     void set_seed(std::uint64_t seed) { ss_scenario_set_seed(handle(), seed); }
 
-    /// Gives a game, after its own declarations, the scenario's settings and content, and the
-    /// strategy modules if the scenario needs them. The freeze reports any mistake.
+    /// Applies the scenario's settings and content to a game, and installs the strategy modules if
+    /// the scenario needs them. Call it after the game's own declarations. `freeze` reports any
+    /// error.
     void configure(Builder& game) const { ss_scenario_configure(handle(), game.handle()); }
     /// `Builder::freeze`, with errors that point at the scenario's value that caused them.
     [[nodiscard]] Result<Definition> freeze(Builder& game) const {

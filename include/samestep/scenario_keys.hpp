@@ -15,8 +15,9 @@
 
 namespace ss {
 
-/// One value of a scenario, valid while its key is read. A value of the wrong kind reads as empty
-/// or as its default, and the scenario is then refused with the first such mistake and its place.
+/// One value in a scenario, valid only during the key's `read` callback. A value of the wrong kind
+/// reads as empty or as its default. The scenario is then refused, with the first such error and
+/// its location.
 class Node {
 public:
     explicit Node(ss_node raw) : raw_(raw) {}
@@ -45,23 +46,23 @@ public:
         if (!note(ss_node_get(raw_, name, false, &member))) return std::nullopt;
         return Node(member);
     }
-    /// Likewise, for a key that must be given.
+    /// Like `get`, for a required key.
     Node require(const char* name) const {
         ss_node member{};
         note(ss_node_get(raw_, name, true, &member));
         return Node(member);
     }
-    /// Makes any other key of a table a mistake.
+    /// Reports an error if the table has a key that is not in `names`.
     void allow_only(Span<const char* const> names) const {
         note(ss_node_allow_only(raw_, names.data(), names.size()));
     }
-    /// Reports a mistake in its value.
+    /// Reports an error at this value.
     void fail(const std::string& cause) const { ss_node_fail(raw_, cause.c_str()); }
 
 private:
     friend class PlanDraft;
 
-    // A mistake in the code refuses the scenario too. After one in the file, this adds nothing.
+    // An error in the calling code also refuses the scenario, unless the file already had one.
     bool note(ss_status status) const {
         if (status != SS_OK && status != SS_ABSENT) fail(ss_last_error());
         return status == SS_OK;
@@ -82,7 +83,7 @@ private:
     ss_node raw_;
 };
 
-/// A scenario's match while its keys are read.
+/// The match that a scenario is building while its keys are read.
 class PlanDraft {
 public:
     PlanDraft(ss_plan_draft* raw, Node value) : raw_(raw), value_(value) {}
@@ -99,8 +100,8 @@ public:
         const ss_type* type = detail::type_as<T, detail::Role::setup_part>();
         value_.note(ss_plan_draft_set_part(raw_, type, std::data(rows), std::size(rows)));
     }
-    /// Has the `player` of the table `entry` give a command on its `tick`. The actors are the units
-    /// of the group that its `group` names, or none if it has no such member.
+    /// Schedules a command. The table `entry` supplies the `player`, the `tick` and optionally a
+    /// `group`, whose units become the command's actors.
     template <class C>
     void command(Node entry, const C& payload) {
         const ss_type* type = detail::type_as<C, detail::Role::command>();
@@ -114,7 +115,7 @@ private:
 
 namespace detail {
 
-// An exception refuses the scenario instead of crossing.
+// An exception refuses the scenario, since it must not unwind into the library.
 template <class Body>
 void contain_key([[maybe_unused]] Node value, const Body& body) noexcept {
 #if SAMESTEP_HAS_EXCEPTIONS_
@@ -132,8 +133,8 @@ void contain_key([[maybe_unused]] Node value, const Body& body) noexcept {
 
 }  // namespace detail
 
-/// Lets this game's scenarios have one more key at their top. `json_schema` describes its value,
-/// for editors. Keys are read in the order of their names, after the library's.
+/// Adds a top-level key to this game's scenarios. `json_schema` describes its value, for editors.
+/// Keys are read in the order of their names, after the library's.
 ///
 /// `read(ss::Node, ss::PlanDraft&)` runs for each match, to add to its set-up or its commands.
 /// `read(ss::Node, ss::Builder&)` runs before the game is frozen, to give it settings or content.

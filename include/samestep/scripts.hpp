@@ -19,19 +19,19 @@ inline Result<std::string> script_text(ss_status status, ss_bytes* const& text) 
 
 namespace ss::scripts {
 
-/// Adds the module `sim.scripts`, and that for triggers, unless the game has them. Scripts may do
-/// what triggers may, and nothing else until the game allows it. For a scenario's key `scripts`,
-/// give the builder to `Scenario::load`.
+/// Adds the module `sim.scripts` and the triggers module, unless the game has them. Scripts may do
+/// what triggers may, and nothing else until the game allows it. To use a scenario's `scripts` key,
+/// pass the builder to `Scenario::load`.
 inline void install(Builder& game) { ss_builder_install_scripts(game.handle()); }
 
 /// Lets scripts write the components, singletons and lists, and emit the events, whose IDs match
-/// `pattern`: an ID, or the start of some followed by `*`. That matches none of the library's
-/// types.
+/// `pattern`: an ID, or a prefix followed by `*`. A prefix never matches the library's own types.
 inline void allow_script_writes(Builder& game, const char* pattern) {
     ss_builder_allow_script_writes(game.handle(), pattern);
 }
 
-/// Lets scripts give, for any player, the commands whose IDs match such a `pattern`.
+/// Lets scripts submit, for any player, the commands whose IDs match `pattern`: an ID, or a
+/// prefix followed by `*`.
 inline void allow_script_commands(Builder& game, const char* pattern) {
     ss_builder_allow_script_commands(game.handle(), pattern);
 }
@@ -40,12 +40,11 @@ inline void allow_script_commands(Builder& game, const char* pattern) {
 struct Script {
     /// The name under which its storage is kept.
     const char* name;
-    /// A WebAssembly module, which need not be trusted.
+    /// A WebAssembly module, which may be untrusted.
     std::string_view bytes;
 };
 
-/// Makes these the scripts of a match, in this order. If one is refused, the set-up stays as it
-/// was.
+/// Sets a match's scripts, in this order. If one is refused, the set-up is unchanged.
 [[nodiscard]] inline Result<> set_scripts(Setup& setup, const Definition& game,
                                           const std::vector<Script>& all) {
     std::vector<ss_script> raw;
@@ -55,9 +54,9 @@ struct Script {
         ss_setup_set_scripts(setup.handle(), game.handle(), raw.data(), raw.size()));
 }
 
-/// Gives the match the scripts of `setup`, unless it has those. Of the old scripts' state only
-/// their storage is kept. Each top level runs again, and then each `onLoad`; the result is their
-/// log. If one fails, nothing changes.
+/// Replaces the match's scripts with those of `setup`, unless they are the same. Only the old
+/// scripts' storage is kept. Each script's top level runs again, and then each `onLoad`. Returns
+/// their log. If one fails, nothing changes.
 [[nodiscard]] inline Result<std::string> migrate_scripts(Simulation& simulation,
                                                          const Setup& setup) {
     ss_bytes* text = nullptr;
@@ -65,7 +64,7 @@ struct Script {
                                text);
 }
 
-/// What scripts logged in the tick that ran last, and their faults, a line each.
+/// What scripts logged in the last tick, and their faults, one on each line.
 [[nodiscard]] inline Result<std::string> script_log(const View& view) {
     ss_bytes* text = nullptr;
     return detail::script_text(ss_view_script_log(view.to_c(), &text), text);

@@ -15,26 +15,26 @@ namespace ss {
 /// `interpolation()`. One thread at a time may use it.
 class Session {
 public:
-    /// Plays a simulation on this machine alone, as `player`, or with `nobody` as an observer.
+    /// Plays a simulation locally, as `player`, or as an observer if that is `nobody`.
     [[nodiscard]] static Result<Session> local(Result<Simulation> sim, Player player = 1) {
         return open(std::move(sim), player, std::nullopt);
     }
-    /// Goes on with a saved match on this machine alone.
+    /// Resumes a saved match locally.
     [[nodiscard]] static Result<Session> resume(const Definition& game, const SavedSnapshot& saved,
                                                 Player player = 1) {
         return local(detail::create<Simulation, ss_sim>(ss_sim_new_from_saved, game.handle(),
                                                         saved.handle()),
                      player);
     }
-    /// Shows a replay as `viewer` saw it, or with `nobody` all of it.
+    /// Plays a replay as `viewer` saw it, or with everything visible if that is `nobody`.
     [[nodiscard]] static Result<Session> replay(const Definition& game, Result<Replay> recorded,
                                                 Player viewer = nobody) {
         if (!recorded) return recorded.error();
         Result<Simulation> sim = recorded->start(game);
         return open(std::move(sim), viewer, std::move(*recorded));
     }
-    /// Joins a match on a relay, and joins it again whenever the connection is lost. Destroying the
-    /// session says goodbye.
+    /// Joins a match on a relay, and rejoins whenever the connection is lost. Destroying the
+    /// session leaves the match.
     [[nodiscard]] static Result<Session> relay(Microseconds now, const Definition& game,
                                                const ss_client_options& options,
                                                Result<RelayLink> link) {
@@ -66,7 +66,7 @@ public:
     }
 
     /// Runs the ticks that are due. After a hitch, a match without a network runs at most 32 and
-    /// forgets the rest.
+    /// drops the rest of the lost time.
     Progress advance(Microseconds now) {
         return advance(now, last_now_ && now > *last_now_ ? now - *last_now_ : 0);
     }
@@ -92,13 +92,14 @@ public:
         if (network_) network_->wait(longest);
     }
 
-    /// What to draw; none until `SS_MATCH_LOADED`.
+    /// The frame to draw; empty until `SS_MATCH_LOADED`.
     const std::optional<Frame>& frame() const { return frame_; }
     /// How far to blend the frame from its previous poses to its current ones, from 0 to 1.
     Fixed interpolation() const { return driver_->interpolation(); }
-    /// Whose commands it sends and whose view it shows; nobody for an observer.
+    /// The player whose commands it sends and whose view it shows; `nobody` for an observer.
     Player player() const { return driver_->seat.player; }
-    /// What reclaims this seat after a crash, once it `has_token`.
+    /// The claim with which to take this seat back after a crash. It is valid once `has_token` is
+    /// set.
     const ss_seat_claim& seat() const { return driver_->seat; }
     bool is_paused() const { return is_paused_; }
     /// Reads the whole confirmed world. `seen_by(player())` limits that to what the player knows.
@@ -110,7 +111,7 @@ public:
     /// Runs a debug drawing on what the player sees.
     [[nodiscard]] Result<Drawing> draw(const char* id) const { return driver_->draw(id); }
 
-    /// Sends a command as the player, and gives its sequence number.
+    /// Sends a command as the player, and returns its sequence number.
     template <class C>
     Result<std::uint32_t> submit(const C& command, Span<const Entity> entities = {}) {
         return submit_bytes(*detail::type_as<C, detail::Role::command>(), &command, entities);
@@ -135,29 +136,30 @@ public:
         return driver_->takes_input ? detail::result_of(driver_->hold(type, input)) : no_input();
     }
     Result<> surrender() { return driver_->takes_input ? driver_->surrender() : no_input(); }
-    /// Has the game's bot `name` play a seat; an empty name stops that. Over a network it plays
-    /// only while this client holds the seat.
+    /// Lets the bot called `name` play a seat; an empty name stops it. Over a network, the bot
+    /// plays only while this client holds the seat.
     Result<> set_bot(Player player, const std::string& name) {
         return driver_->takes_input ? driver_->set_bot(player, name) : no_input();
     }
-    /// Plays a scenario's orders, inputs and bots: every seat's, or over a network this client's.
+    /// Plays a scenario's orders, inputs and bots. Locally it plays those of every seat, and over a
+    /// network only those of this client's seats.
     Result<> follow(Plan plan) {
         return driver_->takes_input ? driver_->follow(std::move(plan)) : no_input();
     }
 
     Result<> set_paused(bool paused) { return driver_->set_paused(paused); }
-    /// From 10 to 1,600 percent. Over a network only the host may.
+    /// Sets the game speed, from 10 to 1,600 percent. Over a network, only the host may do so.
     Result<> set_speed(std::uint32_t percent) { return driver_->set_speed(percent); }
     /// Takes a replay to any of its ticks. `SS_MATCH_LOADED` and a frame follow.
     Result<> seek(std::uint32_t tick) { return driver_->seek(tick); }
-    /// Runs no tick after this one, so that peers can compare their hashes of it.
+    /// Stops after this tick, so that peers can compare their hashes of it.
     void stop_at(std::uint32_t tick) { driver_->last_tick = tick; }
-    /// Runs the match on the engine's job system, and shows it to its profiler.
+    /// Runs the match on the engine's job system, and reports to the engine's profiler.
     void use(const Services& services) { driver_->use(services); }
 
-    /// Records from now on, or from the match's start, into a file that it replaces. The replay
-    /// goes on across a lost connection or a heal. If a rejoin skips ticks, `a.replay` is followed
-    /// by `a-2.replay`.
+    /// Starts recording now, or when the match starts, replacing the file. The replay continues
+    /// across a lost connection or a recovery from a desync. If a rejoin skips ticks, `a.replay` is
+    /// followed by `a-2.replay`.
     Result<> start_recording(const std::string& path) { return driver_->start_recording(path); }
     /// Finishes the replay. Destroying the session does too.
     Result<> stop_recording() { return driver_->stop_recording(); }
@@ -167,13 +169,13 @@ public:
     void connect(Microseconds now) {
         if (links_) links_->connect(now);
     }
-    /// Takes what has arrived on a link, which need not be trusted.
+    /// Handles a packet that arrived on a link. It may be untrusted.
     void receive(Microseconds now, Link link, Channel channel, Span<const std::uint8_t> bytes) {
         if (links_) links_->deliver(now, link, channel, bytes);
     }
     /// The next packet for the engine to send, if any. Its `connection` is the link.
     std::optional<Packet> poll_packet() { return links_ ? links_->poll_packet() : std::nullopt; }
-    /// Tells it that the engine has lost a link.
+    /// Reports that the engine has lost a link.
     void lose(Link link) {
         if (links_) links_->lose(link);
     }
@@ -186,14 +188,15 @@ public:
     }
     /// Whether it runs the authority.
     bool is_hosting() const { return links_ && links_->is_host(); }
-    /// Says goodbye, so that the others need not wait for a timeout. Send the packets that follow.
+    /// Tells the others that this peer is leaving, so that they need not wait for a timeout. Keep
+    /// polling to send the last packets.
     void leave() {
         if (network_) network_->leave();
     }
 
-    /// For lobbies, figures and the host's powers; null without a network.
+    /// The client, for lobbies, statistics and host actions; null without a network.
     Client* client() const { return driver_->client(); }
-    /// Null with a network.
+    /// The simulation of a local match or a replay; null with a network.
     Simulation* simulation() const { return driver_->simulation(); }
 
 private:
@@ -213,7 +216,7 @@ private:
     }
     static Error no_input() { return {SS_REFUSED, "a replay takes no input"}; }
 
-    // The same driver, if it is of these kinds. Engines build without RTTI.
+    // The same driver, downcast in advance or null, because engines build without RTTI.
     detail::LinkDriver* links_ = nullptr;
     detail::NetworkDriver* network_ = nullptr;
     std::unique_ptr<detail::Driver> driver_;

@@ -34,7 +34,7 @@ public:
         const ss_type* type = detail::type_as<T, detail::Role::seat>();
         return detail::result_of(ss_setup_set_typed_seat(handle(), player, type, &value));
     }
-    /// Gives the rows of a part, in place of any earlier ones. The match's start checks them.
+    /// Sets the rows of a part, replacing any earlier ones. They are checked when the match starts.
     template <class T>
     void set_part(Span<const T> rows) {
         ss_setup_set_part(handle(), detail::type_as<T, detail::Role::setup_part>(), rows.data(),

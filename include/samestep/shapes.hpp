@@ -7,7 +7,7 @@
 
 namespace ss {
 
-/// A box with sides along the axes: see `Box2` and `Box3`.
+/// An axis-aligned box: see `Box2` and `Box3`.
 template <class Point>
 struct AlignedBox {
     Point low = {};   ///< The corner with the lowest coordinates.
@@ -63,8 +63,8 @@ struct Segment {
     bool overlaps_box(const Box2& area) const {
         return ss_segment_overlaps_box(to_c(), area.low.to_c(), area.high.to_c());
     }
-    /// How far along it first touches a box, from 0 at `start` to 1 at `end`, rounded down. There
-    /// is an answer exactly when `overlaps_box` is true. The point is `start.lerp(end, *hit)`.
+    /// How far along the segment it first touches a box, from 0 at `start` to 1 at `end`, rounded
+    /// down. Empty exactly when `overlaps_box` is false. The point is `start.lerp(end, *hit)`.
     std::optional<Fixed> first_hit_box(const Box2& area) const {
         std::int64_t raw = 0;
         if (!ss_segment_first_hit_box(to_c(), area.low.to_c(), area.high.to_c(), &raw))
@@ -72,7 +72,7 @@ struct Segment {
         return Fixed::from_raw(raw);
     }
 
-    /// The same for a circle, exactly when its `overlaps_segment` is true.
+    /// The same for a circle. Empty exactly when the circle's `overlaps_segment` is false.
     inline std::optional<Fixed> first_hit_circle(const Circle& circle) const;
 
     /// The point of the segment nearest to `point`.

@@ -39,8 +39,9 @@ public:
         if (const auto sim = sim_.lock()) ss_sim_close_viewer(sim.get(), id_);
     }
 
-    /// What it sees now, and what has happened since its last frame. This changes no hash.
-    /// The viewer shares the frame until its next, so `take_frame()->poses()` can be looped over.
+    /// What the viewer sees now, and what has happened since its last frame. This changes no hash.
+    /// The viewer keeps the frame alive until the next one, so it is safe to loop over
+    /// `take_frame()->poses()`.
     [[nodiscard]] Result<Frame> take_frame() {
         ss_frame* frame = nullptr;
         const ss_status status = ss_sim_take_frame(sim_.lock().get(), id_, &frame);
@@ -56,7 +57,8 @@ private:
 
 /// One match: commands go in, and hashes and render frames come out. Only systems can change it.
 ///
-/// Several threads may read it, or one may change it; any other call fails with `SS_BUSY`.
+/// Several threads may read it, or one may change it. A call that breaks this rule fails with
+/// `SS_BUSY`.
 class Simulation {
 public:
     /// Runs the start systems, which produce tick 0.
@@ -70,7 +72,7 @@ public:
     Simulation& operator=(Simulation&&) noexcept = default;
     ss_sim* handle() const { return raw_.get(); }
 
-    /// Queues a command for the next step, and gives its sequence number.
+    /// Queues a command for the next step, and returns its sequence number.
     template <class C>
     Result<std::uint32_t> submit(Player player, const C& command,
                                  Span<const Entity> entities = {}) {
@@ -93,7 +95,7 @@ public:
             ss_sim_set_presence(handle(), player, static_cast<std::uint8_t>(presence)));
     }
 
-    /// Runs the next tick. After game code has failed or thrown, it refuses until a restore.
+    /// Runs the next tick. Once game code has failed or thrown, every step fails until a restore.
     [[nodiscard]] Result<> step() { return detail::result_of(ss_sim_step(handle())); }
 
     /// The last tick that ran.
@@ -129,7 +131,7 @@ public:
     [[nodiscard]] Result<> snapshot_into(Snapshot& earlier) const {
         return detail::result_of(ss_sim_snapshot_into(handle(), earlier.handle()));
     }
-    /// Becomes the match in `saved`, dropping whatever has been submitted. If that fails, nothing
+    /// Restores the state in `saved`, and drops any input that is queued. If it fails, nothing
     /// changes.
     [[nodiscard]] Result<> restore(const Snapshot& saved) {
         return detail::result_of(ss_sim_restore(handle(), saved.handle()));
@@ -141,19 +143,19 @@ public:
     [[nodiscard]] Result<SavedSnapshot> save() const {
         return detail::create<SavedSnapshot, ss_saved_snapshot>(ss_sim_save, handle());
     }
-    /// Becomes the match in `saved`, whose game may differ in source digests and in the library's
-    /// revisions; the result has a line for each. Any other difference is `SS_MISMATCH`. If it
-    /// fails, nothing changes.
+    /// Loads the match in `saved`. Its game may differ from this one only in source digests and in
+    /// the library's revisions, and the result has a line for each such difference. Any other
+    /// difference is `SS_MISMATCH`. If it fails, nothing changes.
     [[nodiscard]] Result<std::string> load(const SavedSnapshot& saved) {
         return load(saved, false);
     }
-    /// `load` from any game, by stable ID and field name. The result has a line for each difference
-    /// and each loss.
+    /// Like `load`, but for a snapshot from any version of the game. It matches types by stable ID
+    /// and fields by name. The result has a line for each difference and each lost value.
     [[nodiscard]] Result<std::string> migrate(const SavedSnapshot& saved) {
         return load(saved, true);
     }
 
-    /// Calls `enter(ss::StageKind, const char* id)` and likewise `leave` round every stage of every
+    /// Calls `enter(ss::StageKind, const char* id)` before and `leave` after every stage of every
     /// tick, on the thread that steps. An ID keeps its address until the profiler is replaced.
     template <class Enter, class Leave>
     Result<> set_profiler(Enter enter, Leave leave) {
@@ -165,13 +167,14 @@ public:
         return detail::result_of(ss_sim_set_profiler(handle(), nullptr, nullptr, nullptr));
     }
 
-    /// Gives the game's bot `name` a turn in a seat, and submits its input for the next step. The
-    /// bot is made by the first call, and anew after a restore. If it fails, so does that step.
+    /// Runs the bot called `name` once for a seat, and submits its input for the next step. The
+    /// first call creates the bot, and so does the first after a restore. If the bot fails, so does
+    /// that step.
     Result<> play_bot(Player player, const char* name) {
         return detail::result_of(ss_sim_play_bot(handle(), player, name));
     }
 
-    /// Runs parallel systems on so many threads, the caller's included; 0 is one for each core.
+    /// Runs parallel systems on this many threads, the caller's included; 0 is one for each core.
     Result<> set_threads(std::size_t threads) {
         return detail::result_of(ss_sim_set_threads(handle(), threads));
     }
@@ -187,7 +190,7 @@ public:
     Result<> set_job_size(std::size_t indices) {
         return detail::result_of(ss_sim_set_job_size(handle(), indices));
     }
-    /// Allocates now for so many entities with every component. It changes no result.
+    /// Preallocates room for this many entities with every component. It changes no result.
     Result<> reserve(std::size_t entities) {
         return detail::result_of(ss_sim_reserve(handle(), entities));
     }

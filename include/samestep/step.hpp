@@ -11,8 +11,9 @@ template <class Run, class Parameters = ParametersOf<Run>>
 struct ParallelSystem;
 }  // namespace detail
 
-/// What a parallel system holds while it runs for one entity. As a view it reads the components
-/// that the system takes as `const T&`, and whatever it declared with `looks_up`.
+/// The context of a parallel system while it runs for one entity. As a view, it reads the
+/// components that the system takes as `const T&`, and whatever the system declared with
+/// `looks_up`.
 ///
 /// Messages, events, spawns, additions and removals take effect after the system, in the order of
 /// the entities that asked for them.
@@ -30,7 +31,7 @@ public:
     /// Its owner.
     Player owner() const { return step_.batch->owners[step_.row]; }
 
-    // The same as a view's, without a call into the library for each entity.
+    // The same as `View::dt`, but without a call into the library for each entity.
     Fixed dt() const { return dt_; }
     std::uint32_t tick() const { return step_.batch->tick; }
     using View::get;
@@ -58,7 +59,8 @@ public:
     void send(Entity target, const M& message) {
         worked(ss_step_send(step_, target.to_c(), detail::type_as<M, Role::message>(), &message));
     }
-    /// Emits an event, for later systems in this tick and for its audience's frames.
+    /// Emits an event, for later systems in this tick and for the frames of players in its
+    /// audience.
     template <class E>
     void emit(Subject subject, const E& event) {
         worked(ss_step_emit(step_, subject.to_c(), detail::type_as<E, Role::event>(), &event));

@@ -19,7 +19,7 @@ struct SyncReport {
     std::uint32_t ticks = 0;
     /// The first tick whose hashes differed.
     std::optional<std::uint32_t> diverged_at;
-    /// For each client, how many ticks were due before they had arrived.
+    /// For each client, how many ticks were due before their input had arrived.
     std::vector<std::uint32_t> stalls;
     /// The verdict in words, with a line for each value that differs.
     std::string text;

@@ -18,8 +18,8 @@ enum class Phase : std::uint32_t {
     late = SS_PHASE_LATE,
 };
 
-/// A system's stable ID and its place in the order: by phase, then before, after and last, then ID.
-/// A plain ID converts into one that runs in `Phase::update`.
+/// A system's stable ID and its place in the running order. Systems are ordered by phase, then by
+/// `before`, `after` and `last`, then by ID. A plain ID converts to a system in `Phase::update`.
 class System {
 public:
     System(std::string id) : id_(std::move(id)) {}
@@ -30,7 +30,8 @@ public:
         phase_ = when;
         return *this;
     }
-    /// Runs it after all systems of its phase that are not last too, and do not wait for it.
+    /// Runs it after the other systems of its phase, except those that are also `last` or must run
+    /// after it.
     System& last() {
         is_last_ = true;
         return *this;

@@ -6,7 +6,7 @@
 
 namespace ss {
 
-/// What a serial system or a handler holds while it runs.
+/// The context of a serial system or a handler, through which it changes the world.
 ///
 /// Pointers and references to components and singletons stay valid until it returns, whatever is
 /// spawned, added, removed or destroyed.
@@ -17,7 +17,8 @@ public:
     Tick& operator=(const Tick&) = delete;
     ss_tick* handle() const { return tick_; }
 
-    /// A new entity with these components, usable at once. Null if `player` has no seat.
+    /// Spawns an entity with these components, usable at once. Returns null if `player` has no
+    /// seat.
     template <class... Components>
     Entity spawn(Player player, const Components&... components) {
         ss_entity spawned{};
@@ -25,7 +26,7 @@ public:
         (add(Entity::from_c(spawned), components), ...);
         return Entity::from_c(spawned);
     }
-    /// Loops skip it from now on; it stays readable until the tick ends.
+    /// Destroys an entity. Loops skip it from now on, but it stays readable until the tick ends.
     bool destroy(Entity entity) { return worked(ss_tick_destroy(tick_, entity.to_c())); }
     /// Gives a live entity to another player, or to `nobody`. False if either is unknown.
     bool set_owner(Entity entity, Player player) {
@@ -44,7 +45,7 @@ public:
                            &added));
         return static_cast<T*>(added);
     }
-    /// Returns whether there was one.
+    /// Removes a component. Returns whether the entity had one.
     template <class T>
     bool remove(Entity entity) {
         return was_known(
@@ -93,12 +94,12 @@ public:
     }
 
     /// Calls `visit(ss::Entity, A&, const B&, ...)` for each live entity that has all those
-    /// components, in ascending order. It may change anything: the loop skips entities that came to
-    /// match after it began, and those that no longer do.
+    /// components, in ascending order. `visit` may change anything. The loop skips entities that
+    /// started matching after it began, and those that have stopped matching.
     template <class Visit>
     void each(Visit visit) {
         using Loop = detail::Loop<Visit>;
-        // The tick that the library lends here is `tick_` itself, which `visit` goes on using.
+        // The library passes back `tick_` itself, so `visit` can keep using this `Tick`.
         const auto call = [](void* user, ss_tick*, ss_entity entity, void* const* components) {
             return Loop::visit(user, entity, components);
         };
@@ -108,14 +109,15 @@ public:
         relay.finish();
     }
 
-    /// Emits an event, for later systems in this tick and for its audience's frames.
+    /// Emits an event, for later systems in this tick and for the frames of players in its
+    /// audience.
     template <class E>
     void emit(Subject subject, const E& event) {
         worked(ss_tick_emit(tick_, subject.to_c(), detail::type_as<E, Role::event>(), &event));
     }
 
     /// Delivers `message` in `delay_ticks` (at least 1), and then every `period_ticks` unless that
-    /// is zero. The timer ends when it finds `target` destroyed; a null target never is.
+    /// is zero. The timer ends if `target` has been destroyed when it fires. `target` may be null.
     template <class M>
     Timer start_timer(Entity target, const M& message, std::uint32_t delay_ticks,
                       std::uint32_t period_ticks = 0) {
@@ -127,7 +129,7 @@ public:
     /// Timers count ticks: convert seconds with `ticks_for`.
     template <class M, class Delay, class Period = int, detail::IfAnyFloat<Delay, Period> = 0>
     Timer start_timer(Entity target, const M& message, Delay delay, Period period = 0) = delete;
-    /// Returns whether it was running.
+    /// Cancels a timer. Returns whether it was running.
     bool cancel_timer(Timer timer) { return worked(ss_tick_cancel_timer(tick_, timer.id)); }
 
     /// The world's random numbers.

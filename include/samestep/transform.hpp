@@ -5,8 +5,8 @@
 
 namespace ss {
 
-/// Scales, then rotates, then moves, without shear, like Unreal's `FTransform`. By default it
-/// changes nothing.
+/// Scales, then rotates, then moves, without shear, like Unreal's `FTransform`. The default is the
+/// identity.
 struct Transform {
     /// In metres.
     Vector position = {};

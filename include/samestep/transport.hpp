@@ -1,4 +1,4 @@
-// What a client and an authority give out: packets and events.
+// The packets and events that a client and an authority produce.
 #pragma once
 
 #include <cstdint>
@@ -11,12 +11,13 @@
 
 namespace ss {
 
-/// A time since any fixed moment.
+/// A time in microseconds, measured from any fixed moment.
 using Microseconds = std::uint64_t;
-/// Names one connection to an authority. None is zero, or used twice.
+/// Identifies one connection to an authority. It is never zero, and never reused.
 using Connection = std::uint64_t;
 
-/// What a packet needs of the transport, which must also keep it whole and unaltered.
+/// The delivery guarantee that a packet needs. On both channels, the transport must keep packets
+/// whole and unaltered.
 enum class Channel : std::uint8_t {
     /// Delivered once and in order.
     reliable = SS_CHANNEL_RELIABLE,
@@ -26,7 +27,7 @@ enum class Channel : std::uint8_t {
 
 /// Bytes to send.
 struct Packet {
-    /// Whom an authority sends it to; zero from a client.
+    /// The connection that an authority sends it to; zero in a client's packets.
     Connection connection;
     Channel channel;
     std::vector<std::uint8_t> bytes;
@@ -38,22 +39,23 @@ struct MatchEvent {
     std::uint32_t kind;
     std::uint32_t tick;
     Connection connection;
-    /// Those whom it is about.
+    /// The players that the event is about.
     std::vector<Player> players;
     /// The reason in words.
     std::string message;
     /// An `SS_REASON_` constant.
     std::uint32_t reason;
-    /// How fast ticks follow each other.
+    /// The game speed.
     std::uint32_t speed_percent;
     /// A later client can claim the seat with this.
     ss_seat_claim seat;
     bool is_paused;
-    /// Whether a desync is unresolved: there is no evidence, and nobody's state is replaced.
+    /// Whether a desync is unresolved: nothing shows which side is wrong, so nobody's state is
+    /// replaced.
     bool was_tie;
     /// An `SS_EVIDENCE_` constant.
     std::uint32_t evidence = 0;
-    /// How many watch.
+    /// The number of spectators.
     std::uint32_t spectators = 0;
 };
 

@@ -11,10 +11,11 @@
 
 namespace ss {
 
-/// A type as its game has declared it. It keeps alive all that it gives.
+/// A type as its game declared it. Whatever it returns stays valid while it lives.
 class TypeInfo {
 public:
-    /// That of a described struct, without a game. Its kind is empty, and it knows no rows' names.
+    /// Describes the struct `T` without a game. Its `kind` is empty, and it cannot name rows of
+    /// content.
     template <class T>
     static Result<TypeInfo> of() {
         const detail::FullType type{detail::Of<T>{}};
@@ -29,11 +30,11 @@ public:
     /// "component", "list", "singleton", "player-singleton", "command", "event", "message",
     /// "setup-part", "seat", "input" or "table".
     std::string_view kind() const { return info_->kind; }
-    /// Of one value, in bytes; zero for a tag.
+    /// The size of one value, in bytes; zero for a tag.
     std::size_t size() const { return info_->size; }
     /// Its members, in order.
     Span<const ss_field> fields() const { return {info_->fields, info_->field_count}; }
-    /// The same with nested structs and arrays taken apart, and with the names of enums' values.
+    /// Its fields with nested structs and arrays flattened, and with the names of enums' values.
     Span<const ss_scalar> scalars() const { return {info_->scalars, info_->scalar_count}; }
     /// The default value.
     const void* initial() const { return info_->initial; }
@@ -44,14 +45,14 @@ public:
         detail::worked(view, ss_view_get(view.to_c(), entity.to_c(), to_c(), &value));
         return value;
     }
-    /// The same, to be changed.
+    /// The same, for writing.
     void* get(Tick& tick, Entity entity) const {
         void* value = nullptr;
         detail::worked(tick, ss_tick_get(tick.handle(), entity.to_c(), to_c(), &value));
         return value;
     }
 
-    /// The part of a value at a path such as "weapon.range", or all of it, as exact text.
+    /// Formats the field at a path such as "weapon.range", or the whole value, as exact text.
     Result<std::string> format(const void* value, const char* path = "") const {
         std::string text;
         std::size_t length = 0;
@@ -64,12 +65,13 @@ public:
         if (status != SS_OK) return detail::last_error(status);
         return text;
     }
-    /// Sets one scalar of a value from text such as `format` gives. On failure the value stays.
+    /// Sets one scalar of a value from text such as `format` gives. On failure the value is
+    /// unchanged.
     [[nodiscard]] Result<> parse(const char* path, const char* text, void* value) const {
         return detail::result_of(ss_types_parse(types_.get(), to_c(), path, text, value));
     }
 
-    /// Names it in any call of the C interface, such as `ss_view_list` or `ss_sim_submit`.
+    /// The handle to pass to the C interface, such as `ss_view_list` or `ss_sim_submit`.
     const ss_type* to_c() const { return info_->type; }
 
 private:
@@ -94,8 +96,8 @@ private:
     const ss_type_info* info_;
 };
 
-/// Every type of a game, the private ones of its modules too. They are grouped by kind, and each
-/// group is in the order of IDs. A type that has several kinds comes once for each.
+/// Every type of a game, including its modules' private ones. They are grouped by kind, and sorted
+/// by ID within each group. A type that has several kinds is listed once for each.
 inline std::vector<TypeInfo> types_of(const Definition& game) {
     ss_types* raw = nullptr;
     ss_definition_types(game.handle(), &raw);

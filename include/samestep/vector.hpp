@@ -29,7 +29,7 @@ struct Vector {
         return detail::squared_gap(x, other.x) + detail::squared_gap(y, other.y) +
                detail::squared_gap(z, other.z);
     }
-    /// Whether `other` is at most `range` away, exactly. Never so for a negative range.
+    /// Whether `other` is at most `range` away, exactly. False for a negative range.
     constexpr bool is_within(Vector other, Fixed range) const {
         return range >= 0 && distance_squared(other) <= squared(range);
     }
@@ -86,7 +86,7 @@ struct Vector {
     constexpr Vector component_max(Vector other) const {
         return {(max)(x, other.x), (max)(y, other.y), (max)(z, other.z)};
     }
-    /// Each component times the same one of `factors`.
+    /// The component-wise product with `factors`.
     [[nodiscard]] constexpr Vector scaled(Vector factors) const {
         return {x * factors.x, y * factors.y, z * factors.z};
     }

@@ -30,7 +30,7 @@ struct Vector2 {
     constexpr Squared distance_squared(Vector2 other) const {
         return detail::squared_gap(x, other.x) + detail::squared_gap(y, other.y);
     }
-    /// Whether `other` is at most `range` away, exactly. Never so for a negative range.
+    /// Whether `other` is at most `range` away, exactly. False for a negative range.
     constexpr bool is_within(Vector2 other, Fixed range) const {
         return range >= 0 && distance_squared(other) <= squared(range);
     }
@@ -72,7 +72,8 @@ struct Vector2 {
     static Vector2 from_angle(Fixed radians) {
         return from_c(ss_vector2_from_angle(radians.raw()));
     }
-    /// The angle from X towards Y, from -pi to pi. Due west is +pi, and zero gives 0.
+    /// The angle from X towards Y, from -pi to pi. The negative X axis gives +pi, and a zero vector
+    /// gives 0.
     Fixed angle() const { return atan2(y, x); }
     /// The shortest turn from this direction to `other`, from -pi to pi. A zero vector gives 0.
     Fixed angle_to(Vector2 other) const {
@@ -99,7 +100,7 @@ struct Vector2 {
     constexpr Vector2 component_max(Vector2 other) const {
         return {(max)(x, other.x), (max)(y, other.y)};
     }
-    /// Each component times the same one of `factors`.
+    /// The component-wise product with `factors`.
     [[nodiscard]] constexpr Vector2 scaled(Vector2 factors) const {
         return {x * factors.x, y * factors.y};
     }

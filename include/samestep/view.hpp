@@ -41,9 +41,9 @@ public:
 
     /// Players are numbered from 1 up to this.
     Player player_count() const { return ss_view_player_count(view_); }
-    /// Zero for none.
+    /// A player's team; zero for none.
     std::uint8_t team(Player player) const { return ss_view_team(view_, player); }
-    /// Whether two players are one, or share a team.
+    /// Whether two players are the same player, or on the same team.
     bool are_allies(Player a, Player b) const {
         return a == b || (team(a) != 0 && team(a) == team(b));
     }
@@ -119,7 +119,8 @@ public:
     bool has(Entity entity) const {
         return ss_view_has(view_, entity.to_c(), detail::type_as<T, Role::component>());
     }
-    /// An entity's component, or null. A destroyed entity's stay readable until the tick ends.
+    /// An entity's component, or null. A destroyed entity's components stay readable until the tick
+    /// ends.
     template <class T>
     const T* get(Entity entity) const {
         const void* found = nullptr;
@@ -133,7 +134,7 @@ public:
         was_known(ss_view_list(view_, subject.to_c(), detail::type_as<T, Role::list>(), &found));
         return Span<const T>::from_c(found);
     }
-    /// The world's one `T`; a default one if this view may not see it.
+    /// The world's singleton `T`, or a default value if this view may not see it.
     template <class T>
     const T& singleton() const {
         const void* found = &detail::initial_value<T>();
@@ -177,7 +178,7 @@ public:
         });
     }
 
-    /// In how many ticks a timer fires; none once it has finished or been cancelled.
+    /// The ticks until a timer fires; empty once it has finished or been cancelled.
     std::optional<std::uint32_t> ticks_left(Timer timer) const {
         std::uint32_t ticks = 0;
         if (!worked(ss_view_ticks_left(view_, timer.id, &ticks))) return std::nullopt;
@@ -200,8 +201,9 @@ public:
         }));
         return found;
     }
-    /// The nearest entity within `radius` for which `accept(const ss::Neighbor&)` is true; of
-    /// equally near ones, the lowest. Needs `Builder::spatial_index`. `accept` must not spawn.
+    /// The nearest entity within `radius` for which `accept(const ss::Neighbor&)` is true. If
+    /// several are equally near, the lowest entity wins. Needs `Builder::spatial_index`. `accept`
+    /// must not spawn.
     template <class Accept>
     std::optional<Neighbor> nearest(Vector2 center, Fixed radius, Accept accept) const {
         const auto ask = [](void* user, const ss_neighbor* candidate) {
@@ -250,7 +252,7 @@ private:
         return detail::setting_as<T>(value);
     }
 
-    // Stands in for what a failed call could not give. The match is stopping, so nothing reads it.
+    // A placeholder to return after a failed call. The match is stopping, so nothing reads it.
     template <class T>
     SAMESTEP_LOCAL_ static T& or_spare(void* found, const T& initial) {
         if (found) return *static_cast<T*>(found);

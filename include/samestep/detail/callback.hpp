@@ -14,7 +14,8 @@
 #define SAMESTEP_HAS_EXCEPTIONS_ 0
 #endif
 
-// MSVC takes C functions not to throw, so it may call a `catch` unreachable. Unreal forbids that.
+// MSVC assumes that C functions never throw, so it may warn that a `catch` is unreachable. Unreal
+// treats that warning as an error.
 #ifdef _MSC_VER
 #pragma warning(push)
 #pragma warning(disable : 4702)
@@ -87,7 +88,8 @@ ss_user own_game_code(Function function) {
     return own_new<Function>(std::move(function));
 }
 
-// Runs game code for the library. An exception fails the view instead of crossing.
+// Runs game code for the library. An exception is reported as a failure on the view, since it must
+// not unwind into the library.
 template <class Body>
 void contain([[maybe_unused]] ss_view view, const Body& body) noexcept {
 #if SAMESTEP_HAS_EXCEPTIONS_
@@ -103,7 +105,7 @@ void contain([[maybe_unused]] ss_view view, const Body& body) noexcept {
 #endif
 }
 
-// Carries an exception from a loop's body round the library, to the code that began the loop.
+// Catches an exception from a loop's body, and rethrows it once the library has returned.
 template <class Body>
 class Relay {
 public:

@@ -18,7 +18,7 @@
 
 namespace ss::detail {
 
-// Those that can be declared have the values of their SS_ROLE_ constants.
+// The roles that a game can declare have the values of their SS_ROLE_ constants.
 enum class Role : std::uint32_t {
     component = SS_ROLE_COMPONENT,
     list = SS_ROLE_LIST,
@@ -118,7 +118,7 @@ constexpr bool is_plain() {
     }
 }
 
-// Each field gets the one message that fits it best.
+// Why a type cannot be a field. Each field gets only the error message that fits it best.
 enum class Flaw { none, floating, pointer, character, other };
 
 template <class Field, class T = Innermost<Field>>
@@ -233,7 +233,7 @@ constexpr auto description_of() {
     }
 }
 
-// An undescribed type passes, so that it draws only the message above.
+// An undescribed type passes, so that it causes only the error above.
 template <class T, Role... Roles>
 inline constexpr bool has_role = !is_described<T> || ((description_of<T>().role == Roles) || ...);
 

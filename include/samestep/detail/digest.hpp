@@ -6,7 +6,7 @@
 
 namespace ss::detail {
 
-// The twin of the library's `Digest`. The two must give the same numbers.
+// A copy of the library's `Digest`. The two must give the same numbers.
 struct Digest {
     std::uint64_t value = 1;
 

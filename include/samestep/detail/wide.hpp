@@ -7,7 +7,7 @@
 #define SAMESTEP_ARITHMETIC_MSVC 2
 #define SAMESTEP_ARITHMETIC_INT128 3
 
-// To choose a form, define this alike for the whole program.
+// To choose a form, give this the same value in the whole program.
 #ifndef SAMESTEP_ARITHMETIC
 #if defined(__SIZEOF_INT128__)
 #define SAMESTEP_ARITHMETIC SAMESTEP_ARITHMETIC_INT128

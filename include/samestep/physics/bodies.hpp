@@ -1,6 +1,6 @@
 // Pushing bodies, joining them, and asking how they move.
 //
-// A push wakes the body. One for an entity that has no dynamic body does nothing.
+// A push wakes the body. Pushing an entity that has no dynamic body does nothing.
 #pragma once
 
 #include "../tick.hpp"
@@ -8,18 +8,18 @@
 
 namespace ss::physics {
 
-/// Strikes a body at its centre of mass, in newton seconds.
+/// Applies an impulse at a body's centre of mass, in newton seconds.
 inline void apply_impulse(Tick& tick, Entity entity, Vector impulse) {
     detail::worked(tick, ss_tick_apply_impulse(tick.handle(), entity.to_c(), impulse.to_c()));
 }
 
-/// Sets a body spinning, in newton metre seconds about the world's axes.
+/// Applies an angular impulse, in newton metre seconds about the world's axes.
 inline void apply_angular_impulse(Tick& tick, Entity entity, Vector impulse) {
     detail::worked(tick,
                    ss_tick_apply_angular_impulse(tick.handle(), entity.to_c(), impulse.to_c()));
 }
 
-/// Strikes a body at a point in the world.
+/// Applies an impulse at a point in world space.
 inline void apply_impulse_at(Tick& tick, Entity entity, Vector impulse, Vector point) {
     detail::worked(
         tick, ss_tick_apply_impulse_at(tick.handle(), entity.to_c(), impulse.to_c(), point.to_c()));
@@ -31,19 +31,19 @@ inline void apply_force_at(Tick& tick, Entity entity, Vector force, Vector point
         tick, ss_tick_apply_force_at(tick.handle(), entity.to_c(), force.to_c(), point.to_c()));
 }
 
-/// Gives a body the velocities that take it to `target` in one tick. A kinematic body that is moved
-/// so carries and pushes others, which one whose transform is written does not.
+/// Sets the velocities that take a body to `target` in one tick. A kinematic body that is moved
+/// this way carries and pushes others. One that is moved by writing its transform does not.
 inline void move_to(Tick& tick, Entity entity, const Placement& target) {
     const auto* raw = reinterpret_cast<const ss_physics_placement*>(&target);
     detail::worked(tick, ss_tick_move_body_to(tick.handle(), entity.to_c(), raw));
 }
 
-/// Wakes a body, and all that it rests on or is joined to. A change to it does so too.
+/// Wakes a body, and everything that it rests on or is joined to. Changing the body wakes it too.
 inline void wake(Tick& tick, Entity entity) {
     detail::worked(tick, ss_tick_wake(tick.handle(), entity.to_c()));
 }
 
-/// The game's gravity, in metres a second a second.
+/// The game's gravity, in metres per second squared.
 inline Vector gravity(const View& view) {
     ss_vector found{};
     detail::worked(view, ss_view_gravity(view.to_c(), &found));
@@ -78,8 +78,9 @@ inline std::vector<Entity> touching(const View& view, Entity entity) {
         view, [&](auto... room) { return ss_view_touching(view.to_c(), entity.to_c(), room...); });
 }
 
-/// A joint that holds `a` and `b` as they stand; a null one is the world. `anchor` and `axis` are
-/// in the world's axes. A distance joint goes from `anchor` on `a` to the position of `b`.
+/// Makes a joint that holds `a` and `b` in their current poses. A null entity means the world.
+/// `anchor` and `axis` are in world space. A distance joint goes from `anchor` on `a` to the
+/// position of `b`.
 inline Joint joint_between(const View& view, JointKind kind, Entity a, Entity b, Vector anchor,
                            Vector axis = {0, 0, 1}) {
     Joint joint;
@@ -89,7 +90,8 @@ inline Joint joint_between(const View& view, JointKind kind, Entity a, Entity b,
     return joint;
 }
 
-/// Refuses what physics would leave out or slow down. `collider` and `body` may be null.
+/// Returns an error for a body that physics would ignore or slow down. `collider` and `body` may be
+/// null.
 inline Result<> check_body(const View& view, const Transform& at, const Collider* collider,
                            const Body* body) {
     return detail::result_of(ss_view_check_body(view.to_c(),
@@ -97,7 +99,7 @@ inline Result<> check_body(const View& view, const Transform& at, const Collider
                                                 collider, sizeof(Collider), body, sizeof(Body)));
 }
 
-/// Refuses a joint that physics would leave out.
+/// Returns an error for a joint that physics would ignore.
 inline Result<> check_joint(const Joint& joint) {
     return detail::result_of(ss_joint_check(&joint, sizeof joint));
 }

@@ -9,7 +9,7 @@
 namespace ss::physics {
 
 /// Moves a character at once, sliding along whatever is in its way, as for a dash or a ladder.
-/// Gives the first thing that it meets. It takes no steps and pushes nothing.
+/// Returns the first hit. The character climbs no steps and pushes nothing.
 inline std::optional<Hit> move_character(Tick& tick, Entity entity, Vector motion) {
     Hit hit;
     detail::worked(tick, ss_tick_move_character(tick.handle(), entity.to_c(), motion.to_c(),
@@ -18,7 +18,7 @@ inline std::optional<Hit> move_character(Tick& tick, Entity entity, Vector motio
     return hit;
 }
 
-/// Refuses a character that the controller would leave out.
+/// Returns an error for a character that the controller would ignore.
 inline Result<> check_character(const View& view, const Transform& at, const Collider& collider,
                                 const Character& character) {
     return detail::result_of(

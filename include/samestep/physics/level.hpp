@@ -10,15 +10,15 @@
 
 namespace ss::physics {
 
-/// The height of a point of a height field that has no ground round it.
+/// A special height that makes a hole in a height field around its point.
 inline constexpr Fixed hole = Fixed::from_raw(SS_PHYSICS_HOLE);
 
-/// Collects a level's shapes. Each `add_` gives what a collider names the shape by.
+/// Collects a level's shapes. Each `add_` function returns a `Shape` for colliders to use.
 class Level {
 public:
-    /// Without shapes.
+    /// An empty level.
     Level() : Level(nullptr) {}
-    /// With the shapes that `setup` has so far.
+    /// A level with the shapes that `setup` already has.
     explicit Level(const Setup& setup) : Level(setup.handle()) {}
 
     /// The smallest convex shape around some points.
@@ -31,7 +31,7 @@ public:
         return add(ss_level_add_compound,
                    reinterpret_cast<const ss_physics_compound_part*>(parts.data()), parts.size());
     }
-    /// Triangles, each with the numbers of three points, counted from 0.
+    /// A triangle mesh. Each triangle is three indices into `points`, counted from 0.
     Result<Shape> add_mesh(Span<const Vector> points,
                            Span<const std::array<std::uint32_t, 3>> triangles) {
         return add(ss_level_add_mesh, reinterpret_cast<const ss_vector*>(points.data()),

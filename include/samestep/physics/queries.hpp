@@ -40,7 +40,7 @@ std::vector<physics::Hit> hits_of(const View& view, const Query& query,
 
 namespace ss::physics {
 
-/// The first collider along a ray. Of several at one distance, it is the lowest entity.
+/// The first collider along a ray. If several are equally near, the lowest entity wins.
 inline std::optional<Hit> cast_ray(const View& view, const Ray& ray) {
     Hit hit;
     detail::worked(view,
@@ -50,7 +50,8 @@ inline std::optional<Hit> cast_ray(const View& view, const Ray& ray) {
     return hit;
 }
 
-/// `cast_ray` for each of many rays, which is faster. A miss gives a hit whose entity is null.
+/// Casts many rays, faster than calling `cast_ray` for each. A miss gives a hit whose entity is
+/// null.
 inline std::vector<Hit> cast_rays(const View& view, Span<const Ray> rays) {
     std::vector<Hit> hits(rays.size());
     detail::worked(
@@ -64,8 +65,8 @@ inline std::vector<Hit> cast_ray_all(const View& view, const Ray& ray) {
     return detail::hits_of(view, ray, ss_view_cast_ray_all);
 }
 
-/// The first collider that a shape meets as it moves without turning. One that it touches at the
-/// start counts only if it moves further in.
+/// The first collider that a shape hits as it moves without rotating. A collider that it touches at
+/// the start counts only if the shape moves further into it.
 inline std::optional<Hit> cast_shape(const View& view, const ShapeCast& cast) {
     Hit hit;
     const ss_status status =

@@ -17,14 +17,14 @@ inline std::uint32_t cooldown_left(const View& view, Entity unit, Ref<Ability> a
     return 0;
 }
 
-/// Sets an effect off without an ability, as a mine or a trap does. It happens in the next run of
+/// Applies an effect without an ability, as a mine or a trap does. It happens in the next run of
 /// `rts.abilities.apply`. Returns false if the game lacks the effect.
 inline bool apply_effect(Tick& tick, const Impact& impact) {
     return detail::worked(tick, ss_tick_apply_effect(tick.handle(), &impact, sizeof impact));
 }
 
-/// Adds an effect with code of the game's own. `handler(ss::Tick&, const Impact&,
-/// ss::Span<const ss::Entity> units)` runs after what `row` says, with the units that it acts on.
+/// Adds an effect with code of the game's own. `handler(ss::Tick&, const Impact&, ss::Span<const
+/// ss::Entity> units)` runs after the effect that `row` describes, and gets the affected units.
 template <class Handler>
 Ref<Effect> add_effect(Builder& game, const char* name, const Effect& row, Handler handler) {
     const auto call = [](void* data, ss_tick* raw, const void* impact, const ss_entity* units,

@@ -9,7 +9,7 @@
 
 namespace ss::rts {
 
-/// Adds a blow to the tick's damage, or after "rts.combat.resolve" to the next tick's.
+/// Queues damage for this tick, or for the next one if "rts.combat.resolve" has already run.
 inline void deal(Tick& tick, const Damage& blow) { tick.list<Damage>(world).push(blow); }
 
 /// The same from a parallel system.
@@ -18,7 +18,7 @@ inline void deal(Step& step, const Damage& blow) {
     detail::worked(step, ss_step_send(step.handle(), blow.target.to_c(), type, &blow));
 }
 
-/// Whether any of a unit's weapons can hurt `target`, wherever that is and whoever sees it.
+/// Whether any of a unit's weapons can hurt `target`, ignoring range and visibility.
 inline bool can_hit(const View& view, Entity unit, Entity target) {
     bool answer = false;
     detail::worked(view, ss_view_can_hit(view.to_c(), unit.to_c(), target.to_c(), &answer));
@@ -27,19 +27,19 @@ inline bool can_hit(const View& view, Entity unit, Entity target) {
 
 /// An enemy that a weapon could pick.
 struct Candidate {
-    /// Whose weapon it is.
+    /// The unit that has the weapon.
     Entity shooter;
     /// The enemy, which the shooter's player sees.
     Entity target;
     /// Which of the shooter's weapons; 0 for the first.
     std::uint32_t weapon;
-    /// That of the target's `Hitbox`, or what an earlier hook gave.
+    /// The priority from the target's `Hitbox`, or the one that an earlier hook returned.
     std::int32_t priority;
 };
 
-/// Has `std::optional<std::int32_t> hook(const ss::View&, const Candidate&)` give the priority of
-/// each enemy that a weapon could pick, or nothing to leave it alone. An order to attack is obeyed
-/// without asking. Hooks run in the order of their IDs.
+/// Calls `std::optional<std::int32_t> hook(const ss::View&, const Candidate&)` for each enemy that
+/// a weapon could target. The hook returns the enemy's priority, or nothing to rule it out. An
+/// attack order bypasses the hooks. Hooks run in the order of their IDs.
 template <class Hook>
 void on_target_choice(Builder& game, const char* id, Hook hook) {
     const auto call = [](void* data, ss_view view, ss_target_candidate* raw) {

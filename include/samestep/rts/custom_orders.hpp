@@ -6,25 +6,25 @@
 
 namespace ss::rts {
 
-/// What a game's own kind of order does. Derive from it, add
-/// `Progress update(Tick&, Entity unit, Order&) const`, and hide any of these with your own.
+/// The base class for a game's own kind of order. Derive from it, add `Progress update(Tick&,
+/// Entity unit, Order&) const`, and redefine any of the functions below.
 ///
 /// `update` does one tick of the work. Its changes to the order's `target`, `point` and `distance`
 /// are kept. Each `start` is followed by exactly one `end`.
 struct OrderHandler {
-    /// Why `unit` does not take the order, if it does not. A player's command has that player's
-    /// view.
+    /// Why `unit` refuses the order, if it does. For a player's command, the view is that player's.
     static Refusal refusal(const View& /*view*/, Entity /*unit*/, const Order& /*order*/) {
         return Refusal::none;
     }
-    /// The order's turn has come. Its first `update` follows at once.
+    /// Called when the unit starts the order. The first `update` follows at once.
     static void start(Tick& /*tick*/, Entity /*unit*/, const Order& /*order*/) {}
-    /// The order is over. The unit may be dead, or have begun its next order.
+    /// Called when the order ends. The unit may be dead, or have begun its next order.
     static void end(Tick& /*tick*/, Entity /*unit*/, const Order& /*order*/, Progress /*outcome*/) {
     }
 };
 
-/// Adds a kind of order, which `Order::perform` gives. It shares each unit's one queue.
+/// Adds a kind of order, for use with `Order::perform`. It goes in the same queue as a unit's other
+/// orders.
 template <class Handler>
 Ref<CustomOrder> add_order_kind(Builder& game, const char* name, const CustomOrder& row,
                                 Handler handler) {

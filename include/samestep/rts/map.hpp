@@ -10,7 +10,7 @@
 
 namespace ss::rts {
 
-/// Makes the bytes of a Moving AI `.map` file, or of a PNG, the map of a match. It is flat.
+/// Sets the match's map from the bytes of a Moving AI `.map` file or a PNG. The map is flat.
 [[nodiscard]] inline Result<> set_map(Setup& setup, std::string_view file) {
     return detail::result_of(ss_setup_set_map(setup.handle(), file.data(), file.size()));
 }
@@ -21,15 +21,16 @@ namespace ss::rts {
         ss_setup_set_game_map(setup.handle(), game.handle(), file.data(), file.size()));
 }
 
-/// Makes an array the map of a match. It has each cell's letter as a `.map` file does, in rows of
-/// `width` with nothing between them.
+/// Sets the match's map from an array with one letter for each cell, as in a `.map` file. Rows are
+/// `width` letters long, with no separator.
 [[nodiscard]] inline Result<> set_map_letters(Setup& setup, const Definition& game,
                                               std::uint32_t width, std::string_view letters) {
     return detail::result_of(ss_setup_set_map_letters(setup.handle(), game.handle(), width,
                                                       letters.data(), letters.size()));
 }
 
-/// Gives the set-up's map a level for each cell, row by row. The level 65,535 is `metres` high.
+/// Sets the map's heights from one 16-bit level for each cell, row by row. The level 65,535 is
+/// `metres` high.
 [[nodiscard]] inline Result<> set_heights(Setup& setup, Span<const std::uint16_t> levels,
                                           Fixed metres) {
     return detail::result_of(
@@ -50,8 +51,8 @@ inline std::optional<MapSize> map_size(const View& view) {
     return MapSize{size.width, size.height};
 }
 
-/// What covers a point: wall outside the map, and ground without one. Obstacles do not count,
-/// and a game's own kind is given as the one that it is like.
+/// The terrain at a point: wall outside the map, and ground if there is no map. Obstacles are
+/// ignored. For a game's own kind of terrain, it returns the built-in kind that it is like.
 inline Terrain terrain(const View& view, Vector2 point) {
     std::uint8_t found = SS_TERRAIN_WALL;
     detail::worked(
@@ -59,7 +60,8 @@ inline Terrain terrain(const View& view, Vector2 point) {
     return Terrain{found};
 }
 
-/// The same point's row of the table `rts.terrain`, which tells a game's own kinds apart.
+/// The row of the table `rts.terrain` at a point. Unlike `terrain`, it tells a game's own kinds
+/// apart.
 inline Ref<TerrainKind> terrain_kind(const View& view, Vector2 point) {
     Ref<TerrainKind> kind;
     detail::worked(view, ss_view_terrain_kind(view.to_c(), point.x.floor_to_int(),
@@ -74,23 +76,24 @@ inline Fixed ground_height(const View& view, Vector2 point) {
     return Fixed::from_raw(height);
 }
 
-/// What the terrain and the slope at a point multiply a class's speed by; 0 where it cannot stand,
-/// or if the class is unknown. Pass `{}` for a unit without a class. Obstacles do not count.
+/// The factor that the terrain and the slope at a point apply to a movement class's speed. It is 0
+/// where the class cannot stand, or if the class is unknown. Pass `{}` for a unit without a class.
+/// Obstacles are ignored.
 inline Fixed speed_factor(const View& view, Ref<MovementClass> movement, Vector2 point) {
     std::int64_t factor = 0;
     detail::worked(view, ss_view_speed_factor(view.to_c(), movement.key, point.to_c(), &factor));
     return Fixed::from_raw(factor);
 }
 
-/// Covers the cells of `area` that are on the map with another kind of terrain. False, with nothing
-/// changed, if the kind is unknown or no cell of the area is on a map.
+/// Changes the terrain of the cells in `area`. Returns false and changes nothing if the kind is
+/// unknown or no cell of the area is on the map.
 [[nodiscard]] inline bool set_terrain(Tick& tick, MapArea area, Ref<TerrainKind> kind) {
     return detail::worked(tick, ss_tick_set_terrain(tick.handle(), area.x, area.y, area.width,
                                                     area.height, kind.key));
 }
 
-/// Levels the cells of `area` that are on the map at a height from -4,096 to 4,096 m. False if no
-/// cell of the area is on a map.
+/// Flattens the cells in `area` to a height from -4,096 to 4,096 m. Returns false if no cell of the
+/// area is on the map.
 [[nodiscard]] inline bool set_ground_height(Tick& tick, MapArea area, Fixed metres) {
     return detail::worked(tick, ss_tick_set_ground_height(tick.handle(), area.x, area.y, area.width,
                                                           area.height, metres.raw()));

@@ -5,9 +5,10 @@
 
 namespace ss::rts {
 
-/// Puts a modifier on a unit, or on all of a player's or the world's units, present and future, at
-/// once. It replaces one with the same source, number and unit type, so renewing an effect does not
-/// stack it. Returns false for an entity that is no unit, and for a player without a seat.
+/// Adds a modifier to a unit, or to all present and future units of a player or the world. It takes
+/// effect at once. It replaces a modifier with the same source, number and unit type, so renewing
+/// an effect does not stack it. Returns false for an entity that is not a unit, and for a player
+/// without a seat.
 inline bool add_modifier(Tick& tick, Subject subject, const Modifier& modifier) {
     return detail::worked(
         tick, ss_tick_add_modifier(tick.handle(), subject.to_c(), &modifier, sizeof modifier));

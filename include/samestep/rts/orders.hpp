@@ -30,7 +30,7 @@ Span<const T> waiting(const Frame& frame, Entity unit) {
 namespace ss::rts {
 
 /// Orders units as a group: each gets a place around the order's point, or around the nearest point
-/// that it can reach. Each live one that does not take it is the subject of an `OrderRefused`.
+/// that it can reach. Each live unit that refuses the order gets an `OrderRefused` event.
 inline void give_order(Tick& tick, Span<const Entity> units, const Order& order) {
     const auto* raw = reinterpret_cast<const ss_entity*>(units.data());
     detail::worked(tick,
@@ -59,7 +59,7 @@ inline Approach approach(Tick& tick, Entity unit, Entity target, Vector2 point, 
 }
 
 /// Where each unit would go if it were given `order` now. A unit has no place if it would refuse
-/// the order, or if that is no move, attack-move, patrol or guard of a point.
+/// the order, or if the order is not a move, attack-move, patrol or guard of a point.
 inline std::vector<std::optional<Vector2>> preview_places(const View& view,
                                                           Span<const Entity> units,
                                                           const Order& order) {
@@ -75,8 +75,8 @@ inline std::vector<std::optional<Vector2>> preview_places(const View& view,
     return places;
 }
 
-/// The place that a unit is on its way to, if any. A player's view knows only its own units'. A
-/// parallel system declares `looks_up<Destination>()`.
+/// The place that a unit is moving to, if any. A player's view knows it only for that player's
+/// units. A parallel system must declare `looks_up<Destination>()`.
 inline std::optional<Vector2> destination(const View& view, Entity unit) {
     ss_vector2 place{};
     if (!detail::worked(view, ss_view_destination(view.to_c(), unit.to_c(), &place))) {

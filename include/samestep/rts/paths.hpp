@@ -11,18 +11,18 @@
 
 namespace ss::rts {
 
-/// Whether someone on the ground at `from` has a clear line to `to`: it touches no ground above
-/// their eyes, and no terrain or building that blocks sight, other than one that either point is
-/// in. It is exact, and on flat ground the same both ways.
+/// Whether someone on the ground at `from` has a clear line of sight to `to`. The line is blocked
+/// by ground above eye level, and by terrain or a building that blocks sight, unless either point
+/// is inside it. The test is exact, and on flat ground it is the same in both directions.
 inline bool line_of_sight(const View& view, Vector2 from, Vector2 to) {
     bool is_clear = false;
     detail::worked(view, ss_view_line_of_sight(view.to_c(), from.to_c(), to.to_c(), &is_clear));
     return is_clear;
 }
 
-/// A way across the ground, in straight lines.
+/// A path across the ground, made of straight segments.
 struct Path {
-    /// From the start to the end; none if no ground is wide enough.
+    /// The points from start to end; empty if no ground is wide enough for the unit.
     std::vector<Vector2> points;
     /// Whether it ends at the goal, and not at the nearest point that can be reached.
     bool is_complete = false;
@@ -37,8 +37,8 @@ struct Path {
     }
 };
 
-/// The shortest way for a unit of `radius`, smoothed. It starts at `from`, or at the nearest point
-/// at which the unit fits. Units are not in the way.
+/// The shortest path for a unit of `radius`, smoothed. It starts at `from`, or at the nearest point
+/// at which the unit fits. Other units are ignored.
 inline Path find_path(const View& view, Fixed radius, Vector2 from, Vector2 to) {
     Path path;
     std::size_t count = 64;
@@ -54,9 +54,9 @@ inline Path find_path(const View& view, Fixed radius, Vector2 from, Vector2 to) 
     return path;
 }
 
-/// The route of a unit, from where it is to its destination, as far as its team knows a way. It is
-/// empty without a destination. A player's view knows only its own units'. Not for parallel
-/// systems.
+/// A unit's route from its position to its destination, as far as its team knows a way. It is empty
+/// if the unit has no destination. A player's view knows it only for that player's units. Not for
+/// parallel systems.
 inline std::vector<Vector2> route(const View& view, Entity unit) {
     std::vector<Vector2> points;
     std::size_t count = 256;
@@ -81,7 +81,7 @@ inline std::optional<Vector2> nearest_free(const View& view, Fixed radius, Vecto
 }
 
 /// Whether a building could stand on `footprint`: all its cells are walkable, and none is under an
-/// obstacle. Units are not in the way. `{x, y}` asks about one cell.
+/// obstacle. Units are ignored. `{x, y}` asks about one cell.
 inline bool is_free(const View& view, Obstacle footprint) {
     const auto [x, y, width, height] = footprint;
     bool answer = false;

@@ -1,4 +1,4 @@
-// Triggers: loading them, hearing from them, and giving them a game's own actions and functions.
+// Triggers: loading them, receiving their messages, and adding a game's own actions and functions.
 #pragma once
 
 #include <string_view>
@@ -34,8 +34,8 @@ namespace ss::rts {
 /// scenario that has triggers does this itself.
 inline void install_triggers(Builder& game) { ss_builder_install_triggers(game.handle()); }
 
-/// Makes the bytes of a JSON file the triggers of a match, checked against the game and against the
-/// players and starting units that the set-up has. `path` names it in errors.
+/// Loads a match's triggers from the bytes of a JSON file. They are checked against the game, and
+/// against the set-up's players and starting units. `path` names the file in errors.
 [[nodiscard]] inline Result<> set_triggers(Setup& setup, const Definition& game, const char* path,
                                            std::string_view file) {
     return detail::result_of(

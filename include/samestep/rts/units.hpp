@@ -34,7 +34,7 @@ const T* carried_by(const View& view, Ref<UnitType> type) {
 }
 
 /// Spawns a unit at `at`, or at the nearest point clear of walls. Units that are there make way.
-/// Null if the type or the owner is unknown, or no ground is wide enough.
+/// Returns null if the type or the owner is unknown, or no ground is wide enough.
 inline Entity spawn_unit(Tick& tick, Player owner, Ref<UnitType> type, Vector2 at) {
     ss_entity unit{};
     detail::worked(tick, ss_tick_spawn_unit(tick.handle(), owner, type.key, at.to_c(), &unit));

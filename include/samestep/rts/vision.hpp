@@ -16,7 +16,7 @@ inline bool sees_point(const View& view, Player player, Vector2 point) {
     return answer;
 }
 
-/// Whether a player has ever seen a point. Otherwise as `sees_point`.
+/// Whether a player has ever seen a point. The special cases of `sees_point` apply.
 inline bool has_explored(const View& view, Player player, Vector2 point) {
     bool answer = false;
     detail::worked(view, ss_view_has_explored(view.to_c(), player, point.to_c(), &answer));
@@ -38,7 +38,7 @@ struct FogTexture {
     Span<const std::uint8_t> texels;
 };
 
-/// Nothing if nothing is hidden: the frame is an observer's, or the match has no fog.
+/// The frame's fog texture. Empty if the frame is an observer's, or the match has no fog.
 inline std::optional<FogTexture> fog_texture(const Frame& frame) {
     const auto* grid = frame.singleton<FogGrid>();
     const Span<const std::uint8_t> texels = frame.buffer("rts.fog_texture").bytes;

@@ -33,7 +33,8 @@ public:
         authority_ = std::move(*created);
         own_connection_ = authority_->connect(now);
         authority_->set_rights(own_connection_, SS_RIGHT_HOST | SS_RIGHT_REFEREE);
-        // The first to say hello sets the manifest that all must match, so it must not be a guest.
+        // The first client to say hello sets the manifest that all must match, so that must be the
+        // host's own.
         send();
         return std::monostate{};
     }
@@ -43,7 +44,7 @@ public:
         authority_.reset();
         guests_.clear();
         outbox_.clear();
-        // Packets from before the link would only spoil the measure of the round trip.
+        // Packets queued before the link opened would only distort the measured round trip.
         client_.reconnect(now);
         is_linked_ = true;
         has_lost_host_ = false;
@@ -121,7 +122,7 @@ private:
             event->connection = link_of(event->connection);
             progress.host_events.push_back(std::move(*event));
         }
-        // They were kept until now so that their last events could name them.
+        // Lost links were kept until now so that their last events could name them.
         for (const Link link : std::exchange(lost_, {})) guests_.erase(link);
     }
 

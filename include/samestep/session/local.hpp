@@ -157,7 +157,8 @@ private:
     // By seat, from player 1.
     std::vector<std::string> bots_;
     std::vector<MatchEvent> events_;
-    // Microseconds times the tick rate times the speed in percent, so that no rounding adds up.
+    // Time not yet simulated, in microseconds times the tick rate times the speed in percent, so
+    // that no rounding error builds up.
     std::uint64_t owed_ = 0;
     std::uint32_t speed_percent_ = 100;
     bool is_paused_ = false, is_over_ = false;

@@ -62,7 +62,7 @@ public:
     void use(const Services& services) override { lend(services, client_); }
     Client* client() override { return &client_; }
 
-    // Says goodbye, so that the others need not wait for a timeout.
+    // Tells the authority, so that the others need not wait for a timeout.
     void leave() {
         client_.disconnect();
         send();
@@ -136,7 +136,7 @@ private:
 
     std::optional<Plan> plan_;
     Owned<ss_client_recorder, ss_client_recorder_free> recorder_;
-    // Where to record; empty for nowhere.
+    // The file to record to; empty if not recording.
     std::string path_;
     int files_ = 0;
     Error failure_;

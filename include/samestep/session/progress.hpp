@@ -1,4 +1,4 @@
-// What a session tells its engine, and what the engine lends to it.
+// What a session reports to its engine, and the services that the engine provides.
 #pragma once
 
 #include <functional>
@@ -13,21 +13,21 @@
 
 namespace ss {
 
-/// What one call of `Session::advance` brought.
+/// The outcome of one call of `Session::advance`.
 struct Progress {
     /// Whether `Session::frame` is new, so that its events and changes are still to be shown.
     bool has_new_frame = false;
-    /// As a client gives them. A match without a network has `SS_MATCH_LOADED`, `SS_MATCH_PACE`
+    /// The client's events. A match without a network has only `SS_MATCH_LOADED`, `SS_MATCH_PACE`
     /// and `SS_MATCH_CLOSED`.
     std::vector<MatchEvent> events;
-    /// On a host, what its authority says of the guests. Each `connection` is a `Link`.
+    /// On a host, the authority's events about the guests. Each `connection` is a `Link`.
     std::vector<MatchEvent> host_events;
     /// This peer's bundle, if the events have an `SS_MATCH_DESYNC`.
     std::optional<SavedSnapshot> desync_bundle;
     /// Why recording has stopped, if it has. The match goes on.
     std::string recording_error;
 
-    /// The first of the events of an `SS_MATCH_` kind, or null.
+    /// The first event of this `SS_MATCH_` kind, or null.
     const MatchEvent* find(std::uint32_t kind) const {
         for (const MatchEvent& event : events) {
             if (event.kind == kind) return &event;
@@ -48,7 +48,7 @@ struct Services {
     std::function<void(const View& world)> after_tick;
 };
 
-/// The engine's own number for one connection of a host to a guest. None may be used twice.
+/// The engine's own number for a host's connection to one guest. Never reuse a number.
 using Link = std::uint64_t;
 /// A guest's only link.
 inline constexpr Link host_link = 0;
