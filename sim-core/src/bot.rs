@@ -34,8 +34,8 @@ type BotMaker = Box<dyn Fn() -> Box<dyn Bot> + Send + Sync>;
 struct Makers(BTreeMap<String, BotMaker>);
 
 impl Builder {
-    /// Names a bot, for scenarios' seats and for clients. `make` is called for each seat that it
-    /// plays. Bots only give input, so they are no part of the fingerprint.
+    /// Registers a bot under a name that scenarios and clients can use. `make` is called for each
+    /// seat that it plays. Bots only submit input, so they are not part of the fingerprint.
     pub fn bot<B: Bot + 'static>(
         &mut self,
         name: &str,
@@ -75,7 +75,7 @@ pub struct BotTurn<'a> {
 }
 
 impl<'a> BotTurn<'a> {
-    /// What `bot` asks for, or why it failed.
+    /// Runs `bot`, and returns its input or why it failed.
     pub(crate) fn offer(
         bot: &mut dyn Bot,
         world: &'a View<'_>,
@@ -91,7 +91,7 @@ impl<'a> BotTurn<'a> {
         failure.take().map_or(Ok(turn.input.into_inner()), Err)
     }
 
-    /// Whose seat it plays.
+    /// The player that the bot controls.
     pub fn player(&self) -> Player {
         self.player
     }
@@ -101,8 +101,8 @@ impl<'a> BotTurn<'a> {
         &self.view
     }
 
-    /// What that player sees, with the events since this bot's last frame. A turn without one
-    /// copies nothing.
+    /// What the bot's player sees, with the events since this bot's last frame. The frame is built
+    /// only on request.
     pub fn take_frame(&self) -> Frame {
         let world = self.view.with_scope(Scope::Everything);
         self.viewers
@@ -112,7 +112,7 @@ impl<'a> BotTurn<'a> {
             .with_event_keys(&world)
     }
 
-    /// Gives a command for the seat.
+    /// Submits a command for the bot's player.
     pub fn submit<C: Record>(&self, command: C, entities: &[Entity]) -> Result<(), AccessError> {
         self.submit_bytes(TypeClaim::of::<C>(), bytemuck::bytes_of(&command), entities)
     }

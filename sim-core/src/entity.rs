@@ -29,7 +29,7 @@ impl Entity {
         Self { index, generation }
     }
 
-    /// Its place in every iteration.
+    /// Loops visit entities in the order of this index.
     pub const fn index(self) -> u32 {
         self.index
     }
@@ -71,7 +71,7 @@ impl Reflect for Entity {
 pub struct Player(pub u8);
 
 impl Player {
-    /// Owns whatever no player does.
+    /// The owner of whatever no player owns.
     pub const NOBODY: Self = Self(0);
 
     /// Its row in a per-player table.

@@ -20,7 +20,7 @@ pub enum AccessError {
         "not registered for this use: declare it on the builder, as with component, list, event, input or on_message"
     )]
     Unregistered,
-    /// The caller's type is not the registered one.
+    /// The caller's type has a different size from the registered one.
     #[error("wrong size: the registered type has {registered} bytes")]
     WrongSize {
         /// The size that the builder was given.
@@ -29,10 +29,10 @@ pub enum AccessError {
     /// The caller's type has the ID and size of the registered one, but other fields.
     #[error("the registered type with this ID has other fields: give each struct its own ID")]
     WrongFields,
-    /// A parallel system reached beyond what it declared.
+    /// A parallel system accessed a type that it did not declare.
     #[error("this parallel system did not declare that access; it cannot look up what it writes")]
     Undeclared,
-    /// A held input is no value of its type.
+    /// A held input is not a valid value of its type.
     #[error("a bool or enum in it has none of its listed values")]
     InvalidValue,
     /// A stated limit was reached.
@@ -61,7 +61,7 @@ pub enum SimError {
         system: String,
         /// The tick that did not finish.
         tick: u32,
-        /// What the code said.
+        /// The code's error message.
         message: String,
     },
     /// A start system has [refused](crate::Tick::refuse_setup_row) one row of the set-up.
@@ -76,15 +76,16 @@ pub enum SimError {
         /// What is wrong with it.
         cause: String,
     },
-    /// The snapshot is of another game.
+    /// The snapshot is from a different game.
     #[error("the snapshot is of another game: {}", list_differences(.0, "the snapshot"))]
     Mismatch(Vec<Difference>),
-    /// The state is past a limit of snapshots, so its file could not be loaded. The match is unharmed.
+    /// The state exceeds a limit on snapshots, so a saved file could not be loaded again. The match
+    /// can continue.
     #[error("the state cannot be saved: {0}")]
     TooLarge(FormatError),
 }
 
-/// `file` is what to call the first side.
+/// `file` is the label for the first side.
 pub(crate) fn list_differences(differences: &[Difference], file: &str) -> String {
     const LISTED: usize = 8;
     let lines = differences.iter().map(|difference| difference.describe(file, "this game"));
@@ -95,7 +96,7 @@ pub(crate) fn list_differences(differences: &[Difference], file: &str) -> String
     }
 }
 
-/// What a caught panic said. The C ABI shares it.
+/// The message of a caught panic. The C ABI uses it too.
 #[doc(hidden)]
 pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> String {
     let text = panic.downcast_ref::<String>().map(String::as_str);
@@ -107,10 +108,10 @@ pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> String {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FormatError {
-    /// They are something else.
+    /// The bytes are not in the expected format.
     #[error("not a Samestep {0}")]
     Foreign(&'static str),
-    /// A later library wrote them.
+    /// A newer version of the library wrote the bytes.
     #[error("written by a newer library: its format is {found}, and this one reads up to {known}")]
     Newer {
         /// Their format's version.
@@ -118,28 +119,28 @@ pub enum FormatError {
         /// The latest version that this library reads.
         known: u32,
     },
-    /// They end too soon.
+    /// The bytes end too soon.
     #[error("truncated: it has {found} bytes, and needs at least {needed}")]
     Truncated {
-        /// How many there are.
+        /// How many bytes there are.
         found: u64,
         /// How many there should be.
         needed: u64,
     },
-    /// They have changed since they were written.
+    /// The bytes have been damaged since they were written.
     #[error("corrupt: {0}")]
     Corrupt(String),
-    /// They claim more than a stated limit.
+    /// The bytes declare a size above a stated limit.
     #[error("too large: {what} is {claimed}, over the limit of {limit}")]
     TooLarge {
         /// What is counted.
         what: &'static str,
-        /// How much of it they claim.
+        /// The amount declared.
         claimed: u64,
         /// How much is allowed.
         limit: u64,
     },
-    /// Their checksum is right, but no match could have given them.
+    /// The checksum is right, but no match could have produced these bytes.
     #[error("inconsistent: {0}")]
     Inconsistent(String),
 }

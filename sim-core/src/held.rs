@@ -1,8 +1,8 @@
 //! Fitting held input, which changes at any moment, to ticks, which each take one value.
 //!
-//! A [`TapDetector`] says which earlier change each value undoes, and a [`HeldQueue`] keeps the
-//! value back until a tick has seen that change. They are apart because a network's authority has
-//! the queue, and knows no field list.
+//! A [`TapDetector`] finds which earlier change each value undoes, such as the press before a
+//! release. A [`HeldQueue`] delays the value until a tick has seen that change. They are separate
+//! because the network authority has the queue, but does not know the input's fields.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -12,31 +12,31 @@ use serde::{Deserialize, Serialize};
 
 use crate::storage::ones;
 
-/// A stick can cross its rest on every frame, so flicks may delay other input only this long.
+/// A stick can cross its centre on every frame, so at most this many flicks may delay other input.
 const MAX_WAITING_FLICKS: usize = 2;
-/// Beyond this, taps have long come faster than ticks can show them.
+/// More than this means that taps keep coming faster than ticks can show them.
 const MAX_WAITING_TAPS: usize = 32;
 /// Room for that many behind the longest input delay.
 const MAX_QUEUED: usize = 2 * (MAX_WAITING_TAPS + 64);
-/// An integer is no set of buttons if it has changed so many times more than ticks have passed...
+/// An integer counts as an axis, not as buttons, if its changes outnumber the ticks by this many...
 const AXIS_SURPLUS: u32 = 2;
-/// ...and it keeps carrying, as a count does on every fourth change. One carry is remembered for
-/// so many changes.
+/// ...and it keeps carrying between bits, as a counter does on every fourth change. A carry is
+/// remembered for this many changes.
 const CARRY_CHANGES: u32 = 6;
 
-/// How many values ago the latest change was made that a held value undoes; zero if none.
+/// The latest earlier change that a held value undoes, as a distance in values; zero if none.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Undoes {
     /// A press or a release.
     tap: u16,
-    /// An axis that left its rest, or came to it.
+    /// An axis that left its rest position, or returned to it.
     flick: u16,
 }
 
 enum Control {
     /// A bool, an enum or a content row.
     Switch,
-    /// An integer is a set of buttons, unless it moves as only a number does.
+    /// An integer counts as a set of buttons, unless it changes as only a number would.
     Bits {
         changed_at: Vec<u64>,
         motion: Motion,
@@ -48,14 +48,14 @@ enum Control {
 #[derive(Default)]
 struct Motion {
     tick: u32,
-    /// Its changes, less one for each tick.
+    /// Its changes, minus one for each tick.
     surplus: u32,
     /// For how many more changes its carries are remembered.
     carries: u32,
 }
 
 impl Motion {
-    /// Takes a change, and says whether fingers on buttons cannot explain it.
+    /// Records a change, and returns whether it cannot have come from pressing buttons.
     fn is_axis(&mut self, tick: u32, set: u64, cleared: u64) -> bool {
         let passed = tick.saturating_sub(std::mem::replace(&mut self.tick, tick));
         self.surplus = (self.surplus.saturating_sub(passed) + 1).min(16 * AXIS_SURPLUS);
@@ -69,7 +69,7 @@ impl Motion {
 struct Watched {
     span: Range<usize>,
     control: Control,
-    /// When a switch last changed, or anything else last left or came to its rest.
+    /// When a switch last changed, or another control last left or returned to its rest position.
     changed_at: u64,
 }
 
@@ -170,7 +170,8 @@ impl HeldQueue {
         }
     }
 
-    /// The value for `tick`, if there is a new one: the latest that undoes nothing unseen.
+    /// The value for `tick`, if there is a new one. It is the latest value that does not undo a
+    /// change that no tick has seen.
     pub fn take(&mut self, tick: u32) -> Option<Vec<u8>> {
         let due = self.values.iter().take_while(|queued| queued.due <= tick).count();
         let mut taken = self.values.pop_front_if(|_| due > 0)?;

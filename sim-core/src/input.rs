@@ -1,4 +1,4 @@
-//! What enters a simulation: commands, held input and players' comings and goings.
+//! What enters a simulation: commands, held input and players leaving or returning.
 
 use std::cell::Cell;
 use std::ops::Deref;
@@ -45,7 +45,8 @@ record! {
         pub bits: u32,
     }
 
-    /// The event for a command that was not applied. Its subject and audience are the issuer.
+    /// The event for a command that was not applied. Its subject is the player who issued the
+    /// command, and only that player sees it.
     pub struct Rejected = "sim.rejected" {
         /// The key of the command's type.
         pub command: u64,
@@ -68,15 +69,15 @@ record! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct IssuedCommand {
-    /// Stamped by whoever received it.
+    /// The issuer. Whoever receives the command fills this in.
     pub player: Player,
-    /// Rises with each of that player's commands.
+    /// Increases with each of that player's commands.
     pub sequence: u32,
     /// The key of its type.
     pub key: Key,
     /// A value of that type.
     pub payload: Vec<u8>,
-    /// Who is to act.
+    /// The acting entities.
     pub entities: Vec<Entity>,
 }
 

@@ -8,8 +8,8 @@ use crate::entity::Entity;
 use crate::game::access::{Chunk, Query, View};
 use crate::jobs::Jobs;
 
-/// How many findings a worker hands over at once.
-const HANDFUL: usize = 256;
+/// How many results a worker collects before it hands them over.
+const RESULTS_PER_BATCH: usize = 256;
 
 /// The calling thread alone.
 pub struct Serial;
@@ -52,8 +52,8 @@ pub fn for_each_part_in_runs<const RUN: usize, Parts>(
     jobs.run(workers, &|_| std::iter::from_fn(next).flatten().flatten().for_each(&work));
 }
 
-/// How many entities something rare may well happen to in one tick. A buffer that starts so large
-/// does not grow a little on many ticks as a fight spreads.
+/// An estimate of how many entities a rare event affects in one tick. A buffer preallocated to this
+/// size does not keep reallocating as a fight spreads.
 pub fn usual_share(view: &View<'_>) -> usize {
     (view.entity_count() / 64).next_power_of_two()
 }
@@ -73,12 +73,12 @@ pub fn sift<'a, Q: Query, T: Copy + Default>(
         found.iter().copied().for_each(&mut *keep);
     };
     for_each_part(jobs, chunks, |chunk| {
-        let (mut found, mut count) = ([T::default(); HANDFUL], 0);
+        let (mut found, mut count) = ([T::default(); RESULTS_PER_BATCH], 0);
         chunk.for_each(|entity, item| {
             let Some(finding) = find(entity, item) else { return };
-            found[count % HANDFUL] = finding;
+            found[count % RESULTS_PER_BATCH] = finding;
             count += 1;
-            if count == HANDFUL {
+            if count == RESULTS_PER_BATCH {
                 hand_over(&found);
                 count = 0;
             }

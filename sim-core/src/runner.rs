@@ -79,7 +79,7 @@ impl Runner {
         issued: &IssuedCommand,
     ) -> Result<(), SimError> {
         let rules = tick.rules;
-        // An issuer without a seat has nobody to be told.
+        // An issuer without a seat cannot be sent a rejection.
         let Some(row) = tick.state().player_row(issued.player) else { return Ok(()) };
         tick.state_mut().players_mut(rules)[row].last_sequence = issued.sequence;
         let rejection = Cell::new(None);
@@ -184,10 +184,10 @@ impl Tick<'_> {
         let (mut runner, rejection) = (Runner::default(), Cell::new(None));
         let slot = runner.admit(self, command).map_err(|reason| refusal(reason, 0))?;
         let (payload, entities) = (&*runner.payload, &*runner.actors);
-        let (rules, cause) = (self.rules, self.world().births.cause);
+        let (rules, cause) = (self.rules, self.world().spawns.cause);
         let checked = Command { payload, issued: command, entities, rejection: &rejection };
         rules.command_handlers[slot](self, checked);
-        self.world_mut().births.cause = cause;
+        self.world_mut().spawns.cause = cause;
         rejection.get().map_or(Ok(()), |code| Err(refusal(RejectReason::HANDLER, code)))
     }
 }

@@ -35,7 +35,8 @@ impl IssuedCommand {
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
         let (player, sequence, key, Blob(payload)) = reader.read()?;
         let mut index = 0_u32;
-        // A command that names too many is rejected inside the tick, so it has to get there.
+        // A command that names too many entities must still decode, because the tick is what
+        // rejects it.
         let entities = reader.read_list(("a command's entities", MAX_ENTITIES), |reader| {
             let (gap, generation) = reader.read()?;
             index = index.wrapping_add_signed(gap);
@@ -47,7 +48,7 @@ impl IssuedCommand {
 }
 
 impl TickInput {
-    /// Appends its bytes, three if it is empty. Whatever carries them adds version and checksum.
+    /// Appends its bytes: three if it is empty. The enclosing format adds the version and checksum.
     #[doc(hidden)]
     pub fn write_bytes(&self, out: &mut Vec<u8>) {
         encode(&self.presence.len(), out);
@@ -76,7 +77,7 @@ impl TickInput {
         reader.finish().map(|()| Self { presence, held, commands })
     }
 
-    /// Refuses what [`read_bytes`](Self::read_bytes) would, given the length of its bytes.
+    /// Rejects the input if [`read_bytes`](Self::read_bytes) would. `length` is its encoded size.
     pub(crate) fn require_readable(&self, length: usize) -> Result<(), FormatError> {
         within_limit("a tick's input in bytes", length as u64, MAX_TICK_INPUT_BYTES)?;
         let items = self.presence.len().max(self.held.len()).max(self.commands.len());

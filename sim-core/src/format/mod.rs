@@ -38,7 +38,7 @@ pub(crate) fn encode(value: &impl Serialize, out: &mut Vec<u8>) {
         .expect("a vector takes any bytes");
 }
 
-/// Bytes that are encoded in one copy and decoded in none, so a claimed length allocates nothing.
+/// Bytes that encode with one copy and decode by borrowing, so a false length allocates nothing.
 #[derive(Clone, Copy, Deserialize)]
 pub(crate) struct Blob<'a>(pub(crate) &'a [u8]);
 

@@ -1,7 +1,8 @@
 //! A game's rules, the world that they play in, and how its code reaches that world.
 //!
-//! These parts need each other: a definition holds systems, a system is given a tick, and a tick
-//! reads the definition. The rest of the crate lies wholly below them or wholly above.
+//! These parts depend on each other: a definition holds systems, a system is given a tick, and a
+//! tick reads the definition. Every other module of the crate either uses them or is used by them,
+//! never both.
 
 pub(crate) mod access;
 pub(crate) mod definition;

@@ -9,8 +9,8 @@ use crate::game::world::state::State;
 use crate::game::world::{Environment, World, lock};
 use crate::storage::chain;
 
-/// Is told when each stage of a tick begins and ends, on the thread that steps. It suits a
-/// profiler's scopes and the search for a desync. Nothing that it does changes a result.
+/// A listener that is told when each stage of a tick begins and ends, on the thread that steps. It
+/// suits a profiler's scopes and the search for a desync. Nothing that it does changes a result.
 pub trait Probe: Send + Sync {
     /// Called before a stage.
     fn enter(&self, stage: &mut Stage<'_>);
@@ -34,7 +34,7 @@ pub enum StageKind {
     System,
     /// All the batches of a parallel system.
     ParallelSystem,
-    /// The messages, spawns and removals that a parallel system asked for, if there are any.
+    /// Applying the messages, spawns and removals that a parallel system queued, if there are any.
     Effects,
 }
 
@@ -52,7 +52,7 @@ pub(crate) struct Label<'a> {
     pub(crate) id: &'a str,
     /// What a parallel system declared.
     pub(crate) access: Option<&'a Access>,
-    /// Where its effects wait.
+    /// The buffers that hold its queued effects.
     pub(crate) lanes: &'a [Mutex<Lane>],
 }
 
@@ -86,15 +86,15 @@ impl Stage<'_> {
         self.label.access.is_none_or(|access| words.any(|word| access.matches(state, word) != 0))
     }
 
-    /// A count that moves whenever a cache is taken by code that may change it.
+    /// A counter that changes whenever a cache is borrowed by code that may write to it.
     #[doc(hidden)]
     pub fn cache_loans(&self) -> u32 {
         self.environment.caches.loans()
     }
 
-    /// Calls `visit` with the kind, ID and hash of each section of the state, and last with those
-    /// of this tick's events, by type and then of their order. The calls are the same for every
-    /// stage of a game.
+    /// Calls `visit` with the kind, ID and hash of each section of the state. Then come this tick's
+    /// events: a hash for each type, and one of their order. The sequence of calls is the same for
+    /// every stage of a game.
     #[doc(hidden)]
     pub fn hash_sections(&mut self, mut visit: impl FnMut(&str, &str, u64)) {
         let rules = self.environment.definition.rules();
@@ -115,8 +115,9 @@ impl Stage<'_> {
     }
 
     /// Calls `visit` with the ID of each type of message and a hash of those that are about to be
-    /// delivered, and last with no ID and a hash of the other effects and the order of all. A hash
-    /// is 0 if there are none, as always except on entering [`StageKind::Effects`].
+    /// delivered. A last call, without an ID, has a hash of the other effects and of the order of
+    /// all effects. A hash is 0 if there are none, which is always so except on entering
+    /// [`StageKind::Effects`].
     #[doc(hidden)]
     pub fn hash_effects(&self, mut visit: impl FnMut(Option<&str>, u64)) {
         let game = &self.environment.definition;

@@ -85,7 +85,7 @@ impl Setup {
         &mut self.seats
     }
 
-    /// Gives the rows of a [part](crate::Builder::setup_part).
+    /// Sets the rows of a [part](crate::Builder::setup_part).
     pub fn set_part<T: Record>(&mut self, rows: &[T]) {
         self.set_part_of(T::ID, T::DIGEST, bytemuck::cast_slice(rows));
     }
@@ -141,7 +141,8 @@ impl Setup {
                 Some(schema) if !digest.matches(schema.digest()) => {
                     return refuse(format!("not a valid `{}`: it has other fields", schema.id()));
                 }
-                // A zeroed default may be none of an enum's values, and has to survive being saved.
+                // The default is always accepted, even if it zeroes an enum that has no zero, so
+                // that it can be saved and loaded.
                 Some(schema) if seat.data == schema.default_value() => {}
                 Some(schema) if schema.accepts(&seat.data) => schema.clear_padding(&mut seat.data),
                 Some(schema) => return refuse(format!("not a valid `{}`", schema.id())),

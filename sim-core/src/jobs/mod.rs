@@ -1,17 +1,17 @@
 //! Where parallel work runs.
 
-mod helper;
+mod worker;
 
 use std::hint::spin_loop;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use helper::Helper;
+use worker::Worker;
 
 /// The most threads in the built-in pool.
 pub const MAX_THREADS: usize = 256;
 /// About 0.1 ms.
 const MOST_SPINS: usize = 4096;
-/// For the last helper to tell the pool that it has finished.
+/// Enough spins for the last worker to tell the pool that it has finished.
 const SPINS_TO_LEAVE: usize = 16;
 
 /// Runs jobs on several threads. An engine implements it over its own job system.
@@ -29,7 +29,7 @@ pub trait Jobs: Send + Sync {
 pub(crate) struct Threads {
     pool: Option<rayon_core::ThreadPool>,
     /// Dropped after the pool, which tells them to stop.
-    _helpers: Vec<Helper>,
+    _workers: Vec<Worker>,
 }
 
 impl Threads {
@@ -41,9 +41,9 @@ impl Threads {
         let pool = rayon_core::ThreadPoolBuilder::new()
             .num_threads(helpers)
             .thread_name(|number| format!("samestep-{number}"))
-            .spawn_handler(|worker| Helper::start(worker).map(|helper| started.push(helper)));
+            .spawn_handler(|thread| Worker::start(thread).map(|worker| started.push(worker)));
         let pool = (helpers > 0).then_some(pool).and_then(|pool| pool.build().ok());
-        Self { pool, _helpers: started }
+        Self { pool, _workers: started }
     }
 }
 
@@ -72,7 +72,8 @@ impl Jobs for Threads {
                 });
             }
             work();
-            // The others are on their last jobs, which mostly end sooner than a sleeper would wake.
+            // The others are on their last jobs, which usually end sooner than a sleeping thread
+            // would wake.
             (0..MOST_SPINS).take_while(|_| busy.load(Relaxed) > 0).for_each(|_| spin_loop());
             (0..SPINS_TO_LEAVE).for_each(|_| spin_loop());
         });

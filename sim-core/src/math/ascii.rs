@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-/// A copy with A to Z as a to z.
+/// Returns a copy with A to Z in lower case.
 pub fn to_lower(text: impl AsRef<[u8]>) -> Vec<u8> {
     text.as_ref().to_ascii_lowercase()
 }
 
-/// A copy with a to z as A to Z.
+/// Returns a copy with a to z in upper case.
 pub fn to_upper(text: impl AsRef<[u8]>) -> Vec<u8> {
     text.as_ref().to_ascii_uppercase()
 }

@@ -107,9 +107,9 @@ impl Fixed {
     }
 }
 
-/// How many ticks last at least `seconds`. Zero or less takes none; the count saturates.
+/// The fewest ticks that last at least `seconds`. Zero or less gives 0, and the count saturates.
 ///
-/// A decimal counts as what was typed, although its nearest `Fixed` may lie just above it.
+/// A decimal's rounding error adds no tick, even if its nearest `Fixed` lies just above it.
 ///
 /// ```
 /// use samestep_core::math::{fx, ticks_for};

@@ -69,7 +69,8 @@ impl Vector2 {
         Self { x, y }
     }
 
-    /// The angle from X towards Y, from −π to π. Due west is +π, and zero gives 0.
+    /// The angle from X towards Y, from −π to π. The negative X axis gives +π, and a zero vector
+    /// gives 0.
     #[inline]
     pub fn angle(self) -> Fixed {
         self.y.atan2(self.x)

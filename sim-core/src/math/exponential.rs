@@ -115,7 +115,7 @@ impl Fixed {
         with_sign(exponential(raw >> 32, (raw >> 24) as u8, (raw as u64) << 40), false)
     }
 
-    /// The natural logarithm, within 0.55 ULP. That of zero or less is zero.
+    /// The natural logarithm, within 0.55 ULP. Zero or less gives zero.
     #[inline]
     pub fn ln(self) -> Self {
         if self.raw() <= 0 {

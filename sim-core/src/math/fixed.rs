@@ -60,7 +60,7 @@ impl Fixed {
         Self::from_raw((value as i64) << 32)
     }
 
-    /// The number nearest to `numerator / denominator`; zero if the denominator is.
+    /// The number nearest to `numerator / denominator`; zero if the denominator is zero.
     #[inline]
     pub const fn from_ratio(numerator: i64, denominator: i64) -> Self {
         if denominator == 0 {
@@ -89,13 +89,13 @@ impl Fixed {
         self.max(low).min(high)
     }
 
-    /// The whole number at or below.
+    /// Rounds down.
     #[inline]
     pub const fn floor(self) -> Self {
         Self::from_raw(self.raw() & !FRACTION_MASK)
     }
 
-    /// The whole number at or above.
+    /// Rounds up.
     #[inline]
     pub const fn ceil(self) -> Self {
         self.floor_after_adding(FRACTION_MASK)
@@ -107,7 +107,7 @@ impl Fixed {
         self.floor_after_adding(Self::HALF.raw())
     }
 
-    /// The whole number towards zero.
+    /// Rounds towards zero.
     #[inline]
     pub const fn trunc(self) -> Self {
         if self.raw() < 0 { self.ceil() } else { self.floor() }

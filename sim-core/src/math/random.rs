@@ -83,7 +83,7 @@ impl Random {
         low | u64::from(self.next_u32()) << 32
     }
 
-    /// An integer from 0 up to but excluding `count`, or 0 if that is. One draw.
+    /// An integer from 0 up to but excluding `count`, or 0 if `count` is 0. One draw.
     #[inline]
     pub fn below(&mut self, count: u32) -> u32 {
         ((u64::from(self.next_u32()) * u64::from(count)) >> 32) as u32
@@ -148,19 +148,19 @@ impl Random {
         self.pick_n(items, usize::MAX);
     }
 
-    /// A point spread evenly over a box. Four draws.
+    /// A uniformly distributed point in a 2D box. Four draws.
     pub fn point_in_box2(&mut self, area: Box2) -> Vector2 {
         let x = self.fixed_range(area.low.x, area.high.x);
         Vector2::new(x, self.fixed_range(area.low.y, area.high.y))
     }
 
-    /// A point spread evenly through a box. Six draws.
+    /// A uniformly distributed point in a 3D box. Six draws.
     pub fn point_in_box3(&mut self, volume: Box3) -> Vector {
         let point = self.point_in_box2(Box2::new(volume.low.xy(), volume.high.xy()));
         point.with_z(self.fixed_range(volume.low.z, volume.high.z))
     }
 
-    /// A point spread evenly over a circle, or its centre if it is empty. Two draws.
+    /// A uniformly distributed point in a circle, or its centre if the circle is empty. Two draws.
     pub fn point_in_circle(&mut self, circle: Circle) -> Vector2 {
         let direction = self.direction2();
         // Falls just short, so that rounding never puts the point outside.
@@ -175,7 +175,7 @@ impl Random {
         Vector2::new(x, y)
     }
 
-    /// A unit vector spread evenly over the sphere. Two draws.
+    /// A uniformly distributed unit vector in 3D. Two draws.
     pub fn direction(&mut self) -> Vector {
         let around = self.direction2();
         let z = self.fraction() * 2 + Fixed::EPSILON - Fixed::ONE;

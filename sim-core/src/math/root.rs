@@ -31,7 +31,7 @@ pub(super) fn root_and_reciprocal(x: u64) -> (u64, u64) {
     (root << 1, reciprocal)
 }
 
-/// The integer nearest to √n, given n's low bits and an estimate that is it or one less.
+/// The integer nearest to √n, given n's low bits and an estimate that is exact or one too low.
 #[inline]
 fn corrected(estimate: u64, low_bits: u64) -> u64 {
     let remainder = low_bits.wrapping_sub(estimate.wrapping_mul(estimate)) as i64;
@@ -57,7 +57,7 @@ fn nearest_root_slowly(n: u128) -> Fixed {
 }
 
 impl Fixed {
-    /// The square root, correctly rounded. That of a negative number is zero.
+    /// The square root, correctly rounded. A negative number gives zero.
     #[inline]
     pub fn sqrt(self) -> Self {
         if self.raw() <= 0 {

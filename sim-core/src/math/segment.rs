@@ -106,7 +106,7 @@ impl Segment {
     }
 }
 
-/// `part / whole`, rounded down and kept from 0 to 1. It is 0 if there is no whole.
+/// `part / whole`, rounded down and kept from 0 to 1. It is 0 if `whole` is.
 fn fraction(part: i128, whole: i128) -> Fixed {
     if whole <= 0 {
         return Fixed::ZERO;

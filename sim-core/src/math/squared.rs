@@ -49,7 +49,8 @@ impl Squared {
         with_sign(self.low.saturating_add(1 << 31) >> 32, false)
     }
 
-    /// Returns what divides a raw magnitude, no greater than this length, by it, giving 2.62.
+    /// Returns a function that divides a raw magnitude by this length, giving 2.62. The magnitude
+    /// must not exceed the length.
     #[inline]
     fn divider(self) -> impl Fn(u64) -> u64 {
         // The length is √(mantissa / 2⁶⁴) × 2^(64 − up + down).

@@ -17,7 +17,7 @@ pub struct Transform {
 }
 
 impl Transform {
-    /// Changes nothing.
+    /// The transform that changes nothing.
     pub const IDENTITY: Self = Self::at(Vector::ZERO);
 
     /// At `position`, neither rotated nor scaled.

@@ -135,8 +135,8 @@ impl Fixed {
         self.atan2(Self::ONE)
     }
 
-    /// The angle of the point (`x`, `self`), from −π to π, within 0.55 ULP.
-    /// Due west is +π, and the origin gives 0.
+    /// The angle of the point (`x`, `self`), from −π to π, within 0.55 ULP. The negative X axis
+    /// gives +π, and the origin gives 0.
     #[inline]
     pub fn atan2(self, x: Self) -> Self {
         let (y, x) = (self.raw(), x.raw());

@@ -87,7 +87,7 @@ macro_rules! vector {
                 distance_squared(self.to_array(), other.to_array())
             }
 
-            /// Whether `other` is at most `range` away, exactly. Never so for a negative range.
+            /// Whether `other` is at most `range` away, exactly. False for a negative range.
             #[inline]
             pub fn is_within(self, other: Self, range: Fixed) -> bool {
                 range >= Fixed::ZERO && self.distance_squared(other) <= range.squared()
@@ -141,7 +141,7 @@ macro_rules! vector {
                 Self { $($axis: self.$axis.max(other.$axis)),+ }
             }
 
-            /// Each component times the same one of `factors`.
+            /// The component-wise product with `factors`.
             #[inline]
             pub fn scaled(self, factors: Self) -> Self {
                 Self { $($axis: self.$axis * factors.$axis),+ }

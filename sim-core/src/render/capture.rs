@@ -2,7 +2,7 @@
 
 use samestep_config::Schema;
 
-use super::frame::{Past, ShownColumn, ShownValues};
+use super::frame::{PredictionInfo, ShownColumn, ShownValues};
 use super::{Frame, Pose};
 use crate::entity::{Entity, Player, Subject};
 use crate::game::access::View;
@@ -41,7 +41,8 @@ impl<'a> Capture<'a> {
         Self { view, player, seen }
     }
 
-    /// A frame without its events and births. `known` is who had a pose in the last one.
+    /// A frame without its events and spawns. `known` lists the entities that had a pose in the
+    /// last one.
     pub(super) fn frame(&self, previous: Option<&Column>, known: &[Entity]) -> Frame {
         let (view, player) = (self.view, self.player);
         let fill = |(key, fill): &(_, BufferFiller)| {
@@ -57,7 +58,7 @@ impl<'a> Capture<'a> {
             singletons: self.singletons(),
             buffers: view.rules.frame_buffers.iter().map(fill).collect(),
             event_types: view.rules.event_types.clone(),
-            past: Past { births: Vec::new(), timeline: view.world().timeline },
+            prediction_info: PredictionInfo { spawns: Vec::new(), timeline: view.world().timeline },
             ..Frame::default()
         };
         self.add_poses(&mut frame, previous, known);
@@ -77,7 +78,7 @@ impl<'a> Capture<'a> {
             if is_new {
                 frame.appeared.push(entity);
             }
-            // Where a newly seen entity came from is not this viewer's to know.
+            // The viewer must not learn where a newly seen entity came from.
             let is_smooth = !is_new && !world.teleported.contains(index);
             let before = previous.filter(|_| is_smooth).and_then(|column| column.get(index));
             frame.poses.push(Pose {

@@ -12,8 +12,9 @@ use crate::storage::chain;
 impl Frame {
     /// Drops the events that a seek has passed over, and gives the others their keys.
     ///
-    /// A key stands for a type, a tick, a subject and a place among the events that share those.
-    /// So neither a corrected payload nor an event that this viewer is not shown changes it.
+    /// A key is derived from the event's type, tick and subject, and its position among the events
+    /// that share those. So it changes neither with a corrected payload, nor with events that are
+    /// hidden from this viewer.
     pub(crate) fn with_event_keys(mut self, view: &View<'_>) -> Self {
         if let Some(sought) = view.world().sought_tick {
             self.events.retain(|event| event.tick > sought);

@@ -1,4 +1,4 @@
-//! An immutable picture of one tick.
+//! Render frames: immutable copies of what one viewer sees after a tick.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,19 +10,19 @@ use crate::entity::{Entity, Player, Subject};
 use crate::error::AccessError;
 use crate::game::access::{Area, TypeClaim, if_known};
 use crate::game::presentation::{EventType, FrameBuffer};
-use crate::game::world::births::Spawned;
+use crate::game::world::spawns::Spawned;
 use crate::math::Transform;
 use crate::reflect::Record;
 use crate::storage::Bytes;
 
-/// Where an entity was and is.
+/// An entity's transform on this tick and on the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 #[non_exhaustive]
 pub struct Pose {
     /// A tick ago; the same as `current` if it has teleported.
     pub previous: Transform,
-    /// Now.
+    /// The transform on this tick.
     pub current: Transform,
     /// Whose pose it is.
     pub entity: Entity,
@@ -32,7 +32,7 @@ pub struct Pose {
     pub teleported: bool,
 }
 
-/// How far an event can be trusted.
+/// Whether an event is confirmed, predicted or cancelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EventStatus {
@@ -50,15 +50,16 @@ pub enum EventStatus {
 pub struct FrameEvent {
     /// The key of its type.
     pub ty: Key,
-    /// Names this one event, from its prediction to its outcome and whatever becomes of its payload.
+    /// Identifies this event. It stays the same from prediction to confirmation or cancellation,
+    /// even if the payload changes.
     pub key: u64,
     /// When it happened.
     pub tick: u32,
-    /// How far it can be trusted.
+    /// Whether it is confirmed, predicted or cancelled.
     pub status: EventStatus,
     /// What it is about.
     pub subject: Subject,
-    /// Who owned that.
+    /// The owner of the subject.
     pub owner: Player,
     pub(crate) payload: Range<usize>,
 }
@@ -102,14 +103,14 @@ fn find_value(all: &[ShownValues], ty: TypeClaim, subject: Subject) -> Result<&[
 
 /// What prediction needs to know of a frame's world.
 #[derive(Default)]
-pub(crate) struct Past {
+pub(crate) struct PredictionInfo {
     /// Only those that the frame's player has been shown.
-    pub(crate) births: Vec<Spawned>,
+    pub(crate) spawns: Vec<Spawned>,
     pub(crate) timeline: usize,
 }
 
 /// Prints nothing: it differs between frames that are equal.
-impl std::fmt::Debug for Past {
+impl std::fmt::Debug for PredictionInfo {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str("..")
     }
@@ -136,7 +137,7 @@ pub struct Frame {
     pub(crate) buffers: Vec<(Key, FrameBuffer)>,
     pub(crate) corrections: Vec<Correction>,
     pub(crate) offsets: Vec<(Entity, [Offset; 2])>,
-    pub(crate) past: Past,
+    pub(crate) prediction_info: PredictionInfo,
 }
 
 impl Frame {
@@ -145,7 +146,7 @@ impl Frame {
         self.tick
     }
 
-    /// Whose view it is; nobody's for an observer.
+    /// The player whose view it is; nobody for an observer.
     pub fn player(&self) -> Player {
         self.player
     }
@@ -180,8 +181,8 @@ impl Frame {
         &self.hidden
     }
 
-    /// Entities that had a pose in the last frame, and have been seen to go for good. Under
-    /// prediction a correction can bring one back, which then appears again.
+    /// Entities that had a pose in the last frame, and that the viewer saw destroyed. With
+    /// prediction, a rollback can bring one back, and it is then listed as appeared.
     pub fn destroyed(&self) -> &[Entity] {
         &self.destroyed
     }

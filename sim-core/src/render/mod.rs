@@ -1,12 +1,12 @@
 //! What comes out of a simulation: render frames, each limited to what its viewer may see.
 
-mod births;
 mod capture;
 mod events;
 mod frame;
 mod interpolate;
 mod reconcile;
 mod smoothing;
+mod spawns;
 mod viewer;
 
 pub use frame::{EventStatus, Frame, FrameEvent, Pose};

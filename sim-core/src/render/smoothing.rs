@@ -15,11 +15,11 @@ const NEGLIGIBLE: Fixed = Fixed::from_ratio(1, 10_000);
 #[repr(C)]
 #[non_exhaustive]
 pub struct Correction {
-    /// The new position less the old one.
+    /// The new position minus the old one.
     pub movement: Vector,
     /// The new rotation is this times the old one.
     pub turn: Quaternion,
-    /// What was corrected.
+    /// The entity that was corrected.
     pub entity: Entity,
 }
 
@@ -135,7 +135,7 @@ impl Smoother {
         if side == 1 {
             self.corrections.push(correction);
         }
-        // To glide between the two ends of a teleport would show what never happened.
+        // Smoothing a teleport would show movement that never happened.
         if self.decay == Fixed::ZERO || self.teleports.contains_key(&entity) {
             self.offsets.remove(&entity);
             return;
@@ -145,8 +145,8 @@ impl Smoother {
         offset.rotation = (offset.rotation * turn.inverse()).normalized();
     }
 
-    /// Gives a frame of the predicted world its offsets, and the last rollback's corrections if
-    /// they are news to its player.
+    /// Adds the smoothing offsets to a frame of the predicted world, and the last rollback's
+    /// corrections if its player has not seen them yet.
     pub fn apply(&mut self, frame: &mut Frame, is_news: bool) {
         // A handle that has gone to another entity must not start from the old one's place.
         frame.destroyed.iter().for_each(|entity| _ = self.offsets.remove(entity));
@@ -167,8 +167,8 @@ impl Frame {
         &self.corrections
     }
 
-    /// An entity's pose as it should be drawn: its [`pose`](Self::pose), with what is left of the
-    /// jumps that corrections have caused taken out.
+    /// An entity's pose as it should be drawn: its [`pose`](Self::pose), with the jumps from
+    /// rollbacks smoothed out.
     pub fn smoothed_pose(&self, entity: Entity) -> Option<Pose> {
         self.pose(entity).map(|pose| self.smoothed(pose))
     }

@@ -1,7 +1,7 @@
 //! Viewers, and what they gather between frames.
 
-use super::births::KnownBirths;
 use super::capture::Capture;
+use super::spawns::KnownSpawns;
 use super::{EventStatus, Frame, FrameEvent};
 use crate::entity::{Entity, Player, Subject};
 use crate::game::access::View;
@@ -20,17 +20,17 @@ pub struct Viewer(u32);
 struct Open {
     handle: Viewer,
     player: Player,
-    /// Who had a pose in the last frame.
+    /// The entities that had a pose in the last frame.
     known: Vec<Entity>,
-    /// The owners of those, until their deaths have been judged.
+    /// Their owners, kept until it is known whether the viewer saw them destroyed.
     owners: Vec<Option<Player>>,
-    /// Those of them that have died out of sight.
+    /// Those of them that were destroyed out of sight.
     lost: Vec<Entity>,
-    /// Stands for the match that all this is of.
+    /// Identifies the match that these fields describe.
     setup_hash: u64,
-    /// Who had a pose in the last frame, if that was of another match.
+    /// The entities that had a pose in the last frame, if that frame was from another match.
     former: Vec<Entity>,
-    births: KnownBirths,
+    spawns: KnownSpawns,
     event_capacity: usize,
     events: Vec<FrameEvent>,
     payloads: Bytes,
@@ -63,7 +63,7 @@ impl Viewers {
             lost: Vec::new(),
             setup_hash: view.state().header.setup_hash,
             former: Vec::new(),
-            births: KnownBirths::default(),
+            spawns: KnownSpawns::default(),
             event_capacity,
             events: Vec::new(),
             payloads: Bytes::default(),
@@ -100,12 +100,13 @@ impl Viewers {
             viewer.follow_match(view);
             viewer.gather(view);
             if let Some(previous) = &self.previous {
-                viewer.judge_deaths(view, previous);
+                viewer.note_unseen_deaths(view, previous);
             }
         }
     }
 
-    /// Queued events from after `tick` have not happened now, and may happen again.
+    /// Drops queued events from after `tick`. The restore has undone them, and they may happen
+    /// again.
     pub(crate) fn after_restore(&mut self, tick: u32) {
         self.previous_is_valid = false;
         self.open.iter_mut().for_each(|viewer| viewer.events.retain(|event| event.tick <= tick));
@@ -130,7 +131,7 @@ impl Viewers {
         frame.events = std::mem::take(&mut viewer.events);
         frame.event_payloads = std::mem::take(&mut viewer.payloads);
         frame.dropped_events = std::mem::take(&mut viewer.dropped_events);
-        frame.past.births = viewer.births.update(view, &frame);
+        frame.prediction_info.spawns = viewer.spawns.update(view, &frame);
         Some(frame)
     }
 }
@@ -158,7 +159,7 @@ impl Open {
         }
     }
 
-    /// Queues the events of the tick that has just run, judged by what the player sees now.
+    /// Queues the events of the tick that has just run, filtered by what the player sees now.
     fn gather(&mut self, view: &View<'_>) {
         let catalogue = view.rules.catalogue(Kind::Event);
         for (event, payload) in view.world().events.iter() {
@@ -186,7 +187,7 @@ impl Open {
     }
 
     /// A frame must not tell of a death that happened after its entity left the player's sight.
-    fn judge_deaths(&mut self, view: &View<'_>, previous: &Column) {
+    fn note_unseen_deaths(&mut self, view: &View<'_>, previous: &Column) {
         if view.rules.visibility.is_empty() || self.player == Player::NOBODY {
             return;
         }

@@ -22,8 +22,8 @@ pub struct ReplayHeader {
 }
 
 impl ReplayHeader {
-    /// Begins where `simulation` is now. It holds the state only if the start systems would not
-    /// give it again.
+    /// Begins where `simulation` is now. It includes a snapshot only if the start systems could not
+    /// recreate the state.
     pub fn new(simulation: &Simulation) -> Result<Self, SimError> {
         let state = (!simulation.is_as_started()).then(|| simulation.save()).transpose()?;
         Ok(Self {
@@ -48,7 +48,7 @@ impl ReplayHeader {
         seal(HEADER, &body)
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) gave. The bytes need not be trusted.
+    /// Reads what [`to_bytes`](Self::to_bytes) gave. The bytes may be untrusted.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
         let body = open(HEADER, bytes)?;
         let mut reader = Reader::new("the replay's header", &body);

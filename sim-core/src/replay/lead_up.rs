@@ -1,4 +1,4 @@
-//! The replay within a desync bundle, which leads to the bad tick.
+//! The short replay in a desync bundle, which ends on the tick that diverged.
 
 use super::{Recorder, Replay, ReplayError, ReplayHeader};
 use crate::input::TickInput;

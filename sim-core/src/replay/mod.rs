@@ -24,7 +24,8 @@ use crate::saved::{LoadError, SavedSnapshot};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
-    /// The replay or one of its checkpoints is unsound, or something is too large for one.
+    /// The replay or one of its checkpoints is damaged or invalid, or something is too large for
+    /// one.
     #[error(transparent)]
     Format(#[from] FormatError),
     /// The game failed.
@@ -33,7 +34,7 @@ pub enum ReplayError {
     /// The recorder could not write.
     #[error("cannot write the replay: {0}")]
     Write(#[from] std::io::Error),
-    /// The replay is of another game, or another version of this one.
+    /// The replay is from a different game, or a different version of this one.
     #[error("the replay is of another game: {}", list_differences(.0, "the replay"))]
     Mismatch(Vec<Difference>),
     /// The same game gave another result: a desync.
@@ -62,9 +63,9 @@ pub enum ReplayError {
     WrongTick {
         /// The tick in question.
         tick: u32,
-        /// The first that would do.
+        /// The first valid tick.
         first: u32,
-        /// The last that would do.
+        /// The last valid tick.
         last: u32,
     },
 }
@@ -106,7 +107,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Reads a replay, as far as its last whole record if it was cut short.
+    /// Reads a replay. A truncated one is read up to its last complete record.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, FormatError> {
         REPLAY.require(&bytes)?;
         let first = Record::read(&bytes, Signature::BYTES)?;

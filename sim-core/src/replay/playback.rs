@@ -51,7 +51,7 @@ impl Replay {
         }
         simulation.skip_events_through(tick);
         let outcome = (simulation.tick()..tick).try_for_each(|_| self.step(simulation).map(drop));
-        // A seek that fails has come only so far.
+        // A seek that fails stops early, so skip events only up to the tick that it reached.
         simulation.skip_events_through(simulation.tick());
         outcome
     }

@@ -1,4 +1,4 @@
-//! The framing that lets a replay be cut anywhere.
+//! The record framing that keeps a truncated replay readable.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use crate::storage::chain;
 
 pub(super) const REPLAY: Signature = Signature { name: "replay", magic: *b"SAMEPLAY", version: 1 };
 
-/// A kind, a length, and a check of those two that tells a damaged length from a cut file.
+/// A kind, a length, and a checksum of those two that tells a damaged length from a truncated file.
 const HEAD_BYTES: usize = 1 + 4 + 4;
 const CHECK_BYTES: usize = 4;
 

@@ -1,4 +1,5 @@
-//! What makes a snapshot a desync bundle: the verdict, and how the bad tick came about.
+//! What a desync bundle adds to a snapshot: the vote's outcome, and the input that led to the
+//! desync.
 
 use std::sync::Arc;
 
@@ -15,9 +16,9 @@ use crate::format::{Blob, Reader, encode};
 pub struct DesyncNotes {
     /// The seats of the peer that saved it; none for a spectator.
     pub seats: Vec<Player>,
-    /// The seats that were outvoted; none if a spectator strayed.
+    /// The seats that were outvoted; none if only a spectator diverged.
     pub minority: Vec<Player>,
-    /// Whether the vote was level, and went to the side with the lowest seat.
+    /// Whether the vote was tied, and went to the side with the lowest seat.
     pub was_tie: bool,
     /// A replay without checkpoints that ends on the bad tick, or nothing.
     pub(crate) lead_up: Vec<u8>,
@@ -37,7 +38,7 @@ impl DesyncNotes {
 }
 
 impl SavedSnapshot {
-    /// Makes it a desync bundle, which whatever reads a snapshot can still read.
+    /// Makes it a desync bundle. Anything that reads snapshots can still read it.
     #[doc(hidden)]
     pub fn set_desync_notes(&mut self, notes: DesyncNotes) {
         self.desync = Some(Arc::new(notes));

@@ -32,7 +32,8 @@ struct Head<'a> {
 struct StoredSection<'a> {
     kind: &'a str,
     id: &'a str,
-    /// Each holder less the one before it, which compresses to almost nothing.
+    /// The difference between each holder and the one before it, which compresses to almost
+    /// nothing.
     gaps: Blob<'a>,
     lengths: Blob<'a>,
     values: Blob<'a>,
@@ -64,8 +65,8 @@ impl SavedSnapshot {
         seal(SNAPSHOT, &body)
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) gave, and refuses anything that no match could have
-    /// given. The bytes need not be trusted.
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote, and refuses any state that no match could
+    /// have produced. The bytes may be untrusted.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
         let body = open(SNAPSHOT, bytes)?;
         let mut reader = Reader::new("the snapshot", &body);

@@ -43,7 +43,7 @@ impl SavedSnapshot {
 }
 
 impl Stage<'_> {
-    /// The state, to [compare](SavedSnapshot::compare). It is not a moment to resume from.
+    /// The state, to [compare](SavedSnapshot::compare). A match cannot resume from it.
     #[doc(hidden)]
     pub fn save(&mut self) -> SavedSnapshot {
         let (Environment { definition, setup, .. }, state) = self.tidy_state();

@@ -17,8 +17,8 @@ use crate::storage::chain;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct StateDifference {
-    /// Whose it is: `entity 12v1`, `player 2`, `timer 7` or `world`. How often an index has been
-    /// used is the `generation` of `entity 12`.
+    /// What the value belongs to: `entity 12v1`, `player 2`, `timer 7` or `world`. An index's use
+    /// count is reported as the field `generation` of `entity 12`.
     pub holder: String,
     /// The stable ID of its type. Empty for what has none, such as an entity's owner.
     pub id: String,
@@ -31,7 +31,7 @@ pub struct StateDifference {
 }
 
 impl StateDifference {
-    /// One line that calls the sides `a` and `b`.
+    /// Describes it in one line, with `a` and `b` as the names of the two sides.
     pub fn describe(&self, a: &str, b: &str) -> String {
         let Self { holder, id, field, .. } = self;
         let is_joined = id.is_empty() || field.is_empty() || field.starts_with('[');

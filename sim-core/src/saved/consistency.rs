@@ -1,4 +1,4 @@
-//! What must hold of a snapshot before storage may rely on it.
+//! The invariants that a snapshot must meet before storage may rely on it.
 
 use super::SavedSnapshot;
 use super::section::{self, Section, mark_permitted_bits};

@@ -1,4 +1,4 @@
-//! Carries values from one version of a type to another, by field name.
+//! Converts values from one version of a type to another, by field name.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -11,7 +11,7 @@ use crate::format::{MAX_SNAPSHOT_BYTES, within_limit};
 use crate::game::definition::{Definition, Kind, Renames};
 use crate::game::world::timers::Head;
 
-/// The rows of `old` as values of `schema`. Whatever is lost or made up is added to `notes`.
+/// Converts the rows of `old` to `schema`. Whatever is lost or defaulted is added to `notes`.
 pub(super) fn convert<'a>(
     old: &'a Section,
     schema: &Schema,
@@ -56,7 +56,8 @@ pub(super) fn convert<'a>(
     Ok(Cow::Owned(values))
 }
 
-/// A scalar whose type has changed travels as text, so numbers stay exact and enums go by name.
+/// A scalar whose type has changed is converted through text, so numbers stay exact and enums go by
+/// name.
 fn carry(from: &Leaf<'_>, old: &[u8], to: &Leaf<'_>, new: &mut [u8]) -> bool {
     let (old, new) = (&old[from.span()], &mut new[to.span()]);
     match (from.ty, to.ty) {

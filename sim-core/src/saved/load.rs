@@ -19,14 +19,15 @@ use crate::game::world::state::State;
 use crate::saved::Snapshot;
 use crate::storage::{Bytes, Entities};
 
-/// A snapshot that is ready to be restored, and what it took to get there.
+/// A snapshot that is ready to be restored, and a report of how it was converted.
 #[non_exhaustive]
 pub struct Loaded {
     /// For [`Simulation::restore`](crate::Simulation::restore).
     pub snapshot: Snapshot,
     /// How the manifests differ. The first side is the snapshot's.
     pub differences: Vec<Difference>,
-    /// A line for each type or field that was dropped, is new, lost values, or followed its content.
+    /// A line for each type or field that was dropped, is new, lost values, or was updated to match
+    /// changed content.
     pub changes: Vec<String>,
 }
 
@@ -43,10 +44,10 @@ impl Loaded {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// The snapshot is unsound.
+    /// The snapshot is damaged or invalid.
     #[error(transparent)]
     Format(#[from] FormatError),
-    /// It is of another game, or another version of this one. It can still be migrated.
+    /// It is from a different game, or a different version of this one. It can still be migrated.
     #[error("the snapshot is of another game: {}", list_differences(.0, "the snapshot"))]
     Mismatch(Vec<Difference>),
 }
@@ -85,7 +86,7 @@ impl SavedSnapshot {
             })?;
         }
         let snapshot = Snapshot { definition: definition.clone(), setup: Arc::new(setup), state };
-        let snapshot = snapshot.passed_by_modules(self, &differences, &mut loader.changes)?;
+        let snapshot = snapshot.run_load_hooks(self, &differences, &mut loader.changes)?;
         Ok(Loaded { snapshot, differences, changes: loader.changes })
     }
 }

@@ -17,7 +17,7 @@ use crate::saved::Snapshot;
 type Check = dyn Fn(&View<'_>) -> Result<(), String> + Send + Sync;
 type Migrate = dyn Fn(&mut Tick<'_>, &Migration<'_>) + Send + Sync;
 
-/// What a game has declared about loading.
+/// A game's hooks for checking and migrating snapshots.
 #[derive(Default)]
 struct Loading {
     checks: Vec<Box<Check>>,
@@ -25,9 +25,9 @@ struct Loading {
 }
 
 impl Builder {
-    /// Has `check` look at every snapshot that is loaded or migrated, before any
-    /// [migration](Self::on_migrate), and give the cause if it must be refused. It must accept
-    /// whatever a match can reach.
+    /// Calls `check` on every snapshot that is loaded or migrated, before any
+    /// [migration](Self::on_migrate). It returns the reason if the snapshot must be refused. It
+    /// must accept every state that a match can reach.
     pub fn check_on_load(
         &mut self,
         check: impl Fn(&View<'_>) -> Result<(), String> + Send + Sync + 'static,
@@ -35,9 +35,9 @@ impl Builder {
         self.extension::<Loading>().checks.push(Box::new(check));
     }
 
-    /// Has `migrate` update each snapshot that another version of the game saved, once its values
-    /// are in the present types. Migrations run in the order of their IDs, and [`Tick::fail`]
-    /// refuses the snapshot.
+    /// Calls `migrate` on each snapshot from another version of the game, after its values are
+    /// converted to the current types. Migrations run in the order of their IDs. Call
+    /// [`Tick::fail`] to refuse the snapshot.
     pub fn on_migrate(
         &mut self,
         id: &str,
@@ -107,8 +107,8 @@ impl<'a> Migration<'a> {
 }
 
 impl Snapshot {
-    /// The same match with other rows in one part of its set-up, which makes it another match.
-    /// `update` brings the state into line with them, or gives the cause why it cannot.
+    /// A copy of the match with new rows in one part of its set-up, which makes it a different
+    /// match. `update` adapts the state to the new rows, or returns why it cannot.
     pub fn with_setup_part(
         &self,
         id: &str,
@@ -132,7 +132,7 @@ impl Snapshot {
     }
 
     /// Runs the checks, and the migrations unless `saved` is of the same game.
-    pub(super) fn passed_by_modules(
+    pub(super) fn run_load_hooks(
         self,
         saved: &SavedSnapshot,
         differences: &[Difference],

@@ -15,7 +15,7 @@ impl SavedSnapshot {
         self.generations.len() * 5 + self.sections.iter().map(Section::memory).sum::<usize>()
     }
 
-    /// At least the length of its file's body.
+    /// An upper bound on the length of its file's body.
     pub(super) fn body_size(&self) -> usize {
         const FRAMING: usize = 256;
         let seats = self.setup.seats().iter().map(|seat| seat.data.len());
@@ -24,7 +24,7 @@ impl SavedSnapshot {
         seats.chain(parts).chain(others).map(|bytes| bytes + FRAMING).sum()
     }
 
-    /// Refuses now what could not be loaded later, while the match is still there to be slimmed.
+    /// Refuses to save what could not be loaded later, while the game can still shrink its state.
     pub(crate) fn within_limits(self, definition: &Definition) -> Result<Self, SimError> {
         within_limit("its uncompressed size in bytes", self.body_size() as u64, MAX_SNAPSHOT_BYTES)
             .and_then(|_| self.require_fits_in_memory(definition))

@@ -33,9 +33,10 @@ impl Seated {
 }
 
 impl Simulation {
-    /// Gives the game's bot `name` a turn in a seat, and submits its input for the next step.
+    /// Runs the bot called `name` once for a seat, and submits its input for the next step.
     ///
-    /// The bot is made by the first call, and anew after a restore. If it fails, so does that step.
+    /// The first call creates the bot, and so does the first after a restore. If the bot fails, so
+    /// does that step.
     pub fn play_bot(&mut self, player: Player, name: &str) -> Result<(), AccessError> {
         self.player_row(player)?;
         if self.failed.is_some() {
@@ -68,8 +69,8 @@ impl Simulation {
         Ok(SeatedBot { name: name.to_owned(), bot, viewer })
     }
 
-    /// What a bot would give in the seat of this viewer, or why it failed. The lockstep client
-    /// sends that to its authority.
+    /// Runs `bot` for this viewer's seat, and returns its input or why it failed. The lockstep
+    /// client sends that input to its authority.
     #[doc(hidden)]
     pub fn ask_bot(&mut self, bot: &mut dyn Bot, viewer: Viewer) -> Result<TickInput, String> {
         let world = View::new(&self.environment, Hold::Shared(&self.world), Scope::Everything);

@@ -137,7 +137,7 @@ impl Simulation {
         View::new(&self.environment, Hold::Shared(&self.world), Scope::SeenBy(player))
     }
 
-    /// Runs parallel systems on so many threads, the caller's included; 0 is one for each core.
+    /// Runs parallel systems on this many threads, the caller's included; 0 is one for each core.
     pub fn set_threads(&mut self, threads: usize) {
         self.set_jobs(Arc::new(Threads::new(threads)));
     }
@@ -152,7 +152,7 @@ impl Simulation {
         self.environment.jobs.clone()
     }
 
-    /// Has `probe` told of every stage of every tick from now on.
+    /// Calls `probe` around every stage of every tick from now on.
     pub fn set_probe(&mut self, probe: Option<Arc<dyn Probe>>) {
         self.environment.probe = probe;
     }
@@ -163,7 +163,7 @@ impl Simulation {
         self.runner.job_rows = indices.map(|indices| indices.clamp(1, MAX_ENTITIES));
     }
 
-    /// Allocates now for so many entities with every component. It changes no result.
+    /// Preallocates room for this many entities with every component. It changes no result.
     pub fn reserve(&mut self, entities: usize) {
         self.world.state.reserve(entities.min(MAX_ENTITIES));
     }
@@ -277,14 +277,14 @@ impl Simulation {
         self.recover_from_drawings();
         self.viewers.before_tick(&self.world.state, self.environment.definition.rules());
         let outcome = self.runner.step(&self.environment, &mut self.world, input);
-        self.world.births.end_tick(self.tick());
-        let outcome = outcome.and_then(|()| self.tell_viewers());
+        self.world.spawns.end_tick(self.tick());
+        let outcome = outcome.and_then(|()| self.update_viewers());
         self.failed = outcome.clone().err();
         outcome
     }
 
     /// This runs the game's visibility filter, which can fail as a system can.
-    fn tell_viewers(&mut self) -> Result<(), SimError> {
+    fn update_viewers(&mut self) -> Result<(), SimError> {
         // The events of ticks that a seek passes over would only fill the viewers' queues.
         let is_skipped = self.world.sought_tick.is_some_and(|sought| self.tick() <= sought);
         let skipped = is_skipped.then(|| std::mem::take(&mut self.world.events));
@@ -318,7 +318,7 @@ impl Simulation {
         if player != Player::NOBODY {
             self.player_row(player)?;
         }
-        self.world.births.are_kept = true;
+        self.world.spawns.are_kept = true;
         let view = View::new(&self.environment, Hold::Shared(&self.world), Scope::Everything);
         Ok(self.viewers.open(&view, player, event_capacity))
     }

@@ -1,4 +1,4 @@
-//! Copying a match's state, and returning to the copy.
+//! Taking and restoring in-memory snapshots.
 
 use super::Simulation;
 use crate::error::SimError;
@@ -7,14 +7,14 @@ use crate::game::world::state::State;
 use crate::saved::{SavedSnapshot, Snapshot};
 
 impl Simulation {
-    /// A new world that is the match in `snapshot`. No start system runs.
+    /// Creates a simulation from `snapshot`. No start system runs.
     pub fn from_snapshot(snapshot: &Snapshot) -> Self {
         let mut simulation = Self::unstarted(&snapshot.definition, snapshot.setup.clone());
         simulation.world.state.copy_from(&snapshot.state);
         simulation
     }
 
-    /// Copies the state. A world whose last tick failed has none worth keeping.
+    /// Copies the state. It fails if the last tick failed, since the state is then incomplete.
     pub fn snapshot(&self) -> Result<Snapshot, SimError> {
         let Environment { definition, setup, .. } = &self.environment;
         let state = State::new(definition.rules(), setup);
@@ -49,7 +49,7 @@ impl Simulation {
         self.world.state.copy_from(&snapshot.state);
         self.hash.take();
         self.was_restored = true;
-        self.world.forget_the_past();
+        self.world.clear_derived_state();
         self.bots.dismiss(&mut self.viewers);
         self.viewers.after_restore(self.world.state.header.tick);
         self.pending.clear();

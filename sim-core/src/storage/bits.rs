@@ -2,7 +2,7 @@
 
 use super::chain;
 
-/// Reads as zero beyond its length, so capacity never shows.
+/// Bits beyond its length read as zero, so its capacity never affects a result.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bits {
     words: Vec<u64>,

@@ -63,7 +63,7 @@ impl Bytes {
         self.resize(new_len);
     }
 
-    /// Becomes `value`, in one pass if its length stays.
+    /// Replaces the contents with `value`, in one pass if the length is the same.
     #[inline]
     pub(crate) fn assign(&mut self, value: &[u8]) {
         self.words.resize(value.len().div_ceil(8), 0);

@@ -53,7 +53,7 @@ impl Entities {
         true
     }
 
-    /// Takes back the latest [`spawn`](Self::spawn), so that the next gives the same handle.
+    /// Undoes the latest [`spawn`](Self::spawn), so that the next gives the same handle.
     pub(crate) fn unspawn(&mut self, index: usize, is_new_index: bool) {
         self.alive.remove(index);
         self.count -= 1;
@@ -66,7 +66,7 @@ impl Entities {
         }
     }
 
-    /// Takes back a [`destroy`](Self::destroy) of this tick.
+    /// Undoes a [`destroy`](Self::destroy) of this tick.
     pub(crate) fn revive(&mut self, index: usize) {
         self.dying.remove(index);
         self.alive.insert(index);
@@ -74,7 +74,7 @@ impl Entities {
     }
 
     /// Frees the indices of this tick's destroyed entities, calling `release` with each.
-    pub(crate) fn bury(&mut self, mut release: impl FnMut(usize)) {
+    pub(crate) fn free_destroyed(&mut self, mut release: impl FnMut(usize)) {
         for index in self.dying.iter() {
             self.owners[index] = Player::NOBODY;
             self.first_open_word = self.first_open_word.min(index / 64);

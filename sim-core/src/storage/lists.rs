@@ -17,7 +17,7 @@ pub(crate) const MAX_LIST_BYTES: usize = 256 << 20;
 /// The world's list is in slot 0, then come the players', then the entities' by index.
 const FIRST_ENTITY_SLOT: usize = MAX_PLAYERS + 1;
 
-/// A list of the world's with so many bytes is hashed again only once it has been opened for editing.
+/// A world list of at least this size has its hash cached until it is opened for editing.
 const LARGE_BYTES: usize = 256 << 10;
 
 /// Each list has its own allocation, so growing one moves no other.

@@ -1,4 +1,4 @@
-//! Changes that are taken back if the code that makes them fails.
+//! Changes that are undone if the code that makes them fails.
 
 use std::mem;
 
@@ -10,13 +10,13 @@ impl Tick<'_> {
     /// Runs `work`. If that returns an error, the world is as it was before: its entities,
     /// components, lists, singletons, timers, random streams and events. Attempts may nest.
     ///
-    /// The cost follows what is written: a copy of each row and list, and of the whole column for
-    /// [`for_each`](Self::for_each). Taking changes back empties caches as a restore does, except
-    /// those that the caller holds.
+    /// The cost depends on what is written: each row and list is copied, and
+    /// [`for_each`](Self::for_each) copies the whole column. Undoing resets caches as a restore
+    /// does, except those that the caller has borrowed.
     pub fn attempt<T, E>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
         let world = self.world_mut();
         let streams = world.state.streams.clone();
-        let (events, births) = (world.events.len(), world.births.len());
+        let (events, spawns) = (world.events.len(), world.spawns.len());
         let (newcomers, changes) = (world.spatial.newcomers(), world.journal.changes.len());
         let is_nested = mem::replace(&mut world.journal.is_kept, true);
         let copied = mem::take(&mut world.journal.copied);
@@ -28,7 +28,7 @@ impl Tick<'_> {
         if outcome.is_err() {
             world.state.streams = streams;
             world.events.truncate(events);
-            world.births.truncate(births);
+            world.spawns.truncate(spawns);
             world.spatial.keep_newcomers(newcomers);
             if world.journal.changes.len() > changes {
                 world.journal.undo(changes, &mut world.state, &mut world.teleported);

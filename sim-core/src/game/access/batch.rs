@@ -35,7 +35,7 @@ pub struct Run {
 /// One job's buffers, kept from tick to tick.
 #[derive(Default)]
 pub(crate) struct Lane {
-    /// How often its job has been called; an engine's job system might not keep to once.
+    /// How often its job has been called. A faulty job system might not call it exactly once.
     calls: u32,
     pub(crate) effects: Effects,
     runs: Vec<Run>,
@@ -135,8 +135,8 @@ impl<'a, 'w> Batch<'a, 'w> {
     }
 }
 
-/// Runs a parallel system, and returns the lanes that hold what it asked for, if it asked for
-/// anything. `job_rows` forces the size of a job.
+/// Runs a parallel system, and returns the lanes that hold its queued effects, if there are any.
+/// `job_rows` forces the size of a job.
 pub(crate) fn run_parallel<'l>(
     tick: &mut Tick<'_>,
     (system, access): (Key, &Access),
@@ -158,7 +158,7 @@ pub(crate) fn run_parallel<'l>(
         lanes.resize_with(jobs, Mutex::default);
     }
     let (world, lanes) = (tick.world(), &lanes[..jobs]);
-    lanes.iter().for_each(|lane| lock(lane).begin(world.usual_changes().div_ceil(jobs)));
+    lanes.iter().for_each(|lane| lock(lane).begin(world.expected_changes().div_ceil(jobs)));
     let job = |number: usize| {
         let mut lane = lock(&lanes[number]);
         let Lane { calls, effects, runs, streams } = &mut *lane;
@@ -178,7 +178,7 @@ pub(crate) fn run_parallel<'l>(
     lanes.iter().any(|lane| !lock(lane).effects.queue.is_empty()).then_some(lanes)
 }
 
-/// Applies what a parallel system asked for, in the order of its entities.
+/// Applies a parallel system's queued effects, in the order of its entities.
 pub(crate) fn apply_effects(tick: &mut Tick<'_>, lanes: &[Mutex<Lane>]) {
     let environment = tick.environment;
     for lane in lanes.iter().take_while(|_| !environment.failure.is_raised()) {

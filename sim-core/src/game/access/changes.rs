@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::{ReadOnly, Scope, View};
 use crate::entity::Entity;
 
-/// A longer log than this, for each entity, costs more than looking at the whole world again.
+/// With more log entries than this per entity, rescanning the whole world is cheaper.
 const ENTRIES_PER_ENTITY: usize = 16;
 const MIN_ENTRIES: usize = 1024;
 
@@ -16,10 +16,10 @@ pub struct ChangeMark {
     read: usize,
 }
 
-/// It is kept only from when somebody asks, so other games pay one branch for a write.
+/// Logging starts only when somebody asks for changes, so other games pay one branch per write.
 #[derive(Default)]
 pub(crate) struct ChangeLog {
-    /// Differs from that of every other log, and is zero while none is kept.
+    /// A unique number for this log, or zero while not logging.
     number: AtomicUsize,
     room: AtomicUsize,
     /// Each with the component's slot, or none if the entity was destroyed.
@@ -43,14 +43,14 @@ impl ChangeLog {
         }
     }
 
-    /// For when anything may change.
+    /// Stops logging. Called when writes can no longer be tracked.
     #[inline]
     pub(crate) fn end(&mut self) {
         *self.number.get_mut() = 0;
         self.entries.clear();
     }
 
-    /// The log's number. The first to ask begins it.
+    /// The log's number. The first call starts the log.
     fn number(&self, entities: usize) -> usize {
         static NEXT: AtomicUsize = AtomicUsize::new(1);
         if self.number.load(Relaxed) == 0 {

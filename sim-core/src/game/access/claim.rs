@@ -1,4 +1,4 @@
-//! What a caller says that a type is. Each use compares that with the type's declaration.
+//! A caller's description of a type. Each use checks it against the type's declaration.
 
 use samestep_config::{Digest, Key, Schema};
 
@@ -15,7 +15,7 @@ pub struct RawType {
 }
 
 impl RawType {
-    /// That of `T`.
+    /// The description of `T`.
     pub const fn of<T: Record>() -> Self {
         Self { key: T::KEY, size: size_of::<T>() }
     }
@@ -28,17 +28,17 @@ pub struct TypeClaim {
     pub key: Key,
     /// Its size in bytes; zero for a tag.
     pub size: usize,
-    /// Of its field list, if the caller has one.
+    /// The digest of its field list, if the caller has one.
     pub digest: Digest,
 }
 
 impl TypeClaim {
-    /// That of `T`.
+    /// The description of `T`.
     pub const fn of<T: Record>() -> Self {
         Self { key: T::KEY, size: size_of::<T>(), digest: T::DIGEST }
     }
 
-    /// With the size of the value that comes with it.
+    /// The same type, with its size taken from `value`.
     #[inline]
     pub(crate) fn sized_as(self, value: &[u8]) -> Self {
         Self { size: value.len(), ..self }

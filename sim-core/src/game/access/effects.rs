@@ -1,4 +1,4 @@
-//! What a parallel system asks for, kept until it has finished.
+//! The changes that a parallel system queues, to be applied once it has finished.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use samestep_config::{Key, Schema};
 use super::Tick;
 use crate::entity::{Entity, Player, Subject};
 use crate::game::definition::{Definition, Kind};
-use crate::game::world::births::Cause;
+use crate::game::world::spawns::Cause;
 use crate::input::Message;
 use crate::storage::{Bytes, chain};
 
@@ -28,7 +28,7 @@ pub(crate) enum Effect {
         owner: Player,
         cause: Cause,
     },
-    /// Without an entity it is for the last one spawned.
+    /// Without an entity, it applies to the last one spawned.
     Add {
         key: Key,
         entity: Option<Entity>,
@@ -50,7 +50,7 @@ pub(crate) enum Effect {
 pub(crate) struct Effects {
     pub(crate) queue: Vec<Effect>,
     pub(crate) payloads: Bytes,
-    /// The slot of the message being handled. It stays if that handler fails.
+    /// The slot of the message being handled. It stays set if that handler fails.
     pub(crate) handling: Option<usize>,
 }
 
@@ -95,7 +95,7 @@ impl Effects {
         }
     }
 
-    /// An effect on an entity that is gone by its turn does nothing.
+    /// An effect on an entity that has been destroyed in the meantime does nothing.
     pub(crate) fn apply(&mut self, tick: &mut Tick<'_>) {
         let mut spawned = Entity::NULL;
         for effect in self.queue.drain(..) {
@@ -116,7 +116,7 @@ impl Effects {
                     _ = tick.emit_bytes(key, subject, &self.payloads[payload]);
                 }
                 Effect::Spawn { owner, cause } => {
-                    tick.world_mut().births.cause = cause;
+                    tick.world_mut().spawns.cause = cause;
                     spawned = tick.spawn(owner);
                 }
                 Effect::Add { key, entity, payload } => {
@@ -136,7 +136,7 @@ pub(crate) fn deliver(tick: &mut Tick<'_>, slot: usize, message: Message<'_, [u8
     if is_wanted && !tick.environment.failure.is_raised() {
         let rules = tick.rules;
         let code = bytemuck::cast::<_, u64>(message.sender).rotate_left(16) ^ slot as u64;
-        tick.world_mut().births.cause = Cause::new(code, message.target);
+        tick.world_mut().spawns.cause = Cause::new(code, message.target);
         rules.message_handlers[slot](tick, message);
     }
     is_wanted

@@ -64,7 +64,8 @@ impl View<'_> {
         Ok(count)
     }
 
-    /// The nearest entity within `radius` that `accept` accepts; of equally near ones, the lowest.
+    /// The nearest entity within `radius` that `accept` accepts. If several are equally near, the
+    /// lowest entity wins.
     pub fn nearest(
         &self,
         center: Vector2,

@@ -21,7 +21,7 @@ impl<'a, T: Record> ListMut<'a, T> {
         outcome.unwrap_or_else(|error| misuse(T::ID, error));
     }
 
-    /// Allocates now for so many more elements. It changes no result.
+    /// Preallocates room for this many more elements. It changes no result.
     pub fn reserve(&mut self, elements: usize) {
         self.0.reserve(elements);
     }

@@ -21,7 +21,7 @@ pub(crate) type PageStarts = [*mut u8; MAX_TERMS];
 /// One component that a loop or a parallel system takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Term {
-    /// Which.
+    /// The component's type.
     pub ty: TypeClaim,
     /// Whether it may be changed.
     pub writes: bool,
@@ -217,7 +217,7 @@ impl View<'_> {
         Ok(selection)
     }
 
-    /// The words beyond which no entity has all the components.
+    /// The number of bitset words to scan. No entity beyond them has all the components.
     fn words_of(&self, selection: &Selection) -> usize {
         let columns = selection.slots().iter().map(|&slot| &self.state().columns[slot]);
         columns.map(|column| column.present().word_count()).fold(self.word_count(), usize::min)

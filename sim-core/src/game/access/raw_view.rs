@@ -148,7 +148,7 @@ impl<'w> View<'w> {
         presented.or((slot == self.rules.transform_slot).then_some(Audience::Seen))
     }
 
-    /// The index of an entity that is readable, and that this view shows to `audience`.
+    /// The entity's index, if it is readable and this view may see its state with this `audience`.
     #[inline]
     pub(crate) fn shown_index(
         &self,
@@ -160,22 +160,22 @@ impl<'w> View<'w> {
         if self.shows(index, audience) { Ok(index) } else { Err(AccessError::StaleEntity) }
     }
 
-    /// Whether this view shows something of the entity at `index` that has this audience.
+    /// Whether this view may see state with this audience on the entity at `index`.
     #[inline]
     pub(crate) fn shows(&self, index: usize, audience: Option<Audience>) -> bool {
         let Scope::SeenBy(viewer) = self.scope else { return true };
         let owner = self.state().entities.owners()[index];
-        self.is_in_audience(viewer, audience.unwrap_or(unstated_audience(owner)), owner, || {
+        self.is_in_audience(viewer, audience.unwrap_or(default_audience(owner)), owner, || {
             let position = self.state().transform(self.rules, index)?.position;
             let sighting = Sighting::new(self.state().entities.handle(index), owner, position);
             Some(self.sees(viewer, sighting))
         })
     }
 
-    /// Whether this view shows what belongs to a player, or with nobody to the world.
+    /// Whether this view may see state that belongs to `holder`, which is nobody for the world.
     fn shows_holding(&self, holder: Player, audience: Option<Audience>) -> Result<(), AccessError> {
         let Scope::SeenBy(viewer) = self.scope else { return Ok(()) };
-        let audience = audience.unwrap_or(unstated_audience(holder));
+        let audience = audience.unwrap_or(default_audience(holder));
         let is_shown = self.is_in_audience(viewer, audience, holder, || None);
         is_shown.then_some(()).ok_or(AccessError::Absent)
     }
@@ -215,8 +215,8 @@ impl<'w> View<'w> {
     }
 }
 
-/// Who is shown state that has no audience. A player's is private, so that a bot cannot read an
-/// enemy's plans; the world's is not, since a module's queries need it.
-fn unstated_audience(owner: Player) -> Audience {
+/// The audience of state that was declared without one. A player's state is hidden from others, so
+/// that a bot cannot read an enemy's plans. The world's is not, since a module's queries need it.
+fn default_audience(owner: Player) -> Audience {
     if owner == Player::NOBODY { Audience::Seen } else { Audience::Owner }
 }

@@ -1,4 +1,4 @@
-//! What a parallel system holds for one entity.
+//! The context of a parallel system for one entity.
 #![allow(unsafe_code)]
 
 use std::ops::{Deref, Range};
@@ -10,7 +10,7 @@ use super::{ListMut, TypeClaim, View, if_known, if_present, misuse};
 use crate::entity::{Entity, Player, Subject};
 use crate::error::AccessError;
 use crate::game::definition::{Access, Kind};
-use crate::game::world::births::Cause;
+use crate::game::world::spawns::Cause;
 use crate::math::Random;
 use crate::reflect::Record;
 use crate::storage::{Lists, RawList};
@@ -24,7 +24,7 @@ pub struct Stream(pub Key);
 impl Stream {
     pub(crate) const WORLD_ID: &str = "sim.random";
 
-    /// The one that `random` gives.
+    /// The stream that `random` returns.
     pub const WORLD: Self = Self::new(Self::WORLD_ID);
 
     /// The stream with this ID.
@@ -33,8 +33,8 @@ impl Stream {
     }
 }
 
-/// What a parallel system holds while it runs for one entity. It dereferences to a [`View`] that
-/// reads only the components and lists that the system declared.
+/// The context of a parallel system while it runs for one entity. It dereferences to a [`View`]
+/// that reads only the components and lists that the system declared.
 ///
 /// Messages, events, spawns, additions and removals take effect after the system, in the order of
 /// the entities that asked for them. It can read caches, but not change them:
@@ -72,7 +72,7 @@ impl<'w> Deref for Step<'w> {
 pub trait WritableInParallel {}
 
 impl Step<'_> {
-    /// Hides [`View::cache_mut`]: a change would reach other entities by thread timing.
+    /// Hides [`View::cache_mut`]: which entities saw a change would depend on thread timing.
     #[doc(hidden)]
     pub fn cache_mut<C: WritableInParallel>(&self) -> C {
         unreachable!("no type has the trait")
@@ -121,7 +121,7 @@ impl Step<'_> {
         ));
     }
 
-    /// Spawns an entity, whose components are given to the result.
+    /// Spawns an entity. Add its components through the returned [`Spawn`].
     pub fn spawn(&mut self, owner: Player) -> Spawn<'_> {
         let cause = Cause::new(self.system.0, self.entity());
         self.effects.queue.push(Effect::Spawn { owner, cause });
@@ -259,7 +259,7 @@ fn add_later(
     Ok(())
 }
 
-/// An entity that a parallel system has asked for.
+/// An entity that will be spawned once the parallel system has finished.
 pub struct Spawn<'a> {
     view: &'a View<'a>,
     effects: &'a mut Effects,

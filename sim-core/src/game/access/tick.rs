@@ -15,7 +15,8 @@ use crate::jobs::Jobs;
 use crate::math::Random;
 use crate::reflect::Record;
 
-/// What a serial system or a handler holds while it runs. It dereferences to a [`View`].
+/// The context of a serial system or a handler, through which it changes the world. It dereferences
+/// to a [`View`].
 ///
 /// A missing entity, component or player is never an error. Writing a type that was not declared
 /// is, and stops the match.
@@ -62,7 +63,7 @@ impl<'w> Tick<'w> {
         let Some(entity) = world.state.entities.spawn(owner) else { return Entity::NULL };
         let index = entity.index() as usize;
         world.journal.note(Change::Spawned { index, is_new_index: index == used });
-        world.births.record(entity, owner, tick);
+        world.spawns.record(entity, owner, tick);
         entity
     }
 
@@ -142,8 +143,8 @@ impl<'w> Tick<'w> {
         if_present::<T, _>(singleton).map(bytemuck::from_bytes_mut)
     }
 
-    /// Emits an event, for later systems in this tick and for its audience's frames. One about an
-    /// absent entity or player is dropped.
+    /// Emits an event, for later systems in this tick and for its audience's frames. An event about
+    /// an absent entity or player is dropped.
     pub fn emit<E: Record>(&mut self, subject: impl Into<Subject>, event: E) {
         if_present::<E, _>(self.emit_bytes(
             TypeClaim::of::<E>(),
@@ -153,7 +154,8 @@ impl<'w> Tick<'w> {
     }
 
     /// Delivers `message` in `delay_ticks` ticks (at least 1), and then every `period_ticks` unless
-    /// that is zero. The timer ends when it finds `target` destroyed; a null target never is.
+    /// that is zero. The timer ends if `target` has been destroyed when it fires. `target` may be
+    /// null.
     pub fn start_timer<M: Record>(
         &mut self,
         target: Entity,

@@ -61,8 +61,9 @@ impl<'w> View<'w> {
         View::new(self.environment, Hold::Shared(self.world()), scope)
     }
 
-    /// The same world, limited to what `player` sees: other entities are absent, as is whatever is
-    /// presented to an audience that `player` is not in, and other players' state that has none.
+    /// The same world, limited to what `player` sees. It hides entities that the player does not
+    /// see, state whose audience excludes the player, and other players' state that has no
+    /// audience.
     ///
     /// Returns `None` in a parallel system, and in a view that is another player's.
     pub fn seen_by(&self, player: Player) -> Option<View<'_>> {
@@ -151,7 +152,7 @@ impl<'w> View<'w> {
         self.player_state(player).map_or(0, |state| state.team)
     }
 
-    /// Whether two players are one, or share a team.
+    /// Whether two players are the same player, or on the same team.
     #[inline]
     pub fn are_allies(&self, a: Player, b: Player) -> bool {
         a == b || self.team(a) != 0 && self.team(a) == self.team(b)
@@ -196,7 +197,7 @@ impl<'w> View<'w> {
         index.map_or(Player::NOBODY, |_| self.state().owner(entity))
     }
 
-    /// An entity's component. A destroyed entity's stay readable until the tick ends.
+    /// An entity's component. A destroyed entity's components stay readable until the tick ends.
     #[inline]
     pub fn get<T: Record>(&self, entity: Entity) -> Option<&T> {
         if_known::<T, _>(self.get_bytes(TypeClaim::of::<T>(), entity)).map(bytemuck::from_bytes)
@@ -240,7 +241,7 @@ impl<'w> View<'w> {
         Some((subject, *bytemuck::from_bytes(payload)))
     }
 
-    /// In how many ticks a timer fires; `None` once it has finished or been cancelled.
+    /// The ticks until a timer fires; `None` once it has finished or been cancelled.
     pub fn ticks_left(&self, timer: Timer) -> Option<u32> {
         let timers = &self.state().timers;
         Some(timers.head(timers.find(timer)?).due_tick.saturating_sub(self.tick()))

@@ -7,21 +7,22 @@ use crate::error::AccessError;
 use crate::game::world::journal::Place;
 use crate::game::world::lock;
 
-/// How far a loop has come. It borrows nothing, so a body in another language may use any pointer
-/// to the tick that it has.
+/// The position of a running loop. It borrows nothing, so a loop body in another language may use
+/// any pointer to the tick that it has.
 pub struct Walk {
     selection: Selection,
     /// The entities that matched when it began, and are still to come.
     matched: Vec<u64>,
     word: usize,
-    /// Whom the code round the loop was running for.
+    /// The entity that the enclosing code was running for.
     outer: Entity,
 }
 
 impl Tick<'_> {
     /// Like [`for_each`](Self::for_each), but `visit` gets the tick and may change anything.
     ///
-    /// The loop skips entities that came to match after it began, and those that no longer do.
+    /// The loop skips entities that started matching after it began, and those that have stopped
+    /// matching.
     pub fn visit<Q: ReadOnly>(&mut self, mut visit: impl FnMut(&mut Self, Entity)) {
         let Some(selection) = self.select::<Q>() else { return };
         let mut walk = self.walk(selection);
@@ -53,7 +54,7 @@ impl Tick<'_> {
     /// Ends a walk, wherever it is.
     #[doc(hidden)]
     pub fn end_walk(&mut self, walk: Walk) {
-        self.world_mut().births.cause.entity = walk.outer;
+        self.world_mut().spawns.cause.entity = walk.outer;
         lock(&self.environment.spare_masks).push(walk.matched);
     }
 
@@ -61,7 +62,7 @@ impl Tick<'_> {
         let mut matched = lock(&self.environment.spare_masks).pop().unwrap_or_default();
         matched.clear();
         matched.extend((0..self.word_count()).map(|word| selection.word(self.state(), word)));
-        Walk { selection, matched, word: 0, outer: self.world().births.cause.entity }
+        Walk { selection, matched, word: 0, outer: self.world().spawns.cause.entity }
     }
 
     #[inline]
@@ -76,7 +77,7 @@ impl Tick<'_> {
             *bits &= *bits - 1;
             if walk.selection.word(self.state(), walk.word) >> bit & 1 == 1 {
                 let entity = self.state().entities.handle(walk.word * 64 + bit);
-                self.world_mut().births.cause.entity = entity;
+                self.world_mut().spawns.cause.entity = entity;
                 return Some(entity);
             }
         }

@@ -16,15 +16,15 @@ use crate::game::definition::{LocalSetting, Phase, Setting, SettingType, System,
 use crate::game::presentation::{
     Audience, BufferFiller, Drawer, FrameBuffer, Sighting, Visibility,
 };
-use crate::game::world::births::Cause;
 use crate::game::world::cache::{Cache, CacheRecipe};
+use crate::game::world::spawns::Cause;
 use crate::game::world::state::PlayerState;
 use crate::input::{Command, Message, PresenceChanged, Rejected};
 use crate::jobs::MAX_THREADS;
 use crate::math::{Random, Transform};
 use crate::reflect::{Record, Ref, Reflect};
 
-/// Rises whenever the library gives another result for the same game and input.
+/// Raise this whenever a change to the library changes the result for the same game and input.
 const SIMULATION_REVISION: u32 = 2;
 
 pub(crate) const TICK_RATE: Setting<i64> = Setting::new("sim.tick_rate");
@@ -32,10 +32,10 @@ pub(crate) const THREADS: LocalSetting<i64> = LocalSetting::new("sim.threads");
 
 pub(super) type DeclaredBody = Body<Vec<(String, Term)>>;
 
-/// Collects modules, settings, content, types and systems. Their order does not show, but a table
-/// comes before its rows, and a type before it is presented.
+/// Collects a game's modules, settings, content, types and systems. The order of the calls does not
+/// matter, except that a table must come before its rows, and a type before it is presented.
 ///
-/// The first mistake is kept, and [`freeze`](Self::freeze) returns it.
+/// The first error is kept, and [`freeze`](Self::freeze) returns it.
 pub struct Builder {
     pub(super) registry: Registry,
     pub(super) error: Option<ConfigError>,
@@ -103,7 +103,7 @@ impl Builder {
         self.error = self.error.take().or(outcome.err());
     }
 
-    /// The first mistake so far.
+    /// The first error so far.
     pub fn error(&self) -> Option<&ConfigError> {
         self.error.as_ref()
     }
@@ -121,21 +121,22 @@ impl Builder {
         self.record(outcome);
     }
 
-    /// Declares a module. Raise `revision` whenever its code gives another result.
+    /// Declares a module. Raise `revision` whenever a change to its code changes its results.
     pub fn module(&mut self, id: &str, revision: u32) {
         let outcome = self.registry.describe("module", id, revision.to_string());
         self.record(outcome);
     }
 
-    /// Declares a module whose older saves [load](crate::SavedSnapshot::load) without being asked to
-    /// migrate. It owns every ID that has the same first word as its own.
+    /// Declares a module whose older saves [load](crate::SavedSnapshot::load) without an explicit
+    /// migration. It owns every ID that starts with the same word as its own.
     pub fn library_module(&mut self, id: &str, revision: u32) {
         let outcome = self.registry.describe("library", id, revision.to_string());
         self.record(outcome);
     }
 
-    /// Adds a digest of a module's source to the fingerprint, so that edited code is refused too.
-    /// A byte-order mark and the style of line ends do not count.
+    /// Adds a digest of a module's source to the fingerprint, so that a peer with edited code is
+    /// refused even if its revision is the same. A byte-order mark and the style of line ends do
+    /// not count.
     pub fn source(&mut self, module: &str, source: &[u8]) {
         let outcome = self.registry.describe_source(module, source);
         self.record(outcome);
@@ -187,7 +188,8 @@ impl Builder {
         self.record(outcome);
     }
 
-    /// Changes a setting or a field of content (`units.rifle.speed`), declared earlier or later.
+    /// Overrides a setting or a field of content (`units.rifle.speed`). It may be declared before
+    /// or after this call.
     pub fn set(&mut self, id: &str, value: &str) {
         self.registry.set(id, value.into());
     }
@@ -222,7 +224,7 @@ impl Builder {
         self.with_schema::<T>(|game, schema| game.declare(kind, schema, audience));
     }
 
-    /// Declares a component. A parallel system's parameters need no declaring.
+    /// Declares a component. Those that a parallel system takes as parameters are declared for you.
     pub fn component<T: Record>(&mut self) {
         self.role::<T>(Kind::Component, None);
     }
@@ -269,7 +271,7 @@ impl Builder {
         self.role::<T>(Kind::SetupPart, None);
     }
 
-    /// Declares a stream of random numbers whose draws disturb no other.
+    /// Declares a stream of random numbers. Drawing from it does not affect other streams.
     pub fn random_stream(&mut self, id: &str) -> Stream {
         let schema = Schema::new(id, Random::ty(), bytemuck::bytes_of(&Random::initial()));
         let outcome = schema.and_then(|schema| self.declare(Kind::Stream, schema, None));
@@ -312,7 +314,7 @@ impl Builder {
         });
     }
 
-    /// Adds a serial system, which may touch anything.
+    /// Adds a serial system, which may read and write any state.
     pub fn system(
         &mut self,
         system: impl Into<System>,
@@ -321,7 +323,7 @@ impl Builder {
         let system = system.into();
         let cause = Cause::new(Key::of(&system.id).0, Entity::NULL);
         let run = move |tick: &mut Tick<'_>| {
-            tick.world_mut().births.cause = cause;
+            tick.world_mut().spawns.cause = cause;
             run(tick);
         };
         self.systems.push((system, Body::Serial(Box::new(run))));
@@ -346,7 +348,7 @@ impl Builder {
     }
 
     /// A [parallel system](Self::parallel_system) that is called for each batch of entities, so
-    /// that it can take caches and settings once for many. How entities are batched varies.
+    /// that it can look up caches and settings once per batch. Batch boundaries vary between runs.
     pub fn batch_system<Q: Query>(
         &mut self,
         system: impl Into<System>,
@@ -370,8 +372,8 @@ impl Builder {
 
     /// Decides what players see: `filter` sets a flag for each sighting that the player can see.
     ///
-    /// Players always see their own entities. Without a filter they see everything, and with
-    /// several, such as a fog's and the game's own, only what all of them show.
+    /// Players always see their own entities. Without a filter they see everything. With several
+    /// filters, such as fog of war and the game's own, they see only what every filter shows.
     pub fn visibility(
         &mut self,
         id: &str,
@@ -383,7 +385,7 @@ impl Builder {
     }
 
     /// Adds a buffer, such as fog, to every frame. `fill` is told the viewer's player, or
-    /// [`Player::NOBODY`] for an observer, and must keep that player's view of the game.
+    /// [`Player::NOBODY`] for an observer, and must write only what that player may know.
     pub fn frame_buffer(
         &mut self,
         id: &str,

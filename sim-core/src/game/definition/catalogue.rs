@@ -64,7 +64,7 @@ impl Kind {
     }
 }
 
-/// Sorted by ID, so the order of registration never shows. A type's position is its slot.
+/// Sorted by ID, so the order of registration does not matter. A type's position is its slot.
 pub(crate) struct Catalogue {
     types: Vec<(Schema, Option<Audience>)>,
     slots: KeyMap,
@@ -80,7 +80,7 @@ impl Catalogue {
         self.slots.get(key).ok_or(AccessError::Unregistered)
     }
 
-    /// The slot of a type, if it is what the caller says.
+    /// The slot of a type, if it matches the caller's description.
     #[inline]
     pub(crate) fn checked_slot(&self, ty: TypeClaim) -> Result<usize, AccessError> {
         let slot = self.slot(ty.key)?;
@@ -100,7 +100,7 @@ impl Catalogue {
         &self.types[slot].0
     }
 
-    /// Who is shown it; `None` if it is not presented.
+    /// Its audience; `None` if it is not presented.
     #[inline]
     pub(crate) fn audience(&self, slot: usize) -> Option<Audience> {
         self.types[slot].1

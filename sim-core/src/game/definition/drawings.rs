@@ -8,10 +8,10 @@ use crate::game::definition::{Builder, Definition};
 use crate::game::presentation::Canvas;
 
 impl Builder {
-    /// Names a debug drawing, for the viewer, `shot` and [`Simulation::draw`]. It runs only when
-    /// one of those asks, and is no part of the fingerprint.
+    /// Registers a debug drawing, for the viewer, `shot` and [`Simulation::draw`]. It runs only
+    /// when one of those asks, and is not part of the fingerprint.
     ///
-    /// `draw` gets a view of what the player sees, or with [`Player::NOBODY`] of everything.
+    /// `draw` gets a view of what the player sees, or of everything for [`Player::NOBODY`].
     ///
     /// [`Simulation::draw`]: crate::Simulation::draw
     pub fn drawing(
@@ -19,7 +19,7 @@ impl Builder {
         id: &str,
         draw: impl Fn(&View<'_>, Player, &mut Canvas) + Send + Sync + 'static,
     ) {
-        // A registry of its own checks the ID's spelling, and keeps it out of the manifest.
+        // A throwaway registry validates the ID without adding it to the manifest.
         self.record(Registry::default().describe("drawing", id, String::new()));
         if self.drawings.insert(id.to_owned(), Box::new(draw)).is_some() {
             self.record(Err(ConfigError::new(id, "duplicate ID: this drawing is declared twice")));

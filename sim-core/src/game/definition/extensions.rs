@@ -1,4 +1,4 @@
-//! What modules tell each other: the hooks and tables that one offers, and others fill.
+//! Data that modules share, such as the hooks that one offers and others register.
 
 use std::any::Any;
 
@@ -21,7 +21,7 @@ impl Builder {
     /// keeps there what other modules register with it, such as hooks.
     ///
     /// It is not in the fingerprint, so a module that changes what it registers must raise its
-    /// revision. Keep entries by ID, so that the order of the calls does not show.
+    /// revision. Keep entries by ID, so that the order of the calls does not matter.
     pub fn extension<T: Any + Default + Send + Sync>(&mut self) -> &mut T {
         if self.extensions.get::<T>().is_none() {
             self.extensions.0.push(Box::new(T::default()));

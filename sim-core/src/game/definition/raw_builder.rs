@@ -8,8 +8,8 @@ use super::{Body, Builder, Definition, Kind};
 use crate::game::access::{Batch, Term, Tick};
 use crate::game::definition::System;
 use crate::game::presentation::Audience;
-use crate::game::world::births::Cause;
 use crate::game::world::cache::CacheRecipe;
+use crate::game::world::spawns::Cause;
 use crate::input::{Command, Message};
 
 /// A page holds 1,024 rows, so a larger component would waste megabytes on one entity.
@@ -123,7 +123,7 @@ impl Builder {
         handler: impl Fn(&mut Tick<'_>, Command<'_, [u8]>) + Send + Sync + 'static,
     ) -> Result<(), ConfigError> {
         let handler = move |tick: &mut Tick<'_>, command: Command<'_, [u8]>| {
-            tick.world_mut().births.cause = Cause::command(command.player(), command.sequence());
+            tick.world_mut().spawns.cause = Cause::command(command.player(), command.sequence());
             handler(tick, command);
         };
         self.command_handlers.insert(schema.id().to_owned(), Box::new(handler));

@@ -1,4 +1,4 @@
-//! The earlier names of a game's types and fields, by which old saves hold them.
+//! The earlier names of a game's types and fields, which old saves still use.
 
 use std::collections::BTreeMap;
 
@@ -8,9 +8,9 @@ use super::Builder;
 
 #[derive(Default)]
 pub(crate) struct Renames {
-    /// Each type's present ID, by an earlier one.
+    /// Maps a type's earlier ID to its current one.
     types: BTreeMap<String, String>,
-    /// Each field's present path, by its type's present ID and an earlier path.
+    /// Maps a type's current ID and a field's earlier path to the field's current path.
     fields: BTreeMap<String, BTreeMap<String, String>>,
 }
 
@@ -56,14 +56,15 @@ impl Renames {
 }
 
 impl Builder {
-    /// Has a [migration](crate::SavedSnapshot::migrate) give the type `new_id` what was saved as `old_id`.
+    /// Declares that the type `new_id` used to be `old_id`, so that a
+    /// [migration](crate::SavedSnapshot::migrate) keeps its saved values.
     pub fn renamed_type(&mut self, old_id: &str, new_id: &str) {
         if self.renames.types.insert(old_id.to_owned(), new_id.to_owned()).is_some() {
             self.record(Err(ConfigError::new(old_id, "it is renamed twice")));
         }
     }
 
-    /// Likewise for a field, such as `weapon.reach`, of the type whose present ID is `id`.
+    /// The same for a field, such as `weapon.reach`. `id` is the current ID of its type.
     pub fn renamed_field(&mut self, id: &str, old_path: &str, new_path: &str) {
         let fields = self.renames.fields.entry(id.to_owned()).or_default();
         if fields.insert(old_path.to_owned(), new_path.to_owned()).is_some() {

@@ -70,7 +70,7 @@ impl<T: SettingType> Setting<T> {
     }
 }
 
-/// A handle to a setting that is this machine's own. Systems cannot read it.
+/// A handle to a local setting, which may differ between machines. Systems cannot read it.
 #[derive(Clone, Copy, Debug)]
 pub struct LocalSetting<T>(pub(crate) Setting<T>);
 

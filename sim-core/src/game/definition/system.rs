@@ -51,7 +51,8 @@ impl System {
         Self { phase, ..self }
     }
 
-    /// Runs it after all systems of its phase that are not last too, and do not wait for it.
+    /// Runs it after the other systems of its phase, except those that are also `last` or must run
+    /// after it.
     pub fn last(self) -> Self {
         Self { is_last: true, ..self }
     }

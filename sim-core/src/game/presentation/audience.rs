@@ -13,9 +13,10 @@ pub enum Audience {
     Owner,
     /// Its owner's team.
     Allies,
-    /// Whoever sees its entity. What has no position is seen by allies, or by all if it has no owner.
+    /// Every player who sees its entity. Without a position, it is shown to its owner's team, or to
+    /// everyone if it has no owner.
     Seen,
-    /// Everyone, even of an entity that they cannot see.
+    /// Every player, even those who cannot see its entity.
     All,
     /// No player and no observer: it is a module's own working state.
     Private,
@@ -28,14 +29,14 @@ pub enum Audience {
 pub struct Sighting {
     /// Where it is.
     pub position: Vector,
-    /// The entity. When an event is asked about, it may be gone already.
+    /// The entity. If the filter is asked about an event, it may already be destroyed.
     pub entity: Entity,
     /// Its owner.
     pub owner: Player,
 }
 
 impl Sighting {
-    /// An entity of `owner`'s at `position`.
+    /// A sighting of `owner`'s entity at `position`.
     pub fn new(entity: Entity, owner: Player, position: Vector) -> Self {
         Self { position, entity, owner }
     }

@@ -22,34 +22,34 @@ pub enum DrawnShape {
         /// The other.
         to: Vector,
     },
-    /// A level circle.
+    /// A horizontal circle.
     Circle {
-        /// Its middle.
+        /// Its centre.
         center: Vector,
-        /// From there to its edge.
+        /// Its radius.
         radius: Fixed,
     },
     /// A sphere.
     Sphere {
-        /// Its middle.
+        /// Its centre.
         center: Vector,
-        /// From there to its surface.
+        /// Its radius.
         radius: Fixed,
     },
     /// A box.
     Box {
-        /// Its middle.
+        /// Its centre.
         center: Vector,
-        /// Half of each side, before it is turned.
+        /// Half the length of each side, before rotation.
         half_size: Vector,
-        /// How it is turned about its middle.
+        /// Its rotation about its centre.
         rotation: Quaternion,
     },
     /// One line of plain text.
     Label {
-        /// Where it belongs.
+        /// Its position.
         at: Vector,
-        /// It has no control characters.
+        /// The text, without control characters.
         text: String,
     },
 }
@@ -60,11 +60,11 @@ pub enum DrawnShape {
 pub struct Drawing {
     /// Each shape with its colour, as `0xRRGGBB`, in the order in which they were drawn.
     pub shapes: Vec<(DrawnShape, u32)>,
-    /// How many more there were than [`MAX_DRAWN_SHAPES`].
+    /// How many shapes were dropped because of [`MAX_DRAWN_SHAPES`].
     pub dropped: u64,
 }
 
-/// Why [`Simulation::draw`](crate::Simulation::draw) gave nothing. The match is unharmed.
+/// Why [`Simulation::draw`](crate::Simulation::draw) failed. The match is not affected.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DrawError {
@@ -81,7 +81,7 @@ pub enum DrawError {
         id: String,
         /// The tick that it was to show.
         tick: u32,
-        /// What it said.
+        /// The code's error message.
         message: String,
     },
 }
@@ -112,7 +112,7 @@ impl Canvas {
         });
     }
 
-    /// A level circle.
+    /// A horizontal circle.
     pub fn circle(&mut self, center: Vector, radius: Fixed, color: u32) {
         self.add(color, || DrawnShape::Circle { center, radius: radius.max(Fixed::ZERO) });
     }
@@ -122,7 +122,7 @@ impl Canvas {
         self.add(color, || DrawnShape::Sphere { center, radius: radius.max(Fixed::ZERO) });
     }
 
-    /// The edges of a box, turned about its middle.
+    /// The edges of a box, rotated about its centre.
     pub fn wire_box(
         &mut self,
         center: Vector,

@@ -18,7 +18,7 @@ pub trait Cache: Any + Send + Sync {
     /// The stable ID.
     const ID: &'static str;
 
-    /// Whether it survives when the world is restored to another moment of the same match. Say so
+    /// Whether it survives when the world is restored to another moment of the same match. Set this
     /// only if it checks each entry against the state before using it.
     const SURVIVES_RESTORE: bool = false;
 
@@ -37,13 +37,14 @@ pub(crate) struct CacheRecipe {
 struct Slot {
     key: Key,
     cache: RwLock<AnyCache>,
-    /// The thread of each [`Loan`], so that one which would wait for itself can panic instead.
+    /// The thread that holds each [`Loan`], so that a thread can panic instead of deadlocking on
+    /// itself.
     holders: Mutex<Vec<usize>>,
 }
 
 pub(crate) struct Caches {
     all: Vec<Slot>,
-    /// How often one has been lent to code that may change it. Only a probe reads it.
+    /// How often a cache has been borrowed by code that may change it. Only a probe reads this.
     loans: AtomicU32,
 }
 
@@ -74,7 +75,7 @@ impl Caches {
         }
     }
 
-    /// As a restore's [`forget`](Self::forget), within a tick. One that is held stays.
+    /// Like [`forget`](Self::forget), but within a tick, so it skips caches that are borrowed.
     pub(crate) fn forget_idle(&self, definition: &Definition) {
         for (slot, recipe) in self.all.iter().zip(&definition.rules().caches) {
             if let Some(mut cache) =
@@ -114,7 +115,7 @@ impl Caches {
 }
 
 impl Slot {
-    /// `None` if another thread is in the way.
+    /// `None` if another thread holds the lock.
     fn take<G>(&self, attempt: Result<G, TryLockError<G>>) -> Option<G> {
         match attempt {
             Ok(guard) => Some(guard),
@@ -134,7 +135,8 @@ fn this_thread() -> usize {
     MARK.with(|mark| std::ptr::from_ref(mark).addr())
 }
 
-/// It lies beside a lock's guard, and so stays on its thread.
+/// Records that a thread has borrowed a cache. It is stored with the lock's guard, so it stays on
+/// that thread.
 struct Loan<'w>(&'w Slot);
 
 impl<'w> Loan<'w> {

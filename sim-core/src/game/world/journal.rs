@@ -8,7 +8,7 @@ use crate::entity::Player;
 use crate::game::definition::{Kind, Rules};
 use crate::storage::{Bits, Column};
 
-/// Something that is about to be written. Types are given by their slots.
+/// A location that is about to be written. Types are identified by their slots.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Place {
     Row { slot: usize, index: usize },
@@ -33,7 +33,7 @@ pub(crate) enum Change {
     Teleported(usize),
 }
 
-/// It is kept only during an attempt, so other code pays one branch for a write.
+/// It records only during an attempt, so other code pays one branch per write.
 #[derive(Default)]
 pub(crate) struct Journal {
     pub(crate) is_kept: bool,
@@ -74,7 +74,7 @@ impl Journal {
         });
     }
 
-    /// Takes back all changes but the first `kept`, the latest first.
+    /// Undoes all changes but the first `kept`, the latest first.
     pub(crate) fn undo(&mut self, kept: usize, state: &mut State, teleported: &mut Bits) {
         for change in self.changes.drain(kept..).rev() {
             match change {

@@ -1,10 +1,10 @@
 //! One running match: its state, and what is derived from it.
 
-pub(crate) mod births;
 pub(crate) mod cache;
 pub(crate) mod events;
 pub(crate) mod journal;
 pub(crate) mod spatial;
+pub(crate) mod spawns;
 pub(crate) mod state;
 pub(crate) mod timers;
 
@@ -18,11 +18,11 @@ use crate::game::probe::Probe;
 use crate::game::setup::Setup;
 use crate::jobs::{Jobs, Threads};
 use crate::storage::Bits;
-use births::Births;
 use cache::Caches;
 use events::EventLog;
 use journal::Journal;
 use spatial::SpatialIndex;
+use spawns::SpawnLog;
 use state::State;
 
 /// What systems change.
@@ -32,7 +32,7 @@ pub(crate) struct World {
     pub(crate) spatial: SpatialIndex,
     /// Entities that jumped in this tick. Only frames read it.
     pub(crate) teleported: Bits,
-    pub(crate) births: Births,
+    pub(crate) spawns: SpawnLog,
     pub(crate) changes: ChangeLog,
     pub(crate) journal: Journal,
     /// Differs between worlds and after each restore, so two frames with the same one are of
@@ -54,7 +54,7 @@ impl World {
             events: EventLog::default(),
             spatial: SpatialIndex::default(),
             teleported: Bits::default(),
-            births: Births::default(),
+            spawns: SpawnLog::default(),
             changes: ChangeLog::default(),
             journal: Journal::default(),
             timeline: new_timeline(),
@@ -62,30 +62,30 @@ impl World {
         }
     }
 
-    /// How many events, effects or removals a busy tick may well have. Buffers are made so large in
-    /// advance, or they would grow a little on many ticks as a fight spreads.
-    pub(crate) fn usual_changes(&self) -> usize {
+    /// An estimate of the events, effects or removals in a busy tick. Buffers are preallocated to
+    /// this size, or they would keep reallocating as a fight spreads.
+    pub(crate) fn expected_changes(&self) -> usize {
         (self.state.entities.generations().len() / 64).next_power_of_two()
     }
 
     pub(crate) fn make_room(&mut self, event_types: usize) {
-        let room = self.usual_changes();
+        let room = self.expected_changes();
         self.events.reserve(room, event_types);
         self.state.removed.reserve(room);
     }
 
-    /// Forgets all that was derived from the state, which has been replaced.
-    pub(crate) fn forget_the_past(&mut self) {
+    /// Clears everything that was derived from the state, after the state has been replaced.
+    pub(crate) fn clear_derived_state(&mut self) {
         self.forget_last_tick();
         self.spatial.invalidate();
-        self.births.forget();
+        self.spawns.forget();
         self.changes.end();
         // A panic may have left an attempt open.
         self.journal = Journal::default();
         (self.timeline, self.sought_tick) = (new_timeline(), None);
     }
 
-    /// Forgets what lasts for only one tick.
+    /// Clears the data that lasts for only one tick.
     pub(crate) fn forget_last_tick(&mut self) {
         self.events.clear();
         self.teleported.clear();

@@ -36,7 +36,7 @@ pub(crate) struct Grid {
     unsorted: Vec<Neighbor>,
     newcomers: Newcomers,
     listed: Bits,
-    /// How many searches of serial code are calling back, perhaps to another language.
+    /// How many searches from serial code are running a callback, perhaps in another language.
     searches: AtomicU32,
 }
 
@@ -89,7 +89,7 @@ impl Grid {
         self.newcomers.visit(min, max, visit) && columns == side && rows == side
     }
 
-    /// Until the result is dropped, nothing may enter the grid.
+    /// Marks a search as running. Nothing may be added to the grid until the result is dropped.
     pub(crate) fn search(&self) -> impl Drop {
         struct Search<'a>(&'a AtomicU32);
         impl Drop for Search<'_> {
@@ -109,7 +109,8 @@ struct Newcomers {
     all: Vec<Neighbor>,
     /// Zero while there are no buckets.
     side: usize,
-    /// The place in `all` of each bucket's newest, and for each newcomer that of the one before it.
+    /// The index in `all` of each bucket's newest entry, and for each entry, the index of the one
+    /// before it.
     heads: Vec<u32>,
     links: Vec<u32>,
 }
@@ -212,7 +213,7 @@ impl SpatialIndex {
         self.fresh.get().map_or(0, |grid| grid.newcomers.all.len())
     }
 
-    /// Forgets all that were admitted but the first `count`.
+    /// Keeps only the first `count` entities that were added since the grid was built.
     pub(crate) fn keep_newcomers(&mut self, count: usize) {
         let Some(grid) = self.fresh.get_mut().filter(|it| it.newcomers.all.len() > count) else {
             return;

@@ -14,7 +14,7 @@ use crate::math::{Random, Transform};
 use crate::record;
 use crate::storage::{Bytes, Column, Entities, Lists, chain};
 
-/// Fewer entities are hashed sooner than another thread wakes.
+/// With fewer entities, hashing takes less time than waking another thread.
 const MIN_SHARED_ENTITIES: usize = 8192;
 
 record! {
@@ -104,9 +104,10 @@ impl State {
         index.map_or(Player::NOBODY, |index| self.entities.owners()[index])
     }
 
-    /// Buries the tick's dead, and zeroes every byte that is not part of a value.
+    /// Frees the entities destroyed in this tick, and zeroes every byte that is not part of a
+    /// value.
     pub(crate) fn end_tick(&mut self, rules: &Rules) {
-        self.entities.bury(|index| {
+        self.entities.free_destroyed(|index| {
             for column in &mut self.columns {
                 if column.remove(index) {
                     column.wipe(index);
@@ -194,7 +195,7 @@ impl State {
         hash
     }
 
-    /// In bytes, leaving out what cannot grow.
+    /// Memory use in bytes, leaving out the parts of fixed size.
     pub(crate) fn memory(&self) -> usize {
         let columns = self.columns.iter().map(Column::memory);
         let lists = self.lists.iter().map(Lists::memory);
@@ -209,7 +210,7 @@ impl State {
         self.lists.iter_mut().for_each(|lists| lists.reserve(Lists::entity_slot(entities)));
     }
 
-    /// Becomes equal to `source`, a state of the same definition, reusing its memory.
+    /// Makes this equal to `source`, a state of the same definition, reusing its memory.
     pub(crate) fn copy_from(&mut self, source: &Self) {
         // A tick that failed half-way leaves removed rows behind.
         for (column, index) in self.removed.drain(..) {

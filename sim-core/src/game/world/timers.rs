@@ -21,7 +21,7 @@ impl Reflect for Timer {
     }
 }
 
-/// The start of a row. The message follows it, padded to eight bytes.
+/// The header of a row. The message follows it, padded to eight bytes.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Head {
@@ -33,7 +33,7 @@ pub(crate) struct Head {
     pub(crate) period_ticks: u32,
 }
 
-/// A table for each type of message, and a row in it.
+/// A timer's location: the table of its message type, and its row there.
 pub(crate) type Place = (usize, usize);
 
 /// The timers of one type of message, by ascending ID.
@@ -77,7 +77,7 @@ impl Timers {
         Self { next_id: 1, tables: rules.catalogue(Kind::Message).schemas().map(table).collect() }
     }
 
-    /// Gives `head` its ID, and returns that with the room for the message.
+    /// Assigns `head` an ID, and returns that ID and the space for the message.
     pub(crate) fn start(&mut self, slot: usize, mut head: Head) -> (Timer, &mut [u8]) {
         head.id = Timer(self.next_id);
         self.next_id += 1;

@@ -8,20 +8,20 @@ use crate::render::frame::ShownColumn;
 use crate::render::{Frame, Pose};
 use crate::storage::Bytes;
 
-/// The entities that only prediction has shown.
+/// Tracks the entities that have been shown as predicted, but not yet confirmed.
 #[derive(Default)]
-pub(super) struct Provisional {
+pub(super) struct PredictedEntities {
     /// What the last frame showed of each entity that the confirmed world did not show.
     shown: BTreeMap<Entity, Appearance>,
     /// Those that the last frame left out.
     withheld: Vec<Entity>,
 }
 
-/// Enough of an entity to tell that its handle has gone to another.
+/// Enough about an entity to detect that its handle now belongs to a different one.
 #[derive(Clone, Copy)]
 struct Appearance {
     owner: Player,
-    /// A bit for each presented component that it has, shared by every 64th.
+    /// A bit for each presented component that it has. Components 64 apart share a bit.
     components: u64,
 }
 
@@ -33,14 +33,14 @@ impl Appearance {
         Self { owner, components: bits.fold(0, |all, bit| all | bit) }
     }
 
-    /// To gain components, or to lose some, is not to become another.
+    /// An entity that has only gained components, or only lost some, still counts as the same.
     fn is_unlike(self, other: Self) -> bool {
         let shared = self.components & other.components;
         self.owner != other.owner || (shared != self.components && shared != other.components)
     }
 }
 
-impl Provisional {
+impl PredictedEntities {
     /// A correction can give a predicted entity's handle to another. The handle is then destroyed in
     /// this frame and appears in the next, so that an engine may take a frame's changes in any order.
     pub(super) fn report_reused_handles(
@@ -91,7 +91,7 @@ impl Frame {
         self.destroyed.sort_unstable();
     }
 
-    /// Tells of an entity as if the last frame had not had it.
+    /// Reports an entity as newly appeared.
     fn reveal(&mut self, entity: Entity) {
         self.destroyed.retain(|gone| *gone != entity);
         self.hidden.retain(|gone| *gone != entity);

@@ -8,33 +8,33 @@ use crate::entity::{Entity, Subject};
 use crate::render::{EventStatus, Frame, FrameEvent};
 use crate::storage::{Bytes, chain};
 
-/// How long confirmed events are remembered, in case a heal runs their ticks again.
+/// How long confirmed events are remembered, in case recovery from a desync reruns their ticks.
 const KEPT_TICKS: u32 = 600;
 
-/// What frames have said of the events of recent ticks.
+/// The events that frames have reported for recent ticks.
 #[derive(Default)]
-pub(super) struct Ledger {
-    ticks: BTreeMap<u32, Told>,
+pub(super) struct EventHistory {
+    ticks: BTreeMap<u32, ReportedTick>,
     /// The furthest that the confirmed world has been.
     settled_tick: u32,
     /// The timeline and tick of the last predicted frame.
     last: (usize, u32),
 }
 
-/// What frames have said of one tick.
+/// The events that frames have reported for one tick.
 #[derive(Default)]
-struct Told {
-    /// Every key that was given. A cancelled one is never given again.
+struct ReportedTick {
+    /// Every key that has been assigned. A cancelled key is never reused.
     keys: BTreeSet<u64>,
     /// The confirmed world's own keys for the events that it has reported.
     confirmed: BTreeSet<u64>,
-    awaited: Vec<Awaited>,
+    awaited: Vec<PendingEvent>,
 }
 
-struct Awaited {
-    /// As it was predicted, and would be cancelled.
+struct PendingEvent {
+    /// The event as first predicted, which is how a cancellation would report it.
     shown: (FrameEvent, Vec<u8>),
-    /// As its tick last gave it.
+    /// Its subject when its tick last ran.
     subject: Subject,
     payload: Vec<u8>,
 }
@@ -52,14 +52,14 @@ impl Delivery {
         self.events.push(FrameEvent { key, status, payload, ..*event });
     }
 
-    fn cancel(&mut self, awaited: impl IntoIterator<Item = Awaited>) {
-        for Awaited { shown: (event, payload), .. } in awaited {
+    fn cancel(&mut self, awaited: impl IntoIterator<Item = PendingEvent>) {
+        for PendingEvent { shown: (event, payload), .. } in awaited {
             self.push(&event, &payload, event.key, EventStatus::Cancelled);
         }
     }
 }
 
-impl Ledger {
+impl EventHistory {
     /// Replaces the events of `predicted` with those that the player is to be told of.
     pub(super) fn merge(&mut self, confirmed: &Frame, predicted: &mut Frame, lineage: &Lineage) {
         let awaited = self.ticks.values_mut().flat_map(|told| &mut told.awaited);
@@ -75,7 +75,7 @@ impl Ledger {
         let oldest = self.settled_tick.saturating_sub(KEPT_TICKS);
         for events in frame.events_by_tick().filter(|events| events[0].tick >= oldest) {
             let told = self.ticks.entry(events[0].tick).or_default();
-            let partners = told.take_partners(frame, events);
+            let partners = told.take_matches(frame, events);
             for (event, partner) in events.iter().zip(partners) {
                 if told.confirmed.insert(event.key) {
                     let key = partner.map_or_else(|| told.new_key(event), |it| it.shown.0.key);
@@ -92,8 +92,8 @@ impl Ledger {
 
     fn predict(&mut self, frame: &Frame, delivery: &mut Delivery) {
         let (timeline, last_tick) =
-            std::mem::replace(&mut self.last, (frame.past.timeline, frame.tick));
-        let known_tick = if timeline == frame.past.timeline { last_tick } else { 0 };
+            std::mem::replace(&mut self.last, (frame.prediction_info.timeline, frame.tick));
+        let known_tick = if timeline == frame.prediction_info.timeline { last_tick } else { 0 };
         // A full queue has lost the newest events, whose absence therefore says nothing.
         let complete_tick = match frame.dropped_events {
             0 => frame.tick,
@@ -104,7 +104,7 @@ impl Ledger {
             while ticks.next_if(|events| events[0].tick < tick).is_some() {}
             let events = ticks.next_if(|events| events[0].tick == tick).unwrap_or_default();
             let told = self.ticks.entry(tick).or_default();
-            let partners = told.take_partners(frame, events);
+            let partners = told.take_matches(frame, events);
             if tick <= complete_tick {
                 delivery.cancel(std::mem::take(&mut told.awaited));
             }
@@ -115,15 +115,15 @@ impl Ledger {
                     delivery.push(event, &payload, key, EventStatus::Predicted);
                     (FrameEvent { key, ..event.clone() }, payload.clone())
                 });
-                told.awaited.push(Awaited { shown, subject: event.subject, payload });
+                told.awaited.push(PendingEvent { shown, subject: event.subject, payload });
             }
         }
     }
 }
 
-impl Told {
-    /// For each of this tick's `events`, takes out the awaited one that it is.
-    fn take_partners(&mut self, frame: &Frame, events: &[FrameEvent]) -> Vec<Option<Awaited>> {
+impl ReportedTick {
+    /// For each of this tick's `events`, removes and returns the predicted event that matches it.
+    fn take_matches(&mut self, frame: &Frame, events: &[FrameEvent]) -> Vec<Option<PendingEvent>> {
         let before: Vec<Version> =
             self.awaited.iter().map(|it| (it.shown.0.ty, it.subject, &*it.payload)).collect();
         let now: Vec<_> = events.iter().map(|it| (it.ty, it.subject, frame.payload(it))).collect();
@@ -134,7 +134,7 @@ impl Told {
         partners
     }
 
-    /// The event's own key, unless another has had it.
+    /// The event's own key, unless another event has already used it.
     fn new_key(&mut self, event: &FrameEvent) -> u64 {
         let mut key = event.key;
         while !self.keys.insert(key) {
@@ -144,8 +144,8 @@ impl Told {
     }
 }
 
-impl Awaited {
-    /// Gives the entities that it names their present handles.
+impl PendingEvent {
+    /// Updates the entity handles in the event to their current values.
     fn follow(&mut self, lineage: &Lineage, frame: &Frame) {
         if let Subject::Entity(entity) = &mut self.subject {
             *entity = lineage.present_handle(*entity);

@@ -1,14 +1,14 @@
-//! What a correction has done to the handles of predicted entities.
+//! How a rollback has changed the handles of predicted entities.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::entity::Entity;
-use crate::game::world::births::Origin;
+use crate::game::world::spawns::Origin;
 use crate::render::Frame;
 
 /// The entities that the last frame's predicted ticks spawned.
 #[derive(Default)]
-pub(super) struct PredictedBirths {
+pub(super) struct PredictedSpawns {
     confirmed_tick: u32,
     handles: BTreeMap<Origin, Entity>,
 }
@@ -16,7 +16,7 @@ pub(super) struct PredictedBirths {
 /// The changes since the last frame.
 #[derive(Default)]
 pub(super) struct Lineage {
-    /// For a handle of the last frame, the other one that its entity has now.
+    /// Maps an entity's handle in the last frame to its handle now.
     renamed: BTreeMap<Entity, Entity>,
     /// Handles that have gone to another entity.
     reused: BTreeSet<Entity>,
@@ -34,9 +34,9 @@ impl Lineage {
     }
 }
 
-impl PredictedBirths {
+impl PredictedSpawns {
     pub(super) fn follow(&mut self, confirmed: &Frame, predicted: &Frame) -> Lineage {
-        let handles = born_after(predicted, confirmed.tick).collect();
+        let handles = spawned_after(predicted, confirmed.tick).collect();
         let earlier = std::mem::replace(&mut self.handles, handles);
         let since = std::mem::replace(&mut self.confirmed_tick, confirmed.tick);
         let mut lineage = Lineage::default();
@@ -44,12 +44,13 @@ impl PredictedBirths {
             return lineage;
         }
         let mut now = self.handles.clone();
-        now.extend(born_after(confirmed, since));
+        now.extend(spawned_after(confirmed, since));
         let origins: BTreeMap<_, _> = now.iter().map(|(origin, handle)| (handle, origin)).collect();
         for (origin, &handle) in &earlier {
             let renamed = now.get(origin).filter(|present| **present != handle);
             lineage.renamed.extend(renamed.map(|present| (handle, *present)));
-            // One that the same code spawns on another tick is taken to be the same, but late.
+            // An entity that the same code spawns on another tick counts as the same one, spawned
+            // late.
             let is_another = |holder: &&Origin| {
                 *holder != origin
                     && (holder.cause != origin.cause
@@ -64,7 +65,7 @@ impl PredictedBirths {
     }
 }
 
-fn born_after(frame: &Frame, tick: u32) -> impl Iterator<Item = (Origin, Entity)> {
-    let ticks = frame.past.births.iter().filter(move |(born, _)| *born > tick);
+fn spawned_after(frame: &Frame, tick: u32) -> impl Iterator<Item = (Origin, Entity)> {
+    let ticks = frame.prediction_info.spawns.iter().filter(move |(born, _)| *born > tick);
     ticks.flat_map(|(_, spawned)| spawned.iter().copied())
 }

@@ -1,4 +1,4 @@
-//! Which of a tick's events is which, once the tick has run again.
+//! Matches a tick's events before and after a rollback.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,7 +9,8 @@ use crate::render::Frame;
 use crate::render::frame::rank;
 use samestep_config::Key;
 
-/// How many places to each side an event's corrected form is looked for. It keeps the cost linear.
+/// How many positions to each side to search for an event's corrected form. It keeps the cost
+/// linear.
 const REACH: usize = 32;
 
 /// An event's type, subject and payload.
@@ -18,7 +19,8 @@ pub(super) type Version<'a> = (Key, Subject, &'a [u8]);
 /// An event's place in its tick, and its payload.
 type Placed<'a> = (usize, &'a [u8]);
 
-/// For each of `now`, the one of `before` that it is. Only events of one type and subject are paired.
+/// For each event in `now`, the index of its match in `before`. Only events of the same type and
+/// subject are paired.
 pub(super) fn pair(before: &[Version], now: &[Version], frame: &Frame) -> Vec<Option<usize>> {
     let mut partners = vec![None; now.len()];
     if before.is_empty() {
@@ -74,7 +76,8 @@ impl Unpaired<'_> {
         self.take(pairs);
     }
 
-    /// The most alike go first: by their equal fields, then by how little the others differ.
+    /// Pairs the most similar events first: by their equal fields, then by how little the others
+    /// differ.
     fn pair_alike(&mut self, ty: &EventType) {
         let mut pairs = Vec::new();
         for (old, (_, was)) in self.before.iter().enumerate() {

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use crate::entity::{Entity, Player};
 use crate::storage::chain;
 
-/// Twice as far as a client can predict.
+/// Twice the number of ticks that a client can predict.
 const KEPT_TICKS: u32 = 128;
 
 /// The game code that is running.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cause {
-    /// Stands for a system, a type of message from a sender, or one command.
+    /// Identifies a system, a type of message from a sender, or one command.
     code: u64,
-    /// Whom it is running for, if anyone.
+    /// The entity that it is running for, if any.
     pub(crate) entity: Entity,
     /// A command runs once, so it is the same cause on whichever tick it lands.
     is_command: bool,
@@ -32,7 +32,7 @@ impl Cause {
     }
 }
 
-/// Names an entity without its handle.
+/// Identifies an entity by how it was spawned, since a rollback can change its handle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Origin {
     /// The hash of its [`Cause`] and its first owner.
@@ -47,15 +47,15 @@ pub(crate) struct Origin {
 pub(crate) type Spawned = (u32, Arc<[(Origin, Entity)]>);
 
 #[derive(Default)]
-pub(crate) struct Births {
-    /// Only frames read them, so a world without viewers keeps none.
+pub(crate) struct SpawnLog {
+    /// Only frames read spawn records, so a world without viewers keeps none.
     pub(crate) are_kept: bool,
     pub(crate) cause: Cause,
     this_tick: Vec<(Origin, Entity)>,
     pub(crate) recent: VecDeque<Spawned>,
 }
 
-impl Births {
+impl SpawnLog {
     #[inline]
     pub(crate) fn record(&mut self, entity: Entity, owner: Player, tick: u32) {
         if self.are_kept && tick > 0 && !entity.is_null() {

@@ -1,16 +1,16 @@
-//! Which recent spawns a player's frames may tell prediction of.
+//! Tracks which recent spawns a player has seen, since frames may tell prediction only about those.
 
 use std::collections::BTreeMap;
 
 use crate::entity::{Entity, Player, Subject};
 use crate::game::access::View;
-use crate::game::world::births::{Origin, Spawned};
+use crate::game::world::spawns::{Origin, Spawned};
 use crate::render::Frame;
 
 /// Sorts a world's recent spawns into those that one player has been shown, and the rest.
 #[derive(Default)]
-pub(super) struct KnownBirths {
-    /// The timeline and tick up to which they are sorted.
+pub(super) struct KnownSpawns {
+    /// The timeline and tick up to which spawns have been sorted.
     sorted: (usize, u32),
     shown: Vec<Spawned>,
     unseen: BTreeMap<Entity, (u32, Origin)>,
@@ -18,10 +18,10 @@ pub(super) struct KnownBirths {
     unseen_when_pruned: usize,
 }
 
-impl KnownBirths {
+impl KnownSpawns {
     /// The recent spawns that `frame` or an earlier one has shown, by a pose or in an event.
     pub(super) fn update(&mut self, view: &View<'_>, frame: &Frame) -> Vec<Spawned> {
-        let (recent, timeline) = (&view.world().births.recent, view.world().timeline);
+        let (recent, timeline) = (&view.world().spawns.recent, view.world().timeline);
         if view.rules.visibility.is_empty() || frame.player == Player::NOBODY {
             return recent.iter().cloned().collect();
         }
@@ -52,7 +52,7 @@ impl KnownBirths {
 
     fn forget_before(&mut self, oldest: u32) {
         self.shown.retain(|(tick, _)| *tick >= oldest);
-        // Waiting until they have doubled keeps the cost of a frame to its own spawns.
+        // Pruning only once they have doubled keeps a frame's cost proportional to its own spawns.
         if self.unseen.len() > 2 * self.unseen_when_pruned {
             self.unseen.retain(|_, (tick, _)| *tick >= oldest);
             self.unseen_when_pruned = self.unseen.len();
@@ -91,8 +91,8 @@ mod tests {
         let viewer = simulation.open_viewer(Player(1), 8).unwrap();
         let counts = [(); 4].map(|()| {
             simulation.step().unwrap();
-            let births = simulation.take_frame(viewer).unwrap().past.births;
-            births.iter().map(|(_, spawned)| spawned.len()).sum::<usize>()
+            let spawns = simulation.take_frame(viewer).unwrap().prediction_info.spawns;
+            spawns.iter().map(|(_, spawned)| spawned.len()).sum::<usize>()
         });
         assert_eq!(counts, [1, 1, 2, 2]);
     }

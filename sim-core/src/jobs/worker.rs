@@ -1,9 +1,9 @@
-//! A thread of the pool. Dropping one waits for its end, so none outlives the code of a plugin.
+//! A worker thread of the pool. Dropping it joins the thread, so none outlives a plugin's code.
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub(super) use glibc::Helper;
+pub(super) use glibc::Worker;
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub(super) use standard::Helper;
+pub(super) use standard::Worker;
 
 /// `std::thread` leaves a thread-local destructor on the thread that starts another, and glibc
 /// does not unload a library while one of its destructors waits.
@@ -16,9 +16,9 @@ mod glibc {
 
     use rayon_core::ThreadBuilder;
 
-    pub(crate) struct Helper(libc::pthread_t);
+    pub(crate) struct Worker(libc::pthread_t);
 
-    impl Helper {
+    impl Worker {
         pub(crate) fn start(worker: ThreadBuilder) -> io::Result<Self> {
             extern "C" fn run(worker: *mut c_void) -> *mut c_void {
                 // SAFETY: `start` gave up this box to this thread.
@@ -40,7 +40,7 @@ mod glibc {
         }
     }
 
-    impl Drop for Helper {
+    impl Drop for Worker {
         fn drop(&mut self) {
             // SAFETY: the thread was started joinable, and only this joins it.
             unsafe { libc::pthread_join(self.0, null_mut()) };
@@ -52,16 +52,16 @@ mod glibc {
 mod standard {
     use std::thread::{Builder, JoinHandle};
 
-    pub(crate) struct Helper(Option<JoinHandle<()>>);
+    pub(crate) struct Worker(Option<JoinHandle<()>>);
 
-    impl Helper {
+    impl Worker {
         pub(crate) fn start(worker: rayon_core::ThreadBuilder) -> std::io::Result<Self> {
             let thread = Builder::new().name(worker.name().unwrap_or_default().to_owned());
             thread.spawn(|| worker.run()).map(|thread| Self(Some(thread)))
         }
     }
 
-    impl Drop for Helper {
+    impl Drop for Worker {
         fn drop(&mut self) {
             _ = self.0.take().map(JoinHandle::join);
         }
