@@ -1,6 +1,6 @@
 //! The name that an authority gives to a connection.
 
-/// Names one connection to an authority. None is used twice.
+/// Identifies one connection to an authority. It is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Connection(pub(crate) u64);
 

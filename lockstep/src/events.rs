@@ -1,4 +1,4 @@
-//! What the two state machines tell their owners.
+//! The events that a client and an authority report.
 
 use std::collections::VecDeque;
 
@@ -28,12 +28,13 @@ pub enum Evidence {
 pub struct Desync {
     /// The first bad tick.
     pub tick: u32,
-    /// The seats that were shown to be wrong. None if the desync is unresolved, or if it is a
-    /// client without a seat that has strayed.
+    /// The seats that were shown to be wrong. Empty if the desync is unresolved, or if only a
+    /// client without a seat diverged.
     #[serde(with = "players")]
     pub minority: Vec<Player>,
-    /// Whether there is no evidence, so that nobody's state is replaced. The desync is then
-    /// unresolved, unless it is of the first hashes: then `minority` is refused.
+    /// Whether nothing shows which side is wrong, so that nobody's state is replaced. The desync is
+    /// then unresolved. The exception is a desync on the match's first tick, where `minority` is
+    /// refused.
     pub was_tie: bool,
     /// What showed them to be wrong, unless the desync is unresolved.
     pub evidence: Option<Evidence>,
@@ -49,8 +50,8 @@ pub enum ClientEvent {
     Unseated(Player),
     /// [`Client::seats`](crate::Client::seats) or the host has changed.
     SeatsChanged,
-    /// Play goes on from its world at this tick: the match's first, its own after a reconnection,
-    /// or a peer's after a rejoin or a desync.
+    /// The client has a world at this tick, and play continues from it. It is the match's first
+    /// state, the client's own after a reconnection, or a peer's after a rejoin or a desync.
     Loaded(u32),
     /// The match was paused or resumed, or its speed changed.
     #[non_exhaustive]
@@ -62,7 +63,7 @@ pub enum ClientEvent {
         /// Its speed now.
         speed_percent: u32,
     },
-    /// The match waits for these players; for none once it goes on.
+    /// The match is waiting for these players. The list is empty when it continues.
     Waiting(Vec<Player>),
     /// Hashes differed. With it comes this peer's bundle: its state at that tick, to compare with
     /// another's, with [notes](SavedSnapshot::desync_notes). If that state was not kept, it
@@ -72,7 +73,7 @@ pub enum ClientEvent {
     BotFailed(Player, String),
     /// The connection is over. The client keeps its world, and can reconnect.
     Closed(Reason),
-    /// So many spectators watch from now on.
+    /// The number of spectators has changed to this.
     Spectators(u32),
     /// The connection to a relay was lost, and its link is making a new one. `Loaded` follows when
     /// play goes on, or `Closed` when the link gives up.
@@ -83,11 +84,11 @@ pub enum ClientEvent {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AuthorityEvent {
-    /// A connection was admitted to these seats; to none as a spectator.
+    /// A connection was admitted to these seats. A spectator has none.
     Joined(Connection, Vec<Player>),
     /// All agree on the first hash, and play begins.
     Started,
-    /// The match waits for these players; for none once it goes on.
+    /// The match is waiting for these players. The list is empty when it continues.
     Waiting(Vec<Player>),
     /// Hashes differed.
     Desync(Desync),

@@ -1,4 +1,4 @@
-//! What one connection may cost. Passing a limit closes that connection and no other.
+//! What one connection may cost. Exceeding a limit closes that connection and no other.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -7,14 +7,15 @@ use std::time::Duration;
 pub const MAX_CONNECTIONS: usize = 128;
 /// Spectators in one match.
 pub const MAX_SPECTATORS: usize = 64;
-/// The sizes that packets can be cut to. Any size up to the largest is accepted from a peer.
+/// The valid values for the largest packet to send. Any size up to the top of the range is accepted
+/// from a peer.
 pub const PACKET_BYTES: RangeInclusive<usize> = 128..=65_000;
-/// Packets a second, beyond uploads and one for each packet sent to the peer. Twice as many may
-/// come at once.
+/// Packets per second, not counting uploads or one reply to each packet sent to the peer. A burst
+/// may be twice as large.
 pub const MAX_PACKETS_PER_SECOND: u32 = 5_000;
-/// Pauses, seat choices and the like a second. Twice as many may come at once.
+/// Requests per second, such as pauses and seat choices. A burst may be twice as large.
 pub const MAX_REQUESTS_PER_SECOND: u32 = 20;
-/// The entities that one client's commands name in a second. Twice as many may come at once.
+/// Entities that one client's commands name per second. A burst may be twice as large.
 pub const MAX_ENTITIES_PER_SECOND: u32 = 4_000_000;
 /// The first message of a client, which holds its manifest.
 pub const MAX_HELLO_BYTES: usize = 4 << 20;
@@ -36,7 +37,7 @@ pub const MAX_TICK_BYTES: usize = 32 << 10;
 pub const MAX_INPUT_DELAY_TICKS: u32 = 64;
 /// How far a client may predict. Input is never addressed further ahead.
 pub const MAX_PREDICTION_TICKS: u32 = MAX_INPUT_DELAY_TICKS;
-/// The shortest timeout. With less, the silence between a sound peer's heartbeats could close it.
+/// The shortest timeout. With less, the silence between a healthy peer's heartbeats could close it.
 pub const MIN_TIMEOUT: Duration = Duration::from_millis(200);
 /// How far a client may fall behind.
 pub const MAX_LAG_TICKS: u32 = 6_000;

@@ -76,18 +76,18 @@ impl SimulatedNetwork {
         self.machines.len() - 1
     }
 
-    /// Lets none of a client's new packets through, either way, for a while.
+    /// Blocks all of a client's new packets, in both directions, for a while.
     pub fn partition(&mut self, client: usize, length: Duration) {
         let Machine { up, down, .. } = &mut self.machines[client];
         (up.cut_until, down.cut_until) = (self.now + length, self.now + length);
     }
 
-    /// Has a client run no tick after this one, as if it were stuck, while its link lives on.
+    /// Makes a client run no tick after this one, as if it were stuck, while its link stays open.
     pub fn stop_at(&mut self, client: usize, tick: u32) {
         self.machines[client].last_tick = tick;
     }
 
-    /// Loses a client's connection without a word, with all that is on it, and makes a new one.
+    /// Silently drops a client's connection and the packets in flight, and makes a new one.
     pub fn reconnect(&mut self, client: usize) {
         let machine = &mut self.machines[client];
         (machine.up, machine.down) = Default::default();
@@ -95,21 +95,21 @@ impl SimulatedNetwork {
         machine.client.reconnect(self.now);
     }
 
-    /// Kills the authority without a word, and starts a new one that knows nothing. What the old
-    /// one has sent still arrives. Each client must [`reconnect`](Self::reconnect).
+    /// Kills the authority silently, and starts a new, empty one. What the old one has sent still
+    /// arrives. Each client must [`reconnect`](Self::reconnect).
     pub fn replace_authority(&mut self) {
         self.authority = seeded_authority(self.random.below(u32::MAX).into());
         self.machines.iter_mut().for_each(|machine| machine.connection = None);
     }
 
-    /// Says what a client that has just joined or reconnected may do.
+    /// Sets what a client that has just joined or reconnected may do.
     pub fn set_rights(&mut self, client: usize, rights: Rights) {
         if let Some(connection) = self.machines[client].connection {
             self.authority.set_rights(connection, rights);
         }
     }
 
-    /// Has a client's process do nothing at all for a while, as when it loads a level.
+    /// Freezes a client's process for a while, as when it loads a level.
     pub fn freeze(&mut self, client: usize, length: Duration) {
         self.machines[client].next_frame = self.now + length;
     }

@@ -69,14 +69,14 @@ impl MatchOptions {
     }
 }
 
-/// What an authority's owner lets one connection do. By default it may take any seat, and
-/// without one has no power.
+/// What an authority's owner lets one connection do. By default it may take any seat, and has no
+/// rights without one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rights {
     /// The seats that it may take; `None` is any.
     pub seats: Option<Vec<Player>>,
-    /// Whether it may watch without the host's leave.
+    /// Whether it may watch without the host's permission.
     pub may_watch: bool,
     /// Whether it may offer the match and be its host without a seat, as a dedicated server does.
     pub may_host: bool,
@@ -98,7 +98,7 @@ impl fmt::Debug for Token {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SeatClaim {
-    /// Which; [`Player::NOBODY`] is the lowest free one.
+    /// The seat's player; [`Player::NOBODY`] asks for the lowest free seat.
     pub player: Player,
     /// Proof that it was this client's before.
     pub token: Option<Token>,
@@ -113,11 +113,11 @@ impl SeatClaim {
     }
 }
 
-/// One end of a connection. The two ends need not agree.
+/// The options for one end of a connection. The two ends need not agree.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct LinkOptions {
-    /// The largest packet to send, 1,100 by default, held within
+    /// The largest packet to send, 1,100 by default, clamped to
     /// [`PACKET_BYTES`](crate::limits::PACKET_BYTES).
     pub packet_bytes: usize,
     /// How long the peer may be silent, not read, or take to say hello. The default is 10 seconds,
@@ -132,7 +132,7 @@ impl Default for LinkOptions {
 }
 
 impl LinkOptions {
-    /// Why every connection with these options would be closed at once, if it would.
+    /// Returns an error if every connection with these options would be closed at once.
     pub fn check(&self) -> Result<(), Reason> {
         let (given, least) = (self.timeout.as_micros(), MIN_TIMEOUT.as_millis());
         let cause = || format!("a timeout of {given} microseconds is under the least, {least} ms");
@@ -146,27 +146,29 @@ impl LinkOptions {
 pub struct ClientOptions {
     /// The seats to take: any one by default, and none for a spectator.
     pub seats: Vec<SeatClaim>,
-    /// The host's becomes the match's.
+    /// The password to join with. The host's password becomes the match's.
     pub password: String,
-    /// Without one, a client that arrives first is refused.
+    /// The match to offer if this client arrives first. Without one, a client that arrives first is
+    /// refused.
     pub offer: Option<MatchOptions>,
     /// How far frames may run ahead of the confirmed world. The default, 0, is no prediction,
     /// and the most is 64.
     ///
-    /// They never run past the tick that new input is for. So a player feels the
-    /// [input delay](crate::ClientStatus::input_delay_ticks) less this, or no delay if this is more.
+    /// Frames never run past the tick that new input is for. So the delay that a player feels is
+    /// the [input delay](crate::ClientStatus::input_delay_ticks) minus this, or none if this is
+    /// larger.
     pub prediction_ticks: u32,
     /// How many states are kept while their hashes await a verdict; 32 by default. Any other is
     /// computed again if it is needed.
     pub kept_states: usize,
-    /// Packet size and patience.
+    /// Packet size and timeout.
     pub link: LinkOptions,
     /// The most memory that kept states take; 256 MiB by default. Four are kept in any case.
     pub kept_bytes: usize,
     /// Whether its hashes decide desyncs. It needs [`Rights::may_referee`], and usually has no seat.
     pub is_referee: bool,
-    /// How soon [smoothed poses](samestep_core::Frame::smoothed_pose) make up half of a correction;
-    /// 75 ms by default, and at most 10 s. With zero they jump.
+    /// The time in which [smoothed poses](samestep_core::Frame::smoothed_pose) cover half of a
+    /// correction; 75 ms by default, and at most 10 s. With zero they jump.
     pub correction_half_life: Duration,
 }
 
@@ -187,7 +189,7 @@ impl Default for ClientOptions {
 }
 
 impl ClientOptions {
-    /// Why a client with these options would close at once, if it would.
+    /// Returns an error if a client with these options would close at once.
     pub fn check(&self) -> Result<(), Reason> {
         let (ticks, most) = (self.prediction_ticks as usize, MAX_PREDICTION_TICKS as usize);
         Reason::within(ticks, most, "prediction ticks")?;

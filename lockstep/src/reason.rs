@@ -43,7 +43,7 @@ pub enum Reason {
     /// The peer broke the protocol.
     #[error("malformed: {0}")]
     Malformed(String),
-    /// One of the limits in `docs/limits.md` was passed.
+    /// One of the limits in `docs/limits.md` was exceeded.
     #[error("over the limit on {0}")]
     Limit(String),
     /// Joining or loading was not finished in time.
@@ -85,8 +85,8 @@ pub enum Reason {
     /// It came to resume its match, and the authority runs a different one.
     #[error("another match is being played here")]
     OtherMatch,
-    /// The match has gone on in a way that this client's world cannot follow. It keeps its world. If
-    /// it reconnects once more, it takes the match's state instead.
+    /// The match has continued with different ticks from this client's. The client keeps its world.
+    /// If it reconnects once more, it loads the match's state instead.
     #[error("the match has gone on in another way than this client's world")]
     Forked,
 }

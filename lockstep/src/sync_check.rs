@@ -14,14 +14,15 @@ use crate::pipe::Conditions;
 
 const VERDICT_TIME: Duration = Duration::from_secs(1);
 const LISTED_DIFFERENCES: usize = 20;
-/// How long after their verdicts states are kept, since the others never hear of a stray spectator.
+/// How long states are kept after their verdicts, since the others are never told that a spectator
+/// diverged.
 const HINDSIGHT_TICKS: u32 = 256;
 
 /// What [`sync_check`] plays.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SyncOptions {
-    /// Of the network's faults.
+    /// The seed of the network's faults.
     pub seed: u64,
     /// How many ticks must be agreed; 200 by default.
     pub ticks: u32,
@@ -59,7 +60,7 @@ impl Default for SyncOptions {
 }
 
 impl SyncOptions {
-    /// Why no check can be played with these options, if none can.
+    /// Why these options are invalid, if they are.
     #[doc(hidden)]
     pub fn mistake(&self, game: &Definition, setup: &Setup) -> Option<String> {
         if !(2..=MAX_SYNC_CLIENTS).contains(&self.clients.len()) {
@@ -96,7 +97,7 @@ pub struct SyncReport {
     pub diverged_at: Option<u32>,
     /// How two clients' states differed on that tick. Empty if they could no longer be had.
     pub comparison: Comparison,
-    /// For each client, how many ticks were due before they had arrived.
+    /// For each client, how many ticks were due before their input had arrived.
     pub stalls: Vec<u32>,
     /// What stopped the check, if it was not a desync.
     pub failure: Option<String>,

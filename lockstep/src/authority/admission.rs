@@ -1,4 +1,4 @@
-//! Who may join, and from where in the match they go on.
+//! Decides who may join, and at which tick they start or resume.
 
 use std::time::Duration;
 
@@ -20,7 +20,8 @@ impl Reference {
 impl Authority {
     pub(super) fn serve_queue(&mut self, now: Duration) {
         let mut queue = self.connections(|peer| matches!(peer.stage, Stage::Queued(..)));
-        // Whether a client must give up ticks depends on how many are here that need not.
+        // Clients that can resume go first: their number decides whether the others must discard
+        // ticks.
         queue.sort_by_key(|connection| {
             let account = self.peers[connection].hello().and_then(|hello| hello.account.as_ref());
             account.is_some_and(|account| !self.has_ticks_of(account))
@@ -58,7 +59,7 @@ impl Authority {
                 self.peer(from).enter(Stage::Gathered(hello), None);
                 Ok(())
             }
-            (_, Some(account)) if self.is_outdone_by(account, &hello) => {
+            (_, Some(account)) if self.should_rebuild_for(account, &hello) => {
                 self.check_credentials(&hello)?;
                 self.begin_gathering(from, hello)
             }
@@ -68,7 +69,8 @@ impl Authority {
 
     pub(super) fn check_credentials(&self, hello: &Hello) -> Result<(), Reason> {
         let reference = self.reference.as_ref().ok_or(Reason::NoMatch)?;
-        // First, so that a stranger learns nothing of the game. The comparison takes constant time.
+        // Checked first, so that a client without the password learns nothing about the game. The
+        // comparison takes constant time.
         if reference.password != hello.password {
             return Err(Reason::Password);
         }
@@ -80,7 +82,7 @@ impl Authority {
         )
     }
 
-    /// Whether it would be a mere spectator, if it may come in at all.
+    /// Checks that the client may join, and returns whether it would be only a spectator.
     fn check_role(&self, from: Connection, hello: &Hello) -> Result<bool, Reason> {
         let rights = &self.peers[&from].rights;
         if !hello.claims.is_empty() || hello.is_referee || rights.may_host {
@@ -105,7 +107,7 @@ impl Authority {
         let players = self.find_seats(from, &hello)?;
         let is_forked = hello.account.as_ref().is_some_and(|account| !self.has_ticks_of(account));
         if !is_spectator
-            && hello.account.as_ref().is_some_and(|one| self.would_wrong(one, &players))
+            && hello.account.as_ref().is_some_and(|one| self.would_discard_ticks(one, &players))
         {
             return self.hold_fork(from, hello);
         }
@@ -156,26 +158,28 @@ impl Authority {
         }
     }
 
-    /// Lets a returning client play on in its own world, if the ticks that it missed are still here.
+    /// Lets a returning client keep its own world, if the ticks that it missed are still in the
+    /// log.
     fn continue_from(&mut self, from: Connection, account: &Account) {
         if !self.can_continue(account) {
             return;
         }
         let first_hash = account.first.max(self.log.first());
         let is_near = account.last + MAX_INPUT_DELAY_TICKS > self.log.closed();
-        let news = self.log.desyncs.iter().filter(|desync| desync.tick >= account.first);
-        let news = news.cloned().collect();
+        let pending_desyncs = self.log.desyncs.iter().filter(|desync| desync.tick >= account.first);
+        let pending_desyncs = pending_desyncs.cloned().collect();
         let unresolved_tick = account.roster.unresolved_tick.map(|tick| tick.min(account.last));
         self.unresolved_tick = self.unresolved_tick.or(unresolved_tick);
         let peer = self.peer(from);
         peer.play(first_hash, account.last);
-        (peer.is_caught_up, peer.is_present, peer.is_copy) = (is_near, is_near, account.is_copy);
-        (peer.keeps_from, peer.news) = (account.first, news);
-        peer.is_apart = unresolved_tick.is_some();
+        (peer.is_caught_up, peer.is_present, peer.has_unproven_state) =
+            (is_near, is_near, account.has_unproven_state);
+        (peer.keeps_from, peer.pending_desyncs) = (account.first, pending_desyncs);
+        peer.has_diverged = unresolved_tick.is_some();
         self.resume(from);
     }
 
-    /// Tells a client that has just begun to play where the ticks and hashes go on.
+    /// Tells a client that has just started playing from which tick inputs and hashes continue.
     pub(super) fn resume(&mut self, connection: Connection) {
         let lineage = self.lineage.clone();
         let peer = self.peer(connection);
@@ -184,7 +188,7 @@ impl Authority {
             first_tick_sent: peer.fed.map_or(0, |fed| fed + 1),
             first_hash_wanted: peer.unchecked,
             is_forked: std::mem::take(&mut peer.is_forked),
-            is_copy: peer.is_copy,
+            has_unproven_state: peer.has_unproven_state,
         };
         peer.link.send_live(&Down::Resume(resume));
     }

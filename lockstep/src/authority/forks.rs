@@ -1,4 +1,4 @@
-//! Returning clients whose worlds this authority cannot go on with.
+//! Returning clients whose ticks differ from this authority's.
 
 use samestep_core::Player;
 
@@ -15,16 +15,17 @@ impl Authority {
         self.has_ticks_of(account) && account.last >= self.log.first()
     }
 
-    /// Whether a player holds what this authority cannot go on from, and nobody else is here.
-    pub(super) fn is_outdone_by(&self, account: &Account, hello: &Hello) -> bool {
+    /// Whether a player has ticks that this authority cannot continue from, while nobody else is
+    /// connected.
+    pub(super) fn should_rebuild_for(&self, account: &Account, hello: &Hello) -> bool {
         !self.can_continue(account)
             && !self.peers.values().any(Peer::is_admitted)
             && hello.proven_seats(&self.roster()).next().is_some()
     }
 
-    /// Whether sending it a state would take something from it that it has not agreed to lose.
-    pub(super) fn would_wrong(&self, account: &Account, players: &[Player]) -> bool {
-        if account.gives_way || self.can_continue(account) {
+    /// Whether sending the client a snapshot would discard ticks that it has not agreed to lose.
+    pub(super) fn would_discard_ticks(&self, account: &Account, players: &[Player]) -> bool {
+        if account.may_discard_ticks || self.can_continue(account) {
             return false;
         }
         // It loses at most a few ticks if it was only ahead when an authority was lost.
@@ -33,12 +34,13 @@ impl Authority {
         has_played_elsewhere || (differs && !self.outvotes(players))
     }
 
-    /// Those who share its ticks may yet be the majority. The match then goes on from theirs.
+    /// Makes a forked client wait. Those who share its ticks may yet be the majority, and the match
+    /// then continues from their ticks.
     pub(super) fn hold_fork(&mut self, from: Connection, hello: Box<Hello>) -> Result<(), Reason> {
-        let (roster, electorate) = (self.roster(), self.electorate());
+        let (roster, total_votes) = (self.roster(), self.total_votes());
         let own =
             hello.account.as_ref().filter(|_| !hello.claims.is_empty()).ok_or(Reason::Forked)?;
-        if self.referee().is_some() || 2 * self.absent_players() <= electorate {
+        if self.referee().is_some() || 2 * self.absent_players() <= total_votes {
             return Err(Reason::Forked);
         }
         let shares_ticks = |other: &Account| {
@@ -52,7 +54,7 @@ impl Authority {
         let mut seats = Vec::from_iter(seats);
         seats.sort_unstable();
         seats.dedup();
-        if self.has_ticks_of(own) || 2 * seats.len() <= electorate {
+        if self.has_ticks_of(own) || 2 * seats.len() <= total_votes {
             self.peer(from).stage = Stage::Queued(hello, Reason::Forked);
             return Ok(());
         }

@@ -1,4 +1,4 @@
-//! What clients say. An error closes the connection that said it.
+//! Handles messages from clients. An error closes the connection that sent the message.
 
 use std::time::Duration;
 
@@ -24,7 +24,8 @@ impl Authority {
             } else if let Some(message) = peer.link.next_live(MAX_LIVE_BYTES)? {
                 match peer.is_admitted() {
                     true => self.on_live(now, from, message)?,
-                    // Unless it was said in a lobby that has given way.
+                    // Allowed if it was sent to a lobby that has since been replaced by a resumed
+                    // match.
                     false => Reason::unless(peer.ever_held != 0, "input before the handshake")?,
                 }
             } else {
@@ -41,7 +42,7 @@ impl Authority {
         message: ToAuthority,
     ) -> Result<(), Reason> {
         match message {
-            // A client's own words reach the log only where they explain something, and escaped.
+            // A client's own text is logged only where it explains a failure, and is escaped.
             ToAuthority::Goodbye(Reason::Simulation(cause)) => {
                 Err(Reason::Simulation(cause.escape_debug().take(500).collect()))
             }
@@ -91,7 +92,7 @@ impl Authority {
                 }
             }
             Up::Loaded(is_right) => self.on_loaded(from, is_right)?,
-            Up::Again { tick, first, second } => self.on_again(from, tick, [first, second]),
+            Up::Again { tick, first, second } => self.on_recomputed(from, tick, [first, second]),
             Up::Request(request) => {
                 peer.requests.spend(now, "requests")?;
                 self.on_request(now, from, request)?;

@@ -24,7 +24,7 @@ impl Authority {
         } else if hello.is_referee {
             peer.queue(hello, None);
         } else if hello.can_host || hello.has_token() {
-            // Whoever brings the match may be only a moment behind.
+            // The client that offers the match may be only a moment behind.
             peer.stage = Stage::Queued(hello, Reason::NoMatch);
         } else {
             return Err(Reason::NoMatch);
@@ -59,7 +59,7 @@ impl Authority {
             (terms.allows_spectators, terms, Some(from));
         self.admit(now, from, hello)?;
         let own = self.seats.iter_mut().filter(|seat| seat.holder == Some(from));
-        own.for_each(|seat| seat.record.is_home = !self.is_dedicated);
+        own.for_each(|seat| seat.record.runs_authority = !self.is_dedicated);
         Ok(())
     }
 
@@ -67,8 +67,9 @@ impl Authority {
         self.is_in_lobby() && !self.terms.is_snapshot
     }
 
-    /// Clients have come to resume their match, and someone has opened a lobby here first. It gives
-    /// way if only players of that match are in it, or if it is new and they outnumber the rest.
+    /// Handles clients that come to resume their match when someone has already opened a lobby
+    /// here. The lobby is closed if it holds only players of that match, or if it is new and they
+    /// outnumber the rest.
     pub(super) fn contest_lobby(
         &mut self,
         now: Duration,
@@ -105,7 +106,7 @@ impl Authority {
         self.begin_gathering(from, hello)
     }
 
-    /// Starts only once every player has answered since it could, so that a client that has crashed
+    /// Starts only after every player has answered a last roll call, so that a client that crashed
     /// in the lobby takes no seat into the match.
     pub(super) fn start_if_ready(&mut self, now: Duration) {
         let Phase::Lobby { is_start_requested, .. } = self.phase else { return };

@@ -12,9 +12,10 @@ use crate::wire::{Down, Hash, MAX_DESYNCS};
 /// The hash that the match has on one tick.
 #[derive(Clone, Copy)]
 pub(super) struct Verdict {
-    /// None if nobody who ran the tick is left to say.
+    /// `None` if no client that ran the tick is still connected.
     pub(super) hash: Option<Hash>,
-    /// Whether a majority or the referee stands behind it, and not only whoever was there.
+    /// Whether a majority or the referee confirms it, and not just the clients that happened to be
+    /// connected.
     pub(super) is_proven: bool,
 }
 
@@ -22,15 +23,15 @@ pub(super) struct Verdict {
 #[derive(Default)]
 pub(super) struct Log {
     first: u32,
-    /// Of the ticks after `first`.
+    /// The input of each tick after `first`.
     inputs: VecDeque<Vec<u8>>,
     bytes: usize,
-    /// From `first` to the last tick that has one.
+    /// The verdicts from `first` up to the last tick that has one.
     verdicts: VecDeque<Verdict>,
     pub(super) desyncs: VecDeque<Desync>,
-    /// The oldest tick that an absent referee needs, as a seat has for its owner.
+    /// The oldest tick that an absent referee needs. Each seat keeps the same for its owner.
     pub(super) referee_left_at: Option<u32>,
-    /// Likewise for the spectators that left last.
+    /// The same for the spectators that left most recently.
     spectators_left_at: VecDeque<u32>,
 }
 
@@ -104,7 +105,8 @@ impl Authority {
 
     fn stop_keeping_for_the_absent(&mut self) {
         let (closed, is_large) = (self.log.closed(), self.log.bytes > MAX_LAG_BYTES / 4);
-        // A proven state is as good as the ticks, and quicker. An unproven one must be taken on trust.
+        // A proven snapshot is as good as the ticks, and quicker. An unproven one would have to be
+        // trusted.
         let enough =
             if self.is_proven() { RETURN_SECONDS * self.terms.tick_rate } else { u32::MAX };
         let is_too_old =
@@ -151,8 +153,8 @@ impl Authority {
         });
     }
 
-    /// The last tick that spectators may see. Once the players have gone it goes on by the clock,
-    /// so that the end is seen too.
+    /// The last tick that spectators may see. Once the players have left, it advances with the
+    /// clock, so that spectators see the end too.
     fn spectators_tick(&mut self, now: Duration) -> u32 {
         let is_deserted = self.held_seats().next().is_none();
         self.deserted_since = is_deserted.then(|| self.deserted_since.unwrap_or(now));
@@ -163,7 +165,8 @@ impl Authority {
         self.log.closed().saturating_sub(delay).max(self.terms.first_tick)
     }
 
-    /// Only as each link has room, so that a slow client costs no copy of the log.
+    /// Sends ticks only as each link has room, so that a slow client does not cost a copy of the
+    /// log.
     pub(super) fn feed(&mut self, now: Duration) {
         let (watched, oldest) = (self.spectators_tick(now), self.oldest_for_players());
         for peer in self.peers.values_mut() {
@@ -179,7 +182,7 @@ impl Authority {
             if !peer.is_playing() {
                 continue;
             }
-            peer.tell_news(peer.unhashed());
+            peer.send_pending_desyncs(peer.unhashed());
             if peer.unchecked > peer.told_unchecked {
                 let tick = peer.unchecked - 1;
                 let kept_ticks = tick.saturating_sub(oldest.unwrap_or(tick));

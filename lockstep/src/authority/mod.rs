@@ -41,23 +41,23 @@ use transfer::Transfers;
 
 #[derive(Default)]
 enum Phase {
-    /// Nobody has brought a match.
+    /// No client has offered a match yet.
     #[default]
     Vacant,
     Lobby {
-        /// What each joiner is sent, which holds the set-up.
+        /// The message that each joining client is sent. It holds the set-up.
         welcome: Framed,
         opened_at: Duration,
         is_start_requested: bool,
     },
     /// The clients of a match that has lost its authority are arriving.
     Gathering(Gathering),
-    /// The first hashes have been awaited since then.
+    /// Waiting for the clients' first hashes, since this time.
     Starting(Duration),
     Playing,
 }
 
-/// What a joiner must share with whoever brought the match.
+/// What a joining client must have in common with the client that offered the match.
 struct Reference {
     manifest: Manifest,
     password: blake3::Hash,
@@ -91,7 +91,7 @@ pub struct Authority {
     log: Log,
     next_close: Duration,
     blocked_since: Option<Duration>,
-    /// Since when no seat has been held.
+    /// The time since which no seat has been held.
     deserted_since: Option<Duration>,
     waiting_for: Vec<Player>,
     dispute: Option<Dispute>,
@@ -138,20 +138,21 @@ impl Authority {
         }
     }
 
-    /// Says that it runs in no player's process. Otherwise it is taken to run in its first host's,
-    /// and if it is lost, its successor does not wait long for that player. Call it before any
-    /// connection.
+    /// Declares that the authority runs on a dedicated server. Otherwise it is assumed to run in
+    /// the first host's process, and if it is lost, its successor does not wait long for that
+    /// player. Call it before any connection.
     pub fn set_dedicated(&mut self) {
         self.is_dedicated = true;
     }
 
-    /// For a transport that has room for so many bytes of each connection's reliable channel.
+    /// Widens the send windows, for a transport that can buffer this many bytes of each
+    /// connection's reliable channel.
     #[cfg(feature = "quic")]
     pub(crate) fn widen_windows(&mut self, bytes: usize) {
         self.control_window = Some(bytes);
     }
 
-    /// Tells it of a connection that the transport has accepted.
+    /// Registers a connection that the transport has accepted.
     pub fn connect(&mut self, now: Duration) -> Connection {
         self.connections_made += 1;
         let (connection, mut peer) =
@@ -166,8 +167,8 @@ impl Authority {
         connection
     }
 
-    /// Says what a connection may do. Call it straight after [`connect`](Self::connect): rights
-    /// are looked at when the client joins.
+    /// Sets what a connection may do. Call it straight after [`connect`](Self::connect), because
+    /// rights are checked when the client joins.
     pub fn set_rights(&mut self, connection: Connection, rights: Rights) {
         self.peers.entry(connection).and_modify(|peer| peer.rights = rights);
     }
@@ -178,12 +179,12 @@ impl Authority {
         (1..=self.connections_made).contains(&number).then_some(Connection(number))
     }
 
-    /// Tells it that the transport has lost a connection.
+    /// Reports that the transport has lost a connection.
     pub fn disconnect(&mut self, connection: Connection) {
         self.close(connection, Reason::Left);
     }
 
-    /// Takes a packet, which need not be trusted. One from a closed connection is ignored.
+    /// Handles a packet, which may be untrusted. A packet from a closed connection is ignored.
     pub fn receive(&mut self, now: Duration, from: Connection, channel: Channel, bytes: &[u8]) {
         let Some(peer) = self.peers.get_mut(&from) else { return };
         let outcome = peer.link.receive(now, channel, bytes).and_then(|()| self.read(now, from));
@@ -192,7 +193,7 @@ impl Authority {
         }
     }
 
-    /// Admits, judges, closes the ticks that are due, and prepares packets.
+    /// Admits clients, compares their hashes, closes the ticks that are due, and prepares packets.
     pub fn update(&mut self, now: Duration) {
         let timeout = self.options.timeout;
         self.close_where(|peer| peer.check(now, timeout));
@@ -210,7 +211,8 @@ impl Authority {
         }
     }
 
-    /// When to [`update`](Self::update) if no packet comes sooner; never, without connections.
+    /// When to call [`update`](Self::update) if no packet arrives sooner. `None` if there are no
+    /// connections.
     pub fn next_update(&self) -> Option<Duration> {
         self.peers.values().map(|peer| peer.link.next_flush()).chain(self.next_tick()).min()
     }
@@ -220,7 +222,7 @@ impl Authority {
         self.packets.pop_front()
     }
 
-    /// The next thing that has happened.
+    /// The next event, if any.
     pub fn poll_event(&mut self) -> Option<AuthorityEvent> {
         self.events.pop_front()
     }
@@ -261,7 +263,8 @@ impl Authority {
         matches!(self.phase, Phase::Lobby { .. })
     }
 
-    /// Bytes that no client can foresee, and that differ for each `purpose`.
+    /// Derives bytes from the secret. No client can predict them, and they differ for each
+    /// `purpose`.
     fn derive<const N: usize>(&self, purpose: impl serde::Serialize) -> [u8; N] {
         let digest = blake3::keyed_hash(&self.secret, &encode(&purpose));
         std::array::from_fn(|at| digest.as_bytes()[at])
@@ -299,7 +302,7 @@ impl Authority {
         }
     }
 
-    /// Nobody may be admitted at the time.
+    /// Call it only while no client is admitted.
     fn forget_match(&mut self) {
         (self.phase, self.log, self.transfers) = Default::default();
         (self.reference, self.charter, self.host, self.dispute) = (None, None, None, None);

@@ -8,7 +8,7 @@ use crate::events::Desync;
 use crate::limits::{
     LOAD_TIMEOUT, MAX_ENTITIES_PER_SECOND, MAX_REQUESTS_PER_SECOND, MIN_PROGRESS_BYTES,
 };
-use crate::link::{Allowance, HEARTBEAT, Link};
+use crate::link::{HEARTBEAT, Link, RateLimit};
 use crate::options::{LinkOptions, Rights};
 use crate::reason::Reason;
 use crate::wire::{Down, Hash, Hello, Selections};
@@ -23,11 +23,11 @@ pub(super) enum Stage {
     Gathered(Box<Hello>),
     /// With its hello if it came with a token, since the match that it was in may yet arrive.
     Lobby(Option<Box<Hello>>),
-    /// Has no state, or one that went wrong on this tick.
+    /// Needs a snapshot: it has no state, or its state diverged on this tick.
     Stateless(Option<u32>),
-    /// Is being sent the state of this tick, and has had so many bytes.
+    /// Is downloading this tick's snapshot, and has been sent this many bytes.
     Downloading(u32, usize),
-    /// Has all of this tick's state, or has been told to go on from its second computation.
+    /// Has this tick's whole snapshot, or has been told to continue from its recomputed state.
     Loading(u32),
     Playing,
 }
@@ -37,31 +37,34 @@ pub(super) struct Peer {
     pub(super) stage: Stage,
     pub(super) rights: Rights,
     pub(super) is_referee: bool,
-    /// Whether it has neither a seat nor an office.
+    /// Whether it has no seat, and is neither the host nor the referee.
     pub(super) is_spectator: bool,
     /// When it must have left this stage, unless it is uploading.
     pub(super) deadline: Option<Duration>,
-    /// How much of its control stream had arrived when that last grew enough, and when.
+    /// How much of its control stream had arrived at the last sufficient progress, and when that
+    /// was.
     progress: (u64, Option<Duration>),
     /// It may be silent until this time, or until it has run a tick after this one.
     busy: Option<(Duration, u32)>,
-    /// The match can start once it has acknowledged so much of the control stream.
+    /// The match can start once it has acknowledged this much of the control stream.
     pub(super) roll_call: Option<u64>,
-    pub(super) requests: Allowance,
-    pub(super) entities: Allowance,
+    pub(super) requests: RateLimit,
+    pub(super) entities: RateLimit,
     pub(super) selections_up: Selections,
     pub(super) selections_down: Selections,
-    /// Whether verdicts, and ticks that wait for everyone, always wait for it.
+    /// Whether it is up to date, so that verdicts, and ticks that wait for everyone, wait for it.
     pub(super) is_caught_up: bool,
-    /// Whether systems see its seats as present. Unlike the above, it lasts through healing.
+    /// Whether systems see its seats as present. Unlike `is_caught_up`, this stays true during
+    /// healing.
     pub(super) is_present: bool,
     /// Whether its hashes differ from the match's, with no evidence of which are right.
-    pub(super) is_apart: bool,
-    /// Whether it was given an unproven state, so that its hashes are no evidence against others.
-    pub(super) is_copy: bool,
+    pub(super) has_diverged: bool,
+    /// Whether it loaded an unproven snapshot, so that its hashes are no evidence against others.
+    pub(super) has_unproven_state: bool,
     /// Whether the ticks that it holds are not the match's.
     pub(super) is_forked: bool,
-    /// A bit for each seat that it has ever held, since input for a lost one may be on its way.
+    /// A bit for each seat that it has ever held, since input for a seat that it has lost may still
+    /// be in flight.
     pub(super) ever_held: u32,
     /// Its input is complete up to this tick.
     pub(super) ready: u32,
@@ -70,13 +73,13 @@ pub(super) struct Peer {
     /// The tick of the first of `hashes`; every earlier one has been compared.
     pub(super) unchecked: u32,
     pub(super) hashes: VecDeque<Hash>,
-    /// `unchecked`, as it was last told.
+    /// The value of `unchecked` that it was last sent.
     pub(super) told_unchecked: u32,
     /// It may have forgotten any state before this tick's.
     pub(super) keeps_from: u32,
-    /// Verdicts that it is told once it has run their ticks, so that it has a bundle for each.
-    pub(super) news: Vec<Desync>,
-    /// The most that it may still upload of the states that it has been asked for.
+    /// Desyncs to report to it once it has run their ticks, so that it can make a bundle for each.
+    pub(super) pending_desyncs: Vec<Desync>,
+    /// How many more bytes it may upload, for the snapshots that it has been asked for.
     pub(super) owed_bytes: usize,
     pub(super) failed_donors: Vec<Connection>,
     pub(super) desyncs: u32,
@@ -94,14 +97,14 @@ impl Peer {
             progress: (0, None),
             busy: None,
             roll_call: None,
-            requests: Allowance::new(MAX_REQUESTS_PER_SECOND),
-            entities: Allowance::new(MAX_ENTITIES_PER_SECOND),
+            requests: RateLimit::new(MAX_REQUESTS_PER_SECOND),
+            entities: RateLimit::new(MAX_ENTITIES_PER_SECOND),
             selections_up: Selections::default(),
             selections_down: Selections::default(),
             is_caught_up: false,
             is_present: false,
-            is_apart: false,
-            is_copy: false,
+            has_diverged: false,
+            has_unproven_state: false,
             is_forked: false,
             ever_held: 0,
             ready: 0,
@@ -110,7 +113,7 @@ impl Peer {
             hashes: VecDeque::new(),
             told_unchecked: 0,
             keeps_from: 0,
-            news: Vec::new(),
+            pending_desyncs: Vec::new(),
             owed_bytes: 0,
             failed_donors: Vec::new(),
             desyncs: 0,
@@ -139,7 +142,7 @@ impl Peer {
         (self.stage, self.deadline) = (stage, deadline);
     }
 
-    /// Has it queue, at the start of its handshake again if it was past it.
+    /// Puts it in the queue, and restarts its handshake if that was finished.
     pub(super) fn queue(&mut self, hello: Box<Hello>, deadline: Option<Duration>) {
         self.enter(Stage::Queued(hello, Reason::Handshake), deadline);
     }
@@ -151,8 +154,8 @@ impl Peer {
         (self.unchecked, self.told_unchecked, self.fed) = (first_hash, first_hash, Some(fed));
     }
 
-    /// Building a world can block a process for longer than any timeout, and so can what a game
-    /// then loads. Returns by when the world must be there.
+    /// Excuses its silence while it loads: building a world, and whatever the game then loads, can
+    /// block a process for longer than any timeout. Returns the deadline for loading.
     pub(super) fn begin_loading(&mut self, now: Duration, tick: u32) -> Duration {
         self.busy = Some((now + LOAD_TIMEOUT, tick));
         now + LOAD_TIMEOUT
@@ -192,13 +195,13 @@ impl Peer {
         let has_run = |tick: u32| self.is_playing() && self.unhashed() > tick + 1;
         self.busy = self.busy.filter(|&(until, tick)| now <= until && !has_run(tick));
         if self.busy.is_some() && self.link.silence(now) > 2 * HEARTBEAT {
-            self.link.excuse(now);
+            self.link.reset_timeout(now);
         }
         self.link.check(now)
     }
 
-    pub(super) fn tell_news(&mut self, before_tick: u32) {
-        for desync in self.news.extract_if(.., |desync| desync.tick < before_tick) {
+    pub(super) fn send_pending_desyncs(&mut self, before_tick: u32) {
+        for desync in self.pending_desyncs.extract_if(.., |desync| desync.tick < before_tick) {
             self.link.send_live(&Down::Desync(desync));
         }
     }

@@ -1,7 +1,8 @@
 //! Taking over a match whose authority was lost, from what its clients hold.
 //!
-//! Any player who was present may have run ticks that the others never got. So the match goes on
-//! only when all of them are back or have had time to be, and from the furthest that any has come.
+//! Any player who was present may have run ticks that the others never received. So the match
+//! resumes only when all of them have returned or timed out, and from the furthest tick that any
+//! has reached.
 
 use std::cmp::Reverse;
 use std::time::Duration;
@@ -50,7 +51,8 @@ impl Authority {
         self.gathered().filter_map(|(from, hello)| Some((from, hello, hello.account.as_ref()?)))
     }
 
-    /// The newest that any player has heard of, with each lock as far along as any has seen it.
+    /// The newest roster that any player has, with each seat's lock in the latest state that any
+    /// has seen.
     fn merged_roster(&self) -> Option<Roster> {
         let has_player = self.accounts().any(|(_, hello, _)| !hello.claims.is_empty());
         let trusted =
@@ -70,7 +72,8 @@ impl Authority {
         self.gathered().flat_map(|(_, hello)| hello.proven_seats(roster)).collect()
     }
 
-    /// The client whose ticks include those of the most others, and then go furthest either way.
+    /// The client to fetch ticks from: the one whose ticks include those of the most other clients.
+    /// Ties go to the one whose ticks reach furthest.
     fn best_supplier(&self, roster: &Roster) -> Option<(Connection, &Account)> {
         let members = self.accounts();
         let members = members
@@ -118,12 +121,13 @@ impl Authority {
         returned: &[Player],
         waited: Duration,
     ) -> (Vec<Player>, bool) {
-        // A client may need a whole timeout more than another to notice the loss.
+        // One client may notice the loss a whole timeout later than another.
         let long_wait = self.options.timeout.saturating_add(SHORT_WAIT);
         let is_due = |is_unlikely: bool| waited < if is_unlikely { SHORT_WAIT } else { long_wait };
         let players = roster.players().filter(|(player, seat)| {
             let is_missing = seat.has_owner_present() && !returned.contains(player);
-            is_missing && is_due(seat.is_home || seat.has_surrendered || seat.lock == Lock::Void)
+            is_missing
+                && is_due(seat.runs_authority || seat.has_surrendered || seat.lock == Lock::Void)
         });
         let seatless = self.gathered().filter(|(_, hello)| hello.claims.is_empty());
         let lacks_referee =
@@ -133,7 +137,7 @@ impl Authority {
         (players.map(|(player, _)| player).collect(), lacks_others && is_due(true))
     }
 
-    /// Says whom it waits for, to each client that has not been told so.
+    /// Tells each waiting client which players are awaited, unless it already knows.
     fn tell_gathered(&mut self, awaited: Vec<Player>) {
         let is_new = awaited != self.waiting_for;
         for peer in self.peers.values_mut().filter(|peer| matches!(peer.stage, Stage::Gathered(_)))
@@ -169,7 +173,7 @@ impl Authority {
         gathering.supplier.take_if(|supplier| *supplier == from).ok_or_else(unasked)?;
         self.peer(from).deadline = None;
         let roster = self.merged_roster().ok_or_else(unasked)?;
-        // Someone who has more may have come meanwhile, and is then asked in turn.
+        // A client with more ticks may have arrived meanwhile, and is then asked in turn.
         let best = self.best_supplier(&roster).filter(|(best, _)| *best == from);
         let Some(account) = best.map(|(_, account)| account.clone()) else { return Ok(()) };
         let is_whole = ticks.len() == (account.last - account.first) as usize;
@@ -202,7 +206,7 @@ impl Authority {
         let seats = roster.players().zip(&account.ledger).map(|((player, record), ledger)| {
             let mut seat = SeatState::new(player, *record, ledger.0);
             (seat.announced, seat.left_at) = (Some(bytemuck::cast(ledger.1)), Some(first));
-            seat.record.is_home = false;
+            seat.record.runs_authority = false;
             seat
         });
         self.seats = seats.collect();
@@ -246,12 +250,13 @@ impl Authority {
         let successor = roster.successors().find(|player| returned.contains(player));
         let home = successor.and_then(|player| holder(&self.seats, player));
         for seat in self.seats.iter_mut().filter(|seat| home.is_some() && seat.holder == home) {
-            seat.record.is_home = !self.is_dedicated && seatless_host.is_empty() && !seat.is_lent();
+            seat.record.runs_authority =
+                !self.is_dedicated && seatless_host.is_empty() && !seat.is_lent();
         }
     }
 
-    /// Whether the clients of the match `id` can go on here: it is that match, or nobody has come
-    /// but with a token, which may be for that match.
+    /// Whether the clients of the match `id` can resume here. They can if this is that match, or if
+    /// every client so far came with a token, which may be for that match.
     #[cfg(feature = "quic")]
     pub(crate) fn can_resume(&self, id: crate::wire::MatchId) -> bool {
         let is_newcomer = |peer: &super::Peer| match &peer.stage {

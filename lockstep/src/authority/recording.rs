@@ -15,9 +15,10 @@ use crate::wire::{Down, from_plain};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Recorded {
-    /// A client's [`ReplayHeader`](samestep_core::ReplayHeader), as yet unread and so not to be
-    /// trusted, and the hash that it must have. Empty if the client did not supply it in time.
-    /// It begins a replay: at the match's start, or a little before the tick that it was resumed on.
+    /// A client's [`ReplayHeader`](samestep_core::ReplayHeader), not yet parsed and so untrusted,
+    /// and the hash that it must have. It is empty if the client did not supply it in time. It
+    /// begins a replay, either at the match's start or a little before the tick on which the match
+    /// was resumed.
     Header(Vec<u8>, u64),
     /// A tick, its input and its agreed hash.
     Tick(u32, TickInput, u64),
@@ -44,7 +45,7 @@ pub(super) struct Recording {
 }
 
 impl Recording {
-    /// Says whether `uploader` is to send the header of a replay from `tick`.
+    /// Returns whether `uploader` should send the header of a replay that starts at `tick`.
     pub(super) fn begin(&mut self, now: Duration, uploader: Connection, tick: u32) -> bool {
         let uploader = Some((uploader, now + LOAD_TIMEOUT));
         let (header, ticks) = Default::default();
@@ -58,7 +59,7 @@ impl Recording {
         uploader.is_some_and(|(uploader, _)| uploader == connection)
     }
 
-    /// One that comes too late is ignored.
+    /// A header that comes too late is ignored.
     pub(super) fn accept(&mut self, from: Connection, header: Vec<u8>) -> Result<(), Reason> {
         Reason::unless(self.is_on, "a replay header that was not asked for")?;
         if self.awaits(from)
@@ -75,7 +76,7 @@ impl Recording {
 }
 
 impl Authority {
-    /// Has the match recorded, unless it has started. Drain
+    /// Turns recording on, unless the match has started. Drain
     /// [`poll_recorded`](Self::poll_recorded) after each update.
     pub fn record(&mut self) {
         self.recording.is_on |= self.charter.is_none();
@@ -97,7 +98,7 @@ impl Authority {
         }
     }
 
-    /// Says whether the replay has begun, or none is wanted. Call it once there is a verdict.
+    /// Returns whether the replay has begun, or none is wanted. Call it once there is a verdict.
     pub(super) fn record_header(&mut self, now: Duration) -> bool {
         let Some(beginning) = &self.recording.beginning else { return true };
         let has_room = beginning.ticks.len() < MAX_LAG_TICKS as usize

@@ -1,4 +1,4 @@
-//! What clients ask of the match. A request that is not, or no longer, the sender's to make is ignored.
+//! Handles clients' requests. A request is ignored if its sender has no right to make it.
 
 use std::time::Duration;
 
@@ -70,11 +70,12 @@ impl Authority {
         self.seats.iter().filter(|seat| seat.holder.is_some() && !seat.record.has_surrendered)
     }
 
-    /// Says whether the connection may hold the others up once more.
+    /// Uses up one of the connection's pauses. Returns false if it has none left.
     fn spend_pause(&mut self, from: Connection) -> bool {
         let (has_company, allowed) =
             (self.seats_in_play().any(|seat| seat.holder != Some(from)), self.terms.pauses);
-        // Its lowest seat pays. A host without one is the authority's owner, and pays nothing.
+        // The pause is charged to its lowest seat. A host without a seat owns the authority, and
+        // has no limit.
         let Some(seat) = self.seat(self.lowest_seat(from)).filter(|_| has_company) else {
             return true;
         };
@@ -88,7 +89,8 @@ impl Authority {
         let is_others = |seat: &&mut SeatState| seat.holder != Some(host) || seat.is_lent();
         let Some(seat) = self.seat(player).filter(is_others) else { return };
         let owner = seat.holder.filter(|_| !seat.is_lent());
-        // Even if its owner is away, or leaving first would be a way back in.
+        // Revoke the token even if its owner is away, or a player could avoid being dropped by
+        // leaving first.
         for seat in self.seats.iter_mut().filter(|seat| seat.record.lock != Lock::Open) {
             if seat.player.0 == player
                 || (owner.is_some() && seat.holder == owner && !seat.is_lent())

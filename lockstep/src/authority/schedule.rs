@@ -6,8 +6,8 @@ use super::Authority;
 use crate::options::Pacing;
 
 impl Authority {
-    /// Has ticks close `share` 65,536ths of a period after each multiple of the period, so that
-    /// matches which start together do not all come due together. It acts when play begins.
+    /// Shifts tick deadlines by `share` 65,536ths of a period, so that matches which start together
+    /// do not all come due together. It takes effect when play begins.
     #[doc(hidden)]
     pub fn stagger(&mut self, share: u16) {
         self.stagger = Some(share);

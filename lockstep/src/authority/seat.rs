@@ -19,9 +19,9 @@ pub(super) struct SeatState {
     pub(super) has_foreign_token: bool,
     pub(super) choice: Option<Choice>,
     pub(super) last_sequence: u32,
-    /// The oldest tick that its absent owner needs, to go on in its own world.
+    /// The oldest tick that its absent owner needs in order to resume in its own world.
     pub(super) left_at: Option<u32>,
-    /// What systems were last told.
+    /// The presence that systems were last told of.
     pub(super) announced: Option<Presence>,
     /// Each with its earliest tick and its encoded size.
     commands: VecDeque<(u32, usize, IssuedCommand)>,
@@ -44,13 +44,13 @@ impl SeatState {
         is_absent && self.record.lock != Lock::Open && !self.record.has_surrendered
     }
 
-    /// In a lobby: anyone may take it next.
+    /// Frees the seat in a lobby, so that anyone may take it.
     pub(super) fn free(&mut self) {
         let record = SeatRecord { has_surrendered: self.record.has_surrendered, ..<_>::default() };
         *self = Self::new(self.player, record, self.last_sequence);
     }
 
-    /// Commands that have arrived still run.
+    /// Marks the seat as empty. Commands that have already arrived still run.
     pub(super) fn vacate(&mut self, left_at: Option<u32>) {
         (self.holder, self.held) = Default::default();
         if !self.is_lent() {
@@ -82,7 +82,7 @@ impl SeatState {
         }
     }
 
-    /// Adds this seat's share of `tick`.
+    /// Adds this seat's input to `tick`.
     pub(super) fn fill(&mut self, tick: u32, is_present: bool, idle: &[u8], input: &mut TickInput) {
         let presence = match (self.record.has_surrendered && self.commands.is_empty(), is_present) {
             (true, _) => Presence::SURRENDERED,

@@ -84,13 +84,14 @@ impl Authority {
             }
             Some(holder) => {
                 self.host = self.host.map(|host| if host == holder { owner } else { host });
-                let is_home = self.seats[row].record.is_home;
+                let runs_authority = self.seats[row].record.runs_authority;
                 self.close(holder, Reason::Replaced);
-                self.seats[row].record.is_home = is_home;
+                self.seats[row].record.runs_authority = runs_authority;
             }
             None => {}
         }
-        // Its match may yet be resumed here, so a lobby leaves a client the token that it has.
+        // The client's old match may yet be resumed here, so a lobby lets it keep the token that it
+        // brought.
         let is_foreign = lock == Lock::Open && presented.is_some() && self.is_in_lobby();
         self.seats[row].has_foreign_token = is_foreign || has_foreign_token;
         let token = presented.filter(|_| lock != Lock::Open || is_foreign);
@@ -104,7 +105,8 @@ impl Authority {
         Token(self.derive(("token", owner.0, player.0)))
     }
 
-    /// For a match that is about to start, whose seats no earlier host may be able to open.
+    /// Issues new tokens just before the start, since an earlier host may know the ones that
+    /// clients brought.
     pub(super) fn replace_foreign_tokens(&mut self) {
         for row in 0..self.seats.len() {
             let SeatState { player, holder: Some(owner), has_foreign_token: true, .. } =
@@ -152,7 +154,7 @@ impl Authority {
         self.roster_changed = true;
     }
 
-    /// A team that the host's set-up gives stands.
+    /// A team that the host's set-up assigns cannot be changed.
     pub(super) fn choose(&mut self, player: Player, (team, data): Choice) {
         let row = usize::from(player.0) - 1;
         let given = self.terms.seats[row].team;

@@ -48,12 +48,13 @@ impl Authority {
         }
     }
 
-    /// Whom `tick` must wait for. It never waits for a spectator.
+    /// The connections whose input `tick` must wait for. It never waits for a spectator.
     fn late_for(&self, tick: u32) -> Vec<Connection> {
         let pacing = self.terms.pacing;
         let seated = self.held_seats().filter(|(.., peer)| peer.is_caught_up && peer.ready < tick);
         let unready = seated.filter(|_| pacing != Pacing::Scheduled).map(|(_, holder, _)| holder);
-        // Without a schedule, only this lets someone who rejoins keep up.
+        // An unpaced match must wait for a client that rejoins, or that client could never catch
+        // up.
         let is_far_behind = |peer: &Peer| {
             let is_far =
                 peer.oldest_needed().is_some_and(|oldest| oldest + MAX_LAG_TICKS / 2 < tick);

@@ -8,9 +8,9 @@ use crate::limits::{MAX_INPUT_DELAY_TICKS, MAX_STATE_BYTES};
 use crate::reason::Reason;
 use crate::wire::{Down, Hash, PIECE_BYTES, ToClient};
 
-/// For how many timeouts a donor may be busy making its state, before any of it arrives.
+/// How many timeouts a donor may spend making its snapshot before the first piece arrives.
 const FIRST_PIECE_TIMEOUTS: u32 = 3;
-/// A peer that has said nothing for so long is the last choice as a donor.
+/// A peer that has been silent this long is the last choice as a donor.
 const QUIET_TIME: Duration = Duration::from_millis(500);
 
 struct Transfer {
@@ -34,8 +34,8 @@ pub(super) struct Transfers {
     /// One for players and one for spectators, who may have to wait until they can be shown it.
     slots: [Option<Transfer>; 2],
     requests: u32,
-    /// Until then, those without a state wait for an absent player to bring one.
-    patient_until: Duration,
+    /// Until this time, clients without a state wait for an absent player to bring one.
+    await_donor_until: Duration,
 }
 
 fn slot_of(peer: &Peer) -> usize {
@@ -56,7 +56,7 @@ impl Transfers {
     }
 
     pub(super) fn await_donor(&mut self, now: Duration, timeout: Duration) {
-        self.patient_until = now.saturating_add(timeout);
+        self.await_donor_until = now.saturating_add(timeout);
     }
 
     /// Sends what has arrived and the link has room for, unless the state is after `last_tick`.
@@ -77,7 +77,8 @@ impl Transfers {
         if matches!(peer.stage, Stage::Downloading(_, sent) if sent == total) {
             let deadline = peer.begin_loading(now, tick);
             peer.enter(Stage::Loading(tick), Some(deadline));
-            // Until the state proves right. Either side could be lying, so neither is closed.
+            // The donor counts as failed until its state proves right. Either side could be lying,
+            // so neither is closed.
             peer.failed_donors.push(transfer.donor);
         }
     }
@@ -150,7 +151,7 @@ impl Authority {
             let is_unready = self.latest_state(peer).is_none();
             let is_silent = peer.link.silence(now) > QUIET_TIME;
             (
-                peer.is_apart,
+                peer.has_diverged,
                 is_silent,
                 is_unready,
                 is_stale(peer),
@@ -160,7 +161,7 @@ impl Authority {
         };
         let Some((&donor, peer)) = donors.min_by_key(|(_, peer)| rank(peer)) else {
             let may_come = self.seats.iter().any(|seat| seat.lacks_owner());
-            if !may_come || now > self.transfers.patient_until {
+            if !may_come || now > self.transfers.await_donor_until {
                 self.close(needy, Reason::NoState);
             }
             return;
@@ -197,7 +198,7 @@ impl Authority {
         Reason::within(total, MAX_STATE_BYTES, "the bytes in a snapshot")?;
         let is_its = |one: &&mut Transfer| (one.donor, one.request) == (donor, request);
         let mut slots = self.transfers.slots.iter_mut().enumerate();
-        // It may be of a transfer that has been given up.
+        // The piece may belong to a transfer that has been abandoned.
         let Some((slot, transfer)) =
             slots.find_map(|(at, one)| Some((at, one.as_mut().filter(is_its)?)))
         else {
@@ -224,10 +225,10 @@ impl Authority {
             return Ok(());
         }
         peer.play(tick + 1, tick);
-        // A peer that goes on from its own second computation has had no donor.
-        peer.is_copy |= !is_proven && !peer.failed_donors.is_empty();
+        // A peer that continues from its own recomputed state has had no donor.
+        peer.has_unproven_state |= !is_proven && !peer.failed_donors.is_empty();
         peer.failed_donors.clear();
-        (peer.is_apart, peer.keeps_from) = (false, tick);
+        (peer.has_diverged, peer.keeps_from) = (false, tick);
         self.resume(from);
         Ok(())
     }

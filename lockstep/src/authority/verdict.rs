@@ -44,13 +44,13 @@ impl Authority {
         }
     }
 
-    /// A split outlasts either side's absence. Only a proven hash ends it.
+    /// An unresolved desync lasts even while one side is absent. Only a proven hash ends it.
     fn end_split_if_over(&mut self) {
         let is_over = self.is_proven() && Some(self.log.unjudged()) > self.unresolved_tick;
         self.roster_changed |= self.unresolved_tick.take_if(|_| is_over).is_some();
     }
 
-    /// Whether the last verdict is.
+    /// Whether the last verdict is proven.
     pub(super) fn is_proven(&self) -> bool {
         let last = self.log.unjudged().checked_sub(1).and_then(|tick| self.log.verdict(tick));
         last.is_some_and(|verdict| verdict.is_proven)
@@ -67,9 +67,9 @@ impl Authority {
         voters
     }
 
-    /// How many votes there are to be had. A machine has one however many seats it holds, since it
-    /// computes once. Absent players count too.
-    pub(super) fn electorate(&self) -> usize {
+    /// The total number of votes. A machine has one however many seats it holds, since it simulates
+    /// once. Absent players count too.
+    pub(super) fn total_votes(&self) -> usize {
         self.seated_voters().count() + self.absent_players()
     }
 
@@ -82,10 +82,11 @@ impl Authority {
     }
 
     fn is_majority(&self, agrees: impl Fn(Connection) -> bool) -> bool {
-        2 * self.seated_voters().filter(|voter| agrees(*voter)).count() > self.electorate()
+        2 * self.seated_voters().filter(|voter| agrees(*voter)).count() > self.total_votes()
     }
 
-    /// Whether those who play are evidence enough against the returning owner of `players`.
+    /// Whether the connected players have enough votes to overrule the returning owner of
+    /// `players`.
     pub(super) fn outvotes(&self, players: &[Player]) -> bool {
         let is_sound = |voter: Connection| {
             self.peers[&voter].is_playing()
@@ -94,10 +95,11 @@ impl Authority {
         self.referee().is_some_and(is_sound) || self.is_majority(is_sound)
     }
 
-    /// The hash that the referee or a majority stands behind. A copy of an unproven state counts
-    /// only when everyone agrees, since it would otherwise give its donor a second vote.
+    /// The hash that the referee or a majority confirms. A peer that loaded an unproven snapshot
+    /// counts only when everyone agrees, since it would otherwise give its donor a second vote.
     pub(super) fn proven_hash(&self, votes: &[Vote]) -> Option<(Hash, Evidence)> {
-        let independent = || votes.iter().filter(|(voter, _)| !self.peers[voter].is_copy);
+        let independent =
+            || votes.iter().filter(|(voter, _)| !self.peers[voter].has_unproven_state);
         if let Some((_, hash)) = independent().find(|(voter, _)| self.peers[voter].is_referee) {
             return Some((*hash, Evidence::Referee));
         }
@@ -114,17 +116,20 @@ impl Authority {
             .map(|(_, hash)| (*hash, Evidence::Majority))
     }
 
-    /// The hash that late joiners and recordings follow where none is proven: the one with most
-    /// votes among those who are not apart, and then the lowest seat's.
+    /// The hash that late joiners and recordings follow when none is proven. It is the one with
+    /// most votes among the peers that have not diverged. Ties go to the lowest seat.
     pub(super) fn leading_hash(&self, votes: &[Vote]) -> Option<Hash> {
         let support = |hash: Hash| {
             let voters = || votes.iter().filter(|(_, vote)| *vote == hash);
-            (voters().filter(|(voter, _)| !self.peers[voter].is_apart).count(), voters().count())
+            (
+                voters().filter(|(voter, _)| !self.peers[voter].has_diverged).count(),
+                voters().count(),
+            )
         };
         votes.iter().map(|(_, hash)| *hash).min_by_key(|hash| Reverse(support(*hash)))
     }
 
-    /// Says whether the first unjudged tick now has a verdict.
+    /// Returns whether the first unjudged tick now has a verdict.
     fn judge_next_tick(&mut self, now: Duration) -> bool {
         let (tick, voters) = (self.log.unjudged(), self.voters());
         let (mut votes, mut are_more_coming, mut is_past) = (Vec::new(), false, false);
@@ -136,7 +141,7 @@ impl Authority {
                 (Stage::Playing, Some(&hash)) if peer.unchecked == tick => {
                     votes.push((voter, hash))
                 }
-                // It may be loading, or have crashed. If it comes back, it has its say then.
+                // It may be loading, or have crashed. If it comes back, its hash is counted then.
                 _ if is_blocked && matches!(self.phase, Phase::Playing) => {}
                 (Stage::Playing, _) if peer.is_caught_up => return false,
                 // It needs a verdict before it can have any state.
@@ -149,9 +154,10 @@ impl Authority {
         }
         let proven = self.proven_hash(&votes).map(|(hash, _)| hash);
         let hash = proven.or_else(|| self.leading_hash(&votes));
-        let is_disputed =
-            votes.iter().any(|(voter, vote)| Some(*vote) != hash && !self.peers[voter].is_apart);
-        // A peer that is being healed, or catching up, has its say wherever that could matter.
+        let is_disputed = votes
+            .iter()
+            .any(|(voter, vote)| Some(*vote) != hash && !self.peers[voter].has_diverged);
+        // Wait for a peer that is being healed or catching up, if its vote could matter.
         if (are_more_coming && (is_disputed || proven.is_none())) || (hash.is_none() && !is_past) {
             return false;
         }
@@ -163,7 +169,8 @@ impl Authority {
         !is_disputed
     }
 
-    /// For players who have nothing but their tokens, and so need a spectator's state.
+    /// Adopts a spectator's hash, for players who have only their tokens and so need a spectator's
+    /// state.
     fn follow_a_spectator(&mut self, tick: u32) -> bool {
         let mut watching =
             self.peers.values().filter(|peer| peer.is_playing() && peer.unchecked == tick);
@@ -177,10 +184,11 @@ impl Authority {
     }
 
     fn check_against_verdicts(&mut self, now: Duration) {
-        while let Some((tick, strays)) = self.find_strays() {
+        while let Some((tick, strays)) = self.find_hash_mismatches() {
             let is_proven = self.log.verdict(tick).is_some_and(|verdict| verdict.is_proven);
             let voters = self.voters();
-            // A spectator can put no player to work. A referee is not outvoted unheard.
+            // A spectator cannot make players recompute a tick. A referee is always heard before it
+            // is outvoted.
             let may_dispute = |stray: &Connection| {
                 voters.contains(stray) && (!is_proven || self.peers[stray].is_referee)
             };
@@ -189,23 +197,25 @@ impl Authority {
             } else if is_proven {
                 let evidence = self.referee().map_or(Evidence::Majority, |_| Evidence::Referee);
                 let wrong = Vec::from_iter(strays.into_iter().map(|stray| (stray, false)));
-                self.convict(now, tick, &wrong, Some(evidence));
+                self.declare_wrong(now, tick, &wrong, Some(evidence));
             } else {
                 self.leave_unresolved(tick, &strays);
             }
         }
     }
 
-    /// Takes each hash that needs no judging. Gives the earliest tick that has others, and whose.
-    fn find_strays(&mut self) -> Option<(u32, Vec<Connection>)> {
+    /// Consumes the hashes that match their verdicts. Returns the earliest tick with a mismatch,
+    /// and the peers that have one.
+    fn find_hash_mismatches(&mut self) -> Option<(u32, Vec<Connection>)> {
         let mut strays = Vec::new();
         for (&connection, peer) in self.peers.iter_mut().filter(|(_, peer)| peer.is_playing()) {
             while let Some((&hash, verdict)) =
                 peer.hashes.front().zip(self.log.verdict(peer.unchecked))
             {
                 if verdict.hash == Some(hash) {
-                    (peer.is_apart, peer.is_copy) = (false, peer.is_copy && !verdict.is_proven);
-                } else if verdict.hash.is_some() && (verdict.is_proven || !peer.is_apart) {
+                    (peer.has_diverged, peer.has_unproven_state) =
+                        (false, peer.has_unproven_state && !verdict.is_proven);
+                } else if verdict.hash.is_some() && (verdict.is_proven || !peer.has_diverged) {
                     strays.push((peer.unchecked, connection));
                     break;
                 }

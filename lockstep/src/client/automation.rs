@@ -1,4 +1,4 @@
-//! Input that no person gives: bots and scripts.
+//! Input from bots and scripts.
 
 use samestep_core::{Bot, Player, TickInput, View};
 
@@ -7,8 +7,9 @@ use crate::events::ClientEvent;
 use crate::limits::MAX_INPUT_DELAY_TICKS;
 
 impl Client {
-    /// Has a bot play a seat after each confirmed tick, whenever this client holds it, or with
-    /// `None` stops that. [`Definition::bot`](samestep_core::Definition::bot) makes one by name.
+    /// Lets a bot play a seat whenever this client holds it. The bot runs after each confirmed
+    /// tick. Pass `None` to stop it. [`Definition::bot`](samestep_core::Definition::bot) makes one
+    /// by name.
     pub fn set_bot(&mut self, player: Player, bot: Option<Box<dyn Bot>>) {
         self.world.iter_mut().for_each(|world| world.forget_bot(player));
         match bot {
@@ -53,7 +54,7 @@ impl Client {
 
     pub(super) fn run_bots(&mut self) {
         let Some(world) = &mut self.world else { return };
-        // Orders for a world long past would only do harm.
+        // A client that is far behind would send orders for a world that is long out of date.
         if world.history.arrivals().len() > MAX_INPUT_DELAY_TICKS as usize {
             return;
         }

@@ -1,8 +1,9 @@
-//! The input delay. A predicted frame is this far ahead, so it must not follow every wobble.
+//! Adapts the input delay. Predicted frames run this far ahead, so it must not follow jitter.
 
-/// For how long less would have done, before the delay falls.
+/// How long a smaller delay must have been enough before the delay falls.
 const CALM_SECONDS: u32 = 2;
-/// It then falls by one in so many ticks, since each fall stops a predicted picture for a tick.
+/// It then falls by one tick in this many, since each fall freezes the predicted picture for a
+/// tick.
 const TICKS_A_FALL: u32 = 8;
 
 #[derive(Default)]
@@ -17,7 +18,8 @@ impl InputDelay {
     /// ticks that are predicted.
     pub(super) fn follow(&mut self, needed_ticks: u32, prediction_ticks: u32, tick_rate: u32) {
         let ticks = self.ticks.get_or_insert(needed_ticks);
-        // The rest of it is felt by the player, and does not move the picture.
+        // The player feels any delay beyond the prediction, and dropping that part does not freeze
+        // the picture.
         *ticks = (*ticks).min(prediction_ticks);
         if needed_ticks >= *ticks {
             (*ticks, self.calm_ticks) = (needed_ticks, 0);

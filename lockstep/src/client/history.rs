@@ -9,13 +9,13 @@ use samestep_core::{SimError, Simulation, Snapshot};
 use crate::options::ClientOptions;
 use crate::wire::from_plain;
 
-/// With no other states, one is kept this often, which bounds the work to compute any.
+/// A snapshot is kept at least this often, which bounds the work to recompute any state.
 const ANCHOR_TICKS: u32 = 256;
 /// States that have been agreed are seldom needed, so they are kept only this often.
 const AGREED_SPACING_TICKS: u32 = 64;
 /// The oldest, the last agreed, and two of those that await a verdict.
 const MIN_STATES: usize = 4;
-/// Measuring a state walks its lists, so it is done on only one tick in so many.
+/// Measuring a state walks its lists, so it is done only once in this many ticks.
 const MEASURE_TICKS: u32 = 16;
 
 /// A closed tick that has not run yet.
@@ -70,7 +70,7 @@ impl History {
         self.first() + (self.ran.len() + self.arrivals.len()) as u32
     }
 
-    /// Of the ticks after [`first`](Self::first).
+    /// The inputs of the ticks after [`first`](Self::first).
     pub(super) fn inputs(&self) -> impl Iterator<Item = &[u8]> {
         let ran = self.ran.iter().map(|(input, _)| &input[..]);
         ran.chain(self.arrivals.iter().map(|arrival| &arrival.input[..]))
@@ -129,7 +129,7 @@ impl History {
         })
     }
 
-    /// The place of the last state that is not after `tick`.
+    /// The index of the last state that is not after `tick`.
     fn nearest(&self, tick: u32) -> Option<usize> {
         self.states.iter().rposition(|state| state.tick() <= tick)
     }
@@ -159,12 +159,13 @@ impl History {
         self.ran(tick).map(|(input, _)| &input[..])
     }
 
-    /// As it was first computed.
+    /// The hash of `tick` as it was first computed.
     pub(super) fn hash_of(&self, tick: u32) -> Option<u64> {
         (tick == self.first()).then_some(self.first_hash).or(self.ran(tick).map(|(_, hash)| *hash))
     }
 
-    /// Runs `tick` once more, in a new world. None if the state before it cannot be had as it was.
+    /// Runs `tick` once more, in a new world. `None` if the state before it cannot be reproduced
+    /// exactly.
     pub(super) fn compute_again(&self, tick: u32) -> Option<Simulation> {
         let mut world =
             Simulation::from_snapshot(&self.states[self.nearest(tick.checked_sub(1)?)?]);

@@ -1,4 +1,4 @@
-//! What the authority says.
+//! Handles messages from the authority.
 
 use samestep_core::{DesyncNotes, Player, ReplayHeader, SavedSnapshot, Simulation};
 
@@ -13,7 +13,8 @@ use crate::wire::{
 impl Client {
     pub(super) fn read(&mut self) -> Result<(), Reason> {
         while let Some(link) = &mut self.link {
-            // The two channels can overtake each other, and play must follow what leads up to it.
+            // The two channels can overtake each other, so live messages wait for the control
+            // messages that start play.
             let may_play = self.session.is_admitted && self.origin.is_none();
             if let Some(message) = link.next_control(MAX_MESSAGE_BYTES)? {
                 self.on_control(message)?;
@@ -35,7 +36,7 @@ impl Client {
     fn on_control(&mut self, message: ToClient) -> Result<(), Reason> {
         match message {
             ToClient::Goodbye(reason) => {
-                self.gives_way |= reason == Reason::Forked;
+                self.may_discard_ticks |= reason == Reason::Forked;
                 return Err(reason);
             }
             ToClient::OfferWanted => self.reply(&self.offer()?),
@@ -104,7 +105,7 @@ impl Client {
         let first = history.and_then(|history| history.hash_of(tick)).map(u64::to_le_bytes);
         let world = history.and_then(|history| history.compute_again(tick));
         let second = world.as_ref().map(|world| world.hash().to_le_bytes());
-        // Only a different result can be needed to go on from.
+        // The recomputed state is kept only if it differs from the first.
         self.session.second =
             world.filter(|_| second != first).and_then(|world| world.snapshot().ok());
         self.send(&Up::Again { tick, first, second });
@@ -148,7 +149,7 @@ impl Client {
         self.world.as_ref()?.history.world_at(tick)
     }
 
-    /// None if it is forgotten, or if computing it again gives another hash than it had.
+    /// `None` if the state has been dropped, or if recomputing it gives a different hash.
     pub(crate) fn state_at(&self, tick: u32) -> Option<SavedSnapshot> {
         let first = self.world.as_ref()?.history.hash_of(tick)?;
         self.world_at(tick)?.save().ok().filter(|state| state.hash() == first)

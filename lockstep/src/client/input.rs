@@ -41,7 +41,7 @@ pub(super) struct OwnSeat {
     taps: Option<TapDetector>,
     /// The present held input, and its tick.
     held: Option<(u32, Vec<u8>)>,
-    /// What the authority should be doing with the held inputs, and what the last tick took.
+    /// A copy of the authority's queue of held inputs, and the value that the last tick took.
     expected: (HeldQueue, Option<Vec<u8>>),
 }
 
@@ -72,10 +72,11 @@ impl Client {
         let offsets = schema.map_or(&[][..], Schema::handle_offsets).iter();
         let targets =
             offsets.map(|&at| bytemuck::pod_read_unaligned(&payload[at..][..size_of::<Entity>()]));
-        if let Some(unborn) = world.find_predicted(targets.chain(entities.iter().copied())) {
-            return Err(RequestError::Predicted(unborn));
+        if let Some(predicted_only) = world.find_predicted(targets.chain(entities.iter().copied()))
+        {
+            return Err(RequestError::Predicted(predicted_only));
         }
-        // A handler sees them in this order anyway, and it is the one that packs.
+        // A handler sees entities in ascending order anyway, and that order compresses best.
         if entities.len() >= MIN_PACKED_ENTITIES {
             command.entities.sort_unstable();
             command.entities.dedup();
@@ -153,7 +154,7 @@ impl Client {
         }
     }
 
-    /// Says that what follows is for `tick` or later.
+    /// Tells the authority that the input that follows is for `tick` or later.
     fn announce(&mut self, tick: u32) {
         let ready = tick.saturating_sub(1).min(self.tick() + MAX_INPUT_DELAY_TICKS);
         if ready > self.session.announced_ready {
@@ -174,8 +175,8 @@ impl Client {
         let choice =
             claim.and_then(|claim| claim.choice.clone()).map(|seat| (seat.team, seat.data));
         let mut seat = self.own.remove(&player).unwrap_or(OwnSeat { choice, ..OwnSeat::default() });
-        // They were retired by ticks that the match has gone on without. After a long time apart
-        // only the last are left, which would make no sense by themselves.
+        // These commands ran in ticks that the match has since discarded. After a long fork only
+        // the last few are left, which would make no sense by themselves.
         let lost = self.commands_after(player, last_sequence);
         let is_whole =
             lost.first().is_some_and(|first| first.command.sequence == last_sequence + 1);
@@ -247,7 +248,7 @@ impl Client {
         }
     }
 
-    /// A tick has taken the seat's commands up to this one.
+    /// Forgets the seat's commands up to this one, since a tick has taken them.
     pub(super) fn retire(&mut self, player: Player, sequence: u32) {
         let Some(seat) = self.own.get_mut(&player).filter(|seat| seat.is_granted) else { return };
         while let Some(sent) = seat.sent.pop_front_if(|sent| sent.command.sequence <= sequence) {

@@ -147,7 +147,7 @@ impl Client {
         self.world = Some(World::new(simulation).map_err(failure)?);
         (self.charter, self.lineage, self.is_loading) = (Some(charter), lineage, true);
         // An authority in a player's process is silent while that player loads.
-        let shares_process = self.roster.seats.iter().any(|seat| seat.is_home);
+        let shares_process = self.roster.seats.iter().any(|seat| seat.runs_authority);
         self.awaits_start_until = shares_process.then(|| self.now + LOAD_TIMEOUT);
         self.begin_play(tick + 1, tick)
     }

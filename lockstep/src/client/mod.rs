@@ -26,7 +26,7 @@ use samestep_core::{Bot, Definition, Frame, Jobs, Player, Probe, Seat, Simulatio
 pub use self::recorder::ClientRecorder;
 use crate::events::{ClientEvent, Desync, push_bounded};
 use crate::limits::{MAX_ENTITIES_PER_SECOND, MAX_REQUESTS_PER_SECOND};
-use crate::link::{Allowance, Channel, Link, Packet};
+use crate::link::{Channel, Link, Packet, RateLimit};
 use crate::options::{ClientOptions, Origin, Pacing};
 use crate::reason::Reason;
 use crate::wire::{Charter, Lineage, Pace, Roster, Terms, ToAuthority, Up};
@@ -36,27 +36,27 @@ use playout::Playout;
 pub use requests::RequestError;
 use session::Session;
 pub use status::ClientStatus;
-use world::{Equipment, Workers, World};
+use world::{Services, Workers, World};
 
-/// Ticks are kept this long after their verdicts, so that a new authority's recording begins
-/// before the place where a lost one's may have ended.
+/// Ticks are kept this long after their verdicts, so that a new authority's recording overlaps the
+/// end of the lost one's.
 const HINDSIGHT_SECONDS: u32 = 2;
-/// A longer time between two updates is no frame: the process was blocked.
+/// A longer gap between two updates means that the process was blocked.
 const LONGEST_FRAME: Duration = Duration::from_millis(150);
 
 fn failure(error: impl ToString) -> Reason {
     Reason::Simulation(error.to_string())
 }
 
-/// One machine's part in a match: any number of seats, or none for a spectator.
+/// One machine in a match. It holds any number of seats, or none if it is a spectator.
 ///
 /// Each frame, [`receive`](Self::receive) what has arrived, [`step`](Self::step) until it returns
 /// false, give input, [`update`](Self::update), and drain the packets and the events.
 pub struct Client {
     definition: Definition,
     options: ClientOptions,
-    equipment: Equipment,
-    /// For how many ticks after their verdicts ticks are kept, at the least.
+    services: Services,
+    /// The least number of ticks to keep after their verdicts.
     pub(crate) hindsight_ticks: u32,
     now: Duration,
     updated_at: Duration,
@@ -69,11 +69,11 @@ pub struct Client {
     link: Option<Link>,
     /// Whether its transport will make a new connection by itself, should this one be lost.
     pub(crate) is_retried: bool,
-    /// Why the last was lost, while the transport tries.
+    /// Why the last connection was lost, while the transport is reconnecting.
     interruption: Option<Reason>,
     session: Session,
-    requests: Allowance,
-    entities: Allowance,
+    requests: RateLimit,
+    entities: RateLimit,
     terms: Terms,
     /// Known between admission to a lobby and the start.
     origin: Option<Origin>,
@@ -81,14 +81,14 @@ pub struct Client {
     charter: Option<Charter>,
     lineage: Lineage,
     roster: Roster,
-    is_copy: bool,
-    gives_way: bool,
+    has_unproven_state: bool,
+    may_discard_ticks: bool,
     seats: Vec<(Seat, bool)>,
     own: BTreeMap<Player, OwnSeat>,
     bots: BTreeMap<Player, Box<dyn Bot>>,
     world: Option<World>,
     agreed_tick: Option<u32>,
-    /// The tick on which it has been shown to be wrong, until it is healed.
+    /// The tick on which this client was found to have diverged, until it is healed.
     disputed_tick: Option<u32>,
     /// The verdicts that it has lately reported.
     desyncs: VecDeque<Desync>,
@@ -96,8 +96,9 @@ pub struct Client {
     coming_paces: VecDeque<Pace>,
     playout: Playout,
     delay: InputDelay,
-    /// Whether frames show the tick that they showed before the last step, as the delay has fallen.
-    is_marking_time: bool,
+    /// Whether frames repeat the tick that they showed before the last step, because the delay has
+    /// fallen.
+    is_repeating_tick: bool,
     fixed_input_tick: Option<u32>,
     packets: VecDeque<Packet>,
     events: VecDeque<ClientEvent>,
@@ -109,7 +110,7 @@ impl Client {
         let mut client = Self {
             definition: definition.clone(),
             options,
-            equipment: Equipment::default(),
+            services: Services::default(),
             hindsight_ticks: HINDSIGHT_SECONDS * definition.tick_rate(),
             now,
             updated_at: now,
@@ -120,16 +121,16 @@ impl Client {
             is_retried: false,
             interruption: None,
             session: Session::default(),
-            // Half, so that what a network bunches up stays within the limits.
-            requests: Allowance::new(MAX_REQUESTS_PER_SECOND / 2),
-            entities: Allowance::new(MAX_ENTITIES_PER_SECOND / 2),
+            // Half the limit, so that requests which the network bunches together stay within it.
+            requests: RateLimit::new(MAX_REQUESTS_PER_SECOND / 2),
+            entities: RateLimit::new(MAX_ENTITIES_PER_SECOND / 2),
             terms: Terms::default(),
             origin: None,
             charter: None,
             lineage: Lineage::default(),
             roster: Roster::default(),
-            is_copy: false,
-            gives_way: false,
+            has_unproven_state: false,
+            may_discard_ticks: false,
             seats: Vec::new(),
             own: BTreeMap::new(),
             bots: BTreeMap::new(),
@@ -141,7 +142,7 @@ impl Client {
             coming_paces: VecDeque::new(),
             playout: Playout::default(),
             delay: InputDelay::default(),
-            is_marking_time: false,
+            is_repeating_tick: false,
             fixed_input_tick: None,
             packets: VecDeque::new(),
             events: VecDeque::new(),
@@ -151,8 +152,8 @@ impl Client {
     }
 
     /// Joins again over a new connection, to the same authority or to a new one, which then
-    /// rebuilds the match. It reclaims its seats and goes on in its own world. Commands that never
-    /// reached a tick are sent again, unless someone has taken the seat over meanwhile.
+    /// rebuilds the match. It reclaims its seats and keeps its world. Commands that never reached a
+    /// tick are sent again, unless someone has taken the seat over meanwhile.
     pub fn reconnect(&mut self, now: Duration) {
         self.now = now;
         self.packets.clear();
@@ -167,7 +168,7 @@ impl Client {
         }
     }
 
-    /// Says goodbye. Call it too when the transport has lost the connection.
+    /// Leaves the match. Also call it when the transport has lost the connection.
     pub fn disconnect(&mut self) {
         self.is_retried = false;
         self.close(Reason::Left);
@@ -197,7 +198,7 @@ impl Client {
                 self.close(reason);
                 return false;
             }
-            // A world that is about to be replaced has no say.
+            // A world that is about to be replaced sends no hashes.
             Some(Ok(hash)) if self.is_in_play() && self.session.replacement.is_none() => {
                 self.send_lazily(&Up::Hash(hash.to_le_bytes()));
             }
@@ -209,7 +210,7 @@ impl Client {
             self.options.prediction_ticks,
             self.definition.tick_rate(),
         );
-        self.is_marking_time = self.ticks_to_predict() < shown_ahead;
+        self.is_repeating_tick = self.ticks_to_predict() < shown_ahead;
         self.expect_held_input();
         self.run_bots();
         true
@@ -243,7 +244,7 @@ impl Client {
         }
     }
 
-    /// Notices a silent authority, and prepares packets.
+    /// Checks whether the authority has timed out, and prepares packets.
     pub fn update(&mut self, now: Duration) {
         self.now = now;
         if self.pacing() != Pacing::Scheduled && !self.own.is_empty() {
@@ -252,9 +253,9 @@ impl Client {
         let was_blocked = now > std::mem::replace(&mut self.updated_at, now) + LONGEST_FRAME;
         let was_busy = std::mem::take(&mut self.was_busy) || self.is_loading;
         let Some(link) = &mut self.link else { return };
-        // It cannot have heard what it was too busy to read.
+        // Time that this client spent blocked does not count as the authority's silence.
         if (was_busy && was_blocked) || Some(now) <= self.awaits_start_until {
-            link.excuse(now);
+            link.reset_timeout(now);
         }
         match link.check(now) {
             Ok(()) => link.flush(now, &mut |packet| self.packets.push_back(packet)),
@@ -267,7 +268,7 @@ impl Client {
         self.packets.pop_front()
     }
 
-    /// The next thing that has happened.
+    /// The next event, if any.
     pub fn poll_event(&mut self) -> Option<ClientEvent> {
         self.events.pop_front()
     }
@@ -277,30 +278,31 @@ impl Client {
         self.world.as_ref().map(|world| &world.confirmed)
     }
 
-    /// Runs its worlds' parallel systems on so many threads; 0 is one for each core.
+    /// Runs its worlds' parallel systems on this many threads; 0 is one for each core.
     pub fn set_threads(&mut self, threads: usize) {
-        self.equipment.workers = Some(Workers::Threads(threads));
-        self.equip_world();
+        self.services.workers = Some(Workers::Threads(threads));
+        self.apply_services();
     }
 
     /// Runs its worlds' parallel systems on the engine's own job system.
     pub fn set_jobs(&mut self, jobs: Arc<dyn Jobs>) {
-        self.equipment.workers = Some(Workers::Jobs(jobs));
-        self.equip_world();
+        self.services.workers = Some(Workers::Jobs(jobs));
+        self.apply_services();
     }
 
-    /// Has `probe` told of every stage of every tick, confirmed or predicted.
+    /// Calls `probe` around every stage of every tick, confirmed or predicted.
     pub fn set_probe(&mut self, probe: Option<Arc<dyn Probe>>) {
-        self.equipment.probe = probe;
-        self.equip_world();
+        self.services.probe = probe;
+        self.apply_services();
     }
 
-    fn equip_world(&mut self) {
-        self.world.iter_mut().for_each(|world| world.equip(&self.equipment));
+    fn apply_services(&mut self) {
+        self.world.iter_mut().for_each(|world| world.use_services(&self.services));
     }
 
-    /// What `player`, or with [`Player::NOBODY`] an observer, sees now, with the events since the
-    /// last such frame. With prediction it shows the predicted world, which this call advances.
+    /// What `player` sees now, with the events since that player's last frame. Pass
+    /// [`Player::NOBODY`] for an observer. With prediction it shows the predicted world, which this
+    /// call advances.
     pub fn take_frame(&mut self, player: Player) -> Option<Frame> {
         let guesses = self.guess_inputs();
         self.world.as_mut()?.take_frame(player, &guesses, self.options.correction_half_life)
@@ -308,7 +310,7 @@ impl Client {
 
     /// How far to blend a frame from its previous poses to its current ones, from 0 to 1.
     pub fn interpolation(&self, now: Duration) -> Fixed {
-        if self.is_marking_time { Fixed::ONE } else { self.playout.fraction(now, self.period()) }
+        if self.is_repeating_tick { Fixed::ONE } else { self.playout.fraction(now, self.period()) }
     }
 
     pub(crate) fn tick(&self) -> u32 {

@@ -7,7 +7,7 @@ use samestep_core::math::Fixed;
 /// Over how many ticks the least slack is taken.
 const WINDOW_TICKS: u32 = 20;
 const MAX_SPARE_TICKS: u32 = 3;
-/// After so many ticks without a stall, one spare tick is given up.
+/// After this many ticks without a stall, one spare tick is given up.
 const CALM_TICKS: u32 = 1200;
 /// A client with this many more ticks than its margin needs runs them at once.
 const CATCH_UP_TICKS: u32 = 4;

@@ -17,8 +17,8 @@ pub(super) struct Prediction {
     /// The input and hash of each tick since.
     guesses: VecDeque<(TickInput, u64)>,
     scratch: Snapshot,
-    /// Entities that frames have shown since then, and that the confirmed world lacked.
-    unborn: BTreeSet<Entity>,
+    /// Entities that frames have shown since then, but that exist only in prediction.
+    predicted_only: BTreeSet<Entity>,
     smoother: Smoother,
     /// How many rollbacks there had been at each player's last frame.
     reported: BTreeMap<Player, u32>,
@@ -43,13 +43,14 @@ impl Prediction {
             base,
             guesses: VecDeque::new(),
             scratch,
-            unborn: BTreeSet::new(),
+            predicted_only: BTreeSet::new(),
             smoother: Smoother::new(half_life_seconds * tick_rate),
             reported: BTreeMap::new(),
         })
     }
 
-    /// Becomes `confirmed` followed by `inputs`, going back only if a guess was wrong.
+    /// Advances to the state of `confirmed` followed by `inputs`, rolling back only if a guess was
+    /// wrong.
     pub(super) fn advance(
         &mut self,
         confirmed: &Simulation,
@@ -58,7 +59,7 @@ impl Prediction {
         let inputs = &without_repeats(confirmed, inputs);
         let wanted = (confirmed.tick(), confirmed.hash());
         if self.base != wanted {
-            self.unborn.clear();
+            self.predicted_only.clear();
         }
         while let Some((_, hash)) = self.guesses.pop_front_if(|_| self.base.0 < wanted.0) {
             self.base = (self.base.0 + 1, hash);
@@ -91,18 +92,19 @@ impl Prediction {
     pub(super) fn note_shown(&mut self, confirmed: &Simulation, frame: &Frame) {
         let view = confirmed.view();
         let shown = frame.poses().iter().map(|pose| pose.entity);
-        self.unborn.extend(shown.filter(|entity| !view.is_alive(*entity)));
+        self.predicted_only.extend(shown.filter(|entity| !view.is_alive(*entity)));
     }
 
-    /// For an entity that `confirmed` lacks, whether it is yet to be born rather than dead.
-    pub(super) fn has_invented(&self, confirmed: &Simulation, entity: Entity) -> bool {
+    /// For an entity that `confirmed` lacks: whether it exists only in prediction, rather than
+    /// being destroyed.
+    pub(super) fn is_predicted_only(&self, confirmed: &Simulation, entity: Entity) -> bool {
         let is_fresh = self.base.0 == confirmed.tick();
-        self.unborn.contains(&entity) || (is_fresh && self.world.view().is_alive(entity))
+        self.predicted_only.contains(&entity) || (is_fresh && self.world.view().is_alive(entity))
     }
 }
 
-/// Drops each held input that changes nothing. A guess repeats its player's on every tick, and the
-/// authority does not, so otherwise a right guess would look wrong.
+/// Drops each held input that changes nothing. A guess repeats the held input on every tick and the
+/// authority does not, so a right guess would otherwise look wrong.
 fn without_repeats(confirmed: &Simulation, inputs: &[TickInput]) -> Vec<TickInput> {
     let (view, schema) = (confirmed.view(), confirmed.definition().input_schema());
     let ty = RawType { key: schema.key(), size: schema.size() };

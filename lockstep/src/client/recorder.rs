@@ -48,8 +48,8 @@ impl<W: Write> ClientRecorder<W> {
 
     /// Takes the ticks that the client has run since the last call. Call it each frame.
     ///
-    /// [`ReplayError::WrongTick`] means that the client has skipped ticks, or has given up its own
-    /// course of the match. [Finish](Self::finish) this replay then, and begin another.
+    /// [`ReplayError::WrongTick`] means that the client has skipped ticks, or has discarded ticks
+    /// that the match did not keep. [Finish](Self::finish) this replay then, and begin another.
     pub fn record(&mut self, client: &Client) -> Result<(), ReplayError> {
         let Some(world) = client.world.as_ref().filter(|world| world.is_sound) else {
             return Ok(());

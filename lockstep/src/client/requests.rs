@@ -19,10 +19,10 @@ pub enum RequestError {
     /// Only the host may ask for it.
     #[error("only the host may do that")]
     NotHost,
-    /// It is too early or too late for it.
+    /// The request is not valid at this stage of the match.
     #[error("{0}")]
     Untimely(&'static str),
-    /// The handle could come to name something else.
+    /// The entity exists only in prediction, so its handle could end up naming a different one.
     #[error("entity {0} exists only in prediction")]
     Predicted(Entity),
 }
@@ -79,12 +79,13 @@ impl Client {
         }
     }
 
-    /// As the host, lets spectators in, or sends them away.
+    /// As the host, admits spectators, or refuses and disconnects them.
     pub fn allow_spectators(&mut self, is_allowed: bool) -> Result<(), RequestError> {
         self.request_as_host(Request::AllowSpectators(is_allowed))
     }
 
-    /// As the host, sets how fast ticks follow each other. What a tick does stays the same.
+    /// As the host, sets the game speed. It changes only how often ticks run, not what they
+    /// compute.
     ///
     /// A speed under 50 percent is like a pause: it uses one up, and any player can set it back to 100.
     pub fn set_speed(&mut self, percent: u32) -> Result<(), RequestError> {
@@ -100,7 +101,7 @@ impl Client {
         self.request_as_host(Request::Speed(percent))
     }
 
-    /// Gives up, after the seat's earlier commands. The client can watch on.
+    /// Surrenders a seat, after its earlier commands have run. The client can keep watching.
     pub fn surrender(&mut self, player: Player) -> Result<(), RequestError> {
         self.require_seat(player)?;
         self.simulation().ok_or(RequestError::Untimely("the match has not started"))?;
@@ -114,7 +115,8 @@ impl Client {
         Ok(())
     }
 
-    /// As the host, disconnects whoever else holds a seat, and voids their tokens even if they are away.
+    /// As the host, disconnects the other client that holds a seat, and revokes its tokens even if
+    /// it is away.
     pub fn drop_player(&mut self, player: Player) -> Result<(), RequestError> {
         self.is_taken(player)?;
         self.request_as_host(Request::Drop(player.0))

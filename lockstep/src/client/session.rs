@@ -1,4 +1,4 @@
-//! Going on with a match on a new connection, or from another state.
+//! Resuming a match on a new connection, or from a new state.
 
 use samestep_core::{Player, SavedSnapshot, Simulation, Snapshot};
 
@@ -23,9 +23,9 @@ pub(super) struct Session {
     selections_down: Selections,
     /// As much of a peer's state as has arrived.
     download: Vec<u8>,
-    /// The last second computation of a disputed tick.
+    /// The latest recomputed state of a disputed tick.
     pub(super) second: Option<Snapshot>,
-    /// The state to go on from, once the authority says so.
+    /// The state to continue from, once the authority says so.
     pub(super) replacement: Option<Snapshot>,
 }
 
@@ -62,13 +62,13 @@ impl Client {
             last: history.last(),
             ledger,
             pace: self.coming_paces.back().copied().unwrap_or(self.pace),
-            is_copy: self.is_copy,
-            gives_way: self.gives_way,
+            has_unproven_state: self.has_unproven_state,
+            may_discard_ticks: self.may_discard_ticks,
             desyncs: self.desyncs.clone().into(),
         })
     }
 
-    /// For a new authority, which has been told in the hello which these are.
+    /// Uploads the ticks that the hello listed, for a new authority.
     pub(super) fn upload_ticks(&mut self) {
         let inputs = self.world.iter().flat_map(|world| world.history.inputs());
         let mut budget = MAX_ENTITIES_PER_SECOND as usize;
@@ -105,7 +105,7 @@ impl Client {
     ) -> Result<(), Reason> {
         let download = &mut self.session.download;
         Reason::within(total, MAX_STATE_BYTES, "the bytes in a snapshot")?;
-        // From the start again, if a donor has failed.
+        // The download restarts if a donor has failed.
         download.truncate(offset);
         Reason::unless(download.len() == offset, "a piece of a state out of sequence")?;
         download.extend_from_slice(piece);
@@ -119,7 +119,8 @@ impl Client {
         Ok(())
     }
 
-    /// Its own world stays until the authority answers, so that it never holds less than a match.
+    /// The client keeps its own world until the authority answers, so that it is never left without
+    /// one.
     pub(super) fn offer_to_replace(&mut self, state: Option<Snapshot>) {
         self.send(&Up::Loaded(state.is_some()));
         (self.session.replacement, self.was_busy) = (state, true);
@@ -129,7 +130,8 @@ impl Client {
         if let Some(state) = self.session.replacement.take() {
             self.replace_world(state, resume.is_forked)?;
         }
-        (self.lineage, self.is_copy, self.gives_way) = (resume.lineage, resume.is_copy, false);
+        (self.lineage, self.has_unproven_state, self.may_discard_ticks) =
+            (resume.lineage, resume.has_unproven_state, false);
         self.begin_play(resume.first_tick_sent, resume.first_hash_wanted)
     }
 
@@ -163,7 +165,7 @@ impl Client {
         for hash in hashes.ok_or(Reason::malformed("a request for forgotten hashes"))? {
             self.send(&Up::Hash(hash.to_le_bytes()));
         }
-        self.equip_world();
+        self.apply_services();
         self.own.values_mut().for_each(|seat| _ = seat.fed_through.get_or_insert(tick));
         if self.session.next_tick.replace(first_tick_sent).is_none() {
             self.send_waiting_input(&Vec::from_iter(self.players()));

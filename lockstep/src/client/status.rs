@@ -1,4 +1,4 @@
-//! Figures about a client, and how far ahead its input is addressed.
+//! A client's statistics, and its input delay.
 
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ pub struct ClientStatus {
     /// The last tick whose hash has been compared. It is the agreed one, unless there is an
     /// [`unresolved_tick`](Self::unresolved_tick).
     pub agreed_tick: Option<u32>,
-    /// How many ticks were due before they had arrived.
+    /// How many ticks were due before their input had arrived.
     pub stalls: u32,
     /// How often the predicted world has gone back, because some tick's input was not as guessed.
     pub rollbacks: u32,
@@ -30,7 +30,8 @@ pub struct ClientStatus {
     pub is_host: bool,
     /// Whether the connection is open, or its transport is making a new one.
     pub is_connected: bool,
-    /// Whether it is sent ticks. It is not in a lobby, or from a lost connection until play resumes.
+    /// Whether it is receiving ticks. This is false in a lobby, and from a lost connection until
+    /// play resumes.
     pub is_playing: bool,
     /// The first of the [`successors`](Client::successors).
     pub successor: Option<Player>,
@@ -84,7 +85,7 @@ impl Client {
         self.session.announced_ready.max(self.tick().saturating_add(delay)).saturating_add(1)
     }
 
-    /// The ticks that input would take, just now, to reach the authority in time.
+    /// How many ticks input would now take to reach the authority in time.
     pub(super) fn needed_delay(&self) -> u32 {
         let (period, jitter) = (self.period(), self.jitter());
         let lead = self.round_trip() + 2 * jitter + self.playout.margin(period, jitter);

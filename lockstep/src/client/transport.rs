@@ -27,7 +27,8 @@ impl Client {
         self.options.link.timeout
     }
 
-    /// For a transport that has room for so many bytes of the present connection's reliable channel.
+    /// Widens the send window, for a transport that can buffer this many bytes of the reliable
+    /// channel.
     pub(crate) fn widen_window(&mut self, bytes: usize) {
         self.link.iter_mut().for_each(|link| link.widen_window(bytes));
     }

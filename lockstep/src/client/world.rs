@@ -24,9 +24,9 @@ pub(super) enum Workers {
     Jobs(Arc<dyn Jobs>),
 }
 
-/// What the engine has given a client for its worlds, perhaps before there are any.
+/// The workers and the probe that the engine has set, perhaps before there is a world.
 #[derive(Default)]
-pub(super) struct Equipment {
+pub(super) struct Services {
     pub(super) workers: Option<Workers>,
     pub(super) probe: Option<Arc<dyn Probe>>,
 }
@@ -93,19 +93,19 @@ impl World {
         self.confirmed.restore(&state)?;
         self.replacements += 1;
         self.replaced_by = (!is_forked).then(|| (state.tick(), self.confirmed.hash()));
-        // An unsound world has given no account, so nobody has checked its ticks.
+        // A world whose tick failed has sent no account, so nobody has checked its ticks.
         self.history.restart(state, self.confirmed.hash(), now, is_forked || !self.is_sound);
         self.is_sound = true;
         Ok(())
     }
 
-    pub(super) fn equip(&mut self, equipment: &Equipment) {
-        match &equipment.workers {
+    pub(super) fn use_services(&mut self, services: &Services) {
+        match &services.workers {
             Some(Workers::Threads(threads)) => self.confirmed.set_threads(*threads),
             Some(Workers::Jobs(jobs)) => self.confirmed.set_jobs(jobs.clone()),
             None => {}
         }
-        self.probe.clone_from(&equipment.probe);
+        self.probe.clone_from(&services.probe);
         self.confirmed.set_probe(self.probe.clone());
         if let Some(prediction) = &mut self.prediction {
             prediction.world.set_jobs(self.confirmed.jobs());
@@ -137,7 +137,7 @@ impl World {
         self.confirmed.ask_bot(bot, viewer)
     }
 
-    /// So that the seat's next bot is told of everything as new.
+    /// Resets the seat's viewer, so that its next bot sees every entity as new.
     pub(super) fn forget_bot(&mut self, player: Player) {
         if let Some(viewer) = self.bot_viewers.0.remove(&player) {
             self.confirmed.close_viewer(viewer);
@@ -191,6 +191,7 @@ impl World {
         mut entities: impl Iterator<Item = Entity>,
     ) -> Option<Entity> {
         let (prediction, view) = (self.prediction.as_ref()?, self.confirmed.view());
-        entities.find(|&one| !view.is_alive(one) && prediction.has_invented(&self.confirmed, one))
+        entities
+            .find(|&one| !view.is_alive(one) && prediction.is_predicted_only(&self.confirmed, one))
     }
 }

@@ -1,9 +1,9 @@
-//! One end of a connection: a control stream on the reliable channel for what is large and rare,
-//! and a live stream on the unreliable one, where each packet repeats as much of what is
-//! unacknowledged as fits, so that a loss costs one packet's interval instead of a round trip. Of a
-//! larger burst, only the pieces that the peer asks for are sent again.
+//! One end of a connection. It has two streams. The control stream uses the reliable channel, for
+//! large and rare messages. The live stream uses the unreliable channel. Each live packet repeats
+//! as much unacknowledged data as fits, so a loss costs one packet's interval instead of a round
+//! trip. For a larger burst, only the pieces that the peer asks for are sent again.
 
-mod allowance;
+mod rate_limit;
 mod repair;
 mod stream;
 
@@ -13,7 +13,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use allowance::Allowance;
+pub(crate) use rate_limit::RateLimit;
 use repair::{Losses, Repairs};
 pub(crate) use stream::Framed;
 use stream::{Incoming, Outgoing, WINDOW_BYTES};
@@ -26,7 +26,7 @@ use crate::wire::{MAX_MESSAGE_BYTES, VERSION, decode_front, encode};
 /// Just over a tick at 20 Hz, so that it adds no packet to a stream of ticks.
 pub(crate) const HEARTBEAT: Duration = Duration::from_millis(60);
 const MAX_HEADER_BYTES: usize = 40;
-/// What a header takes besides, for each lost piece that it asks for.
+/// The extra header bytes for each lost piece that is asked for.
 const MAX_GAP_BYTES: usize = 8;
 const MAX_GAPS: usize = 16;
 /// Added to waits that follow the jitter, since packets are read only once a frame.
@@ -37,7 +37,8 @@ const PIECE: u8 = 0;
 /// The control message in progress is abandoned, to make way for a goodbye.
 const INTERRUPT: u8 = 1;
 
-/// What a packet needs of the transport, which must also keep it whole and unaltered.
+/// The delivery guarantee that a packet needs. On both channels, the transport must keep packets
+/// whole and unaltered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
     /// Delivered once and in order.
@@ -50,9 +51,9 @@ pub enum Channel {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Packet {
-    /// How.
+    /// The channel to send it on.
     pub channel: Channel,
-    /// What.
+    /// The contents.
     pub bytes: Vec<u8>,
 }
 
@@ -79,7 +80,7 @@ pub(crate) struct Link {
     is_greeted: bool,
     is_urgent: bool,
     received_at: Duration,
-    /// That, or when its silence was last excused.
+    /// When the peer was last heard, or its silence was last excused.
     heard_at: Duration,
     sent_at: Duration,
     losses: Losses,
@@ -89,7 +90,7 @@ pub(crate) struct Link {
     peer_clock: Option<(u16, Duration)>,
     round_trip: Option<Duration>,
     jitter: Duration,
-    packets: Allowance,
+    packets: RateLimit,
 }
 
 impl Link {
@@ -114,7 +115,7 @@ impl Link {
             peer_clock: None,
             round_trip: None,
             jitter: Duration::ZERO,
-            packets: Allowance::new(MAX_PACKETS_PER_SECOND),
+            packets: RateLimit::new(MAX_PACKETS_PER_SECOND),
         }
     }
 
@@ -126,7 +127,8 @@ impl Link {
         self.jitter
     }
 
-    /// For a transport that has room for so many bytes of the reliable channel.
+    /// Widens the send window, for a transport that can buffer this many bytes of the reliable
+    /// channel.
     pub(crate) fn widen_window(&mut self, bytes: usize) {
         self.control_out.window = bytes;
     }
@@ -144,7 +146,7 @@ impl Link {
         self.is_urgent = true;
     }
 
-    /// For what is not worth a packet of its own.
+    /// Queues a message that can wait for the next packet.
     pub(crate) fn send_live_lazily(&mut self, message: &impl Serialize) {
         self.live_out.push(Framed::new(message));
     }
@@ -253,8 +255,8 @@ impl Link {
         now.saturating_sub(self.received_at)
     }
 
-    /// Does not hold the time until `now` against the peer, as one end has been busy.
-    pub(crate) fn excuse(&mut self, now: Duration) {
+    /// Restarts the timeout at `now`, because one end has been busy.
+    pub(crate) fn reset_timeout(&mut self, now: Duration) {
         (self.heard_at, self.control_out.progress_at, self.live_out.progress_at) = (now, now, now);
     }
 

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::stream::Incoming;
 
-/// The receiving side. It asks for a piece only once that is too late to have been overtaken.
+/// The receiving side. It asks for a missing piece only once that is too late to be merely
+/// reordered.
 #[derive(Default)]
 pub(super) struct Losses {
     /// What is missing before this has been lost.
@@ -15,7 +16,7 @@ pub(super) struct Losses {
 }
 
 impl Losses {
-    /// Says whether more has become overdue.
+    /// Returns whether more has become overdue.
     pub(super) fn update(&mut self, now: Duration, stream: &Incoming, patience: Duration) -> bool {
         let due = self.suspected.take_if(|(end, at)| now >= *at || *end <= stream.received);
         self.overdue = due.map_or(self.overdue, |(end, _)| end);

@@ -15,7 +15,7 @@ use crate::wire::{decode, decode_front, encode};
 pub(super) const WINDOW_BYTES: u64 = 64 << 10;
 const LONGEST_LENGTH_BYTES: usize = 9;
 
-/// A message after its length. Many links can send one without a copy each.
+/// A message with its length prefix. Many links can send one without copying it.
 #[derive(Clone)]
 pub(crate) struct Framed(Arc<[u8]>);
 
@@ -35,7 +35,8 @@ pub(super) struct Outgoing {
     pub(super) window: usize,
     /// What may be sent now, or has been.
     open: VecDeque<u8>,
-    /// What the window has had no room for, each with how much of it has been opened.
+    /// Messages that do not fit in the window yet, each with how much of it has been moved to
+    /// `open`.
     waiting: VecDeque<(Framed, usize)>,
     pub(super) acknowledged: u64,
     pub(super) sent: u64,
@@ -75,14 +76,14 @@ impl Outgoing {
         (self.pushed - self.acknowledged) as usize
     }
 
-    /// Without what it shares with others.
+    /// Memory use, without the messages that it shares with other links.
     pub(super) fn memory(&self) -> usize {
         let waiting =
             self.waiting.iter().map(|(Framed(all), _)| all.len() / Arc::strong_count(all));
         self.open.capacity() + waiting.sum::<usize>()
     }
 
-    /// Where what may be sent now ends.
+    /// The end of the bytes that may be sent now.
     pub(super) fn window_end(&self) -> u64 {
         self.acknowledged + self.open.len() as u64
     }
@@ -177,7 +178,7 @@ impl Incoming {
         let Some(body) = rest.get(..length) else { return Ok(None) };
         self.consumed += unread.len() - rest.len() + length;
         let message = decode(body);
-        // The room that a set-up took is not kept.
+        // Release the buffer after a large message, such as a set-up.
         if length as u64 > WINDOW_BYTES {
             self.ready = self.ready.split_off(std::mem::take(&mut self.consumed));
         }

@@ -1,4 +1,4 @@
-//! Who a relay is, and how a client knows it.
+//! A relay's TLS identity, and how a client verifies it.
 
 use std::sync::Arc;
 
@@ -26,12 +26,13 @@ fn fingerprint(certificate: &[u8]) -> String {
     digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub(super) fn without_mark(pem: &str) -> &[u8] {
+pub(super) fn without_byte_order_mark(pem: &str) -> &[u8] {
     pem.trim_start_matches('\u{feff}').as_bytes()
 }
 
 fn read_certificates(pem: &str, what: &str) -> Result<Vec<CertificateDer<'static>>, QuicError> {
-    let all = CertificateDer::pem_slice_iter(without_mark(pem)).collect::<Result<Vec<_>, _>>();
+    let all =
+        CertificateDer::pem_slice_iter(without_byte_order_mark(pem)).collect::<Result<Vec<_>, _>>();
     let all = all.map_err(|error| invalid(what, error))?;
     if all.is_empty() { Err(invalid(what, "it holds no certificate in PEM form")) } else { Ok(all) }
 }
@@ -46,7 +47,7 @@ impl Identity {
     /// Reads a chain, the relay's own certificate first, and the key that belongs to it.
     pub fn from_pem(chain: &str, key: &str) -> Result<Self, QuicError> {
         let chain = read_certificates(chain, "the certificate")?;
-        let key = PrivateKeyDer::from_pem_slice(without_mark(key))
+        let key = PrivateKeyDer::from_pem_slice(without_byte_order_mark(key))
             .map_err(|_| invalid("the key", "it holds no unencrypted private key in PEM form"))?;
         let fingerprint = fingerprint(&chain[0]);
         let mut tls = rustls::ServerConfig::builder_with_provider(provider())

@@ -16,8 +16,8 @@ pub(super) const STREAM_WINDOW_BYTES: u32 = 2 * CONTROL_WINDOW_BYTES as u32;
 pub(super) const FIRST_WINDOW_BYTES: u32 = 16 << 10;
 /// Twice what a link sends in one burst.
 const DATAGRAM_BUFFER_BYTES: usize = 128 << 10;
-/// A whole window of a control stream and a goodbye, with room to spare. Only a peer that
-/// acknowledges what it has not read makes more wait.
+/// A whole window of a control stream and a goodbye, with room to spare. The backlog grows beyond
+/// this only if a peer acknowledges what it has not read.
 pub(super) const MAX_BACKLOG_BYTES: usize = 4 * CONTROL_WINDOW_BYTES;
 
 fn transport(peer_streams: u32, window_bytes: u32) -> Arc<TransportConfig> {

@@ -3,10 +3,10 @@
 //! Both are polled, and start no thread. `docs/relay.md` describes what goes over the wire.
 #![allow(clippy::disallowed_types, reason = "QUIC's timers need a clock, which touches no result")]
 
+mod bad_network;
 mod certificates;
 mod config;
 mod congestion;
-mod hindrance;
 mod link;
 mod opening;
 mod relay;
@@ -28,7 +28,7 @@ pub const MAX_NAME_BYTES: usize = 64;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum QuicError {
-    /// An address, a name, a certificate, a key or a ticket makes no sense.
+    /// An address, a name, a certificate, a key or a ticket is invalid.
     #[error("{0}")]
     Invalid(String),
     /// The operating system refused something about this address.

@@ -15,16 +15,16 @@ const TICKET_TAG: u8 = 1;
 const MATCH_ID_TAG: u8 = 2;
 const QUESTION_TAG: u8 = 3;
 
-/// What a relay has of a match, as it answers a question.
+/// The state of a match on a relay, as the relay reports it to a query.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
+pub(super) enum MatchStatus {
     Absent,
     /// Its clients are arriving, to rebuild it or in its lobby.
     Gathering,
     Running,
 }
 
-impl Standing {
+impl MatchStatus {
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, Reason> {
         let all = [Self::Absent, Self::Gathering, Self::Running];
         all.into_iter()
@@ -39,7 +39,7 @@ pub(super) struct Opening<'a> {
     pub(super) ticket: Option<&'a [u8]>,
     /// The match that the client has come to resume.
     pub(super) match_id: Option<MatchId>,
-    /// Whether it only asks for the match's [`Standing`]. Another opening may follow.
+    /// Whether it only asks for the match's [`MatchStatus`]. Another opening may follow.
     pub(super) is_question: bool,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Opening<'a> {
                 TICKET_TAG => opening.ticket = Some(value),
                 MATCH_ID_TAG => opening.match_id = Some(value.try_into().map_err(|_| cut_short())?),
                 QUESTION_TAG => opening.is_question = true,
-                // So that a later client can add one.
+                // Unknown fields are skipped, so that a later client can add one.
                 _ => {}
             }
         }

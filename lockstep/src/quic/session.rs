@@ -69,7 +69,8 @@ impl Session {
         own + datagrams + self.held_bytes + self.receive_window_bytes() as usize
     }
 
-    /// It outgrows the peer's slow start, and yet a peer that uploads nothing can fill little.
+    /// The window grows faster than the peer's slow start, but stays small for a peer that uploads
+    /// nothing.
     fn receive_window_bytes(&self) -> u32 {
         let earned = self.read_bytes.saturating_mul(3).min(STREAM_WINDOW_BYTES as usize) as u32;
         earned.next_power_of_two().clamp(FIRST_WINDOW_BYTES, STREAM_WINDOW_BYTES)
@@ -210,7 +211,7 @@ impl Session {
     }
 }
 
-/// A peer's own words are cut short, and cannot steer a terminal.
+/// Text from a peer is truncated, and cannot send control codes to a terminal.
 fn explain(error: &ConnectionError) -> Reason {
     let text = match error {
         ConnectionError::ApplicationClosed(close) if close.reason.is_empty() => {

@@ -11,7 +11,7 @@ use quinn_proto::{DatagramEvent, Endpoint, Transmit};
 use quinn_udp::{RecvMeta, UdpSocketState};
 use socket2::{Domain, Type};
 
-use super::hindrance::{Datagram, Hindrance};
+use super::bad_network::{BadNetwork, Datagram};
 
 /// The system may grant less.
 const SYSTEM_BUFFER_BYTES: usize = 4 << 20;
@@ -22,15 +22,15 @@ pub(super) struct Socket {
     pub(super) address: SocketAddr,
     /// Made by the first wait, since a game that polls each frame needs none.
     waiter: Option<(Poll, Events)>,
-    /// Whether the last read found nothing. Only then does the system announce more.
-    is_dry: bool,
+    /// Whether the last read found nothing. Only then does the system signal new data.
+    is_drained: bool,
     incoming: Vec<u8>,
     /// The bytes of the next [`Transmit`].
     pub(super) outgoing: Vec<u8>,
     pub(super) received_bytes: u64,
     pub(super) sent_bytes: u64,
     pub(super) failed_sends: u64,
-    pub(super) hindrance: Option<Hindrance>,
+    pub(super) bad_network: Option<BadNetwork>,
 }
 
 impl Socket {
@@ -51,21 +51,21 @@ impl Socket {
             socket,
             state,
             waiter: None,
-            is_dry: false,
+            is_drained: false,
             incoming: vec![0; u16::MAX.into()],
             outgoing: Vec::new(),
             received_bytes: 0,
             sent_bytes: 0,
             failed_sends: 0,
-            hindrance: None,
+            bad_network: None,
         })
     }
 
     /// Sleeps until there may be something to read, or a signal comes, or for `longest`.
     pub(super) fn wait(&mut self, longest: Duration) -> io::Result<()> {
-        let until_release = self.hindrance.as_ref().and_then(Hindrance::until_release);
+        let until_release = self.bad_network.as_ref().and_then(BadNetwork::until_release);
         let longest = longest.min(until_release.unwrap_or(longest));
-        if !self.is_dry || longest.is_zero() {
+        if !self.is_drained || longest.is_zero() {
             return Ok(());
         }
         let (poll, events) = match &mut self.waiter {
@@ -93,10 +93,10 @@ impl Socket {
         let buffers = &mut [IoSliceMut::new(&mut self.incoming)];
         let read =
             self.socket.try_io(|| self.state.recv((&self.socket).into(), buffers, &mut meta));
-        self.is_dry = read.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
-        // Any other error is the echo of an earlier packet that found nobody.
+        self.is_drained = read.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
+        // Any other error reports an earlier packet that could not be delivered.
         if read.is_err() {
-            return !self.is_dry;
+            return !self.is_drained;
         }
         let [RecvMeta { addr: peer, len, stride, dst_ip: own_ip, .. }] = meta;
         self.received_bytes += len as u64;
@@ -104,17 +104,17 @@ impl Socket {
         for start in (0..len).step_by(stride.max(1)) {
             let bytes = BytesMut::from(&self.incoming[start..len.min(start + stride)]);
             let datagram = Datagram { is_incoming: true, peer, own_ip, bytes };
-            match &mut self.hindrance {
-                Some(hindrance) => hindrance.hold(datagram),
+            match &mut self.bad_network {
+                Some(bad_network) => bad_network.hold(datagram),
                 None => self.hand_over(datagram, endpoint, events),
             }
         }
         true
     }
 
-    /// Lets through what the hindrance has held for long enough.
+    /// Delivers the datagrams whose simulated delay is over.
     pub(super) fn release(&mut self, endpoint: &mut Endpoint, events: &mut Vec<DatagramEvent>) {
-        while let Some(datagram) = self.hindrance.as_mut().and_then(Hindrance::release) {
+        while let Some(datagram) = self.bad_network.as_mut().and_then(BadNetwork::release) {
             match datagram.is_incoming {
                 true => self.hand_over(datagram, endpoint, events),
                 false => _ = self.write(datagram.peer, datagram.own_ip, &datagram.bytes),
@@ -139,9 +139,14 @@ impl Socket {
         let (peer, own_ip) = (transmit.destination, transmit.src_ip);
         let mut outgoing = std::mem::take(&mut self.outgoing);
         let bytes = &outgoing[..transmit.size];
-        let outcome = match &mut self.hindrance {
-            Some(hindrance) => {
-                hindrance.hold(Datagram { is_incoming: false, peer, own_ip, bytes: bytes.into() });
+        let outcome = match &mut self.bad_network {
+            Some(bad_network) => {
+                bad_network.hold(Datagram {
+                    is_incoming: false,
+                    peer,
+                    own_ip,
+                    bytes: bytes.into(),
+                });
                 Ok(())
             }
             None => self.write(peer, own_ip, bytes),

@@ -1,4 +1,4 @@
-//! What the tests that need this module's insides share.
+//! Helpers for the tests that need this module's private items.
 
 use std::time::{Duration, Instant};
 

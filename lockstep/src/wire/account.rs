@@ -1,4 +1,4 @@
-//! What every client holds of a match besides its world, and from which an authority is rebuilt.
+//! What every client keeps about a match besides its world. A lost authority is rebuilt from it.
 
 use samestep_core::{MAX_PLAYERS, Player};
 use serde::{Deserialize, Serialize};
@@ -9,9 +9,9 @@ use crate::limits::{MAX_VALUE_BYTES, SPEED_PERCENT};
 use crate::options::{Pacing, Token, check_spectator_delay};
 use crate::reason::Reason;
 
-/// A client that has been away for more changes of authority is taken to have left the match's line.
+/// A client that has missed more changes of authority than this counts as forked.
 const MAX_ERAS: usize = 256;
-/// So many recent verdicts are kept, for clients that return.
+/// This many recent verdicts are kept, for clients that return.
 pub(crate) const MAX_DESYNCS: usize = 32;
 
 /// What the authority needs to know of a match.
@@ -24,7 +24,7 @@ pub(crate) struct Terms {
     pub(crate) heals: bool,
     pub(crate) is_snapshot: bool,
     pub(crate) seats: Vec<SeatTerms>,
-    /// What a dropped player holds.
+    /// The held input of a dropped player.
     pub(crate) idle_input: Vec<u8>,
     pub(crate) pauses: u32,
     pub(crate) allows_spectators: bool,
@@ -50,7 +50,8 @@ impl Terms {
     }
 }
 
-/// What it takes to sit in a seat. Once the match has begun, it only moves down this list.
+/// What a client needs in order to take a seat. Once the match has begun, a lock only moves down
+/// this list.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Lock {
     #[default]
@@ -62,7 +63,7 @@ pub(crate) enum Lock {
 }
 
 impl Lock {
-    /// Comparing hashes also keeps the time taken from saying anything about a token.
+    /// Comparing hashes also keeps timing from leaking anything about a token.
     pub(crate) fn of(token: Token) -> Self {
         Self::Token(blake3::derive_key("samestep seat token", &token.0))
     }
@@ -73,7 +74,7 @@ impl Lock {
 pub(crate) struct Charter {
     pub(crate) terms: Terms,
     pub(crate) nonce: u64,
-    /// So whoever alters a starting player's lock speaks of another match.
+    /// Part of the charter, so that altering a starting player's lock makes it a different match.
     pub(crate) locks: Vec<Lock>,
 }
 
@@ -95,7 +96,7 @@ pub(crate) struct SeatRecord {
     pub(crate) lock: Lock,
     pub(crate) is_taken: bool,
     /// Whether its owner's process runs the authority, as far as anyone knows.
-    pub(crate) is_home: bool,
+    pub(crate) runs_authority: bool,
     /// The lowest seat of whoever has taken it over since its owner last held it; 0 for a host
     /// without one.
     pub(crate) lent_to: Option<u8>,
@@ -132,8 +133,8 @@ impl Roster {
     /// Those who are likely to be lost with the authority come last.
     pub(crate) fn successors(&self) -> impl Iterator<Item = Player> {
         let present = self.players().filter(|(_, seat)| seat.has_owner_present());
-        let guests = present.clone().filter(|(_, seat)| !seat.is_home);
-        guests.chain(present.filter(|(_, seat)| seat.is_home)).map(|(player, _)| player)
+        let guests = present.clone().filter(|(_, seat)| !seat.runs_authority);
+        guests.chain(present.filter(|(_, seat)| seat.runs_authority)).map(|(player, _)| player)
     }
 }
 
@@ -147,7 +148,7 @@ impl Lineage {
         &self.0[..eras.max(1).min(self.0.len())]
     }
 
-    /// This one as far as `tick`, and then the authority `id`.
+    /// This lineage up to `tick`, continued by the authority `id`.
     pub(crate) fn continued(&self, tick: u32, id: u64) -> Self {
         let earlier = self.through(tick);
         Self([&earlier[earlier.len().saturating_sub(MAX_ERAS - 1)..], &[(id, tick)]].concat())
@@ -176,10 +177,10 @@ pub(crate) struct Account {
     /// Each seat's last sequence number and presence, after `last`.
     pub(crate) ledger: Vec<(u32, u8)>,
     pub(crate) pace: Pace,
-    /// Whether it was given a state that no majority or referee stood behind.
-    pub(crate) is_copy: bool,
-    /// Whether it gives up ticks that the match went on without.
-    pub(crate) gives_way: bool,
+    /// Whether it loaded a snapshot that no majority or referee had confirmed.
+    pub(crate) has_unproven_state: bool,
+    /// Whether it agrees to discard ticks that the match did not keep.
+    pub(crate) may_discard_ticks: bool,
     /// The verdicts that it was last told, which the others may not have been.
     pub(crate) desyncs: Vec<Desync>,
 }

@@ -84,9 +84,9 @@ pub(crate) enum ToAuthority {
         total: usize,
         piece: Vec<u8>,
     },
-    /// Empty likewise.
+    /// Empty if the client could not produce it.
     ReplayHeader(Vec<u8>),
-    /// Those of its account.
+    /// The ticks that its account lists.
     Ticks(Vec<Packed>),
 }
 
@@ -134,7 +134,7 @@ pub(crate) enum ToClient {
 /// From a client, on the live stream.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Up {
-    /// Of the tick after the previous one's.
+    /// The hash of the tick after the one last hashed.
     Hash(Hash),
     /// Input that follows is for a later tick than this.
     Ready(u32),
@@ -169,7 +169,8 @@ pub(crate) enum Request {
 pub(crate) enum Down {
     /// The tick after the previous one.
     Tick(Packed),
-    /// This client's hashes have been compared up to `tick`. It keeps so many ticks before that.
+    /// This client's hashes have been compared up to `tick`. It must keep this many ticks before
+    /// that.
     Agreed {
         tick: u32,
         kept_ticks: u32,
@@ -184,7 +185,7 @@ pub(crate) enum Down {
     Resume(Resume),
     /// Compute this tick a second time.
     Again(u32),
-    /// Go on from the second computation of this tick.
+    /// Continue from the recomputed state of this tick.
     Redo(u32),
     HeaderWanted(u32),
 }
@@ -197,7 +198,7 @@ pub(crate) struct Resume {
     pub(crate) first_hash_wanted: u32,
     /// Whether the ticks that it holds are not the match's.
     pub(crate) is_forked: bool,
-    pub(crate) is_copy: bool,
+    pub(crate) has_unproven_state: bool,
 }
 
 fn encoding() -> impl Config {

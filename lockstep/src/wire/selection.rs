@@ -76,7 +76,7 @@ impl Selections {
         Packed { input: plain(&input), selections }
     }
 
-    /// A few bytes can stand for much work, so `spend` is asked about each selection's size.
+    /// A few bytes can expand to much work, so `spend` must approve each selection's size.
     pub(crate) fn unpack(
         &mut self,
         packed: &Packed,
@@ -215,7 +215,7 @@ impl Reader<'_> {
         Some(coded - 1).filter(|number| *number <= most)
     }
 
-    /// Of a run, which is not empty.
+    /// Reads the length of a run, which is never zero.
     fn length(&mut self, most: usize) -> Option<usize> {
         self.number(most as u64 - 1).map(|less| less as usize + 1)
     }

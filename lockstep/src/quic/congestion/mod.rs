@@ -20,18 +20,18 @@ const PACKET_BYTES: u64 = 1200;
 const LEAST_WINDOW_BYTES: u64 = 8 * PACKET_BYTES;
 /// Delay alone cuts no further, since the queue may be that of someone else's download.
 const LEAST_DELAYED_WINDOW_BYTES: u64 = 12 * PACKET_BYTES;
-/// The window of a new or idle connection, which an order to a large army fits.
+/// The window of a new or idle connection. An order to a large army fits in it.
 const RESTING_WINDOW_BYTES: u64 = 36 * PACKET_BYTES;
 const MOST_WINDOW_BYTES: u64 = 320 << 10;
-/// After so many round trips with little to send, what was learnt of the path is out of date.
+/// After this many round trips with little to send, what was learnt of the path is out of date.
 const ROUNDS_TO_REST: u32 = 16;
 /// Less than this may be jitter, or a peer that reads its socket once a frame.
 const LEAST_QUEUE: Duration = Duration::from_millis(40);
 /// The shortest round trip is remembered for one or two of these, since routes change.
 const BASE_PERIOD: Duration = Duration::from_secs(10);
 
-/// Doubles a connection's window while it lives. Datagrams are sent under it, so that a tick waits
-/// for no transfer that has filled the window, even straight after a cut.
+/// Doubles a connection's window while it lives. Datagrams are sent during that time, so that a
+/// tick never waits behind a transfer that has filled the window, even just after a cut.
 pub(super) struct Headroom(Arc<AtomicBool>);
 
 impl Headroom {
@@ -84,8 +84,8 @@ impl Round {
         Self { since, acknowledged_bytes: 0, lost_bytes: 0, shortest: None, was_busy: false }
     }
 
-    /// Over 5%, by a margin that chance seldom gives a small round. The margin is wider in slow
-    /// start, which a false alarm would end.
+    /// Whether loss is over 5%, by a margin that chance seldom reaches in a small round. The margin
+    /// is wider in slow start, which a false alarm would end.
     fn has_heavy_loss(&self, is_slow_start: bool) -> bool {
         let margin_bytes = if is_slow_start { 4 * PACKET_BYTES } else { 2 * PACKET_BYTES };
         self.lost_bytes > (self.acknowledged_bytes + self.lost_bytes) / 20 + margin_bytes

@@ -111,7 +111,8 @@ fn resolve(address: &str) -> io::Result<Vec<SocketAddr>> {
     }
 }
 
-/// The system's order, but with the families in turn, so that a broken one costs one head start.
+/// Keeps the system's order, but alternates IPv6 and IPv4, so that a broken family costs only one
+/// head start.
 pub(super) fn interleave(found: impl Iterator<Item = SocketAddr>) -> Vec<SocketAddr> {
     let mut ranked: Vec<(usize, SocketAddr)> = Vec::new();
     for address in found {

@@ -19,7 +19,8 @@ use search::Search;
 
 /// How long an address has to itself before the next is tried too, as RFC 8305 advises.
 const HEAD_START: Duration = Duration::from_millis(250);
-/// How long the system may refuse every packet. It is short of a usual timeout, which names no cause.
+/// How long the system may refuse every packet. It is shorter than a usual timeout, whose error
+/// would not name the cause.
 const LONGEST_SEND_FAILURE: Duration = Duration::from_secs(3);
 /// A wait listens to one socket, so while there are several it is short.
 const LONGEST_RACING_WAIT: Duration = Duration::from_millis(5);
@@ -35,8 +36,8 @@ pub struct RelayLinkOptions {
     /// Other relays, as `HOST:PORT`, on which the match can go on. Give every client of a match the
     /// same list, in the same order.
     pub spares: Vec<(String, Trust)>,
-    /// For how long after it last heard from a relay it tries to get back into the match. By
-    /// default, five of the client's [timeouts](crate::LinkOptions::timeout).
+    /// How long it keeps trying to rejoin after it last heard from a relay. By default, five of the
+    /// client's [timeouts](crate::LinkOptions::timeout).
     pub retry_time: Option<Duration>,
 }
 
@@ -181,7 +182,7 @@ impl RelayLink {
 
     /// Updates the client and sends its packets. Once the client has closed, so does this.
     pub fn send(&mut self, now: Duration, client: &mut Client) {
-        self.update_hope(now, client);
+        self.update_retry_state(now, client);
         self.look_for_relay(now, client);
         if !std::mem::replace(&mut self.is_opened, true) {
             self.queue(Channel::Reliable, self.opening(client, false).to_bytes());
@@ -219,8 +220,8 @@ impl RelayLink {
         }
     }
 
-    /// For a program without frames: sleeps until something arrives or is to be sent, or for
-    /// `longest`. It does not know when the client's next tick is due.
+    /// For a program without a frame loop: sleeps until a packet arrives or is due to be sent, for
+    /// at most `longest`. It does not know when the client's next tick is due.
     pub fn wait(&mut self, longest: Duration) {
         let is_racing = self.attempts.len() > 1 || self.search.is_active();
         let most = if is_racing { LONGEST_RACING_WAIT } else { HEARTBEAT };

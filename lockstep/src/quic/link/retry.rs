@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::RelayLink;
 use crate::client::Client;
-use crate::quic::opening::{Opening, Standing};
+use crate::quic::opening::{MatchStatus, Opening};
 use crate::reason::Reason;
 
 /// A relay sends eight packets or more in this time. Looking for another does no harm to the present
@@ -20,8 +20,8 @@ impl RelayLink {
         Opening { name: &self.name, ticket, match_id: client.match_id(), is_question }
     }
 
-    /// Has the client report a lost connection as an interruption, while there is still hope.
-    pub(super) fn update_hope(&mut self, now: Duration, client: &mut Client) {
+    /// Makes the client report a lost connection as an interruption, as long as retry time is left.
+    pub(super) fn update_retry_state(&mut self, now: Duration, client: &mut Client) {
         let silence = now.saturating_sub(*self.heard_at.get_or_insert(now));
         let by_default = client.timeout().saturating_mul(RETRY_TIMEOUTS);
         let has_hope = silence < self.options.retry_time.unwrap_or(by_default);
@@ -43,11 +43,11 @@ impl RelayLink {
         let is_lost = client.interruption().is_some()
             || (is_silent && (client.is_retried || (has_spares && client.seats().is_empty())));
         // The others may have gathered on another relay, or be playing there already.
-        let may_be_astray = has_spares && client.seeks_match();
-        if !client.status().is_connected || !(is_lost || may_be_astray) {
+        let may_be_on_wrong_relay = has_spares && client.seeks_match();
+        if !client.status().is_connected || !(is_lost || may_be_on_wrong_relay) {
             return self.search.stop();
         }
-        let to_beat = (!is_lost).then_some((Standing::Gathering, Reverse(self.place)));
+        let to_beat = (!is_lost).then_some((MatchStatus::Gathering, Reverse(self.place)));
         let question = self.opening(client, true).to_bytes();
         let Some((place, attempt)) = self.search.advance(&self.relays, &question, to_beat) else {
             return;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Destination};
 use crate::link::Channel;
-use crate::quic::opening::Standing;
+use crate::quic::opening::MatchStatus;
 use crate::reason::Reason;
 
 /// QUIC repeats its first packet ever more slowly, so each round begins new handshakes instead.
@@ -21,7 +21,7 @@ struct Probe {
     place: usize,
     attempt: Attempt,
     since: Instant,
-    answer: Option<Standing>,
+    answer: Option<MatchStatus>,
 }
 
 impl Probe {
@@ -31,7 +31,7 @@ impl Probe {
 }
 
 /// A relay's answer, and its place in the list. Higher is better.
-pub(super) type Rank = (Standing, Reverse<usize>);
+pub(super) type Rank = (MatchStatus, Reverse<usize>);
 
 #[derive(Default)]
 pub(super) struct Search {
@@ -54,7 +54,7 @@ impl Search {
         self.decide_at = None;
     }
 
-    /// Gives a connection once it has found a relay that beats `to_beat`, and that relay's place.
+    /// Returns a connection once it has found a relay that beats `to_beat`, and that relay's index.
     pub(super) fn advance(
         &mut self,
         relays: &[Destination],
@@ -110,7 +110,7 @@ impl Search {
         // Time for one more round to be answered, in case an outage has only just ended.
         let due =
             *self.decide_at.get_or_insert(now + ROUND + (now - probe.since).min(PROBE_LIFE / 4));
-        if probe.answer != Some(Standing::Running) && !have_all_answered && now < due {
+        if probe.answer != Some(MatchStatus::Running) && !have_all_answered && now < due {
             return None;
         }
         let Probe { place, attempt, .. } = self.probes.swap_remove(best);
@@ -122,7 +122,7 @@ impl Search {
 fn listen(probe: &mut Probe) -> Result<(), Reason> {
     probe.attempt.read_socket();
     while let Some((_, bytes)) = probe.attempt.session.next_packet()? {
-        probe.answer = Some(Standing::from_bytes(&bytes)?);
+        probe.answer = Some(MatchStatus::from_bytes(&bytes)?);
     }
     probe.attempt.flush();
     probe.attempt.session.send_failure.take().map_or(Ok(()), |cause| Err(Reason::Transport(cause)))

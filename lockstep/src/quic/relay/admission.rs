@@ -8,7 +8,7 @@ use quinn_proto::ConnectionHandle;
 
 use super::Relay;
 use crate::link::Channel;
-use crate::quic::opening::{Opening, Standing};
+use crate::quic::opening::{MatchStatus, Opening};
 use crate::quic::{Ticket, TicketVerifier};
 use crate::reason::Reason;
 
@@ -18,7 +18,7 @@ pub(super) struct TicketPolicy {
 }
 
 /// What counts as one address. One subscriber has a whole /64 of IPv6.
-pub(super) fn neighbourhood(address: SocketAddr) -> IpAddr {
+pub(super) fn address_group(address: SocketAddr) -> IpAddr {
     match address.ip() {
         IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
         ip => ip,
@@ -31,7 +31,8 @@ impl Relay {
         self.tickets = Some(TicketPolicy { verifier, is_required: true });
     }
 
-    /// From now on tickets are checked and grant their roles, but a client without one can play.
+    /// From now on tickets are checked and grant their roles, but a client without one can still
+    /// play.
     pub fn honour_tickets(&mut self, verifier: TicketVerifier) {
         self.tickets = Some(TicketPolicy { verifier, is_required: false });
     }
@@ -52,8 +53,8 @@ impl Relay {
         if opening.is_question {
             return self.answer_question(handle, &name);
         }
-        let neighbourhood = neighbourhood(self.guests[&handle].address);
-        let neighbours = self.per_address.get(&neighbourhood).copied().unwrap_or(0);
+        let address_group = address_group(self.guests[&handle].address);
+        let neighbours = self.per_address.get(&address_group).copied().unwrap_or(0);
         let limit = self.options.max_connections_per_address;
         Reason::within(neighbours + 1, limit, "connections from one address")?;
         self.check_memory(&name)?;
@@ -81,9 +82,9 @@ impl Relay {
     fn answer_question(&mut self, handle: ConnectionHandle, name: &str) -> Result<(), Reason> {
         let hosted = self.matches.get_mut(name);
         let standing = match hosted.and_then(|one| one.authority.call(|it| it.has_begun())) {
-            Some(true) => Standing::Running,
-            Some(false) => Standing::Gathering,
-            None => self.check_room().map(|()| Standing::Absent)?,
+            Some(true) => MatchStatus::Running,
+            Some(false) => MatchStatus::Gathering,
+            None => self.check_room().map(|()| MatchStatus::Absent)?,
         };
         self.check_memory(name)?;
         let guest = self.guests.get_mut(&handle).expect("it has just asked");

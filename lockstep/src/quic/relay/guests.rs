@@ -24,7 +24,7 @@ pub(super) enum Stage {
     /// Has not named its match. It arrived at this time.
     Handshake(Instant),
     InMatch(Arc<str>, Connection),
-    /// Has been said goodbye to, and is closed at this time.
+    /// Has been sent a goodbye, and is closed at this time.
     Leaving(Instant),
     /// Was closed before it reached a match. It arrived at this time.
     Refused(Instant),
@@ -60,8 +60,8 @@ impl Guest {
 impl Relay {
     pub(super) fn answer(&mut self, now: Instant, incoming: Incoming) {
         let address = canonical(incoming.remote_address());
-        let limit = self.max_strangers();
-        // Under pressure, only an address that has shown that it can receive gets any memory.
+        let limit = self.max_unmatched_connections();
+        // Under load, memory goes only to an address that has proved that it can receive packets.
         let is_pressed =
             self.handshakes.len() >= limit / 2 || self.guests.len() >= self.options.max_connections;
         if is_pressed && !incoming.remote_address_validated() {
@@ -156,7 +156,7 @@ impl Relay {
         let Some(guest) = self.guests.get_mut(&handle) else { return };
         let cause = match (&guest.stage, &reason) {
             (Stage::Leaving(_), _) => String::new(),
-            // The client shows these words as they are, so they cannot say "here".
+            // The client shows this text unchanged, so it must not say "here".
             (_, Reason::Version { ours, theirs }) => {
                 format!("protocol version: the relay {ours}, this client {theirs}")
             }
@@ -181,7 +181,8 @@ impl Relay {
         }
     }
 
-    /// Expels a guest and frees its memory at once. It is told once, and may miss that.
+    /// Closes a guest's connection and frees its memory at once. The close packet is sent once, and
+    /// may be lost.
     pub(super) fn evict(&mut self, now: Instant, handle: ConnectionHandle, reason: Reason) {
         self.expel(now, handle, reason);
         let Some(mut guest) = self.guests.remove(&handle) else { return };

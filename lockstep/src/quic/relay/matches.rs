@@ -8,10 +8,10 @@ use std::time::Instant;
 use quinn_proto::ConnectionHandle;
 use ring::rand::SystemRandom;
 
-use super::admission::neighbourhood;
+use super::admission::address_group;
 use super::guests::Stage;
 use super::memory::Excess;
-use super::shield::Shield;
+use super::panic_guard::PanicGuard;
 use super::{Relay, RelayEvent};
 use crate::authority::Authority;
 use crate::connection::Connection;
@@ -31,9 +31,10 @@ struct Member {
 }
 
 pub(super) struct Match {
-    pub(super) authority: Shield,
+    pub(super) authority: PanicGuard,
     members: BTreeMap<Connection, Member>,
-    /// The tickets that it has admitted, the latest last. They outlive their expiry while it lasts.
+    /// The tickets that it has admitted, the latest last. They stay valid past their expiry while
+    /// the match lasts.
     tickets: VecDeque<Ticket>,
     pub(super) excess: Excess,
     /// The last tick that was closed.
@@ -93,7 +94,7 @@ impl Relay {
         let connection = connection.ok_or_else(failure)?;
         ticket.into_iter().for_each(|ticket| hosted.remember(ticket));
         let guest = self.guests.get_mut(&handle).expect("it has just named its match");
-        *self.per_address.entry(neighbourhood(guest.address)).or_default() += 1;
+        *self.per_address.entry(address_group(guest.address)).or_default() += 1;
         hosted.members.insert(connection, Member { guest: Some(handle), address: guest.address });
         let stage = Stage::InMatch(name, connection);
         if let Stage::Handshake(since) = std::mem::replace(&mut guest.stage, stage) {
@@ -125,7 +126,7 @@ impl Relay {
             authority.record();
         }
         let hosted = Match {
-            authority: Shield::new(authority),
+            authority: PanicGuard::new(authority),
             members: BTreeMap::new(),
             tickets: VecDeque::new(),
             excess: Excess::default(),
@@ -138,7 +139,7 @@ impl Relay {
         Ok(())
     }
 
-    /// If it closes ticks that had a schedule: when the first was due, and how many.
+    /// If it closes scheduled ticks, it returns when the first was due, and how many it closed.
     pub(super) fn update_match(&mut self, now: Instant, name: &Arc<str>) -> Option<(Instant, u32)> {
         let hosted = self.matches.get_mut(name)?;
         let closed = hosted.authority.call(|authority| {
@@ -190,9 +191,9 @@ impl Relay {
     }
 
     fn release(&mut self, now: Instant, Member { guest, address }: Member) -> SocketAddr {
-        match self.per_address.get_mut(&neighbourhood(address)) {
+        match self.per_address.get_mut(&address_group(address)) {
             Some(count @ 2..) => *count -= 1,
-            _ => _ = self.per_address.remove(&neighbourhood(address)),
+            _ => _ = self.per_address.remove(&address_group(address)),
         }
         if let Some(leaving) = guest.and_then(|handle| self.guests.get_mut(&handle)) {
             leaving.leave(now);

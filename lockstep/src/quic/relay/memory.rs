@@ -1,4 +1,4 @@
-//! The cap on a relay's memory: what is counted against it, and who gives way.
+//! The cap on a relay's memory: what counts against it, and what is closed when it is exceeded.
 //!
 //! Each match and connection is charged an allowance when it is let in, whether it uses it or not.
 //! So only a match that outgrows its allowance can take the relay over the cap.
@@ -13,7 +13,7 @@ use crate::reason::Reason;
 pub(super) const LEAST_CAP_BYTES: usize = 32 << 20;
 /// The program, its stacks and its socket.
 const PROGRAM_BYTES: usize = 8 << 20;
-/// The most that a stranger can make TLS, QUIC and an unfinished first packet hold.
+/// The most memory that an unknown peer can take up in TLS, QUIC and an unfinished first packet.
 const HANDSHAKE_BYTES: usize = 192 << 10;
 /// A connection's allowance: its state in QUIC, and its first windows.
 const CONNECTION_BYTES: usize = 64 << 10;
@@ -41,16 +41,20 @@ impl Excess {
 }
 
 impl Relay {
-    /// How many connections that are in no match it keeps. They have an eighth of the cap at most.
-    pub(super) fn max_strangers(&self) -> usize {
+    /// The limit on connections that are in no match. They get at most an eighth of the cap.
+    pub(super) fn max_unmatched_connections(&self) -> usize {
         self.options.max_handshakes.min(self.options.max_memory_bytes / 8 / HANDSHAKE_BYTES)
     }
 
-    /// Strangers' room is always counted whole, so that they cannot push a match out.
+    /// The room for connections outside matches always counts in full, so that they cannot push a
+    /// match out.
     pub(super) fn memory_bytes(&self) -> usize {
         let admitted = self.guests.len() - self.handshakes.len() - self.refused.len();
         let allowances = admitted * CONNECTION_BYTES + self.matches.len() * MATCH_BYTES;
-        PROGRAM_BYTES + self.max_strangers() * HANDSHAKE_BYTES + allowances + self.excess_bytes
+        PROGRAM_BYTES
+            + self.max_unmatched_connections() * HANDSHAKE_BYTES
+            + allowances
+            + self.excess_bytes
     }
 
     /// Whether there is room for one more connection to this match.
@@ -58,14 +62,16 @@ impl Relay {
         let (used, eighth) = (self.memory_bytes(), self.options.max_memory_bytes / 8);
         let has_room = match self.matches.contains_key(name) {
             false => used < 6 * eighth,
-            // Others' greed must not keep a player from returning to a small match.
-            true if self.greed(name) < eighth / 8 => used - self.excess_bytes < 7 * eighth,
+            // Other matches' memory use must not keep a player from returning to a small match.
+            true if self.match_excess_bytes(name) < eighth / 8 => {
+                used - self.excess_bytes < 7 * eighth
+            }
             true => used < 7 * eighth,
         };
         if has_room { Ok(()) } else { Err(self.out_of_memory()) }
     }
 
-    /// Ends the greediest until it is under the cap.
+    /// Ends the matches that most exceed their allowances, until the relay is under the cap.
     pub(super) fn shed_memory(&mut self, now: Instant) {
         if self.memory_bytes() <= self.options.max_memory_bytes {
             return;
@@ -78,7 +84,7 @@ impl Relay {
             self.evict(now, handle, self.out_of_memory());
         }
         while self.memory_bytes() > self.options.max_memory_bytes
-            && let Some(name) = self.greediest()
+            && let Some(name) = self.most_over_allowance()
         {
             self.stats.evicted_matches += 1;
             for handle in self.end_match(now, &name, &self.out_of_memory()) {
@@ -87,13 +93,15 @@ impl Relay {
         }
     }
 
-    fn greediest(&self) -> Option<Arc<str>> {
-        let all = self.matches.keys().map(|name| (self.greed(name), name));
-        all.max().filter(|(greed, _)| *greed > 0).map(|(_, name)| name.clone())
+    fn most_over_allowance(&self) -> Option<Arc<str>> {
+        let all = self.matches.keys().map(|name| (self.match_excess_bytes(name), name));
+        all.max()
+            .filter(|(match_excess_bytes, _)| *match_excess_bytes > 0)
+            .map(|(_, name)| name.clone())
     }
 
     /// What a match and its connections take beyond their allowances.
-    fn greed(&self, name: &str) -> usize {
+    fn match_excess_bytes(&self, name: &str) -> usize {
         let hosted = &self.matches[name];
         let guests = hosted.guests().filter_map(|handle| self.guests.get(&handle));
         hosted.excess.0 + guests.map(|guest| guest.excess.0).sum::<usize>()

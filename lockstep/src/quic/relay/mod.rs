@@ -4,7 +4,7 @@ mod admission;
 mod guests;
 mod matches;
 mod memory;
-mod shield;
+mod panic_guard;
 mod stats;
 mod timers;
 
@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use quinn_proto::{ConnectionHandle, DatagramEvent, Endpoint};
 
-use super::hindrance::Hindrance;
+use super::bad_network::BadNetwork;
 use super::socket::Socket;
 use super::{Identity, QuicError, config};
 use crate::authority::Recorded;
@@ -47,14 +47,15 @@ pub struct RelayOptions {
     /// Connections that have not yet named their match; 256 by default.
     pub max_handshakes: usize,
     /// The cap on its memory; 1 GiB by default, and at least 32 MiB. From three quarters of it no
-    /// match is opened, and from seven eighths no large one is entered. Above it, the greediest match ends.
+    /// match is opened, and from seven eighths no large one is entered. Above it, the match that
+    /// most exceeds its allowance is ended.
     pub max_memory_bytes: usize,
-    /// Whether it gives [`RelayEvent::Recorded`].
+    /// Whether it emits [`RelayEvent::Recorded`].
     pub records: bool,
     /// The timeout holds for handshakes too.
     pub link: LinkOptions,
-    /// A bad network to put between it and every client, to try a game on one machine. It has no
-    /// use for [`Conditions::frame`].
+    /// A simulated bad network between the relay and every client, to test a game on one machine.
+    /// [`Conditions::frame`] is ignored.
     pub conditions: Option<Conditions>,
 }
 
@@ -73,13 +74,13 @@ impl Default for RelayOptions {
     }
 }
 
-/// What happened at a relay. A match's name is a stranger's text.
+/// What happened at a relay. A match's name is untrusted text.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum RelayEvent {
     /// A connection named a match that did not exist.
     Opened(Arc<str>),
-    /// A match's authority said this, about the peer with this address if about any.
+    /// An event from a match's authority, with the address of the peer that it is about, if any.
     Match(Arc<str>, Option<SocketAddr>, AuthorityEvent),
     /// The next piece of a match's replay.
     Recorded(Arc<str>, Recorded),
@@ -135,7 +136,7 @@ impl Relay {
         }
         let failed = |error| QuicError::Network(format!("cannot listen on {address}"), error);
         let mut socket = Socket::bind(address).map_err(failed)?;
-        socket.hindrance = options.conditions.map(Hindrance::new);
+        socket.bad_network = options.conditions.map(BadNetwork::new);
         Ok(Self {
             options,
             socket,
@@ -213,7 +214,7 @@ impl Relay {
         }
     }
 
-    /// The next thing that has happened.
+    /// The next event, if any.
     pub fn poll_event(&mut self) -> Option<RelayEvent> {
         self.events.pop_front()
     }
@@ -233,7 +234,7 @@ impl Relay {
         }
     }
 
-    /// What it carries now, and has carried.
+    /// Its current load, and its totals so far.
     pub fn stats(&self) -> RelayStats {
         RelayStats {
             matches: self.matches.len(),

@@ -20,7 +20,7 @@ pub struct RelayStats {
     pub evicted_matches: u64,
     /// Matches that a panic ended.
     pub panics: u64,
-    /// Connections that were refused for their ticket, or for want of one.
+    /// Connections that were refused for a bad or missing ticket.
     pub refused_tickets: u64,
     /// Packets that the system would not send.
     pub failed_sends: u64,
@@ -32,7 +32,7 @@ pub struct RelayStats {
     pub received_bytes: u64,
     /// UDP payload.
     pub sent_bytes: u64,
-    /// Of the ticks that had a schedule.
+    /// The lateness of the ticks that had a schedule.
     pub lateness: Lateness,
 }
 

@@ -9,7 +9,7 @@ use rustls::pki_types::{PrivatePkcs8KeyDer, SubjectPublicKeyInfoDer};
 
 use super::{MAX_TICKET_BYTES, Ticket};
 use crate::quic::QuicError;
-use crate::quic::certificates::without_mark;
+use crate::quic::certificates::without_byte_order_mark;
 
 const HEADER: &str = r#"{"alg":"EdDSA","typ":"JWT"}"#;
 /// What precedes a key's 32 bytes in the forms of RFC 8410. Ring itself writes a later form of
@@ -48,9 +48,10 @@ impl TicketSigner {
 
     /// Reads an Ed25519 private key.
     pub fn from_pem(pem: &str) -> Result<Self, QuicError> {
-        let key = PrivatePkcs8KeyDer::from_pem_slice(without_mark(pem)).ok().and_then(|key| {
-            Ed25519KeyPair::from_pkcs8_maybe_unchecked(key.secret_pkcs8_der()).ok()
-        });
+        let key =
+            PrivatePkcs8KeyDer::from_pem_slice(without_byte_order_mark(pem)).ok().and_then(|key| {
+                Ed25519KeyPair::from_pkcs8_maybe_unchecked(key.secret_pkcs8_der()).ok()
+            });
         let cause = "it holds no unencrypted Ed25519 private key in PEM form";
         key.map(Self).ok_or_else(|| QuicError::Invalid(cause.to_owned()))
     }
@@ -75,10 +76,11 @@ pub struct TicketVerifier(Vec<UnparsedPublicKey<[u8; 32]>>);
 impl TicketVerifier {
     /// Reads one or more Ed25519 public keys.
     pub fn from_pem(pem: &str) -> Result<Self, QuicError> {
-        let keys = SubjectPublicKeyInfoDer::pem_slice_iter(without_mark(pem)).map(|key| {
-            let key = key.ok()?.strip_prefix(PUBLIC_PREFIX)?.try_into().ok()?;
-            Some(UnparsedPublicKey::new(&ED25519, key))
-        });
+        let keys =
+            SubjectPublicKeyInfoDer::pem_slice_iter(without_byte_order_mark(pem)).map(|key| {
+                let key = key.ok()?.strip_prefix(PUBLIC_PREFIX)?.try_into().ok()?;
+                Some(UnparsedPublicKey::new(&ED25519, key))
+            });
         let keys = keys.collect::<Option<Vec<_>>>().filter(|keys| !keys.is_empty());
         let cause = "expected one or more Ed25519 public keys in PEM form";
         keys.map(Self).ok_or_else(|| QuicError::Invalid(cause.to_owned()))

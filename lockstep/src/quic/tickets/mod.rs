@@ -24,13 +24,13 @@ const AUDIENCE: &str = "samestep-relay";
 pub enum TicketRole {
     /// A player, in any or all of these seats.
     Player(Vec<Player>),
-    /// A spectator, who needs no leave from the host.
+    /// A spectator, who needs no permission from the host.
     Spectator,
     /// A referee, whose hashes decide desyncs.
     Referee,
 }
 
-/// Leave to enter one match, which a [`TicketSigner`] turns into text.
+/// Permission to enter one match, which a [`TicketSigner`] turns into text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ticket {
@@ -58,7 +58,7 @@ struct Claims {
     exp: Number,
 }
 
-/// Libraries write either.
+/// JWT libraries write either form.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum Audience {
@@ -138,7 +138,7 @@ impl Ticket {
             (RoleName::Referee, true) => TicketRole::Referee,
             (_, false) => return Err("only a player has `seats`".to_owned()),
         };
-        // A time in milliseconds is over the bound, and would otherwise never come.
+        // This also rejects a time given in milliseconds, which would otherwise never expire.
         let seconds = claims.exp.as_f64().filter(|seconds| (0.0..1e11).contains(seconds));
         let seconds = seconds.ok_or("`exp` is not a time in seconds since 1970")?;
         let expires = UNIX_EPOCH + std::time::Duration::from_secs(seconds as u64);

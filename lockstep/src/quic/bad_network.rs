@@ -1,4 +1,4 @@
-//! A bad network in front of a socket, to try a game on one machine.
+//! Simulates a bad network in front of a socket, to test a game on one machine.
 
 use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
@@ -21,7 +21,7 @@ pub(super) struct Datagram {
     pub(super) bytes: BytesMut,
 }
 
-pub(super) struct Hindrance {
+pub(super) struct BadNetwork {
     conditions: Conditions,
     random: Random,
     epoch: Instant,
@@ -29,7 +29,7 @@ pub(super) struct Hindrance {
     pipe: Pipe<Datagram>,
 }
 
-impl Hindrance {
+impl BadNetwork {
     pub(super) fn new(conditions: Conditions) -> Self {
         Self { conditions, random: Random::new(0, 0), epoch: Instant::now(), pipe: Pipe::default() }
     }

@@ -1,24 +1,24 @@
-//! An authority whose panic ends its own match and no other.
+//! Wraps an authority, so that a panic ends its own match and no other.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::authority::Authority;
 
 /// The only way to an authority, so that no call can go unguarded.
-pub(super) struct Shield {
+pub(super) struct PanicGuard {
     /// `None` once it has panicked, since its state may then be anything.
     authority: Option<Authority>,
     /// How many calls succeed before one panics.
     #[cfg(test)]
-    pub(super) fuse: Option<u32>,
+    pub(super) calls_until_panic: Option<u32>,
 }
 
-impl Shield {
+impl PanicGuard {
     pub(super) fn new(authority: Authority) -> Self {
         Self {
             authority: Some(authority),
             #[cfg(test)]
-            fuse: None,
+            calls_until_panic: None,
         }
     }
 
@@ -31,7 +31,7 @@ impl Shield {
         let authority = self.authority.as_mut()?;
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             #[cfg(test)]
-            if let Some(calls) = &mut self.fuse {
+            if let Some(calls) = &mut self.calls_until_panic {
                 *calls = calls.checked_sub(1).expect("a planted panic");
             }
             work(authority)
@@ -62,7 +62,7 @@ mod tests {
         for calls in 0..60 {
             let mut victim = join("faulty");
             relay.open_match(&"faulty".into()).unwrap();
-            relay.matches.get_mut("faulty").unwrap().authority.fuse = Some(calls);
+            relay.matches.get_mut("faulty").unwrap().authority.calls_until_panic = Some(calls);
             let cause = victim.await_close(&mut relay);
             assert_eq!(cause, "closed by the peer: the match failed on the relay", "call {calls}");
             let tick = bystander.frame(&mut relay);
@@ -78,7 +78,7 @@ mod tests {
         let link = RelayLink::connect(&relay.address().to_string(), "faulty", &trust).unwrap();
         let mut victim = Solo::new(link);
         victim.play_to(&mut relay, 20);
-        relay.matches.get_mut("faulty").unwrap().authority.fuse = Some(0);
+        relay.matches.get_mut("faulty").unwrap().authority.calls_until_panic = Some(0);
         victim.play_to(&mut relay, 200);
         assert_eq!((relay.stats().opened_matches, relay.stats().panics), (2, 1));
     }

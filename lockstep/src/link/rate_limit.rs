@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use crate::reason::Reason;
 
-/// Permits so many things a second, and two seconds' worth at once.
-pub(crate) struct Allowance {
+/// Permits a number of things per second, and a burst of two seconds' worth.
+pub(crate) struct RateLimit {
     per_second: u32,
     /// When everything that has been spent will have been earned back.
     repaid_at: Duration,
 }
 
-impl Allowance {
+impl RateLimit {
     pub(crate) fn new(per_second: u32) -> Self {
         Self { per_second, repaid_at: Duration::ZERO }
     }
