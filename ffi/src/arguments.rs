@@ -88,7 +88,8 @@ fn check_array<T>(items: *const T, count: usize, name: &str) -> Outcome {
     Ok(())
 }
 
-/// The size of an options struct as far as its `field`, which was the last in the first release.
+/// The size of an options struct up to the end of `field`, which was its last field in the first
+/// release.
 macro_rules! size_through {
     ($options:ty, $field:ident) => {
         std::mem::offset_of!($options, $field)
@@ -101,7 +102,7 @@ pub(crate) fn size_of_field<T, Field>(_: fn(&T) -> &Field) -> usize {
     size_of::<Field>()
 }
 
-/// Refuses what is set in a reserved field, so that a later version can give it a meaning.
+/// Refuses a reserved field that is not zero, so that a later version can give it a meaning.
 pub(crate) fn require_zero(reserved: &[u8]) -> Outcome {
     if reserved.iter().all(|&byte| byte == 0) {
         return Ok(());
@@ -136,7 +137,7 @@ pub(crate) unsafe fn options<T>(options: *const T, first_size: usize) -> Outcome
     }
 }
 
-/// Text for C. A zero byte inside it would end it early, so it is left out.
+/// Text for C. Zero bytes are left out, since they would end it early.
 pub(crate) fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "")).unwrap_or_default()
 }
@@ -174,7 +175,7 @@ impl ss_span {
     }
 }
 
-/// What a callback is called with. Pass null for none.
+/// The user data that a callback is called with. Pass null for none.
 ///
 /// Callbacks may run on any thread. They must not throw or jump out, and must not keep state here.
 #[repr(C)]

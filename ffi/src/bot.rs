@@ -33,12 +33,12 @@ pub(crate) fn blame_bot(name: &str, error: AccessError) -> Error {
     }
 }
 
-/// Names a bot, for scenarios' seats, `ss_sim_play_bot` and `ss_client_set_bot`. It is no part of
-/// the fingerprint, and need not be deterministic.
+/// Registers a bot under a name that scenarios, `ss_sim_play_bot` and `ss_client_set_bot` can use.
+/// A bot is not part of the fingerprint, and need not be deterministic.
 ///
-/// `create` makes one seat's memory, with its own `release`; `think` gets its `data`, and may
-/// change it. Without `create`, `think` gets the `data` of `user`. The view shows what `player`
-/// sees, and `ss_view_fail` on it fails the bot.
+/// `create` makes the state of one seat's bot, with its own `release`. `think` gets that state's
+/// `data`, and may change it. Without `create`, `think` gets the `data` of `user`. The view shows
+/// what `player` sees, and `ss_view_fail` on it fails the bot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_bot(
     builder: Option<&mut ss_builder>,
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn ss_bot_turn_take_frame(
     guard(|| output(frame, "frame", || Ok(lend(ss_frame(unsafe { lent(turn) }?.take_frame())))))
 }
 
-/// Gives a command for the bot's seat.
+/// Submits a command for the bot's seat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_bot_turn_submit(
     turn: *mut ss_bot_turn,
@@ -113,8 +113,9 @@ pub unsafe extern "C" fn ss_bot_turn_hold(
     })
 }
 
-/// Gives the game's bot `name` a turn in a seat, and submits its input for the next step. The bot
-/// is made by the first call, and anew after a restore. If it fails, so does that step.
+/// Runs the bot called `name` once for a seat, and submits its input for the next step. The first
+/// call creates the bot, and so does the first after a restore. If the bot fails, so does that
+/// step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_sim_play_bot(
     sim: *mut ss_sim,

@@ -12,10 +12,11 @@ use crate::status::ss_status::SS_MISMATCH;
 use crate::status::{Error, Outcome, guard, guard_as, ss_status};
 use crate::types::{Named, ss_type};
 
-/// Rises whenever this header gains something. Pass it to `ss_builder_new`.
+/// Increases whenever something is added to this header. Pass it to `ss_builder_new`.
 pub const SS_ABI_VERSION: u32 = 2;
 
-/// Collects a game. Its first mistake is returned at once, and again by `ss_builder_freeze`.
+/// Collects a game's declarations. The first error is returned at once, and again by
+/// `ss_builder_freeze`.
 pub struct ss_builder(pub Builder);
 
 /// Runs one declaration, and keeps its error for the freeze.
@@ -65,7 +66,8 @@ pub extern "C" fn ss_builder_free(builder: Option<Box<ss_builder>>) {
     free(builder);
 }
 
-/// Checks the game and freezes it. Whether or not that works, the builder is then as new.
+/// Validates the game and returns its immutable definition. Whether or not that works, the builder
+/// is empty afterwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_builder_freeze(
     builder: Option<&mut ss_builder>,
@@ -94,7 +96,7 @@ pub unsafe extern "C" fn ss_builder_adopt(
     })
 }
 
-/// Declares a module. Raise `revision` whenever its code gives another result.
+/// Declares a module. Raise `revision` whenever a change to its code changes its results.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_module(
     builder: Option<&mut ss_builder>,
@@ -175,7 +177,7 @@ fn read_audience(audience: u32) -> Outcome<Option<Audience>> {
         .ok_or_else(|| Error::invalid("an SS_AUDIENCE_ constant", audience))
 }
 
-/// Gives a type an `SS_ROLE_` and, if it is state or an event, an `SS_AUDIENCE_`.
+/// Declares a type in an `SS_ROLE_`. State and events also take an `SS_AUDIENCE_`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_declare(
     builder: Option<&mut ss_builder>,
@@ -223,7 +225,7 @@ pub unsafe extern "C" fn ss_builder_present(
     })
 }
 
-/// Declares a stream of random numbers whose draws disturb no other.
+/// Declares a stream of random numbers. Drawing from it does not affect other streams.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_random_stream(
     builder: Option<&mut ss_builder>,

@@ -12,10 +12,11 @@ use crate::status::{Error, guard, ss_status};
 use crate::view::ss_view;
 
 /// Gives each world a cache of derived data, which `create` makes with its own `release`. It is
-/// neither hashed nor saved, and whether it is warm or cold must change no result.
+/// neither hashed nor saved, so no result may depend on whether it is warm or cold.
 ///
-/// A restore makes it anew, unless `survives_restore` promises that it checks each entry against
-/// the state before using it. The definition is lent for the call, for reading local settings.
+/// Restoring a snapshot resets the cache. Set `survives_restore` to keep it, but only if it checks
+/// each entry against the state before using it. The definition is valid during the call, for
+/// reading local settings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_cache(
     builder: Option<&mut ss_builder>,

@@ -11,9 +11,10 @@ use crate::sim::unless_busy;
 use crate::status::ss_status::SS_ABSENT;
 use crate::status::{Error, Outcome};
 
-/// One machine's part in a match. One thread at a time may use it; its systems get `SS_BUSY`.
+/// One machine in a match. One thread at a time may use it, and a call from its own systems gets
+/// `SS_BUSY`.
 ///
-/// Each frame, receive what has arrived, step until no tick is due, give input, update, and drain
+/// Each frame, receive what has arrived, step until no tick is due, submit input, update, and drain
 /// the packets and the events.
 pub struct ss_client(pub(crate) RwLock<HeldClient>);
 

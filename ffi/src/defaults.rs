@@ -81,7 +81,7 @@ pub unsafe extern "C" fn ss_client_options_init(
     })
 }
 
-/// Sets the defaults, which are packets of 1,100 bytes and 10 seconds of patience.
+/// Sets the defaults, which are packets of 1,100 bytes and a timeout of 10 seconds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_authority_options_init(
     options: *mut ss_authority_options,

@@ -22,7 +22,7 @@ pub const SS_SETTING_TEXT: u32 = 3;
 /// A frozen game, from which any number of simulations can be made. Any thread may use it.
 pub struct ss_definition(pub Definition);
 
-/// Frees a definition. Simulations that were made from it live on.
+/// Frees a definition. Simulations that were made from it stay valid.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_definition_free(definition: Option<Box<ss_definition>>) {
     free(definition);
@@ -184,8 +184,9 @@ fn strings(difference: &Difference, text: &str) -> [Option<CString>; 5] {
         .map(|text| text.map(c_string))
 }
 
-/// Lists every reason why the owner of `joiner` may not play with the owner of `host`. The list is
-/// empty exactly when they may: a local profile on either side is a reason too.
+/// Lists every difference that stops the game with the manifest `joiner` from playing with `host`.
+/// The list is empty exactly when they are compatible. A local profile on either side counts as a
+/// difference.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_manifest_compare(
     host: *const c_void,

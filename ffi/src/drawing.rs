@@ -20,11 +20,11 @@ use crate::view::{lend_view, ss_view};
 
 /// A line from `position` to `end`.
 pub const SS_DRAWN_LINE: u32 = 0;
-/// A level circle of `radius` round `position`.
+/// A horizontal circle of `radius` around `position`.
 pub const SS_DRAWN_CIRCLE: u32 = 1;
-/// A sphere of `radius` round `position`.
+/// A sphere of `radius` around `position`.
 pub const SS_DRAWN_SPHERE: u32 = 2;
-/// A box of `half_size` round `position`, turned by `rotation`.
+/// A box of `half_size` around `position`, rotated by `rotation`.
 pub const SS_DRAWN_BOX: u32 = 3;
 /// `text` at `position`.
 pub const SS_DRAWN_LABEL: u32 = 4;
@@ -33,19 +33,19 @@ pub const SS_DRAWN_LABEL: u32 = 4;
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ss_drawn_shape {
-    /// An `SS_DRAWN_`, which says which other fields count.
+    /// An `SS_DRAWN_` constant, which says which other fields are used.
     pub kind: u32,
     /// `0xRRGGBB`.
     pub color: u32,
-    /// A line's start, a shape's middle or a label's place.
+    /// A line's start, a shape's centre or a label's position.
     pub position: ss_vector,
     /// A line's end.
     pub end: ss_vector,
     /// Half of each side of a box.
     pub half_size: ss_vector,
-    /// How a box is turned.
+    /// A box's rotation.
     pub rotation: ss_quaternion,
-    /// Of a circle or a sphere.
+    /// The radius of a circle or a sphere.
     pub radius: i64,
     /// A label's one line of plain text, and otherwise empty. It lives as long as its drawing.
     pub text: *const c_char,
@@ -55,7 +55,7 @@ pub struct ss_drawn_shape {
 /// `0xRRGGBB`, and a negative radius or size counts as zero.
 pub struct ss_canvas(());
 
-/// What a drawing gave for one player on one tick. It owns its data.
+/// The shapes that a debug drawing made for one player on one tick. It owns its data.
 pub struct ss_drawing {
     shapes: Vec<ss_drawn_shape>,
     /// What the labels point to.
@@ -63,10 +63,11 @@ pub struct ss_drawing {
     dropped: u64,
 }
 
-/// Names a debug drawing, for the viewer, `shot`, `ss_sim_draw` and `ss_client_draw`. It runs only
-/// when one of those asks, and is no part of the fingerprint.
+/// Registers a debug drawing, for the viewer, `shot`, `ss_sim_draw` and `ss_client_draw`. It runs
+/// only when one of those asks, and is not part of the fingerprint.
 ///
-/// The view shows what `player` sees, or with 0 everything. `ss_view_fail` on it fails the drawing.
+/// The view shows what `player` sees, or everything if that is 0. `ss_view_fail` on it fails the
+/// drawing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_drawing(
     builder: Option<&mut ss_builder>,
@@ -123,7 +124,7 @@ pub unsafe extern "C" fn ss_canvas_line(
     guard(|| unsafe { lent(canvas) }.map(|canvas| canvas.line(from.into(), to.into(), color)))
 }
 
-/// Draws a level circle.
+/// Draws a horizontal circle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_canvas_circle(
     canvas: *mut ss_canvas,
@@ -149,7 +150,7 @@ pub unsafe extern "C" fn ss_canvas_sphere(
     guard(|| unsafe { lent(canvas) }.map(|canvas| canvas.sphere(center.into(), radius, color)))
 }
 
-/// Draws the edges of a box, turned about its middle.
+/// Draws the edges of a box, rotated about its centre.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_canvas_wire_box(
     canvas: *mut ss_canvas,
@@ -245,8 +246,8 @@ fn draw(simulation: &Simulation, id: &str, player: u8) -> Outcome<*mut ss_drawin
     Ok(lend(ss_drawing { shapes, _texts: texts, dropped: drawing.dropped }))
 }
 
-/// Runs the game's drawing `id` on what `player` sees, or with 0 on everything. If the drawing
-/// fails, this gives `SS_FAILED`, and the match goes on unchanged.
+/// Runs the game's drawing `id` on what `player` sees, or on everything if that is 0. If the
+/// drawing fails, this returns `SS_FAILED`, and the match is not affected.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_sim_draw(
     sim: *const ss_sim,
@@ -290,7 +291,7 @@ pub extern "C" fn ss_drawing_shapes(
     })
 }
 
-/// How many more shapes there were than the 524,288 that a drawing keeps.
+/// How many shapes were dropped because a drawing keeps at most 524,288.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_drawing_dropped(drawing: Option<&ss_drawing>) -> u64 {
     guard_value(|| Ok(required(drawing, "drawing")?.dropped))

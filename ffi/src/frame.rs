@@ -33,13 +33,13 @@ pub extern "C" fn ss_frame_tick(frame: Option<&ss_frame>) -> u32 {
     guard_value(|| Ok(read(frame)?.tick()))
 }
 
-/// Where an entity was and is.
+/// An entity's transform on this tick and on the one before.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ss_pose {
     /// A tick ago; the same as `current` if it has teleported.
     pub previous: ss_transform,
-    /// Now.
+    /// The transform on this tick.
     pub current: ss_transform,
     /// Whose pose it is.
     pub entity: ss_entity,
@@ -86,8 +86,7 @@ pub extern "C" fn ss_frame_pose(
     guard(|| output(pose, "pose", find))
 }
 
-/// An entity's pose as it should be drawn: with what is left of the jumps that corrections have
-/// caused taken out.
+/// An entity's pose as it should be drawn, with the jumps from rollbacks smoothed out.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_frame_smoothed_pose(
     frame: Option<&ss_frame>,
@@ -107,11 +106,11 @@ pub extern "C" fn ss_frame_smoothed_pose(
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ss_correction {
-    /// The new position less the old one.
+    /// The new position minus the old one.
     pub movement: ss_vector,
     /// The new rotation is this times the old one.
     pub turn: ss_quaternion,
-    /// What was corrected.
+    /// The entity that was corrected.
     pub entity: ss_entity,
 }
 
@@ -145,8 +144,8 @@ pub unsafe extern "C" fn ss_frame_interpolate(
     })
 }
 
-/// Writes the entities whose poses are now in a box, in ascending order, as far as there is room.
-/// `count` gets how many there are.
+/// Writes the entities whose poses are now in a box, in ascending order, as many as fit. `count`
+/// gets the total number.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_frame_pick(
     frame: Option<&ss_frame>,
@@ -168,7 +167,7 @@ pub unsafe extern "C" fn ss_frame_pick(
     })
 }
 
-/// The `ss_entity` handles that have gained a pose since the last frame, have gone out of sight, and
+/// The `ss_entity` handles that, since the last frame, have appeared, have gone out of sight, and
 /// have been destroyed. Each output may be null.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_frame_changes(
@@ -229,7 +228,7 @@ pub struct ss_column {
     pub entities: *const ss_entity,
     /// One for each entity.
     pub values: *const c_void,
-    /// How many.
+    /// The number of entities.
     pub count: usize,
 }
 
@@ -299,7 +298,8 @@ pub const SS_EVENT_CANCELLED: u8 = 2;
 pub struct ss_event {
     /// The key of its type.
     pub r#type: u64,
-    /// Names this one event, from its prediction to its outcome and whatever becomes of its payload.
+    /// Identifies this event. It stays the same from prediction to confirmation or cancellation,
+    /// even if the payload changes.
     pub key: u64,
     /// A value of its type.
     pub payload: *const c_void,
@@ -346,7 +346,8 @@ pub extern "C" fn ss_frame_event(
     })
 }
 
-/// Checks that `type` is the declared event of its ID, so that the payloads with its key are of it.
+/// Checks that `type` matches the event that is declared with its ID, so that payloads with its key
+/// can be cast to it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_frame_check_event_type(
     frame: Option<&ss_frame>,

@@ -16,7 +16,7 @@ pub struct ss_command {
     pub payload: *const c_void,
     /// The acting entities: alive, owned by the issuer, distinct and in ascending order.
     pub entities: *const ss_entity,
-    /// How many.
+    /// The number of entities.
     pub entity_count: usize,
     /// The game's own code for the `ss_rejected` event, if the handler rejects it.
     pub code: i64,

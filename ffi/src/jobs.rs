@@ -30,7 +30,7 @@ pub unsafe extern "C" fn ss_sim_set_threads(sim: *mut ss_sim, threads: usize) ->
     })
 }
 
-/// `ss_sim_set_threads` for a client's worlds, present and future.
+/// `ss_sim_set_threads` for every world that a client has or creates later.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_set_threads(
     client: *mut ss_client,
@@ -80,7 +80,7 @@ pub unsafe extern "C" fn ss_sim_set_jobs(
     })
 }
 
-/// `ss_sim_set_jobs` for a client's worlds, present and future.
+/// `ss_sim_set_jobs` for every world that a client has or creates later.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_set_jobs(
     client: *mut ss_client,
@@ -109,7 +109,8 @@ struct EngineJobs {
 
 struct Work<'a> {
     job: &'a (dyn Fn(usize) + Sync),
-    /// Carried round the engine's frames, through which it must not unwind.
+    /// A panic must not unwind through the engine's stack frames, so it is stored and resumed
+    /// afterwards.
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 

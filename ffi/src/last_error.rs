@@ -1,7 +1,7 @@
 //! The message of each thread's last failed call.
 //!
-//! Nothing here has a destructor. While a thread has one of a library's to run, the system does not
-//! unload that library, so an engine that reloads its plugin would keep the old rules.
+//! Nothing here has a destructor. The system does not unload a library while a thread still has one
+//! of its destructors to run, so an engine that reloads its plugin would keep the old code.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -19,7 +19,7 @@ struct LastError {
     constant_cause: Option<&'static str>,
     cause: [u8; MAX_CAUSE_BYTES],
     cause_length: usize,
-    /// Apart from the cause, since it must outlast later failures.
+    /// Separate from the cause, since it must stay valid after later failures.
     message: [u8; MAX_CAUSE_BYTES + ROOM_FOR_NAME],
 }
 
@@ -56,8 +56,8 @@ pub(crate) fn keep(place: &'static str, cause: Cow<'static, str>) {
     });
 }
 
-/// Why the last failed call on this thread failed. Never null; valid until it is called again here.
-/// A cause of over 4,096 bytes is cut short, and ends in `...`.
+/// The message of the last failed call on this thread. It is never null, and is valid until this
+/// thread calls this function again. A cause of over 4,096 bytes is truncated, and ends in `...`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_last_error() -> *const c_char {
     LAST_ERROR.with_borrow_mut(|last| {

@@ -11,18 +11,18 @@ use crate::status::{Outcome, guard, ss_status};
 use crate::tick::ss_tick;
 use crate::types::{Named, ss_subject, ss_type};
 
-/// A change to a list: `remove_count` elements from `index` on give way to `elements`. An index or a
-/// count past the list's end means its end. All zeroes changes nothing.
+/// A change to a list: `remove_count` elements from `index` on are replaced by `elements`. An index
+/// or a count past the list's end means its end. All zeroes changes nothing.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ss_splice {
-    /// Where.
+    /// The index of the first element to replace.
     pub index: usize,
-    /// How many go.
+    /// How many elements to remove.
     pub remove_count: usize,
-    /// What comes.
+    /// The elements to insert.
     pub elements: *const c_void,
-    /// How many come.
+    /// How many elements to insert.
     pub element_count: usize,
 }
 
@@ -32,7 +32,7 @@ pub struct ss_splice {
 pub struct ss_list {
     /// The first element.
     pub data: *mut c_void,
-    /// How many.
+    /// The number of elements.
     pub count: usize,
 }
 

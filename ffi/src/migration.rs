@@ -25,8 +25,9 @@ unsafe fn lent<'a>(migration: *const ss_migration) -> Outcome<&'a Migration<'a>>
     required(unsafe { migration.cast::<Migration<'a>>().as_ref() }, "migration")
 }
 
-/// Has `check` look at every snapshot that is loaded or migrated, before any migration.
-/// `ss_view_fail` refuses the snapshot. It must accept whatever a match can reach.
+/// Calls `check` on every snapshot that is loaded or migrated, before any migration runs. It
+/// refuses the snapshot by calling `ss_view_fail`. It must accept every state that a match can
+/// reach.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_check_on_load(
     builder: Option<&mut ss_builder>,
@@ -44,9 +45,9 @@ pub unsafe extern "C" fn ss_builder_check_on_load(
     })
 }
 
-/// Has `migrate` update each snapshot that another version of the game saved, once its values are
-/// in the present types. Migrations run in the order of their IDs, and `ss_view_fail` on the
-/// tick's view refuses the snapshot.
+/// Calls `migrate` on each snapshot from another version of the game, after its values are
+/// converted to the current types. Migrations run in the order of their IDs. Call `ss_view_fail` on
+/// the tick's view to refuse the snapshot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_on_migrate(
     builder: Option<&mut ss_builder>,
@@ -68,7 +69,7 @@ pub unsafe extern "C" fn ss_builder_on_migrate(
     })
 }
 
-/// Has a migration give the type `new_id` what was saved as `old_id`.
+/// Declares that the type `new_id` used to be `old_id`, so that a migration keeps its saved values.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_renamed_type(
     builder: Option<&mut ss_builder>,
@@ -82,7 +83,7 @@ pub unsafe extern "C" fn ss_builder_renamed_type(
     })
 }
 
-/// Likewise for a field, such as `weapon.reach`, of the type whose present ID is `id`.
+/// The same for a field, such as `weapon.reach`. `id` is the current ID of its type.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_renamed_field(
     builder: Option<&mut ss_builder>,
@@ -141,9 +142,10 @@ pub unsafe extern "C" fn ss_migration_saved_row(
     })
 }
 
-/// Calls `visit` with each holder of a type as it was saved, even if this game has dropped or
-/// changed it, and with that holder's one value or its list. `type` must have the saved ID and
-/// fields. `role` is that of a component, a list, a singleton or a player's singleton.
+/// Reads a type's values as they were saved, even if this game has dropped or changed the type.
+/// Calls `visit` for each subject that had the type, with its one value or its list. `type` must
+/// have the saved ID and fields. `role` is that of a component, a list, a singleton or a player's
+/// singleton.
 ///
 /// It gives `SS_ABSENT` if the snapshot lacks the type, and `SS_WRONG_SIZE` if it has other fields.
 #[unsafe(no_mangle)]

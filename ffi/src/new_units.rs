@@ -1,4 +1,4 @@
-//! What a module gives each new unit.
+//! Hooks that let a module set up each new unit.
 
 use std::ffi::{c_char, c_void};
 
@@ -14,11 +14,11 @@ use crate::types::ss_entity;
 pub const SS_UNIT_STAGE_EQUIP: u32 = 0;
 /// For changing its numbers, as modifiers do.
 pub const SS_UNIT_STAGE_ADJUST: u32 = 1;
-/// It has all that its type and the strategy modules give it.
+/// The unit has everything that its type and the strategy modules give it.
 pub const SS_UNIT_STAGE_READY: u32 = 2;
 
-/// Has `hook` see each unit as it is spawned, with its type's row of the table `units`. Within one
-/// `SS_UNIT_STAGE_`, hooks run in the order of their IDs.
+/// Calls `hook` for each unit as it is spawned, with its type's row of the table `units`. Within
+/// one `SS_UNIT_STAGE_`, hooks run in the order of their IDs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_on_new_unit(
     builder: Option<&mut ss_builder>,

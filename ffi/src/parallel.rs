@@ -1,4 +1,4 @@
-//! Handing parts of a serial system's work to its world's workers.
+//! Splitting a serial system's work among the world's worker threads.
 
 use std::ffi::c_void;
 use std::sync::{Mutex, PoisonError};

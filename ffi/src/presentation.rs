@@ -1,4 +1,4 @@
-//! A game's own say in what frames show.
+//! Hooks with which a game controls what frames show.
 
 use std::ffi::{c_char, c_void};
 
@@ -17,7 +17,7 @@ use crate::view::{lend_view, ss_view};
 pub struct ss_sighting {
     /// Where it is.
     pub position: ss_vector,
-    /// The entity. When an event is asked about, it may be gone already.
+    /// The entity. If the filter is asked about an event, it may already be destroyed.
     pub entity: ss_entity,
     /// Its owner.
     pub owner: u8,
@@ -68,7 +68,7 @@ pub unsafe extern "C" fn ss_builder_visibility(
 pub struct ss_frame_buffer(FrameBuffer);
 
 /// Adds a buffer, such as fog, to every frame. `fill` is told the viewer's player, or 0 for an
-/// observer, and must keep to what that player may know.
+/// observer, and must write only what that player may know.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_frame_buffer(
     builder: Option<&mut ss_builder>,

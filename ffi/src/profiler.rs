@@ -21,17 +21,18 @@ pub const SS_STAGE_TIMER: u32 = 2;
 pub const SS_STAGE_SYSTEM: u32 = 3;
 /// All the batches of a parallel system.
 pub const SS_STAGE_PARALLEL_SYSTEM: u32 = 4;
-/// The messages, spawns and removals that a parallel system asked for.
+/// Applying the messages, spawns and removals that a parallel system queued.
 pub const SS_STAGE_EFFECTS: u32 = 5;
 
 const _: () = assert!(StageKind::Effects as u32 == SS_STAGE_EFFECTS);
 
-/// Is told of a stage: an `SS_STAGE_` constant, and the ID of its system, command or message. One ID
-/// always has the same address, which is valid until the profiler is replaced or freed.
+/// A profiler's callback. It gets an `SS_STAGE_` constant, and the ID of the stage's system,
+/// command or message. An ID always has the same address, which is valid until the profiler is
+/// replaced or freed.
 pub type ss_scope = Option<unsafe extern "C" fn(user: *mut c_void, stage: u32, id: *const c_char)>;
 
-/// Calls `enter` and `leave` round every stage of every tick, on the thread that steps. With null
-/// for both it stops.
+/// Calls `enter` before and `leave` after every stage of every tick, on the thread that steps. Pass
+/// null for both to stop.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_sim_set_profiler(
     sim: *mut ss_sim,
@@ -47,7 +48,8 @@ pub unsafe extern "C" fn ss_sim_set_profiler(
     })
 }
 
-/// `ss_sim_set_profiler` for a client's worlds, confirmed and predicted, present and future.
+/// `ss_sim_set_profiler` for every world that a client has or creates later, confirmed or
+/// predicted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_set_profiler(
     client: *mut ss_client,

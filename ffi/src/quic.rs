@@ -29,7 +29,8 @@ pub struct ss_spare_relay {
     pub certificate: *const c_char,
 }
 
-/// Where a link leads, and whom it trusts. Start from `ss_relay_link_options_default`.
+/// The relay that a link connects to, and the certificates that it trusts. Start from
+/// `ss_relay_link_options_default`.
 #[repr(C)]
 pub struct ss_relay_link_options {
     /// The size of this struct.
@@ -51,8 +52,8 @@ pub struct ss_relay_link_options {
     pub spares: *const ss_spare_relay,
     /// How many there are.
     pub spare_count: usize,
-    /// For how long after it last heard from a relay it tries to get back into the match. Zero is
-    /// five of the client's timeouts.
+    /// How long it keeps trying to rejoin after it last heard from a relay. Zero means five of the
+    /// client's timeouts.
     pub retry_us: u64,
 }
 
@@ -139,8 +140,8 @@ pub unsafe extern "C" fn ss_relay_link_send(
     })
 }
 
-/// For a program without frames: sleeps until something arrives or is to be sent, or for
-/// `longest_us`.
+/// For a program without a frame loop: sleeps until a packet arrives or is due to be sent, for at
+/// most `longest_us`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_relay_link_wait(
     link: Option<&mut ss_relay_link>,

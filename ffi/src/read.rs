@@ -68,7 +68,7 @@ pub unsafe extern "C" fn ss_view_has(
     })
 }
 
-/// An entity's component. A destroyed entity's stay readable until the tick ends.
+/// An entity's component. A destroyed entity's components stay readable until the tick ends.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_get(
     view: ss_view,
@@ -223,7 +223,7 @@ pub unsafe extern "C" fn ss_view_event(
     })
 }
 
-/// In how many ticks a timer fires; `SS_ABSENT` once it has finished or been cancelled.
+/// The ticks until a timer fires; `SS_ABSENT` once it has finished or been cancelled.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_ticks_left(
     view: ss_view,

@@ -81,7 +81,8 @@ pub extern "C" fn ss_recorder_new(
 }
 
 /// `ss_recorder_new_file` for a client's confirmed world, from `SS_MATCH_LOADED` on. That event
-/// comes again after a rejoin or a heal, which skips or repeats ticks: begin another replay then.
+/// comes again when the client loads a snapshot to rejoin or to recover from a desync. Ticks are
+/// then skipped or repeated, so start a new replay.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_recorder_new_client_file(
     client: Option<&ss_client>,

@@ -30,7 +30,7 @@ impl From<ReplayError> for Error {
 /// A recorded match. It keeps no position of its own, and any thread may use it.
 pub struct ss_replay(pub Replay);
 
-/// Reads a replay, as far as its last whole record if it was cut short.
+/// Reads a replay. A truncated one is read up to its last complete record.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_replay_from_bytes(
     bytes: *const c_void,

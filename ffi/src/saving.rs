@@ -50,10 +50,10 @@ pub(crate) unsafe fn with_file<T, E: Into<FileError>>(
     })
 }
 
-/// Bytes that the library has made.
+/// A byte buffer that the library has allocated.
 pub struct ss_bytes(pub Vec<u8>);
 
-/// Where they lie, for as long as they live.
+/// The buffer's contents, valid until it is freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_bytes_span(
     bytes: Option<&ss_bytes>,
@@ -80,7 +80,7 @@ pub extern "C" fn ss_sim_save(
     guard(|| output(saved, "saved", || Ok(lend(ss_saved_snapshot(ss_sim::read(sim)?.save()?)))))
 }
 
-/// Becomes the match in `saved`. If that fails, nothing changes.
+/// Loads the match in `saved`. If that fails, nothing changes.
 ///
 /// The games may differ in source digests and in the library's revisions. Any other difference gives
 /// `SS_MISMATCH`, unless `migrate` asks for values to be carried over by ID and field name.
@@ -106,7 +106,8 @@ pub unsafe extern "C" fn ss_sim_load(
     })
 }
 
-/// Goes on with the match in `saved`, whose game may differ as for `ss_sim_load` without `migrate`.
+/// Creates a simulation from the match in `saved`, whose game may differ as for `ss_sim_load`
+/// without `migrate`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_sim_new_from_saved(
     definition: Option<&ss_definition>,
@@ -136,7 +137,7 @@ pub extern "C" fn ss_saved_snapshot_to_bytes(
     guard(|| output(bytes, "bytes", || Ok(lend(ss_bytes(required(saved, "saved")?.0.to_bytes())))))
 }
 
-/// Reads and checks a snapshot's bytes, which need not be trusted.
+/// Reads and validates a snapshot from bytes, which may be untrusted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_saved_snapshot_from_bytes(
     bytes: *const c_void,
@@ -150,8 +151,8 @@ pub unsafe extern "C" fn ss_saved_snapshot_from_bytes(
     })
 }
 
-/// Replaces the file whole or not at all, even if the process or the machine dies meanwhile.
-/// `SS_IO` if the file holds anything but a snapshot.
+/// Writes the file atomically, even if the process or the machine dies meanwhile. Returns `SS_IO`
+/// if the file holds anything but a snapshot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_saved_snapshot_write_file(
     saved: Option<&ss_saved_snapshot>,

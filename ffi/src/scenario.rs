@@ -17,7 +17,7 @@ use crate::status::{Error, guard, ss_status};
 use crate::types::ss_entity;
 use crate::view::ss_view;
 
-/// The most bytes in any file that a scenario names. A reader need not go further than one more.
+/// The most bytes in any file that a scenario names. A caller may stop reading one byte past this.
 pub const SS_SCENARIO_MAX_FILE_BYTES: usize = 67_108_864;
 const _: () = assert!(SS_SCENARIO_MAX_FILE_BYTES == Scenario::MAX_FILE_BYTES);
 
@@ -50,7 +50,8 @@ impl From<ScenarioError> for Error {
     }
 }
 
-/// Reads a scenario of at most 16 MiB. `path` names it in errors, and other files lie beside it.
+/// Reads a scenario of at most 16 MiB. `path` names it in errors, and the files that it names are
+/// relative to that path.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_scenario_parse(
     path: *const c_char,
@@ -70,14 +71,14 @@ pub unsafe extern "C" fn ss_scenario_parse(
     })
 }
 
-/// Frees a scenario. Plans that were made from it live on.
+/// Frees a scenario. Plans that were made from it stay valid.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_scenario_free(scenario: Option<Box<ss_scenario>>) {
     free(scenario);
 }
 
-/// Lets it use those modules of a game whose keys name files, such as `scripts`. Call it before
-/// `ss_scenario_configure`, and then give it the files that it needs.
+/// Lets the scenario use the modules of a game whose keys name files, such as `scripts`. Call it
+/// before `ss_scenario_configure`, and then supply the files that the scenario needs.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_scenario_use_modules_of(
     scenario: Option<&mut ss_scenario>,
@@ -93,14 +94,15 @@ pub extern "C" fn ss_scenario_use_modules_of(
     })
 }
 
-/// The path of the next file that it needs, valid until that is given; null once it has them all.
+/// The path of the next file that the scenario needs, or null once it has them all. The pointer is
+/// valid until that file is supplied.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_scenario_needed_file(scenario: Option<&ss_scenario>) -> *const c_char {
     let path = scenario.and_then(|scenario| scenario.needed_file.as_ref());
     path.map_or(std::ptr::null(), |path| path.as_ptr())
 }
 
-/// Hands over the bytes of the needed file.
+/// Supplies the contents of the file that `ss_scenario_needed_file` names.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_scenario_give_file(
     scenario: Option<&mut ss_scenario>,
@@ -119,7 +121,8 @@ pub unsafe extern "C" fn ss_scenario_give_file(
     })
 }
 
-/// Always fails, with the error for a needed file that cannot be had, at the key that names it.
+/// Reports that a needed file cannot be read. It always fails, with an error that points at the key
+/// that names the file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_scenario_file_error(
     scenario: Option<&ss_scenario>,
@@ -188,8 +191,9 @@ pub extern "C" fn ss_scenario_set_seed(scenario: Option<&mut ss_scenario>, seed:
     guard(|| required(scenario, "scenario").map(|given| given.scenario.set_seed(seed)))
 }
 
-/// Gives a game, after its own declarations, the scenario's settings and content, and the strategy
-/// modules if the scenario needs them. It refuses a key that neither they nor the game have.
+/// Applies the scenario's settings and content to a game, and installs the strategy modules if the
+/// scenario needs them. Call it after the game's own declarations. It refuses a key that neither
+/// those modules nor the game know.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_scenario_configure(
     scenario: Option<&ss_scenario>,
@@ -236,7 +240,7 @@ pub extern "C" fn ss_scenario_plan(
     })
 }
 
-/// One of the warnings about what the scenario says that does nothing, such as an order after its
+/// One of the warnings about entries that have no effect, such as an order after the scenario's
 /// `ticks`; null past the last. It begins `file:line:column:`, and lives as long as the plan.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_plan_warning(plan: Option<&ss_plan>, index: usize) -> *const c_char {

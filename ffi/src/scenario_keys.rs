@@ -11,7 +11,8 @@ use crate::scenario_nodes::{lend_node, ss_node};
 use crate::status::{Outcome, guard, guard_value, ss_status};
 use crate::types::{Named, ss_type};
 
-/// A scenario's match while its keys are read. It is valid during the callback, on that thread.
+/// The match that a scenario is building while its keys are read. It is valid during the callback,
+/// on that thread.
 pub struct ss_plan_draft(());
 
 /// # Safety
@@ -21,8 +22,8 @@ unsafe fn lent<'a>(plan: *mut ss_plan_draft) -> Outcome<&'a mut PlanDraft<'a>> {
     required(unsafe { plan.cast::<PlanDraft<'a>>().as_mut() }, "plan")
 }
 
-/// Lets this game's scenarios have one more key at their top. `json_schema` describes its value,
-/// for editors. Keys are read in the order of their names, after the library's.
+/// Adds a top-level key to this game's scenarios. `json_schema` describes its value, for editors.
+/// Keys are read in the order of their names, after the library's.
 ///
 /// `configure` reads the value before the game is frozen, to give the builder settings or content;
 /// it must neither freeze nor free that. `plan` reads it for each match. Either may be null.
@@ -87,7 +88,7 @@ pub unsafe extern "C" fn ss_plan_draft_player_count(plan: *mut ss_plan_draft) ->
     guard_value(|| Ok(unsafe { lent(plan) }?.players()))
 }
 
-/// Gives the rows of one part of the match's set-up, in place of any earlier ones.
+/// Sets the rows of one part of the match's set-up, replacing any earlier ones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_plan_draft_set_part(
     plan: *mut ss_plan_draft,
@@ -103,8 +104,8 @@ pub unsafe extern "C" fn ss_plan_draft_set_part(
     })
 }
 
-/// Has the `player` of the table `entry` give a command on its `tick`. The actors are the units of
-/// the group that its `group` names, or none if it has no such member.
+/// Schedules a command. The table `entry` supplies the `player`, the `tick` and optionally a
+/// `group`, whose units become the command's actors.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_plan_draft_command(
     plan: *mut ss_plan_draft,

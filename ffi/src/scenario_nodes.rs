@@ -76,8 +76,8 @@ pub unsafe extern "C" fn ss_node_text(
     guard(|| output(text, "text", find))
 }
 
-/// Reads it over `value`, which has `size` bytes and a type that is spelt as an `ss_field`'s. The
-/// fields of a struct that the file leaves out keep their values.
+/// Reads the node into `value`, which has `size` bytes. Its type is written as in an `ss_field`.
+/// The fields of a struct that the file leaves out keep their values.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_node_read(
     node: ss_node,
@@ -120,8 +120,8 @@ pub unsafe extern "C" fn ss_node_member(
     guard(|| output(member, "member", find))
 }
 
-/// The value of a table that has this key. Its lack is a mistake if it `is_required`, and otherwise
-/// gives `SS_ABSENT`.
+/// The member of a table that has this key. A missing key is an error in the scenario if
+/// `is_required`, and otherwise gives `SS_ABSENT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_node_get(
     node: ss_node,
@@ -140,7 +140,7 @@ pub unsafe extern "C" fn ss_node_get(
     })
 }
 
-/// Makes any key of a table but these `count` a mistake.
+/// Reports an error if the table has a key other than these `count`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_node_allow_only(
     node: ss_node,
@@ -155,7 +155,7 @@ pub unsafe extern "C" fn ss_node_allow_only(
     })
 }
 
-/// Reports a mistake in its value, for which the scenario will be refused.
+/// Reports an error at this value, for which the scenario will be refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_node_fail(node: ss_node, cause: *const c_char) -> ss_status {
     // SAFETY: C passes a node that is still valid, and null or a string.

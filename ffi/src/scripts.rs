@@ -21,9 +21,9 @@ use crate::view::ss_view;
 pub struct ss_script {
     /// The name under which its storage is kept.
     pub name: *const c_char,
-    /// A WebAssembly module, which need not be trusted.
+    /// A WebAssembly module, which may be untrusted.
     pub bytes: *const c_void,
-    /// Of the module.
+    /// The module's size in bytes.
     pub size: usize,
 }
 
@@ -32,7 +32,7 @@ fn lines(lines: Vec<String>) -> *mut ss_bytes {
     lend(ss_bytes(lines.collect::<String>().into()))
 }
 
-/// Adds the module `sim.scripts`, and that for triggers, unless the game has them. Scripts may do
+/// Adds the module `sim.scripts` and the triggers module, unless the game has them. Scripts may do
 /// what triggers may, and nothing else until the game allows it.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_builder_install_scripts(builder: Option<&mut ss_builder>) -> ss_status {
@@ -43,7 +43,8 @@ pub extern "C" fn ss_builder_install_scripts(builder: Option<&mut ss_builder>) -
 }
 
 /// Lets scripts write the components, singletons and lists, and emit the events, whose IDs match
-/// `pattern`: an ID, or the start of some followed by a star. A star matches none of the library's types.
+/// `pattern`: an ID, or a prefix followed by a star. A prefix never matches the library's own
+/// types.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_allow_script_writes(
     builder: Option<&mut ss_builder>,
@@ -56,7 +57,8 @@ pub unsafe extern "C" fn ss_builder_allow_script_writes(
     })
 }
 
-/// Lets scripts give, for any player, the commands whose IDs match such a `pattern`.
+/// Lets scripts submit, for any player, the commands whose IDs match `pattern`: an ID, or a prefix
+/// followed by a star.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_allow_script_commands(
     builder: Option<&mut ss_builder>,
@@ -69,8 +71,8 @@ pub unsafe extern "C" fn ss_builder_allow_script_commands(
     })
 }
 
-/// Makes these the scripts of a match, in this order. If one is refused, the result is
-/// `SS_INVALID_CONFIG` and the set-up stays as it was.
+/// Sets a match's scripts, in this order. If one is refused, the result is `SS_INVALID_CONFIG` and
+/// the set-up is unchanged.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_setup_set_scripts(
     setup: Option<&mut ss_setup>,
@@ -93,9 +95,10 @@ pub unsafe extern "C" fn ss_setup_set_scripts(
     })
 }
 
-/// Gives the match the scripts of `setup`, unless it has those. Of the old scripts' state only their
-/// storage is kept. Each top level runs again, and then each `onLoad`. If one fails, the result is
-/// `SS_MISMATCH` and nothing changes. `report`, which may be null, gets their log.
+/// Replaces the match's scripts with those of `setup`, unless they are the same. Only the old
+/// scripts' storage is kept. Each script's top level runs again, and then each `onLoad`. If one
+/// fails, the result is `SS_MISMATCH` and nothing changes. `report`, which may be null, gets their
+/// log.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_sim_migrate_scripts(
     sim: *mut ss_sim,
@@ -119,8 +122,8 @@ pub unsafe extern "C" fn ss_sim_migrate_scripts(
     })
 }
 
-/// What scripts logged in the tick that ran last, and their faults, a line each. A player's view
-/// shows none.
+/// What scripts logged in the last tick, and their faults, one on each line. A player's view shows
+/// none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_script_log(
     view: ss_view,

@@ -22,11 +22,11 @@ pub struct ss_setting_options {
     pub description: *const c_char,
     /// The default of a text setting.
     pub initial_text: *const c_char,
-    /// The default of any other.
+    /// The default of any other kind of setting.
     pub initial: i64,
     /// The least value allowed.
     pub low: i64,
-    /// The greatest.
+    /// The greatest value allowed.
     pub high: i64,
     /// An `SS_SETTING_` constant.
     pub kind: u32,
@@ -63,8 +63,8 @@ pub unsafe extern "C" fn ss_builder_setting(
     })
 }
 
-/// Changes a setting or a field of content (`units.rifle.speed`), declared earlier or later. The
-/// freeze checks the ID and the value.
+/// Overrides a setting or a field of content (`units.rifle.speed`). It may be declared before or
+/// after this call. Freezing checks the ID and the value.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_set(
     builder: Option<&mut ss_builder>,

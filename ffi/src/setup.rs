@@ -89,7 +89,7 @@ fn choose(seat: &mut Seat, value: &[u8], digest: Digest) {
     *seat = Seat::from_bytes(seat.team, value, digest);
 }
 
-/// Gives the rows of one part.
+/// Sets the rows of one part.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_setup_set_part(
     setup: Option<&mut ss_setup>,

@@ -13,10 +13,11 @@ use crate::status::ss_status::SS_BUSY;
 use crate::status::{Error, Outcome, guard, ss_status};
 use crate::types::{Named, ss_entity, ss_type};
 
-/// One match. Several threads may read it, or one may change it; any other call gets `SS_BUSY`.
+/// One match. Several threads may read it, or one may change it. A call that breaks this rule gets
+/// `SS_BUSY`.
 pub struct ss_sim(RwLock<Simulation>);
 
-/// Waiting would never end if the holder is the system that made the call.
+/// Never waits: that would deadlock if the call came from a system of this same simulation.
 pub(crate) fn unless_busy<G>(attempt: TryLockResult<G>) -> Outcome<G> {
     match attempt {
         Ok(guard) => Ok(guard),
@@ -186,7 +187,7 @@ pub extern "C" fn ss_sim_hash(
     guard(|| output(hash, "hash", || Ok(ss_sim::read(sim)?.hash())))
 }
 
-/// Allocates now for so many entities with every component. It changes no result.
+/// Preallocates room for this many entities with every component. It changes no result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_sim_reserve(sim: *mut ss_sim, entities: usize) -> ss_status {
     // SAFETY: C passes null or a simulation.
@@ -214,7 +215,7 @@ pub extern "C" fn ss_sim_snapshot_into(
     guard(|| Ok(ss_sim::read(sim)?.snapshot_into(&mut required(snapshot, "snapshot")?.0)?))
 }
 
-/// Becomes the match in `snapshot`, dropping whatever has been submitted. If that fails, nothing
+/// Restores the state in `snapshot`, and drops any input that is queued. If it fails, nothing
 /// changes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_sim_restore(

@@ -75,8 +75,8 @@ pub unsafe extern "C" fn ss_view_find_in_box(
     })
 }
 
-/// The nearest entity within `radius` that `accept`, if not null, accepts; of equally near ones,
-/// the lowest.
+/// The nearest entity within `radius` that `accept`, if not null, accepts. If several are equally
+/// near, the lowest entity wins.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_nearest(
     view: ss_view,

@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use samestep_core::config::ConfigError;
 use samestep_core::{AccessError, SimError};
 
-/// How a call went. On anything but `SS_OK` its outputs are untouched, and `ss_last_error` names
-/// the cause. Later versions may add values.
+/// The outcome of a call. On anything but `SS_OK` its outputs are untouched, and `ss_last_error`
+/// names the cause. Later versions may add values.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ss_status {
@@ -23,11 +23,11 @@ pub enum ss_status {
     SS_NULL_POINTER = 4,
     /// A type or an options struct does not have the size that the library knows.
     SS_WRONG_SIZE = 5,
-    /// An argument makes no sense: an unknown constant, text that is not UTF-8, a closed viewer.
+    /// An argument is invalid: an unknown constant, text that is not UTF-8, a closed viewer.
     SS_INVALID_ARGUMENT = 6,
     /// The builder was not told of this type or ID for this use.
     SS_UNREGISTERED = 7,
-    /// A parallel system reached beyond what it declared.
+    /// A parallel system accessed a type that it did not declare.
     SS_UNDECLARED = 8,
     /// A stated limit was reached.
     SS_LIMIT = 9,
@@ -37,17 +37,17 @@ pub enum ss_status {
     SS_BUSY = 11,
     /// Game code failed, threw or panicked. The simulation will not step until it is restored.
     SS_FAILED = 12,
-    /// Two things that must be of one game, one version or one field list are not.
+    /// Two things differ that must have the same game, version or field list.
     SS_MISMATCH = 13,
     /// The library or a callback panicked outside any system.
     SS_PANICKED = 14,
-    /// A snapshot or a replay is foreign, newer, truncated, corrupt or inconsistent.
+    /// A snapshot or a replay is in another format, too new, truncated, corrupt or inconsistent.
     SS_BAD_FORMAT = 15,
     /// A file could not be read or written.
     SS_IO = 16,
-    /// The same game and input gave another hash than the recorded one.
+    /// The same game and input gave a different hash from the recorded one.
     SS_DIVERGED = 17,
-    /// A client may not ask for that, or not now: it lacks the seat, or is not the host.
+    /// A client's request is not allowed, or not now: it lacks the seat, or is not the host.
     SS_REFUSED = 18,
 }
 
@@ -73,7 +73,8 @@ impl Error {
         Self::new(SS_INVALID_ARGUMENT, format!("{value} is not {what}"))
     }
 
-    /// As the builder keeps it. A cause that starts with an ID reads the same as before.
+    /// Converts it to the form in which the builder keeps errors. A cause that starts with an ID
+    /// reads the same as before.
     pub(crate) fn to_config_error(&self) -> ConfigError {
         let (id, cause) = self.cause.split_once(": ").unwrap_or(("builder", &self.cause));
         ConfigError::new(id, cause)

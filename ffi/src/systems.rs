@@ -41,8 +41,8 @@ pub struct ss_term {
     pub access: u32,
 }
 
-/// A system's ID and its place in the order: by phase, then before, after and last, then ID.
-/// Start from `ss_system_options_default`.
+/// A system's ID and its place in the running order. Systems are ordered by phase, then by
+/// `before`, `after` and `is_last`, then by ID. Start from `ss_system_options_default`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ss_system_options {
@@ -52,21 +52,22 @@ pub struct ss_system_options {
     pub id: *const c_char,
     /// The IDs of systems that must run before it.
     pub after: *const *const c_char,
-    /// How many.
+    /// The number of IDs in `after`.
     pub after_count: usize,
     /// The IDs of systems that must run after it.
     pub before: *const *const c_char,
-    /// How many.
+    /// The number of IDs in `before`.
     pub before_count: usize,
     /// What a parallel system touches.
     pub terms: *const ss_term,
-    /// How many.
+    /// The number of terms.
     pub term_count: usize,
     /// An `SS_PHASE_` constant.
     pub phase: u32,
     /// Must be zero.
     pub reserved: u32,
-    /// Whether it runs after all systems of its phase that are not last too, and do not wait for it.
+    /// Whether it runs after the other systems of its phase, except those that are also last or
+    /// must run after it.
     pub is_last: bool,
 }
 
@@ -118,7 +119,7 @@ unsafe fn read_system(
     }
 }
 
-/// Adds a serial system, which may touch anything.
+/// Adds a serial system, which may read and write any state.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_system(
     builder: Option<&mut ss_builder>,

@@ -11,7 +11,8 @@ use crate::math::ss_random;
 use crate::status::{Error, Outcome, guard, ss_status};
 use crate::types::{Named, ss_entity, ss_subject, ss_type, with_types};
 
-/// What a serial system or a handler holds until it returns. `ss_tick_view` reads through it.
+/// The context of a serial system or a handler, valid until that returns. Use `ss_tick_view` to
+/// read the world.
 ///
 /// Pointers to components, singletons and generators stay valid for that long too, whatever is
 /// spawned, added, removed or destroyed.
@@ -54,7 +55,7 @@ impl ss_tick {
     }
 }
 
-/// A value that C passes may lie in the very bytes that are about to be written, so it is copied.
+/// A copy of a value from C, which may point into the very bytes that are about to be written.
 struct Detached {
     small: [u8; 256],
     large: Vec<u8>,
@@ -148,7 +149,8 @@ pub unsafe extern "C" fn ss_tick_set_team(tick: *mut ss_tick, player: u8, team: 
     })
 }
 
-/// Adds a component, or replaces it. `added`, which may be null, gets where it now lies.
+/// Adds a component, or replaces it. `added`, which may be null, gets a pointer to the stored
+/// component.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_add(
     tick: *mut ss_tick,
@@ -216,9 +218,9 @@ pub unsafe extern "C" fn ss_tick_singleton(
     })
 }
 
-/// Like `ss_view_each`, but `visit` may change anything. The loop skips entities that came to match
-/// after it began, and those that no longer do. `visit` is given `tick` itself, and whatever came
-/// from that before the loop, such as a view, stays valid inside it.
+/// Like `ss_view_each`, but `visit` may change anything. The loop skips entities that started
+/// matching after it began, and those that have stopped matching. `visit` is given `tick` itself,
+/// and whatever came from that before the loop, such as a view, stays valid inside it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_each(
     tick: *mut ss_tick,
@@ -243,7 +245,7 @@ pub unsafe extern "C" fn ss_tick_each(
     })
 }
 
-/// Emits an event, for later systems in this tick and for its audience's frames.
+/// Emits an event, for later systems in this tick and for the frames of players in its audience.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_emit(
     tick: *mut ss_tick,
@@ -258,9 +260,9 @@ pub unsafe extern "C" fn ss_tick_emit(
     })
 }
 
-/// Delivers `message` in `delay_ticks` ticks (at least 1), and then every `period_ticks` unless that
-/// is zero. The timer ends when it finds `target` destroyed; a null target never is. `timer`, which
-/// may be null, gets a handle that can be kept in a `u64` field.
+/// Delivers `message` in `delay_ticks` ticks (at least 1), and then every `period_ticks` unless
+/// that is zero. The timer ends if `target` has been destroyed when it fires. `target` may be null.
+/// `timer`, which may be null, gets a handle that can be kept in a `u64` field.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_start_timer(
     tick: *mut ss_tick,

@@ -16,7 +16,7 @@ pub const SS_MAX_TERMS: usize = 16;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct ss_entity {
-    /// Its place in every iteration.
+    /// Loops visit entities in the order of this index.
     pub index: u32,
     /// How many entities have had this index.
     pub generation: u32,
@@ -94,10 +94,12 @@ pub struct ss_field {
     pub offset: usize,
 }
 
-/// As a type's `key`: every use works out the key, and compares `fields` with the declared ones.
+/// A special value for a type's `key`. Every use then computes the key, and compares `fields` with
+/// the declared ones.
 pub const SS_KEY_WITH_FIELDS: u64 = 1;
-/// As a type's `field_count`: `initial` points to the 64-bit digest of its field list, which every
-/// use compares with the declared one's. The C++ headers work one out at compile time.
+/// A special value for a type's `field_count`. `initial` then points to the 64-bit digest of its
+/// field list, which every use compares with the declared one's. The C++ headers compute it at
+/// compile time.
 pub const SS_FIELDS_BY_DIGEST: usize = 0xffff_ffff;
 
 /// A struct under a stable ID. `SS_TYPE` makes one. The library keeps no pointer to it.
@@ -106,8 +108,8 @@ pub const SS_FIELDS_BY_DIGEST: usize = 0xffff_ffff;
 pub struct ss_type {
     /// The stable ID.
     pub id: *const c_char,
-    /// `SS_KEY_WITH_FIELDS`, as `SS_TYPE` gives. `ss_key(id)` is faster, but then a use checks only
-    /// the size. Zero is the same, with the key worked out on every use.
+    /// Usually `SS_KEY_WITH_FIELDS`, which `SS_TYPE` sets. `ss_key(id)` is faster, but then each
+    /// use checks only the size. Zero checks only the size too, and computes the key on every use.
     pub key: u64,
     /// From `sizeof`; zero for a tag. Every use checks it.
     pub size: usize,

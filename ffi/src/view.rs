@@ -124,7 +124,8 @@ pub extern "C" fn ss_tick_view(tick: *const ss_tick) -> ss_view {
     ss_view::new(tick.cast(), OF_TICK)
 }
 
-/// The same world, limited to what `player` sees. Another player's view gives a null one.
+/// The same world, limited to what `player` sees. Called on another player's view, it returns a
+/// null view.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_view_seen_by(view: ss_view, player: u8) -> ss_view {
     match view.is_limited != 0 && view.player != player {
@@ -203,7 +204,7 @@ pub unsafe extern "C" fn ss_view_entity_count(view: ss_view) -> usize {
     guard_value(|| unsafe { view.read(|view| Ok(view.entity_count())) })
 }
 
-/// The setting whose ID has this key. Local settings are not to be had here.
+/// The setting whose ID has this key. Local settings cannot be read through a view.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_setting(
     view: ss_view,

@@ -28,7 +28,7 @@ fn closed(viewer: u32) -> Error {
     Error::invalid("an open viewer of this simulation", viewer)
 }
 
-/// Closes a viewer. Its frames live on.
+/// Closes a viewer. Its frames stay valid.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_sim_close_viewer(sim: *mut ss_sim, viewer: u32) -> ss_status {
     guard(|| {

@@ -15,7 +15,7 @@ use crate::client::KeptEvent;
 use crate::status::ss_status::SS_WRONG_SIZE;
 use crate::status::{Error, Outcome, guard, guard_value, ss_status};
 
-/// A connection may watch without the host's leave.
+/// A connection may watch without the host's permission.
 pub const SS_RIGHT_WATCH: u32 = 1;
 /// A connection may offer the match and be its host without a seat, as a dedicated server does.
 pub const SS_RIGHT_HOST: u32 = 2;
@@ -24,7 +24,8 @@ pub const SS_RIGHT_REFEREE: u32 = 4;
 
 /// Runs one match, and never simulates. One thread at a time may use it.
 ///
-/// After packets, and at `ss_authority_next_update`, update it, then drain packets, then events.
+/// Update it after receiving packets, and at the time that `ss_authority_next_update` gives. Then
+/// drain the packets, and then the events.
 pub struct ss_authority {
     authority: Authority,
     packet: Vec<u8>,
@@ -71,7 +72,8 @@ pub extern "C" fn ss_authority_free(authority: Option<Box<ss_authority>>) {
     free(authority);
 }
 
-/// Tells it of a connection that the transport has accepted. No number is zero, or used twice.
+/// Registers a connection that the transport has accepted. A connection's number is never zero, and
+/// never reused.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_authority_connect(
     authority: Option<&mut ss_authority>,
@@ -85,8 +87,9 @@ pub extern "C" fn ss_authority_connect(
     guard(|| output(connection, "connection", connect))
 }
 
-/// Says what a connection may do; call it straight after `ss_authority_connect`. `rights` has an
-/// `SS_RIGHT_` bit for each. It may take only the `seat_count` seats of `seats`, or any if that is null.
+/// Sets what a connection may do. Call it straight after `ss_authority_connect`. `rights` is a mask
+/// of `SS_RIGHT_` bits. The connection may take only the `seat_count` seats in `seats`, or any seat
+/// if that is null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_authority_set_rights(
     authority: Option<&mut ss_authority>,
@@ -111,7 +114,7 @@ pub unsafe extern "C" fn ss_authority_set_rights(
     })
 }
 
-/// Tells it that the transport has lost a connection.
+/// Reports that the transport has lost a connection.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_authority_disconnect(
     authority: Option<&mut ss_authority>,
@@ -123,7 +126,7 @@ pub extern "C" fn ss_authority_disconnect(
     })
 }
 
-/// Takes a packet, which need not be trusted. One from a closed connection is ignored.
+/// Handles a packet, which may be untrusted. A packet from a closed connection is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_authority_receive(
     authority: Option<&mut ss_authority>,
@@ -143,7 +146,7 @@ pub unsafe extern "C" fn ss_authority_receive(
     })
 }
 
-/// Admits, judges, closes the ticks that are due, and prepares packets.
+/// Admits clients, compares their hashes, closes the ticks that are due, and prepares packets.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_authority_update(
     authority: Option<&mut ss_authority>,
@@ -153,7 +156,7 @@ pub extern "C" fn ss_authority_update(
     guard(|| required(authority, "authority").map(|held| held.authority.update(now)))
 }
 
-/// When to update it if no packet comes sooner; `SS_ABSENT` without connections.
+/// When to update it if no packet arrives sooner; `SS_ABSENT` if there are no connections.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_authority_next_update(
     authority: Option<&ss_authority>,
@@ -186,7 +189,7 @@ pub extern "C" fn ss_authority_poll_packet(
     guard(|| output(packet, "packet", poll))
 }
 
-/// The next thing that has happened, or `SS_ABSENT`.
+/// The next event, or `SS_ABSENT`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_authority_poll_event(
     authority: Option<&mut ss_authority>,

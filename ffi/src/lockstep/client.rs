@@ -57,7 +57,7 @@ pub unsafe extern "C" fn ss_client_free(client: *mut ss_client) {
 }
 
 /// Joins again over a new connection, to the same authority or to a new one, which then rebuilds
-/// the match. It reclaims its seats, goes on in its own world, and resends what never arrived.
+/// the match. The client reclaims its seats, keeps its world, and resends what never arrived.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_reconnect(client: *mut ss_client, now_us: u64) -> ss_status {
     let now = Duration::from_micros(now_us);
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn ss_client_reconnect(client: *mut ss_client, now_us: u64
     guard(|| unsafe { write(client) }.map(|mut held| held.client.reconnect(now)))
 }
 
-/// Says goodbye. Call it too when the transport has lost the connection.
+/// Leaves the match. Also call it when the transport has lost the connection.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_disconnect(client: *mut ss_client) -> ss_status {
     // SAFETY: C passes null or a client.
@@ -102,7 +102,7 @@ pub unsafe extern "C" fn ss_client_step(
     guard(|| output(has_stepped, "has_stepped", step))
 }
 
-/// Notices a silent authority, and prepares packets.
+/// Checks whether the authority has timed out, and prepares packets.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_update(client: *mut ss_client, now_us: u64) -> ss_status {
     let now = Duration::from_micros(now_us);
@@ -125,7 +125,7 @@ pub unsafe extern "C" fn ss_client_poll_packet(
     guard(|| output(packet, "packet", poll))
 }
 
-/// The next thing that has happened, or `SS_ABSENT`.
+/// The next event, or `SS_ABSENT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_poll_event(
     client: *mut ss_client,
@@ -140,8 +140,9 @@ pub unsafe extern "C" fn ss_client_poll_event(
     guard(|| output(event, "event", poll))
 }
 
-/// This peer's desync bundle, a snapshot of the bad tick with notes: once, if the last polled event
-/// was `SS_MATCH_DESYNC` and that state was kept or could be computed again. Otherwise `SS_ABSENT`.
+/// Takes this peer's desync bundle: a snapshot of the tick that diverged, with notes. It is
+/// available once, if the last polled event was `SS_MATCH_DESYNC` and that state was kept or could
+/// be recomputed. Otherwise it returns `SS_ABSENT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_take_desync_bundle(
     client: *mut ss_client,
@@ -174,8 +175,9 @@ pub extern "C" fn ss_client_save(
     guard(|| output(saved, "saved", || save().map(ss_saved_snapshot).map(lend)))
 }
 
-/// What a player, or with 0 an observer, sees now, with the events since the last such frame. With
-/// prediction it shows the predicted world. `SS_ABSENT` without a world or such a player.
+/// What a player sees now, with the events since that player's last frame. Pass 0 for an observer.
+/// With prediction it shows the predicted world. Returns `SS_ABSENT` if there is no world or no
+/// such player.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_take_frame(
     client: *mut ss_client,
@@ -210,7 +212,7 @@ pub struct ss_client_status {
     /// The last tick whose hash has been compared, if `has_agreed_tick`. It is the agreed one,
     /// unless `is_unresolved`.
     pub agreed_tick: u32,
-    /// How many ticks were due before they had arrived.
+    /// How many ticks were due before their input had arrived.
     pub stalls: u32,
     /// How often the predicted world has been corrected.
     pub rollbacks: u32,
@@ -226,9 +228,10 @@ pub struct ss_client_status {
     pub pauses_left: u32,
     /// The tick since which the players' worlds differ, if `is_unresolved`.
     pub unresolved_tick: u32,
-    /// Whether they differ, with no evidence of whose is right.
+    /// Whether the players' worlds differ, with no evidence of whose is right.
     pub is_unresolved: bool,
-    /// Whether it is sent ticks. It is not in a lobby, or from a lost connection until play resumes.
+    /// Whether it is receiving ticks. This is false in a lobby, and from a lost connection until
+    /// play resumes.
     pub is_playing: bool,
     /// Whether a referee decides desyncs.
     pub has_referee: bool,
@@ -238,7 +241,7 @@ pub struct ss_client_status {
     pub reserved: [u64; 6],
 }
 
-/// Figures to show or log.
+/// Statistics to show or log.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_client_get_status(
     client: Option<&ss_client>,
@@ -269,8 +272,9 @@ pub extern "C" fn ss_client_get_status(
     guard(|| output(status, "status", read))
 }
 
-/// Who should run the next authority if this one is lost, in a game that hosts in a player's
-/// process. It is the same on every peer. Place 0 is the best; after the last comes player 0.
+/// The player who should run the next authority if this one is lost, in a game that hosts in a
+/// player's process. The order is the same on every peer. `place` 0 is the best choice, and a
+/// `place` past the last gives player 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_client_successor(client: Option<&ss_client>, place: usize) -> u8 {
     guard_value(|| {
@@ -292,7 +296,7 @@ pub struct ss_seat {
     pub is_own: bool,
 }
 
-/// A player's seat. They are numbered from 1, and after the last comes `SS_UNKNOWN_PLAYER`.
+/// A player's seat. Players are numbered from 1. Past the last, it returns `SS_UNKNOWN_PLAYER`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_client_seat(
     client: Option<&ss_client>,

@@ -1,4 +1,4 @@
-//! What a client and an authority tell their owners.
+//! The events that a client and an authority report.
 
 use std::ffi::c_char;
 
@@ -15,24 +15,25 @@ pub const SS_MATCH_SEATED: u32 = 1;
 pub const SS_MATCH_UNSEATED: u32 = 2;
 /// A client's list of seats, or the host, has changed.
 pub const SS_MATCH_SEATS_CHANGED: u32 = 3;
-/// A client plays on from its world at `tick`: the match's first, its own after a reconnection, or
-/// a peer's after a rejoin or a desync.
+/// A client has a world at `tick`, and play continues from it. It is the match's first state, the
+/// client's own after a reconnection, or a peer's after a rejoin or a desync.
 pub const SS_MATCH_LOADED: u32 = 4;
-/// After `tick`, a client's match has `is_paused` and `speed_percent`.
+/// The match was paused or resumed, or its speed changed. `is_paused` and `speed_percent` apply
+/// after `tick`.
 pub const SS_MATCH_PACE: u32 = 5;
-/// The match waits for `players`; for none once it goes on.
+/// The match is waiting for `players`. The list is empty when it continues.
 pub const SS_MATCH_WAITING: u32 = 6;
 /// Hashes first differed on `tick`, and `evidence` shows `players` to be wrong. See also `was_tie`.
 pub const SS_MATCH_DESYNC: u32 = 7;
 /// A connection is over, with `reason` and `message`. Send its remaining packets, then close it.
 pub const SS_MATCH_CLOSED: u32 = 8;
-/// An authority has admitted `connection` to the seats of `players`; to none as a spectator.
+/// An authority has admitted `connection` to the seats of `players`. A spectator has none.
 pub const SS_MATCH_JOINED: u32 = 9;
 /// An authority's clients agree on the first hash, and play begins.
 pub const SS_MATCH_STARTED: u32 = 10;
 /// The bot of the one seat in `players` failed with `message`, and has been removed.
 pub const SS_MATCH_BOT_FAILED: u32 = 11;
-/// So many `spectators` watch from now on.
+/// The number of `spectators` has changed.
 pub const SS_MATCH_SPECTATORS: u32 = 12;
 /// An authority has rebuilt a match from what the clients hold, and goes on after `tick`.
 pub const SS_MATCH_RESUMED: u32 = 13;
@@ -42,11 +43,12 @@ pub const SS_MATCH_INTERRUPTED: u32 = 14;
 
 /// Nothing shows who is wrong, so the desync is unresolved.
 pub const SS_EVIDENCE_NONE: u32 = 0;
-/// They computed the tick a second time, and disagreed with themselves.
+/// The players at fault recomputed the tick, and got a different hash.
 pub const SS_EVIDENCE_RECOMPUTATION: u32 = 1;
-/// A strict majority of all players' machines, absent ones included, disagrees with them.
+/// A strict majority of all players' machines, absent ones included, disagrees with the players at
+/// fault.
 pub const SS_EVIDENCE_MAJORITY: u32 = 2;
-/// The referee disagrees with them.
+/// The referee disagrees with the players at fault.
 pub const SS_EVIDENCE_REFEREE: u32 = 3;
 
 /// The two ends speak different protocols.
@@ -69,7 +71,7 @@ pub const SS_REASON_TOKEN: u32 = 8;
 pub const SS_REASON_FORGED_ISSUER: u32 = 9;
 /// The peer broke the protocol.
 pub const SS_REASON_MALFORMED: u32 = 10;
-/// A stated limit was passed.
+/// A stated limit was exceeded.
 pub const SS_REASON_LIMIT: u32 = 11;
 /// Joining or loading was not finished in time.
 pub const SS_REASON_HANDSHAKE: u32 = 12;
@@ -97,8 +99,8 @@ pub const SS_REASON_NO_SUCH_SEAT: u32 = 22;
 pub const SS_REASON_NOT_ALLOWED: u32 = 23;
 /// It came to resume its match, and the authority runs a different one.
 pub const SS_REASON_OTHER_MATCH: u32 = 24;
-/// The match has gone on in a way that this client's world cannot follow. It keeps its world.
-/// If it reconnects once more, it takes the match's state instead.
+/// The match has continued with different ticks from this client's. The client keeps its world. If
+/// it reconnects once more, it loads the match's state instead.
 pub const SS_REASON_FORKED: u32 = 25;
 
 /// What happened to a client or at an authority. Fields that its kind does not name are zero or
@@ -108,7 +110,7 @@ pub const SS_REASON_FORKED: u32 = 25;
 pub struct ss_match_event {
     /// An `SS_MATCH_` constant. Skip any that you do not know.
     pub kind: u32,
-    /// When.
+    /// The tick that the event is about.
     pub tick: u32,
     /// Which of an authority's connections.
     pub connection: u64,
@@ -118,7 +120,7 @@ pub struct ss_match_event {
     pub message: *const c_char,
     /// An `SS_REASON_` constant.
     pub reason: u32,
-    /// How fast ticks follow each other.
+    /// The game speed.
     pub speed_percent: u32,
     /// A later client can claim the seat with this.
     pub seat: ss_seat_claim,
@@ -126,7 +128,7 @@ pub struct ss_match_event {
     pub is_paused: bool,
     /// Whether the desync is unresolved: there is no evidence, and nobody's state is replaced.
     pub was_tie: bool,
-    /// How many watch.
+    /// The number of spectators.
     pub spectators: u64,
     /// An `SS_EVIDENCE_` constant.
     pub evidence: u32,

@@ -36,7 +36,7 @@ pub const SS_CHANNEL_UNRELIABLE: u8 = 1;
 pub struct ss_packet {
     /// Valid until the next packet is polled.
     pub bytes: ss_span,
-    /// Whom an authority sends it to; zero from a client.
+    /// The connection that an authority sends it to; zero in a client's packets.
     pub connection: u64,
     /// An `SS_CHANNEL_` constant.
     pub channel: u8,

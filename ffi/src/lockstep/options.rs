@@ -25,7 +25,7 @@ pub const SS_PACING_UNPACED: u8 = 2;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ss_seat_claim {
-    /// Which; 0 is the lowest free one.
+    /// The seat's player; 0 asks for the lowest free seat.
     pub player: u8,
     /// Whether `token` is set.
     pub has_token: bool,
@@ -37,7 +37,7 @@ pub struct ss_seat_claim {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ss_seat_choice {
-    /// A value of the game's seat type. One that does not fit it leaves the host's.
+    /// A value of the game's seat type. If it is not valid, the host's value stays.
     pub data: *const c_void,
     /// Its size; zero in a game without a seat type.
     pub size: usize,
@@ -55,13 +55,13 @@ pub struct ss_client_options {
     pub seats: *const ss_seat_claim,
     /// Zero for a spectator.
     pub seat_count: usize,
-    /// Null, or one for each of `seats`. They count from the moment of joining, so even in a match
-    /// that then starts at once.
+    /// Null, or one for each of `seats`. They apply as the client joins, so they work even if the
+    /// match then starts at once.
     pub choices: *const ss_seat_choice,
-    /// The host's becomes the match's.
+    /// The password to join with. The host's password becomes the match's.
     pub password: *const c_char,
-    /// The match that it offers, should it be the first to arrive. With neither this nor
-    /// `snapshot`, the first to arrive is refused.
+    /// The match to offer if this client arrives first. With neither this nor `snapshot`, a client
+    /// that arrives first is refused.
     pub setup: *const ss_setup,
     /// A saved match to offer in place of `setup`.
     pub snapshot: *const ss_saved_snapshot,
@@ -71,9 +71,9 @@ pub struct ss_client_options {
     pub starts_when_full: bool,
     /// Whether that match heals a client that is shown to be wrong, or disconnects it.
     pub heals: bool,
-    /// How far frames may run ahead of the confirmed world; 0 is no prediction. They never run
-    /// past the tick that new input is for, so a player feels `input_delay_ticks` less this, or no
-    /// delay if this is more.
+    /// How many ticks frames may run ahead of the confirmed world; 0 is no prediction. Frames never
+    /// run past the tick that new input is for. So the delay that a player feels is
+    /// `input_delay_ticks` minus this, or none if this is larger.
     pub prediction_ticks: u32,
     /// How many states are kept while their hashes await a verdict.
     pub kept_states: usize,
@@ -92,7 +92,7 @@ pub struct ss_client_options {
     /// Whether this client's hashes decide desyncs. It needs `SS_RIGHT_REFEREE`, and usually has
     /// no seat.
     pub is_referee: bool,
-    /// How soon smoothed poses make up half of a correction, up to 10,000. With 0 they jump.
+    /// The time in which smoothed poses cover half of a correction, up to 10,000. With 0 they jump.
     pub correction_half_life_ms: u16,
     /// Zero. Later versions may use it.
     pub reserved: [u8; 4],
@@ -107,8 +107,8 @@ pub struct ss_authority_options {
     pub packet_bytes: usize,
     /// How long a client may be silent, not read, or take to say hello.
     pub timeout_us: u64,
-    /// Whether it runs in no player's process. Otherwise it is taken to run in its first host's,
-    /// and if it is lost, its successor does not wait long for that player.
+    /// Whether it runs on a dedicated server. Otherwise it is assumed to run in the first host's
+    /// process, and if it is lost, its successor does not wait long for that player.
     pub is_dedicated: bool,
     /// Zero. Later versions may use it.
     pub reserved: [u8; 7],
@@ -205,7 +205,8 @@ impl ss_client_options {
         Ok(Some(offer))
     }
 
-    /// A struct that ends sooner leaves the rest at their defaults, not all of which are zero.
+    /// A shorter struct from an older header leaves the later fields at their defaults, not all of
+    /// which are zero.
     fn reaches_kept_bytes(&self) -> bool {
         self.size > std::mem::offset_of!(Self, kept_bytes)
     }

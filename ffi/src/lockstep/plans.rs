@@ -7,7 +7,7 @@ use crate::scenario::ss_plan;
 use crate::status::{guard, ss_status};
 
 /// Sends the orders, commands and inputs of a client's seats that have come due, each once. Call it
-/// each frame. They run on their own tick or, as any input can, a little later.
+/// each frame. They run on their scheduled tick, or a little later if they arrive late.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_plan_feed(plan: Option<&ss_plan>, client: *mut ss_client) -> ss_status {
     guard(|| {

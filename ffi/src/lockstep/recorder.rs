@@ -18,8 +18,8 @@ use crate::status::{Error, guard, ss_status};
 /// right across a lost connection or a heal. One thread at a time may use it.
 pub struct ss_client_recorder(Option<ClientRecorder<File>>);
 
-/// Begins from a client's confirmed world, from `SS_MATCH_LOADED` on, in a file that it replaces.
-/// `SS_IO` if the file holds anything but a replay.
+/// Starts recording a client's confirmed world, from `SS_MATCH_LOADED` on, replacing the file.
+/// Returns `SS_IO` if the file holds anything but a replay.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_recorder_new(
     client: Option<&ss_client>,
@@ -38,8 +38,8 @@ pub unsafe extern "C" fn ss_client_recorder_new(
 
 /// Takes the ticks that the client has run since the last call. Call it each frame.
 ///
-/// `SS_ABSENT` means that the client has skipped ticks, or has given up its own course of the match.
-/// Finish this replay then, and begin another.
+/// `SS_ABSENT` means that the client has skipped ticks, or has discarded ticks that the match did
+/// not keep. Finish this replay then, and begin another.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_client_recorder_record(
     recorder: Option<&mut ss_client_recorder>,
@@ -57,7 +57,7 @@ pub extern "C" fn ss_client_recorder_record(
     })
 }
 
-/// Writes the ticks that wait, marks the replay's end, and closes its file.
+/// Writes the remaining ticks, marks the replay's end, and closes its file.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_client_recorder_finish(
     recorder: Option<&mut ss_client_recorder>,

@@ -86,8 +86,8 @@ pub unsafe extern "C" fn ss_client_hold(
     })
 }
 
-/// Has the game's bot `name` play a seat after each confirmed tick, whenever this client holds it,
-/// as after `ss_client_take_over`. Null stops that.
+/// Lets the bot called `name` play a seat whenever this client holds it, for example after
+/// `ss_client_take_over`. The bot runs after each confirmed tick. Pass null to stop it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_set_bot(
     client: *mut ss_client,
@@ -150,8 +150,8 @@ pub unsafe extern "C" fn ss_client_start(client: *mut ss_client) -> ss_status {
     guard(|| unsafe { request(client, Client::start) })
 }
 
-/// As a player or the host, pauses or resumes the match. While others are playing, each player
-/// has only so many pauses.
+/// As a player or the host, pauses or resumes the match. While others are playing, each player has
+/// a limited number of pauses.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_set_paused(
     client: *mut ss_client,
@@ -161,7 +161,7 @@ pub unsafe extern "C" fn ss_client_set_paused(
     guard(|| unsafe { request(client, |client| client.set_paused(is_paused)) })
 }
 
-/// As the host, lets spectators in, or sends them away.
+/// As the host, admits spectators, or refuses and disconnects them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_allow_spectators(
     client: *mut ss_client,
@@ -171,21 +171,21 @@ pub unsafe extern "C" fn ss_client_allow_spectators(
     guard(|| unsafe { request(client, |client| client.allow_spectators(is_allowed)) })
 }
 
-/// As the host, sets how fast ticks follow each other, from 10 to 1,600 percent.
+/// As the host, sets the game speed, from 10 to 1,600 percent.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_set_speed(client: *mut ss_client, percent: u32) -> ss_status {
     // SAFETY: C passes null or a client.
     guard(|| unsafe { request(client, |client| client.set_speed(percent)) })
 }
 
-/// Gives up, after the seat's earlier commands. The client can watch on.
+/// Surrenders a seat, after its earlier commands have run. The client can keep watching.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_surrender(client: *mut ss_client, player: u8) -> ss_status {
     // SAFETY: C passes null or a client.
     guard(|| unsafe { request(client, |client| client.surrender(Player(player))) })
 }
 
-/// As the host, disconnects whoever else holds a seat, and voids their tokens.
+/// As the host, disconnects the other clients that hold this seat, and revokes their tokens.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_client_drop_player(client: *mut ss_client, player: u8) -> ss_status {
     // SAFETY: C passes null or a client.

@@ -51,13 +51,13 @@ pub struct ss_sync_options {
     pub plan: *const ss_plan,
     /// The name of each seat's bot, player 1's first; null for a seat without one.
     pub bots: *const *const c_char,
-    /// How many.
+    /// The number of entries in `bots`.
     pub bot_count: usize,
     /// Seats are dealt out among them, and any client that is left without one watches.
     pub clients: *const ss_conditions,
     /// Zero gives three, with round trips of 20, 120 and 300 ms and up to 20% loss.
     pub client_count: usize,
-    /// Of the network's faults.
+    /// The seed of the network's faults.
     pub seed: u64,
     /// How many ticks must be agreed.
     pub ticks: u32,
@@ -83,7 +83,7 @@ pub struct ss_sync_report {
     pub ticks: u32,
     /// How many clients played.
     pub client_count: u32,
-    /// For each of them, how many ticks were due before they had arrived.
+    /// For each client, how many ticks were due before their input had arrived.
     pub stalls: [u32; SS_SYNC_MAX_CLIENTS],
     /// Zero. Later versions may use it.
     pub reserved: [u64; 8],

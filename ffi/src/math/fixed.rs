@@ -38,13 +38,13 @@ pub extern "C" fn ss_fixed_mul(a: i64, b: i64) -> i64 {
     (fixed(a) * fixed(b)).raw()
 }
 
-/// `a / b`, rounded to nearest, ties away from zero; 0 if `b` is.
+/// `a / b`, rounded to nearest, ties away from zero; 0 if `b` is 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_fixed_div(a: i64, b: i64) -> i64 {
     (fixed(a) / fixed(b)).raw()
 }
 
-/// The remainder of `a / b`, with the sign of `a`; 0 if `b` is.
+/// The remainder of `a / b`, with the sign of `a`; 0 if `b` is 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_fixed_rem(a: i64, b: i64) -> i64 {
     (fixed(a) % fixed(b)).raw()
@@ -80,13 +80,13 @@ pub extern "C" fn ss_fixed_clamp(x: i64, low: i64, high: i64) -> i64 {
     fixed(x).clamp(fixed(low), fixed(high)).raw()
 }
 
-/// The whole number at or below.
+/// Rounds down.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_fixed_floor(x: i64) -> i64 {
     fixed(x).floor().raw()
 }
 
-/// The whole number at or above.
+/// Rounds up.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_fixed_ceil(x: i64) -> i64 {
     fixed(x).ceil().raw()
@@ -98,7 +98,7 @@ pub extern "C" fn ss_fixed_round(x: i64) -> i64 {
     fixed(x).round().raw()
 }
 
-/// The whole number towards zero.
+/// Rounds towards zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_fixed_trunc(x: i64) -> i64 {
     fixed(x).trunc().raw()
@@ -177,7 +177,7 @@ pub extern "C" fn ss_fixed_atan(x: i64) -> i64 {
     fixed(x).atan().raw()
 }
 
-/// The angle of the point (`x`, `y`). Due west is +pi, and the origin gives 0.
+/// The angle of the point (`x`, `y`). The negative X axis gives +pi, and the origin gives 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_fixed_atan2(y: i64, x: i64) -> i64 {
     fixed(y).atan2(fixed(x)).raw()
@@ -201,13 +201,13 @@ pub extern "C" fn ss_fixed_pow(base: i64, exponent: i64) -> i64 {
     fixed(base).pow(fixed(exponent)).raw()
 }
 
-/// Degrees in radians.
+/// Converts degrees to radians.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_fixed_to_radians(degrees: i64) -> i64 {
     fixed(degrees).to_radians().raw()
 }
 
-/// Radians in degrees.
+/// Converts radians to degrees.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_fixed_to_degrees(radians: i64) -> i64 {
     fixed(radians).to_degrees().raw()
@@ -245,7 +245,8 @@ pub extern "C" fn ss_fixed_to_f64(x: i64) -> f64 {
     fixed(x).to_f64()
 }
 
-/// How many ticks last at least `seconds`. A decimal counts as typed: 0.1 s at 20 Hz is 2.
+/// The fewest ticks that last at least `seconds`. A decimal's rounding error adds no tick: 0.1 s at
+/// 20 Hz is 2 ticks.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_ticks_for(seconds: i64, tick_rate: u32) -> u32 {
     ticks_for(fixed(seconds), tick_rate)

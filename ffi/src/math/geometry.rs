@@ -199,8 +199,9 @@ pub extern "C" fn ss_segment_overlaps_box(
     Segment::from(segment).overlaps_box(Box2::new(low.into(), high.into()))
 }
 
-/// `ss_segment_overlaps_box`. If they do, `fraction`, which may be null, gets how far along the
-/// segment first touches the box: from 0 at its start to 1 at its end, rounded down.
+/// Returns the same as `ss_segment_overlaps_box`. If they overlap, `fraction`, which may be null,
+/// gets how far along the segment first touches the box: from 0 at its start to 1 at its end,
+/// rounded down.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_segment_first_hit_box(
     segment: ss_segment,

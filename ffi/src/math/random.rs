@@ -48,7 +48,7 @@ pub extern "C" fn ss_random_next_u32(random: Option<&mut ss_random>) -> u32 {
     with(random, Random::next_u32)
 }
 
-/// An integer from 0 up to but excluding `count`, or 0 if that is. One draw.
+/// An integer from 0 up to but excluding `count`, or 0 if `count` is 0. One draw.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_random_below(random: Option<&mut ss_random>, count: u32) -> u32 {
     with(random, |random| random.below(count))
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn ss_random_pick_n(
     })
 }
 
-/// A point spread evenly over the box from `low` to `high`. Four draws.
+/// A uniformly distributed point in the box from `low` to `high`. Four draws.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_random_point_in_box2(
     random: Option<&mut ss_random>,
@@ -127,7 +127,7 @@ pub extern "C" fn ss_random_point_in_box2(
     with(random, |random| random.point_in_box2(Box2::new(low.into(), high.into()))).into()
 }
 
-/// A point spread evenly through the box from `low` to `high`. Six draws.
+/// A uniformly distributed point in the box from `low` to `high`. Six draws.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_random_point_in_box3(
     random: Option<&mut ss_random>,
@@ -137,7 +137,7 @@ pub extern "C" fn ss_random_point_in_box3(
     with(random, |random| random.point_in_box3(Box3::new(low.into(), high.into()))).into()
 }
 
-/// A point spread evenly over a circle. Two draws.
+/// A uniformly distributed point in a circle. Two draws.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_random_point_in_circle(
     random: Option<&mut ss_random>,
@@ -154,7 +154,7 @@ pub extern "C" fn ss_random_direction2(random: Option<&mut ss_random>) -> ss_vec
     with(random, Random::direction2).into()
 }
 
-/// A unit vector spread evenly over the sphere. Two draws.
+/// A uniformly distributed unit vector in 3D. Two draws.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_random_direction(random: Option<&mut ss_random>) -> ss_vector {
     with(random, Random::direction).into()

@@ -34,7 +34,7 @@ pub extern "C" fn ss_vector_div(vector: ss_vector, divisor: i64) -> ss_vector {
     (Vector::from(vector) / Fixed::from_raw(divisor)).into()
 }
 
-/// Each component times the same one of `factors`.
+/// The component-wise product with `factors`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_vector_scaled(vector: ss_vector, factors: ss_vector) -> ss_vector {
     Vector::from(vector).scaled(factors.into()).into()
@@ -58,7 +58,7 @@ pub extern "C" fn ss_vector_length(vector: ss_vector) -> i64 {
     Vector::from(vector).length().raw()
 }
 
-/// Whether two points are at most `range` apart, exactly. Never so for a negative range.
+/// Whether two points are at most `range` apart, exactly. False for a negative range.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_vector_is_within(a: ss_vector, b: ss_vector, range: i64) -> bool {
     Vector::from(a).is_within(b.into(), Fixed::from_raw(range))

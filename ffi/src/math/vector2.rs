@@ -34,7 +34,7 @@ pub extern "C" fn ss_vector2_div(vector: ss_vector2, divisor: i64) -> ss_vector2
     (Vector2::from(vector) / Fixed::from_raw(divisor)).into()
 }
 
-/// Each component times the same one of `factors`.
+/// The component-wise product with `factors`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_vector2_scaled(vector: ss_vector2, factors: ss_vector2) -> ss_vector2 {
     Vector2::from(vector).scaled(factors.into()).into()
@@ -58,7 +58,7 @@ pub extern "C" fn ss_vector2_length(vector: ss_vector2) -> i64 {
     Vector2::from(vector).length().raw()
 }
 
-/// Whether two points are at most `range` apart, exactly. Never so for a negative range.
+/// Whether two points are at most `range` apart, exactly. False for a negative range.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_vector2_is_within(a: ss_vector2, b: ss_vector2, range: i64) -> bool {
     Vector2::from(a).is_within(b.into(), Fixed::from_raw(range))

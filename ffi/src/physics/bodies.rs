@@ -27,8 +27,8 @@ unsafe fn change(tick: *mut ss_tick, change: impl FnOnce(&mut Tick<'_>)) -> ss_s
     })
 }
 
-/// Strikes a body at its centre of mass, in newton seconds. Like the other pushes, it wakes the body,
-/// and does nothing to an entity that has no dynamic one.
+/// Applies an impulse at a body's centre of mass, in newton seconds. Like the other pushes, it
+/// wakes the body, and does nothing to an entity that has no dynamic body.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_apply_impulse(
     tick: *mut ss_tick,
@@ -41,7 +41,7 @@ pub unsafe extern "C" fn ss_tick_apply_impulse(
     }
 }
 
-/// Sets a body spinning, in newton metre seconds about the world's axes.
+/// Applies an angular impulse, in newton metre seconds about the world's axes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_apply_angular_impulse(
     tick: *mut ss_tick,
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn ss_tick_apply_angular_impulse(
     }
 }
 
-/// Strikes a body at a point in the world.
+/// Applies an impulse at a point in world space.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_apply_impulse_at(
     tick: *mut ss_tick,
@@ -88,8 +88,8 @@ pub unsafe extern "C" fn ss_tick_apply_force_at(
     }
 }
 
-/// Gives a body the velocities that take it to `target` in one tick. A kinematic body that is moved
-/// so carries and pushes others, which one whose transform is written does not.
+/// Sets the velocities that take a body to `target` in one tick. A kinematic body that is moved
+/// this way carries and pushes others. One that is moved by writing its transform does not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_move_body_to(
     tick: *mut ss_tick,
@@ -105,14 +105,14 @@ pub unsafe extern "C" fn ss_tick_move_body_to(
     })
 }
 
-/// Wakes a body, and all that it rests on or is joined to. A change to it does so too.
+/// Wakes a body, and everything that it rests on or is joined to. Changing the body wakes it too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_wake(tick: *mut ss_tick, entity: ss_entity) -> ss_status {
     // SAFETY: C passes null or the tick that it holds.
     unsafe { change(tick, |tick| samestep_physics::wake(tick, entity.into())) }
 }
 
-/// The game's gravity, in metres a second a second.
+/// The game's gravity, in metres per second squared.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_gravity(
     view: ss_view,
@@ -210,9 +210,10 @@ pub(super) fn out_of_range(error: RangeError) -> Error {
     Error::new(SS_INVALID_ARGUMENT, error.to_string())
 }
 
-/// Makes a joint that holds `a` and `b` as they stand. `kind` is an `SS_PHYSICS_JOINT_KIND_`, and
-/// `anchor` and `axis` are in the world's axes. A distance joint goes from `anchor` on `a` to the
-/// position of `b`. `joint` has room for `size` bytes of the type `sim.physics.joint`.
+/// Makes a joint that holds `a` and `b` in their current poses. `kind` is an
+/// `SS_PHYSICS_JOINT_KIND_`, and `anchor` and `axis` are in the world's axes. A distance joint goes
+/// from `anchor` on `a` to the position of `b`. `joint` has room for `size` bytes of the type
+/// `sim.physics.joint`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_joint_between(
     view: ss_view,
@@ -242,8 +243,9 @@ pub unsafe extern "C" fn ss_view_joint_between(
     guard(|| unsafe { view.read(make) })
 }
 
-/// Gives `SS_INVALID_ARGUMENT` for what physics would leave out or slow down. `collider` and `body`
-/// are null, or so many bytes of the types `sim.physics.collider` and `sim.physics.body`.
+/// Returns `SS_INVALID_ARGUMENT` for a body that physics would ignore or slow down. `collider` and
+/// `body` are null, or point to values of the types `sim.physics.collider` and `sim.physics.body`,
+/// with the given sizes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_check_body(
     view: ss_view,
@@ -266,7 +268,7 @@ pub unsafe extern "C" fn ss_view_check_body(
     })
 }
 
-/// Likewise for `size` bytes of the type `sim.physics.joint`.
+/// The same for a joint: `size` bytes of the type `sim.physics.joint`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_joint_check(joint: *const c_void, size: usize) -> ss_status {
     guard(|| {

@@ -32,8 +32,9 @@ pub unsafe extern "C" fn ss_tick_move_character(
     })
 }
 
-/// Gives `SS_INVALID_ARGUMENT` for a character that the controller would leave out. `collider` and
-/// `character` are so many bytes of the types `sim.physics.collider` and `sim.physics.character`.
+/// Returns `SS_INVALID_ARGUMENT` for a character that the controller would ignore. `collider` and
+/// `character` point to values of the types `sim.physics.collider` and `sim.physics.character`,
+/// with the given sizes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_check_character(
     view: ss_view,

@@ -13,7 +13,7 @@ use crate::setup::ss_setup;
 use crate::status::{Error, Outcome, guard, ss_status};
 use crate::view::ss_view;
 
-/// The height of a point of a height field that has no ground round it.
+/// A special height that makes a hole in a height field around its point.
 pub const SS_PHYSICS_HOLE: i64 = -0x7fff_ffff_ffff_ffff - 1;
 const _: () = assert!(SS_PHYSICS_HOLE == samestep_physics::HOLE.raw());
 
@@ -63,7 +63,7 @@ unsafe fn add(
     })
 }
 
-/// Adds the smallest convex shape around some points. `shape` gets what a collider names it by.
+/// Adds the smallest convex shape around some points. `shape` gets the value for colliders to use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_level_add_hull(
     level: Option<&mut ss_level>,
@@ -89,7 +89,8 @@ pub unsafe extern "C" fn ss_level_add_compound(
     unsafe { add(level, shape, |level| Ok(level.add_compound(many(parts, count, "parts")?)?)) }
 }
 
-/// Adds a mesh. `corners` has the numbers of three points, counted from 0, for each triangle.
+/// Adds a triangle mesh. `corners` has three indices into the points for each triangle, counted
+/// from 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_level_add_mesh(
     level: Option<&mut ss_level>,

@@ -1,4 +1,4 @@
-//! The physics module. Its components and events cross as any others do.
+//! The physics module. Its components and events use the same C functions as any others.
 
 mod bodies;
 mod characters;

@@ -45,8 +45,8 @@ unsafe fn list(
     Ok(hits.len())
 }
 
-/// Gives each of `count` rays the first collider along it; of several at one distance, the lowest
-/// entity. A miss gives the default hit, whose entity is null.
+/// Finds the first collider along each of `count` rays. If several are equally near, the lowest
+/// entity wins. A miss gives the default hit, whose entity is null.
 ///
 /// For every query, a parallel system must declare that it looks up `sim.transform` and
 /// `sim.physics.collider`.
@@ -91,8 +91,8 @@ pub unsafe extern "C" fn ss_view_cast_ray_all(
     })
 }
 
-/// The first collider that a shape meets as it moves without turning, or `SS_ABSENT`. One that it
-/// touches at the start counts only if it moves further in.
+/// The first collider that a shape hits as it moves without rotating, or `SS_ABSENT`. A collider
+/// that it touches at the start counts only if the shape moves further into it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_cast_shape(
     view: ss_view,

@@ -1,4 +1,4 @@
-//! The records that physics' functions take and give. Here they are only names to point to.
+//! The records that physics' functions take and give. Here they are opaque types.
 
 use std::mem::MaybeUninit;
 

@@ -36,7 +36,7 @@ pub struct ss_variant {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ss_scalar {
-    /// The way to it, such as `weapon.range` or `slots[2]`.
+    /// Its path, such as `weapon.range` or `slots[2]`.
     pub path: *const c_char,
     /// Bytes from the start of the outermost type.
     pub offset: usize,
@@ -46,7 +46,7 @@ pub struct ss_scalar {
     pub table: *const c_char,
     /// An enum's values.
     pub variants: *const ss_variant,
-    /// How many; zero unless it is an enum.
+    /// The number of values; zero unless it is an enum.
     pub variant_count: usize,
     /// An `SS_SCALAR_` constant.
     pub kind: u32,
@@ -61,19 +61,19 @@ pub struct ss_type_info {
     /// `component`, `list`, `singleton`, `player-singleton`, `command`, `event`, `message`,
     /// `setup-part`, `seat`, `input` or `table`.
     pub kind: *const c_char,
-    /// Names it in any call that reads, writes or sends a value.
+    /// The type to pass to any call that reads, writes or sends a value.
     pub r#type: *const ss_type,
-    /// Of one value; zero for a tag. Eight bytes of alignment suit any value.
+    /// The size of one value; zero for a tag. An alignment of eight bytes suits any value.
     pub size: usize,
     /// The default value.
     pub initial: *const c_void,
     /// Its members, in order.
     pub fields: *const ss_field,
-    /// How many.
+    /// The number of fields.
     pub field_count: usize,
-    /// The same with nested structs and arrays taken apart, by ascending offset.
+    /// Its fields with nested structs and arrays flattened, by ascending offset.
     pub scalars: *const ss_scalar,
-    /// How many.
+    /// The number of scalars.
     pub scalar_count: usize,
 }
 

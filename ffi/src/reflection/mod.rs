@@ -17,8 +17,8 @@ use crate::status::ss_status::SS_UNREGISTERED;
 use crate::status::{Error, Outcome, guard, ss_status};
 use crate::types::{Named, ss_type};
 
-/// A list of types with their fields. Any thread may use it, and all that it gives lives as long as
-/// it does.
+/// A list of types with their fields. Any thread may use it, and whatever it returns stays valid
+/// while it lives.
 pub struct ss_types {
     infos: Vec<ss_type_info>,
     /// Each key's first place in `infos`, and its field list.
@@ -46,8 +46,8 @@ impl ss_types {
     }
 }
 
-/// Lists every type of a game, the private ones of its modules too. They are grouped by kind, and
-/// each group is in the order of IDs. A type that has several kinds comes once for each.
+/// Lists every type of a game, including its modules' private ones. They are grouped by kind, and
+/// sorted by ID within each group. A type that has several kinds is listed once for each.
 #[unsafe(no_mangle)]
 pub extern "C" fn ss_definition_types(
     definition: Option<&ss_definition>,

@@ -36,7 +36,8 @@ fn refusal(name: &str, cause: impl Display) -> Error {
 
 /// Writes the part of `value` at `path` as exact text, with a terminating zero. `path` is that of a
 /// scalar, a struct or an array, or is empty for the whole value. `length`, which may be null, gets
-/// the text's length. With a `capacity` of zero that is all; one too small gives `SS_LIMIT`.
+/// the text's length. A `capacity` of zero asks only for the length. Any other that is too small
+/// gives `SS_LIMIT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_types_format(
     types: Option<&ss_types>,

@@ -1,4 +1,4 @@
-//! A game's say in what weapons shoot at.
+//! Hooks with which a game controls what weapons shoot at.
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
@@ -17,18 +17,19 @@ use crate::view::{lend_view, ss_view};
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ss_target_candidate {
-    /// Whose weapon it is.
+    /// The unit that has the weapon.
     pub shooter: ss_entity,
     /// The enemy, which the shooter's player sees.
     pub target: ss_entity,
     /// Which of the shooter's weapons; 0 for the first.
     pub weapon: u32,
-    /// That of the target's hitbox, or what an earlier hook gave. A higher one is picked first.
+    /// The priority from the target's hitbox, or the one that an earlier hook set. A higher one is
+    /// picked first.
     pub priority: i32,
 }
 
-/// Asks `hook` about each enemy that a weapon could pick. It may change the candidate's `priority`,
-/// and returns false to leave that enemy alone. An order to attack is obeyed without asking. Hooks
+/// Calls `hook` for each enemy that a weapon could target. It may change the candidate's
+/// `priority`, and returns false to rule that enemy out. An attack order bypasses the hooks. Hooks
 /// run in the order of their IDs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_on_target_choice(
@@ -60,8 +61,8 @@ pub unsafe extern "C" fn ss_builder_on_target_choice(
     })
 }
 
-/// Whether any of a unit's weapons can hurt `target`, wherever that is and whoever sees it. A
-/// parallel system must declare that it looks up `rts.weapon`, `rts.extra_weapons`, `rts.hitbox`,
+/// Whether any of a unit's weapons can hurt `target`, ignoring range and visibility. A parallel
+/// system must declare that it looks up `rts.weapon`, `rts.extra_weapons`, `rts.hitbox`,
 /// `rts.armoured` and `rts.mobility`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_can_hit(

@@ -36,7 +36,7 @@ fn map_of(setup: &ss_setup) -> Outcome<Map> {
     Map::from_setup(&setup.0).ok_or_else(absent)
 }
 
-/// Makes the bytes of a Moving AI `.map` file, or of a PNG, the map of a match. It is flat.
+/// Sets a match's map from the bytes of a Moving AI `.map` file or a PNG. The map is flat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_setup_set_map(
     setup: Option<&mut ss_setup>,
@@ -67,8 +67,8 @@ pub unsafe extern "C" fn ss_setup_set_game_map(
     })
 }
 
-/// Makes an array the map of a match. It has each cell's letter as a `.map` file does, in rows of
-/// `width` with nothing between them.
+/// Sets the match's map from an array with one letter for each cell, as in a `.map` file. Rows are
+/// `width` letters long, with no separator.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_setup_set_map_letters(
     setup: Option<&mut ss_setup>,
@@ -85,7 +85,8 @@ pub unsafe extern "C" fn ss_setup_set_map_letters(
     })
 }
 
-/// Gives the set-up's map a level for each cell, row by row. The level 65,535 is `metres` high.
+/// Sets the map's heights from one 16-bit level for each cell, row by row. The level 65,535 is
+/// `metres` high.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_setup_set_heights(
     setup: Option<&mut ss_setup>,
@@ -144,8 +145,9 @@ pub unsafe extern "C" fn ss_view_map_size(
     guard(|| output(size, "size", || unsafe { view.read(find) }))
 }
 
-/// What covers the cell in column `x` of row `y`: an `SS_TERRAIN_` constant. Without a map, all is
-/// ground. Obstacles do not count, and a game's own kind is given as the one that it is like.
+/// The terrain of the cell in column `x` of row `y`: an `SS_TERRAIN_` constant. Without a map, all
+/// is ground. Obstacles are ignored. For a game's own kind of terrain, it returns the built-in kind
+/// that it is like.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_terrain(
     view: ss_view,

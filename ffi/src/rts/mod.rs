@@ -1,4 +1,5 @@
-//! The real-time strategy modules. Their components, commands and events cross as any others do.
+//! The real-time strategy modules. Their components, commands and events use the same C functions
+//! as any others.
 
 mod combat;
 mod map;

@@ -77,8 +77,9 @@ impl OrderHandler for Callbacks {
     }
 }
 
-/// Adds a kind of order, which shares each unit's one queue. An `rts.order` of the kind `custom`
-/// names it by `ss_key(name)`. `row` is null, or `size` bytes of the type `rts.custom_orders`.
+/// Adds a kind of order. It goes in the same queue as a unit's other orders. An `rts.order` of the
+/// kind `custom` names it by `ss_key(name)`. `row` is null, or `size` bytes of the type
+/// `rts.custom_orders`.
 ///
 /// Each callback's `order` is an `rts.order`, and only `update` is required. `refusal` returns an
 /// `SS_RTS_REFUSAL_`, and for a player's command has that player's view. `update` runs on each tick,
@@ -245,7 +246,8 @@ pub unsafe extern "C" fn ss_view_preview_places(
 }
 
 /// Adds an effect with code of the game's own. `row` is null, or `size` bytes of the type
-/// `rts.effects`. `handler` runs after what that says, with an `rts.effect` and the units that it acts on.
+/// `rts.effects`. `handler` runs after the effect that `row` describes, and gets an `rts.effect`
+/// and the affected units.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_builder_effect(
     builder: Option<&mut ss_builder>,
@@ -277,7 +279,7 @@ pub unsafe extern "C" fn ss_builder_effect(
     })
 }
 
-/// Sets an effect off without an ability. `impact` points to `size` bytes of the type `rts.effect`.
+/// Applies an effect without an ability. `impact` points to `size` bytes of the type `rts.effect`.
 /// Gives `SS_ABSENT` if the table `rts.effects` has no such row.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_apply_effect(

@@ -35,8 +35,9 @@ unsafe fn ask<T>(view: ss_view, question: impl FnOnce(&View<'_>) -> Outcome<T>) 
     unsafe { view.read(|view| require_readable::<Obstacle>(view).and_then(|()| question(view))) }
 }
 
-/// Whether someone on the ground at `from` has a clear line to `to`: it touches no ground above
-/// their eyes, and no terrain or building that blocks sight, other than one that either point is in.
+/// Whether someone on the ground at `from` has a clear line of sight to `to`. The line is blocked
+/// by ground above eye level, and by terrain or a building that blocks sight, unless either point
+/// is inside it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_line_of_sight(
     view: ss_view,
@@ -49,10 +50,11 @@ pub unsafe extern "C" fn ss_view_line_of_sight(
     guard(|| output(is_clear, "is_clear", || unsafe { view.read(find) }))
 }
 
-/// The shortest way for a unit of `radius`, smoothed to straight lines: from `from`, or the nearest
-/// point at which it fits, to `to`, or the nearest point that it can reach. `count` gets how many
-/// points it has; if that is more than `capacity`, call again with enough room. `is_complete`, if
-/// not null, gets whether it ends at `to`. Gives `SS_ABSENT` if no ground is wide enough.
+/// The shortest path for a unit of `radius`, smoothed to straight lines. It starts at `from`, or at
+/// the nearest point at which the unit fits. It ends at `to`, or at the nearest point that the unit
+/// can reach. `count` gets how many points it has; if that is more than `capacity`, call again with
+/// enough room. `is_complete`, if not null, gets whether it ends at `to`. Returns `SS_ABSENT` if no
+/// ground is wide enough.
 ///
 /// A player's view goes round only the obstacles that the player sees or remembers. A parallel
 /// system must declare that it looks up `rts.obstacle`.

@@ -40,9 +40,9 @@ pub unsafe extern "C" fn ss_view_ground_height(
     guard(|| output(height, "height", || unsafe { view.read(find) }))
 }
 
-/// What the terrain and the slope at a point multiply a unit's speed by; 0 where it cannot stand.
-/// `movement` is the `ss_key` of a row of the table `rts.movement`, or 0 for a unit without a class.
-/// Gives `SS_ABSENT` if there is no such row. Obstacles do not count.
+/// The factor that the terrain and the slope at a point apply to a unit's speed; 0 where it cannot
+/// stand. `movement` is the `ss_key` of a row of the table `rts.movement`, or 0 for a unit without
+/// a class. Gives `SS_ABSENT` if there is no such row. Obstacles do not count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_view_speed_factor(
     view: ss_view,
@@ -94,8 +94,8 @@ pub unsafe extern "C" fn ss_tick_set_terrain(
     })
 }
 
-/// Levels those cells at a height of `metres`, from -4,096 to 4,096. Otherwise as
-/// `ss_tick_set_terrain`.
+/// Flattens the same kind of area as `ss_tick_set_terrain` to a height of `metres`, from -4,096 to
+/// 4,096. Otherwise it behaves like that function.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_set_ground_height(
     tick: *mut ss_tick,

@@ -1,4 +1,4 @@
-//! Triggers. Their messages and the victory cross as any events and singletons do.
+//! Triggers. Their messages and the victory use the same C functions as any events and singletons.
 
 use std::ffi::{c_char, c_void};
 
@@ -23,8 +23,8 @@ pub extern "C" fn ss_builder_install_triggers(builder: Option<&mut ss_builder>) 
     })
 }
 
-/// Makes the bytes of a JSON file the triggers of a match, checked against the game and against the
-/// players and starting units that the set-up has. A mistake gives `SS_INVALID_CONFIG`, and a
+/// Loads a match's triggers from the bytes of a JSON file. They are checked against the game, and
+/// against the set-up's players and starting units. An error gives `SS_INVALID_CONFIG`, and a
 /// message that begins `path:line:column:`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_setup_set_triggers(

@@ -83,7 +83,7 @@ pub unsafe extern "C" fn ss_tick_spawn_units(
 }
 
 /// Gives `units` an order, as the command `rts.order` does. `order` points to `size` bytes of that
-/// type. Each unit that does not take it is the subject of an event `rts.order_refused`.
+/// type. Each unit that refuses it gets an `rts.order_refused` event.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_give_order(
     tick: *mut ss_tick,
@@ -119,8 +119,8 @@ pub(super) fn module_value<T: Record>(view: &View<'_>, kind: Kind, bytes: &[u8])
 }
 
 /// Puts a modifier on a unit, or on all of a player's or the world's units, present and future.
-/// `modifier` points to `size` bytes of the type `rts.modifier`.
-/// Returns `SS_ABSENT` for an entity that is no unit, and `SS_UNKNOWN_PLAYER` for a player without a seat.
+/// `modifier` points to `size` bytes of the type `rts.modifier`. Returns `SS_ABSENT` for an entity
+/// that is not a unit, and `SS_UNKNOWN_PLAYER` for a player without a seat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_add_modifier(
     tick: *mut ss_tick,
