@@ -101,7 +101,7 @@ impl Table {
         Some(&self.names()[self.position(row)?])
     }
 
-    /// Where the row whose name has this key stands among [`names`](Self::names).
+    /// The index in [`names`](Self::names) of the row whose name has this key.
     #[inline]
     pub fn position(&self, row: Key) -> Option<usize> {
         self.positions.get(row)

@@ -13,9 +13,9 @@ pub struct Difference {
     pub kind: String,
     /// Its stable ID, down to the field.
     pub id: String,
-    /// What the first side, the host, has.
+    /// The value on the first side, the host.
     pub a: Option<String>,
-    /// What the second side, the one that joins, has.
+    /// The value on the second side, the one that joins.
     pub b: Option<String>,
 }
 
@@ -25,7 +25,7 @@ impl Difference {
         Self { kind: kind.to_owned(), id, a, b }
     }
 
-    /// One line that calls the sides `a` and `b`.
+    /// Describes it in one line, with `a` and `b` as the names of the two sides.
     pub fn describe(&self, a: &str, b: &str) -> String {
         self.line([a, b], [&format!("in {a}"), &format!("in {b}")])
     }

@@ -13,7 +13,8 @@ pub(crate) fn is_name(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
 }
 
-/// Ends an error about an unknown name: ``; did you mean `speed`?``, or nothing if none is near.
+/// The end of an error about an unknown name: ``; did you mean `speed`?``, or nothing if no name is
+/// close.
 pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     if unknown.len() > 2 * MAX_ID_BYTES {
         return String::new();
@@ -34,12 +35,12 @@ pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -
 
 /// Every ID in use, so that no two can be mistaken for each other.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Spellings {
+pub(crate) struct UsedIds {
     by_lower_case: BTreeMap<String, String>,
     by_key: BTreeMap<Key, String>,
 }
 
-impl Spellings {
+impl UsedIds {
     pub(crate) fn admit(&mut self, id: &str) -> Result<(), ConfigError> {
         if id.len() > MAX_ID_BYTES || !id.split('.').all(is_name) {
             let rule = format!(
@@ -50,14 +51,14 @@ impl Spellings {
         }
         let same_letters =
             self.by_lower_case.entry(id.to_ascii_lowercase()).or_insert_with(|| id.to_owned());
-        refuse_twin(id, same_letters, "differs only in case from")?;
+        refuse_similar_id(id, same_letters, "differs only in case from")?;
         let same_key = self.by_key.entry(Key::of(id)).or_insert_with(|| id.to_owned());
-        refuse_twin(id, same_key, "has the same 64-bit key as")
+        refuse_similar_id(id, same_key, "has the same 64-bit key as")
     }
 }
 
 /// The pair is sorted, so the message does not depend on which came first.
-fn refuse_twin(id: &str, twin: &str, relation: &str) -> Result<(), ConfigError> {
+fn refuse_similar_id(id: &str, twin: &str, relation: &str) -> Result<(), ConfigError> {
     if id == twin {
         return Ok(());
     }

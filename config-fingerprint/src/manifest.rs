@@ -73,7 +73,8 @@ impl fmt::Display for Entry {
     }
 }
 
-/// Keeps a value on its line, and a peer's control characters off the terminal.
+/// Escapes a value, so that it stays on one line and a peer's control characters never reach a
+/// terminal.
 pub(crate) fn escape(value: &str) -> String {
     let mut escaped = String::with_capacity(value.len());
     for letter in value.chars() {

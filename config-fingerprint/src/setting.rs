@@ -68,12 +68,13 @@ impl Setting {
         Self { range, ..self }
     }
 
-    /// Says what it does.
+    /// Sets its description.
     pub fn with_description(self, description: &str) -> Self {
         Self { description: description.to_owned(), ..self }
     }
 
-    /// Makes it this machine's own: it stays out of the manifest and must never change a result.
+    /// Makes it local to this machine: it stays out of the manifest, and must never change a
+    /// result.
     pub fn local(self) -> Self {
         Self { local: true, ..self }
     }

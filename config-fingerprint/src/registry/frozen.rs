@@ -1,4 +1,4 @@
-//! What a registry becomes.
+//! The immutable settings and content that a registry is frozen into.
 
 use crate::content::Table;
 use crate::error::ConfigError;

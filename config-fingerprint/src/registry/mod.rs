@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use self::frozen::Config;
 use crate::content::Draft;
 use crate::error::ConfigError;
-use crate::id::{Spellings, is_name, suggestion};
+use crate::id::{UsedIds, is_name, suggestion};
 use crate::manifest::{Entry, Manifest};
 use crate::schema::{Integer, Schema, Type, join};
 use crate::setting::Setting;
@@ -37,7 +37,7 @@ enum Assignment {
 /// Everything that a game declares, before it is frozen.
 #[derive(Clone, Debug, Default)]
 pub struct Registry {
-    spellings: Spellings,
+    used_ids: UsedIds,
     described: BTreeMap<(String, String), String>,
     settings: BTreeMap<String, Setting>,
     tables: BTreeMap<String, Draft>,
@@ -52,7 +52,7 @@ impl Registry {
         id: &str,
         value: String,
     ) -> Result<(), ConfigError> {
-        self.spellings.admit(id)?;
+        self.used_ids.admit(id)?;
         match self.described.insert((kind.to_owned(), id.to_owned()), value) {
             Some(_) => Err(declared_twice(kind, id)),
             None => Ok(()),
@@ -84,7 +84,7 @@ impl Registry {
 
     /// Declares a setting.
     pub fn declare_setting(&mut self, setting: Setting) -> Result<(), ConfigError> {
-        self.spellings.admit(setting.id())?;
+        self.used_ids.admit(setting.id())?;
         setting.validate()?;
         match self.settings.insert(setting.id().to_owned(), setting) {
             Some(earlier) => Err(declared_twice("setting", earlier.id())),
@@ -188,7 +188,7 @@ impl Registry {
                     let cause = "a row's name is ASCII letters, digits, `_` and `-`";
                     return Err(ConfigError::new(join(table, row), cause));
                 }
-                self.spellings.admit(&join(table, row))?;
+                self.used_ids.admit(&join(table, row))?;
             }
         }
         let settings: Vec<_> = self.settings.into_values().collect();

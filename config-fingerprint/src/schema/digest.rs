@@ -2,25 +2,25 @@
 
 use super::{Integer, Type};
 
-/// The hash of a field list. Compilers work it out from a struct: Rust's with these functions, and
-/// C++'s with their twins in `detail/digest.hpp`.
+/// The hash of a field list. It is computed from a struct at compile time: in Rust with these
+/// functions, and in C++ with their copies in `detail/digest.hpp`.
 ///
-/// It leaves out the case of names, and the table of a content reference, which C++ may not know.
+/// It ignores the case of names, and the table of a content reference, which C++ may not know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Digest(pub u64);
 
 impl Digest {
-    /// That of a caller who gives no field list. It matches any.
+    /// The digest for a caller who gives no field list. It matches any other.
     pub const UNKNOWN: Self = Self(0);
-    /// Of a bool.
+    /// The digest of a bool.
     pub const BOOL: Self = Self::word("bool");
-    /// Of a 32.32 number.
+    /// The digest of a 32.32 number.
     pub const FIXED: Self = Self::word("fixed");
-    /// Of an entity's handle.
+    /// The digest of an entity's handle.
     pub const HANDLE: Self = Self::word("handle");
-    /// Of a reference to content.
+    /// The digest of a reference to content.
     pub const CONTENT: Self = Self::word("content");
-    /// Of a struct before its first [`field`](Self::field).
+    /// The digest of a struct before its first [`field`](Self::field).
     pub const STRUCT: Self = Self::word("struct");
 
     const fn then(self, next: u64) -> Self {
@@ -36,22 +36,22 @@ impl Digest {
         digest
     }
 
-    /// Of an integer, and of an enum before its first [`variant`](Self::variant).
+    /// The digest of an integer, and of an enum before its first [`variant`](Self::variant).
     pub const fn integer(integer: Integer) -> Self {
         Self::word(if integer.signed { "i" } else { "u" }).then(integer.bytes as u64)
     }
 
-    /// Of so many of this type.
+    /// The digest of an array of `count` of this type.
     pub const fn array(self, count: usize) -> Self {
         Self::word("array").then(self.0).then(count as u64)
     }
 
-    /// Of this struct with one more field.
+    /// The digest of this struct with one more field.
     pub const fn field(self, name: &str, ty: Self) -> Self {
         self.then(Self::word(name).0).then(ty.0)
     }
 
-    /// Of this enum with one more value.
+    /// The digest of this enum with one more value.
     pub const fn variant(self, name: &str, value: i64) -> Self {
         self.field(name, Self(value as u64))
     }

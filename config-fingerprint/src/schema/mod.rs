@@ -1,4 +1,4 @@
-//! A type under its stable ID, with what is worked out once about its values.
+//! A type under its stable ID, with precomputed facts about its layout.
 
 mod digest;
 mod types;

@@ -59,7 +59,7 @@ pub enum Type {
     Content(String),
     /// An integer that takes one of these named values.
     Enum(Integer, Vec<(String, i64)>),
-    /// So many elements of one type.
+    /// A fixed number of elements of one type.
     Array(Box<Type>, usize),
     /// Fields in ascending offset; none for a tag.
     Struct(Vec<Field>),
@@ -68,7 +68,7 @@ pub enum Type {
 /// One scalar inside a type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Leaf<'a> {
-    /// The way to it: `weapon.range`, `slots[2]`.
+    /// Its path: `weapon.range`, `slots[2]`.
     pub path: String,
     /// Bytes from the start of the outermost type.
     pub offset: usize,
