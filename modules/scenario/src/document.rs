@@ -1,11 +1,11 @@
-//! A scenario's files as one tree of values, with the way back from a place to its file.
+//! A scenario's files as one tree of values, with a map from each offset back to its file.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use crate::text::{Body, Fault, Node, ScenarioError, decode_text, json, toml_syntax};
 
-/// Of a scenario with all that it includes, and of a file of triggers.
+/// The size limit for a scenario with all its includes, and for a file of triggers.
 const MAX_TEXT_BYTES: usize = 16 << 20;
 const MAX_INCLUDE_DEPTH: usize = 16;
 const MAX_INCLUDED_FILES: usize = 256;
@@ -40,15 +40,15 @@ struct Open {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Document {
-    /// That of every file, each followed by a line end. A place is a byte of it.
+    /// The text of every file, each followed by a line end. A place is a byte offset into it.
     text: String,
     files: Vec<File>,
     bytes_of_toml: usize,
-    /// Each includes the next.
+    /// The files that are being read. Each includes the next.
     open: Vec<Open>,
     /// The values of each file, after those of the files that it includes.
     layers: Vec<Node>,
-    /// The layers as one, if there are several.
+    /// The layers merged into one, if there are several.
     merged: Option<Node>,
 }
 
@@ -78,7 +78,7 @@ impl Document {
 
     /// Adds the scenario's own file, or the [needed one](Self::needed_include).
     pub(crate) fn add_toml(&mut self, path: &str, bytes: &[u8]) -> Result<(), ScenarioError> {
-        // It fails again if it refused the needed file.
+        // This fails again if the needed file was refused.
         self.advance().map_err(|fault| self.place(fault))?;
         require_size(path, bytes, MAX_TEXT_BYTES)?;
         if let Some(include) = self.needed_include()
@@ -111,7 +111,7 @@ impl Document {
         })
     }
 
-    /// Keeps a file, unless `read` refuses it. That is told where the file begins.
+    /// Keeps a file, unless `read` refuses it. `read` gets the offset at which the file begins.
     fn append<T>(
         &mut self,
         path: &str,
@@ -177,13 +177,14 @@ impl Document {
         Ok(())
     }
 
-    /// The path in `node`, from the folder of the file that it is in, with slashes that every system takes.
+    /// The path in `node`, resolved against the folder of the file that holds it, with forward
+    /// slashes.
     pub(crate) fn named(&self, node: &Node) -> Result<Named, Fault> {
         let path = node.text()?.replace('\\', "/");
         // "maps\new.map" is valid TOML, with a line break in it.
         if path.contains(char::is_control) {
             let at = node.at + self.text[node.at..].find('\\').unwrap_or(0);
-            return Err(Fault::new(at, toml_syntax::BACKSLASH_MEND));
+            return Err(Fault::new(at, toml_syntax::BACKSLASH_ADVICE));
         }
         let file = &self.file_at(node.at).path;
         let folder = file.rfind(['/', '\\']).map_or("", |end| &file[..=end]);
@@ -238,7 +239,8 @@ fn steps(path: &str) -> Vec<&str> {
     steps
 }
 
-/// Lists of tables are, and lists of names such as files. A list of numbers is one value, such as a point.
+/// Whether two lists are concatenated. Lists of tables and of names are. A list of numbers is one
+/// value, such as a point.
 fn are_joined(first: &[Node], second: &[Node]) -> bool {
     let entries = || first.iter().chain(second);
     entries().all(|entry| entry.members().is_ok()) || entries().all(|entry| entry.text().is_ok())

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use samestep_core::config::{ConfigError, Key, suggestion};
 use samestep_core::{Builder, Definition, IssuedCommand, Player, Record, Setup};
 
-use crate::plan::{Action, Actors, Doubt, Step};
+use crate::plan::{Action, Actors, Step, Warning};
 use crate::text::{Fault, Node, ScenarioError, json};
 
 /// The keys that every scenario may have.
@@ -30,14 +30,14 @@ pub(crate) const OWN_KEYS: [&str; 15] = [
     "expect",
 ];
 
-/// What has been made of each file that a key names, by that key.
+/// The parsed contents of the files that each key names.
 pub(crate) type Files = BTreeMap<String, Vec<Arc<dyn Any + Send + Sync>>>;
 type ReadFile =
     dyn Fn(&str, &[u8]) -> Result<Arc<dyn Any + Send + Sync>, ScenarioError> + Send + Sync;
 type Configure = dyn Fn(&Node, &mut Builder) -> Result<(), Fault> + Send + Sync;
 type ReadPlan = dyn Fn(&Node, &mut PlanDraft<'_>) -> Result<(), Fault> + Send + Sync;
 
-/// A key at the top of a scenario, and what a module does with its value.
+/// A top-level key of a scenario, and what a module does with its value.
 ///
 /// ```
 /// use samestep_core::{Builder, math::Fixed, record};
@@ -60,7 +60,7 @@ pub struct ScenarioKey {
     /// The ID of the optional module that it belongs to.
     pub(crate) module: Option<&'static str>,
     pub(crate) table: Option<String>,
-    pub(crate) carrying_mend: Option<String>,
+    pub(crate) components_advice: Option<String>,
     pub(crate) names_groups: bool,
     /// A part of the set-up, and the key to blame in the entry of a row that is refused.
     pub(crate) part: Option<(String, String)>,
@@ -80,7 +80,8 @@ impl ScenarioKey {
         Self { name: name.to_owned(), schema: json_schema.to_owned(), ..Self::default() }
     }
 
-    /// Has `configure` read the value before the game is frozen, to give it settings or content.
+    /// Calls `configure` with the value before the game is frozen, so that it can set settings or
+    /// content.
     pub fn on_configure(
         self,
         configure: impl Fn(&Node, &mut Builder) -> Result<(), Fault> + Send + Sync + 'static,
@@ -88,7 +89,8 @@ impl ScenarioKey {
         Self { configure: Some(Arc::new(configure)), ..self }
     }
 
-    /// Has `plan` read the value for a match, to add to its set-up or to what its players do.
+    /// Calls `plan` with the value for each match, so that it can add to the set-up or to the
+    /// players' input.
     pub fn on_plan(
         self,
         plan: impl Fn(&Node, &mut PlanDraft<'_>) -> Result<(), Fault> + Send + Sync + 'static,
@@ -101,25 +103,27 @@ impl ScenarioKey {
         Self { table: Some(table.to_owned()), ..self }
     }
 
-    /// Lets those rows have a table `components`, whose entries fill the rows of the same name in
-    /// other tables: those that are components too. `mend` says how a game declares one.
+    /// Lets those rows have a `components` table. Each entry in it names a table whose type is also
+    /// a component, and fills the row of the same name there. `mend` is the advice, for errors, on
+    /// how a game declares such a component.
     pub fn with_components(self, mend: &str) -> Self {
-        Self { carrying_mend: Some(mend.to_owned()), ..self }
+        Self { components_advice: Some(mend.to_owned()), ..self }
     }
 
-    /// Says that each `[[NAME]]` entry with a `group` gives its `player` a group of that name.
+    /// Declares that each `[[NAME]]` entry with a `group` gives its `player` a group of that name.
     pub fn naming_groups(self) -> Self {
         Self { names_groups: true, ..self }
     }
 
-    /// Says that the entries are the rows of the set-up's part `T`, in order. A row that is
+    /// Declares that the entries are the rows of the set-up's part `T`, in order. A row that is
     /// [refused](samestep_core::Tick::refuse_setup_row) is blamed on its entry's `key`.
     pub fn making_rows_of<T: Record>(self, key: &str) -> Self {
         Self { part: Some((T::ID.to_owned(), key.to_owned())), ..self }
     }
 
-    /// Makes the value the path of a file, from which `read` makes what [`PlanDraft::file`] gives.
-    /// Files are read before the game is known, so only an [`OptionalModule`] can have such a key.
+    /// Makes the value the path of a file. `read` parses the file, and [`PlanDraft::file`] returns
+    /// the result. Files are read before the game is known, so only an [`OptionalModule`] can have
+    /// such a key.
     pub fn naming_file<T: Any + Send + Sync>(
         self,
         read: fn(&str, &[u8]) -> Result<T, ScenarioError>,
@@ -139,8 +143,8 @@ impl ScenarioKey {
         Self { names_many_files: true, ..self }
     }
 
-    /// Says that the module reads the scenario's regions and variables through the
-    /// [`Vocabulary`](crate::Vocabulary), so that a match has them though it has no trigger.
+    /// Declares that the module reads the scenario's regions and variables through the
+    /// [`Vocabulary`](crate::Vocabulary), so that a match has them even without a trigger.
     pub fn using_triggers(self) -> Self {
         Self { uses_triggers: true, ..self }
     }
@@ -162,7 +166,7 @@ impl ScenarioKey {
 
     /// Whether its rows [have components](Self::with_components).
     pub fn has_components(&self) -> bool {
-        self.carrying_mend.is_some()
+        self.components_advice.is_some()
     }
 
     /// Each entry that names a group, with the name.
@@ -226,9 +230,10 @@ impl OptionalModule {
         Self { id, install, keys }
     }
 
-    /// [Adds](add_scenario_key) its keys to a game, but for those that name files. If `install` does
-    /// so, a scenario whose library lacks the module can still use it in a game that has it. It gets
-    /// the keys that name files from [`use_modules_of`](crate::Scenario::use_modules_of).
+    /// [Adds](add_scenario_key) its keys to a game, except those that name files. If `install`
+    /// calls this, a scenario whose library lacks the module can still use it in a game that has
+    /// it. The scenario gets the keys that name files from
+    /// [`use_modules_of`](crate::Scenario::use_modules_of).
     pub fn add_keys(self, game: &mut Builder) {
         if self.keys.iter().any(|key| key.read_file.is_some()) {
             game.extension::<ModulesWithFiles>().0.push(self.clone());
@@ -247,7 +252,7 @@ impl OptionalModule {
 
 /// The modules that a [`Scenario`](crate::Scenario) can install. `()` has none.
 pub trait Library {
-    /// In the order in which their keys are read.
+    /// The modules, in the order in which their keys are read.
     fn modules() -> Vec<OptionalModule>;
 }
 
@@ -273,7 +278,7 @@ pub struct PlanDraft<'a> {
     group_sources: String,
     pub(crate) setup: Setup,
     pub(crate) steps: Vec<Step>,
-    pub(crate) doubts: Vec<Doubt>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 impl<'a> PlanDraft<'a> {
@@ -292,11 +297,11 @@ impl<'a> PlanDraft<'a> {
         let sources: Vec<_> = sources.map(|key| format!("[[{}]]", key.name)).collect();
         let group_sources =
             if sources.is_empty() { "entry".to_owned() } else { sources.join(" or ") };
-        let (groups, steps, doubts) = (groups.collect(), Vec::new(), Vec::new());
-        Self { game, files, groups, group_sources, setup, steps, doubts }
+        let (groups, steps, warnings) = (groups.collect(), Vec::new(), Vec::new());
+        Self { game, files, groups, group_sources, setup, steps, warnings }
     }
 
-    /// The game that the match is of.
+    /// The game that the match is for.
     pub fn game(&self) -> &'a Definition {
         self.game
     }
@@ -316,7 +321,7 @@ impl<'a> PlanDraft<'a> {
         &mut self.setup
     }
 
-    /// What was made of the file that `key` [names](ScenarioKey::naming_file).
+    /// The parsed contents of the file that `key` [names](ScenarioKey::naming_file).
     pub fn file<T: Any>(&self, key: &str) -> Option<&'a T> {
         self.files(key).next()
     }
@@ -338,7 +343,8 @@ impl<'a> PlanDraft<'a> {
         Err(name.fault(format!("no {sources} gives player {} a group `{text}`{hint}", player.0)))
     }
 
-    /// Has the entry's `player` give a command on the entry's `tick`. `actors` replace its entities.
+    /// Schedules a command for the entry's `player` on the entry's `tick`. `actors` replace its
+    /// entities.
     pub fn command(
         &mut self,
         entry: &Node,
@@ -352,7 +358,7 @@ impl<'a> PlanDraft<'a> {
     pub(crate) fn act(&mut self, entry: &Node, action: Action) -> Result<(), Fault> {
         let (tick, player) = (entry.tick()?, entry.player(1, self.players())?);
         let (at, message) = (entry.require("tick")?.at, format!("this [[{}]]", entry.key));
-        self.doubts.push(Doubt { at, message, tick: Some(tick) });
+        self.warnings.push(Warning { at, message, tick: Some(tick) });
         self.steps.push(Step { tick, player, action });
         Ok(())
     }

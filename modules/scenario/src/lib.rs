@@ -2,7 +2,7 @@
 //!
 //! A module adds its own [keys](add_scenario_key), [actions](add_trigger_action),
 //! [functions](add_trigger_function) and [members](add_trigger_member), and may say what
-//! [units](set_units) are. Its events need no adding.
+//! [units](set_units) are. Triggers can use its events without any registration.
 #![deny(clippy::float_arithmetic)]
 
 mod document;

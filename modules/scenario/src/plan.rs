@@ -12,12 +12,12 @@ use samestep_core::{
 use crate::triggers::Expectation;
 use crate::units;
 
-/// Something to warn of.
+/// A possible warning.
 #[derive(Clone, Debug)]
-pub(crate) struct Doubt {
+pub(crate) struct Warning {
     pub(crate) at: usize,
     pub(crate) message: String,
-    /// The tick that it waits for, if it is sound in a match that lasts so long.
+    /// The tick that it waits for, if it is only a problem in a match that ends sooner.
     pub(crate) tick: Option<u32>,
 }
 
@@ -39,7 +39,7 @@ pub(crate) enum Action {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Actors {
-    /// These.
+    /// These entities.
     Listed(Vec<Entity>),
     /// All that the player owns.
     All,
@@ -91,13 +91,20 @@ pub struct Plan {
     input: Key,
     bots: Vec<(Player, String)>,
     expectations: Vec<Expectation>,
-    pub(crate) doubts: Vec<Doubt>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 impl Plan {
     pub(crate) fn new(setup: Setup, mut steps: Vec<Step>, input: Key) -> Self {
         steps.sort_by_key(|step| (step.tick, step.player));
-        Self { setup, steps, input, bots: Vec::new(), expectations: Vec::new(), doubts: Vec::new() }
+        Self {
+            setup,
+            steps,
+            input,
+            bots: Vec::new(),
+            expectations: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     pub(crate) fn with_bots(self, mut bots: Vec<(Player, String)>) -> Self {
@@ -114,8 +121,8 @@ impl Plan {
         Self { expectations, ..self }
     }
 
-    pub(crate) fn with_doubts(self, doubts: Vec<Doubt>) -> Self {
-        Self { doubts, ..self }
+    pub(crate) fn with_warnings(self, warnings: Vec<Warning>) -> Self {
+        Self { warnings, ..self }
     }
 
     /// The scenario's `[[expect]]` entries.

@@ -47,8 +47,8 @@ impl TriggerOrder {
     }
 }
 
-/// Gives a meaning to the words that scenarios and triggers have for units: `units`, `group`,
-/// `spawn`, `order`, `unit enters`, `unit dies` and the names of unit types.
+/// Implements the words that scenarios and triggers have for units: `units`, `group`, `spawn`,
+/// `order`, `unit enters`, `unit dies` and the names of unit types.
 pub trait Units: Send + Sync + 'static {
     /// The ID of the content table whose rows are unit types.
     fn type_table(&self) -> &str;
@@ -56,7 +56,7 @@ pub trait Units: Send + Sync + 'static {
     /// Calls `found` with each unit, in entity order, and the key of its group's name.
     fn for_each(&self, view: &View<'_>, found: &mut dyn FnMut(Entity, Key));
 
-    /// Likewise, for a caller that changes the world.
+    /// The same, for a caller that changes the world.
     fn visit(&self, tick: &mut Tick<'_>, found: &mut dyn FnMut(&mut Tick<'_>, Entity));
 
     /// The type of a unit; none for any other entity.
@@ -65,7 +65,8 @@ pub trait Units: Send + Sync + 'static {
     /// The groups that a match begins with.
     fn starting_groups(&self, setup: &Setup) -> BTreeSet<Key>;
 
-    /// In metres a second. What goes much faster has been put there, and crosses no region on its way.
+    /// The top speed of any unit, in metres per second. A unit that moves much faster counts as
+    /// teleported, and crosses no region on its way.
     fn top_speed(&self) -> Fixed;
 
     /// How far from the origin a unit can be on each axis, in metres.
@@ -76,8 +77,8 @@ pub trait Units: Send + Sync + 'static {
     /// The edges of a match's map, if it has one. Each `spawn` and `order` costs steps by its area.
     fn bounds(&self, setup: &Setup) -> Option<Box2>;
 
-    /// Makes up to `count` units, at least one, near `at`. It also returns how many taken places
-    /// it passed, each of which costs a step.
+    /// Spawns up to `count` units near `at`, and at least one. It also returns how many occupied
+    /// places it skipped, each of which costs a step.
     fn spawn(
         &self,
         tick: &mut Tick<'_>,
@@ -103,7 +104,7 @@ pub trait Units: Send + Sync + 'static {
 #[derive(Default)]
 struct Chosen(Option<Arc<dyn Units>>);
 
-/// Says what the game's units are. Only one module can, and `module` is its ID.
+/// Defines the game's units. Only one module can do so, and `module` is its ID.
 pub fn set_units(game: &mut Builder, module: &str, units: impl Units) {
     if game.extension::<Chosen>().0.replace(Arc::new(units)).is_some() {
         game.record(Err(ConfigError::new(module, "another module has said what units are")));
@@ -115,7 +116,7 @@ pub fn units_in_group(view: &View<'_>, name: &str) -> Vec<Entity> {
     matching(view, |group| group == Key::of(name))
 }
 
-/// What the game's units are, if a module has [said](set_units).
+/// The game's units, if a module has [defined](set_units) them.
 pub fn units_of(game: &Definition) -> Option<&dyn Units> {
     game.extension::<Chosen>()?.0.as_deref()
 }

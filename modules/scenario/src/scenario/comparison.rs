@@ -1,4 +1,4 @@
-//! How the triggers of two scenarios or matches differ, in the words of their files.
+//! How the triggers of two scenarios or matches differ, quoting their files.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,8 +23,8 @@ impl<L> Scenario<L> {
         compare([self.program(), other.program()], [Some(&self.document), Some(&other.document)])
     }
 
-    /// Likewise against a match under way, whose side is the first. That has no source text, so
-    /// each side is the first word that differs.
+    /// The same against a running match, which is the first side. A match has no source text, so
+    /// each side shows the first word that differs.
     pub fn compare_triggers_with(&self, setup: &Setup) -> Vec<Difference> {
         let saved = match triggers::code(setup) {
             [] => super::triggers::program(&[], ""),
@@ -134,7 +134,7 @@ fn name(declaration: &Tree) -> &str {
     declaration.children.first().and_then(|name| name.name().ok()).unwrap_or_default()
 }
 
-/// The first nodes that differ. A side has none if the other goes on where it ends.
+/// The first nodes that differ. A side has none if it ends where the other continues.
 fn first_difference<'a>(a: &'a Tree, b: &'a Tree) -> Option<[Option<&'a Tree>; 2]> {
     if a.label != b.label {
         return Some([Some(a), Some(b)]);

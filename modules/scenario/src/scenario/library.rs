@@ -18,8 +18,8 @@ impl<L: Library> Scenario<L> {
     }
 
     /// The game that `define` declares, with every module that a scenario could add to it, and the
-    /// keys that its scenarios can have besides everyone's. A module that does not suit the game
-    /// is left out with its keys.
+    /// extra keys that its scenarios can have. A module that conflicts with the game is left out,
+    /// with its keys.
     pub fn widest_game(
         define: &dyn Fn(&mut Builder),
     ) -> Result<(Definition, Vec<ScenarioKey>), samestep_core::config::ConfigError> {

@@ -53,11 +53,11 @@ use crate::triggers::{Checker, install_triggers};
 pub struct Scenario<L = ()> {
     document: Document,
     modules: Vec<OptionalModule>,
-    /// With those of the game that it configured first, for placing that game's errors.
+    /// Its keys and those of the first game that it configured, for locating that game's errors.
     configured_keys: OnceLock<Vec<ScenarioKey>>,
     header: Header,
     chosen_seed: Option<u64>,
-    /// The files that keys name and that it lacks yet.
+    /// The files that keys name and that have not been supplied yet.
     waiting: VecDeque<Named>,
     files: Files,
     trigger_file: Option<Node>,
@@ -72,7 +72,8 @@ struct Header {
 }
 
 impl<L: Library> Scenario<L> {
-    /// Reads a scenario of at most 16 MiB. `path` names it in errors, and other files lie beside it.
+    /// Reads a scenario of at most 16 MiB. `path` names it in errors, and the files that it names
+    /// are relative to that path.
     ///
     /// A game may add keys, so an unknown one is refused only by [`configure`](Self::configure).
     pub fn parse(path: &str, bytes: &[u8]) -> Result<Self, ScenarioError> {
@@ -99,7 +100,8 @@ impl<L: Library> Scenario<L> {
 }
 
 impl<L> Scenario<L> {
-    /// The most bytes in any file that a scenario names. A reader need not go further than one more.
+    /// The most bytes in any file that a scenario names. A caller may stop reading one byte past
+    /// this.
     pub const MAX_FILE_BYTES: usize = 64 << 20;
 
     fn read_header(&mut self) -> Result<(), Fault> {
@@ -136,8 +138,9 @@ impl<L> Scenario<L> {
         files.into_iter().flatten().map(|file| file.path).collect()
     }
 
-    /// Lets it use those modules of `game` whose keys name files, such as `scripts`. Call it before
-    /// [`configure`](Self::configure), and then give it the files that it [needs](Self::needed_file).
+    /// Lets the scenario use the modules of `game` whose keys name files, such as `scripts`. Call
+    /// it before [`configure`](Self::configure), and then supply the files that the scenario
+    /// [needs](Self::needed_file).
     pub fn use_modules_of(&mut self, game: &mut Builder) -> Result<(), ScenarioError> {
         let new: Vec<_> = self.lacking_modules(game).cloned().collect();
         if self.document.needed_include().is_none() {
@@ -175,7 +178,7 @@ impl<L> Scenario<L> {
         self.needed().map(|file| &*file.key)
     }
 
-    /// Hands over the bytes of the [needed file](Self::needed_file).
+    /// Supplies the contents of the [needed file](Self::needed_file).
     pub fn give_file(&mut self, bytes: &[u8]) -> Result<(), ScenarioError> {
         let Some(Named { key, path, .. }) = self.needed().cloned() else {
             return Err(self.document.place(Fault::new(0, "the scenario: it needs no more files")));
@@ -196,7 +199,8 @@ impl<L> Scenario<L> {
         Ok(())
     }
 
-    /// The error for a [needed file](Self::needed_file) that cannot be had, at the key that names it.
+    /// Makes the error for a [needed file](Self::needed_file) that cannot be read. It points at the
+    /// key that names the file.
     pub fn file_error(&self, cause: &str) -> ScenarioError {
         let cause = format!("cannot read {}: {cause}", self.needed_file().unwrap_or_default());
         self.document.place(self.needed().map_or(Fault::new(0, &cause), |file| file.fault(&cause)))
@@ -234,8 +238,9 @@ impl<L> Scenario<L> {
         self.chosen_seed = Some(seed);
     }
 
-    /// Gives a game, after its own declarations, the scenario's settings and content. It installs
-    /// each module whose keys the scenario has, such as [that for triggers](install_triggers).
+    /// Applies the scenario's settings and content to a game. Call it after the game's own
+    /// declarations. It installs each module whose keys the scenario uses, such as [the triggers
+    /// module](install_triggers).
     pub fn configure(&self, game: &mut Builder) -> Result<(), ScenarioError> {
         if self.document.needed_include().is_some() {
             return Err(self.not_given());
@@ -319,22 +324,23 @@ impl<L> Scenario<L> {
         given.try_for_each(|(plan, value)| plan(value, &mut draft))?;
         commands::inputs(root, &mut draft)?;
         root.each("command", |entry| commands::command(entry, &mut draft))?;
-        let PlanDraft { mut setup, steps, mut doubts, .. } = draft;
+        let PlanDraft { mut setup, steps, mut warnings, .. } = draft;
 
         let program = self.program()?;
         let mut checker = Checker::new(&program, game, &setup)?;
         checker.require_regions_on_map()?;
         if let Some(last_tick) = ticks {
-            // Other files may serve longer matches too, so only the scenario's own triggers are held to it.
+            // Other files may be shared with longer matches, so only the scenario's own triggers
+            // are checked against its last tick.
             checker.require_ticks_within(last_tick, self.document.end_of_first_file())?;
         }
         let expectations = expectations::read(&self.document, ticks, &mut checker)?;
         if self.has_triggers() {
             crate::triggers::add_to(&mut setup, &program)?;
         }
-        warnings::add_doubts(&mut doubts, &checker);
+        warnings::add_trigger_warnings(&mut warnings, &checker);
         let plan = Plan::new(setup, steps, game.input_schema().key());
-        Ok(plan.with_bots(bots).with_expectations(expectations).with_doubts(doubts))
+        Ok(plan.with_bots(bots).with_expectations(expectations).with_warnings(warnings))
     }
 
     fn has_triggers(&self) -> bool {

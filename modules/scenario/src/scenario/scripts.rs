@@ -1,4 +1,4 @@
-//! Strings that hold scripts, with the place in the file of each of their bytes.
+//! Strings that hold trigger code, with the file offset of each of their bytes.
 
 use crate::text::Fault;
 use crate::text::json;
@@ -39,7 +39,7 @@ impl<'a> Scripts<'a> {
     }
 }
 
-/// Walks the spelling at `at` beside `text`, which is what it stands for.
+/// Maps each byte of `text` to its offset in the file, by walking the quoted string at `at`.
 fn places(file: &str, at: usize, text: &str) -> Vec<usize> {
     let opening = ["\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"];
     let Some(opening) = opening.iter().find(|quotes| file[at..].starts_with(**quotes)) else {

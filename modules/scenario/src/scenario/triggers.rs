@@ -15,7 +15,7 @@ pub(super) const RUNNING_KEYS: [&str; 4] = ["triggers", "trigger", "variables", 
 pub(super) const FILE_KEYS: [&str; 5] =
     ["$schema", "regions", "variables", "player_variables", "trigger"];
 
-/// Makes a JSON file the triggers of a match. `path` names it in errors.
+/// Loads a match's triggers from a JSON file. `path` names it in errors.
 ///
 /// It is checked against the game, which must have [the module](crate::install_triggers), and
 /// against the players, map and starting units that `setup` has.

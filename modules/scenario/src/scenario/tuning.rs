@@ -51,14 +51,14 @@ fn fill(
 ) -> Result<(), Fault> {
     let is_prefix = !registry.is_described("table", id) && leads_to_table(id, table, registry);
     if !is_prefix && !registry.is_described("table", id) {
-        // The freeze refuses it, and knows which table was meant.
+        // Freezing refuses it, and can suggest which table was meant.
         registry.fill_row(id, "", table.value());
         return Ok(());
     }
     let mend = keys
         .iter()
         .find(|key| key.table() == Some(id))
-        .and_then(|key| key.carrying_mend.as_deref());
+        .and_then(|key| key.components_advice.as_deref());
     for member in table.members()? {
         if is_prefix {
             fill(&format!("{id}.{}", member.key), member, keys, registry)?;

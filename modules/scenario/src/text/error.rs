@@ -45,7 +45,7 @@ impl ScenarioError {
         self.column
     }
 
-    /// The cause and the likely mend.
+    /// The cause and the likely fix.
     pub fn message(&self) -> &str {
         &self.message
     }
@@ -77,11 +77,11 @@ fn printable(letter: char) -> char {
 /// A mistake at some [`Node`](super::Node), before that is turned into a file, a line and a column.
 #[derive(Debug)]
 pub struct Fault {
-    /// A byte of the text of all the scenario's files.
+    /// A byte offset into the combined text of the scenario's files.
     pub(crate) at: usize,
     pub(crate) message: String,
     is_unknown_to_game: bool,
-    /// A mistake in a file that the scenario names, which has its place already.
+    /// An error in a file that the scenario names, which already has its location.
     elsewhere: Option<Box<ScenarioError>>,
 }
 

@@ -1,4 +1,4 @@
-//! Reads JSON into nodes. Numbers keep their digits, and everything its place.
+//! Reads JSON into nodes. Numbers keep their digits, and every node keeps its offset.
 
 use super::error::Fault;
 use super::node::{Body, Node};

@@ -45,7 +45,8 @@ impl Node {
         &self.key
     }
 
-    /// Moves it and all within it so many bytes along, to where its file's text lies.
+    /// Adds `bytes` to its offset and its children's, to match where its file lies in the combined
+    /// text.
     pub(crate) fn shift(&mut self, bytes: usize) {
         (self.key_at, self.at) = (self.key_at + bytes, self.at + bytes);
         if let Body::List(inner) | Body::Table(inner) = &mut self.body {
@@ -53,12 +54,12 @@ impl Node {
         }
     }
 
-    /// A mistake in its value.
+    /// An error that points at its value.
     pub fn fault(&self, cause: impl AsRef<str>) -> Fault {
         Fault::new(self.at, format!("{}: {}", self.key, cause.as_ref()))
     }
 
-    /// A mistake that is shown at its key.
+    /// An error that points at its key.
     pub fn key_fault(&self, message: impl Into<String>) -> Fault {
         Fault::new(self.key_at, message)
     }
@@ -109,7 +110,7 @@ impl Node {
         self.members().ok()?.iter().find(|member| member.key == key)
     }
 
-    /// Likewise, for a key that must be given.
+    /// Like `get`, for a required key.
     pub fn require(&self, key: &str) -> Result<&Node, Fault> {
         self.get(key).ok_or_else(|| self.key_fault(format!("this {} needs `{key}`", self.title())))
     }
@@ -144,7 +145,7 @@ impl Node {
         }
     }
 
-    /// Reads it over `bytes`, which hold a value of type `ty`.
+    /// Writes its value into `bytes`, which hold a value of type `ty`.
     pub fn write(&self, ty: &Type, bytes: &mut [u8]) -> Result<(), Fault> {
         ty.write(&self.key, &self.value(), bytes)
             .map_err(|error| self.find(&error.id()[self.key.len()..]).0.blame(&error))
@@ -218,7 +219,8 @@ impl Node {
         Ok(bytes)
     }
 
-    /// `[1, 2]` for a vector of three is more often a slip than a wish for the default.
+    /// A short list, such as `[1, 2]` for a vector of three, is more likely a typo than a request
+    /// for the default.
     fn require_whole_lists(&self, ty: &Type) -> Result<(), Fault> {
         match (&self.body, ty) {
             (Body::List(values), Type::Struct(fields)) if values.len() != fields.len() => {
@@ -238,7 +240,7 @@ impl Node {
         }
     }
 
-    /// The mistake of naming a row that `table` lacks, with those that it has.
+    /// The error for naming a row that `table` lacks. It lists the rows that the table has.
     pub fn unknown_row(&self, table: &str, game: &Definition) -> Fault {
         let name = self.text().unwrap_or_default();
         let rows = game.config().tables().iter().filter(|rows| rows.schema().id() == table);

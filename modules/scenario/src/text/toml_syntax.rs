@@ -1,4 +1,4 @@
-//! Reads TOML into nodes, and explains the slips that people make in it.
+//! Reads TOML into nodes, and explains common syntax errors.
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -7,7 +7,7 @@ use super::error::Fault;
 use super::node::{Body, Node};
 
 pub(crate) const MAX_KEY_BYTES: usize = 256;
-pub(crate) const BACKSLASH_MEND: &str = "between double quotes a backslash starts an escape; \
+pub(crate) const BACKSLASH_ADVICE: &str = "between double quotes a backslash starts an escape; \
      write the path with `/`, or between single quotes";
 
 pub(crate) fn parse(text: &str) -> Result<Node, Fault> {
@@ -56,11 +56,11 @@ fn node(key: &str, key_at: usize, value: &Spanned<DeValue<'_>>) -> Result<Node, 
     Ok(Node { key: key.to_owned(), key_at, at, body })
 }
 
-/// Looks on the line at fault for a slip that the parser's own message would not name.
+/// Looks on the line at fault for a common error that the parser's own message would not name.
 fn explain(text: &str, at: usize, message: &str) -> Fault {
     let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
     let line = text[start..].split('\n').next().unwrap_or_default();
-    match slip(line, at - start) {
+    match common_error(line, at - start) {
         Some((offset, mend)) => Fault::new(start + offset, mend),
         None if message.starts_with("duplicate key") => {
             let mend = match line.trim_start().starts_with('[') {
@@ -76,13 +76,13 @@ fn explain(text: &str, at: usize, message: &str) -> Fault {
     }
 }
 
-fn slip(line: &str, fault: usize) -> Option<(usize, &'static str)> {
+fn common_error(line: &str, fault: usize) -> Option<(usize, &'static str)> {
     let bytes = line.as_bytes();
     let is_digit = |offset: usize| bytes.get(offset).is_some_and(u8::is_ascii_digit);
     let (mut quote, mut open_lists) = (None, 0_usize);
     for (offset, letter) in line.char_indices() {
         let mend = match (quote, letter) {
-            (Some('"'), '\\') if offset <= fault => BACKSLASH_MEND,
+            (Some('"'), '\\') if offset <= fault => BACKSLASH_ADVICE,
             (Some(open), _) => {
                 quote = Some(open).filter(|&open| open != letter);
                 continue;

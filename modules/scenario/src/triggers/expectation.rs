@@ -1,4 +1,4 @@
-//! What a scenario's author expects of a match. It is no part of the match, and changes no hash.
+//! What a scenario's author expects of a match. It is not part of the match, and changes no hash.
 
 use std::fmt;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use super::program::{Expression, Operation};
 use super::syntax::{Checked, Tree};
 use super::value::{Type, Value};
 
-/// The steps that one look at a world may take.
+/// The step budget for evaluating an expectation once.
 const STEPS: usize = 500_000_000;
 
 /// When an [`Expectation`] must hold.
@@ -74,7 +74,7 @@ impl Claim {
     }
 }
 
-/// How a file spells a tree.
+/// A tree's source text, on one line.
 pub(crate) fn one_line(file: &str, tree: &Tree) -> String {
     let source = file.get(tree.span[0]..tree.span[1]).unwrap_or_default();
     source.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -90,7 +90,7 @@ impl Expectation {
         &self.name
     }
 
-    /// Where it stands, as `file:line`.
+    /// Its location, as `file:line`.
     pub fn place(&self) -> &str {
         &self.place
     }

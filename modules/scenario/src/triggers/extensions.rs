@@ -1,4 +1,4 @@
-//! Actions and functions that a game adds. Its events need no adding.
+//! Actions and functions that a game adds. Triggers can use its events without any registration.
 //!
 //! The manifest lists each with its fields, which is what the checker reads. Each world finds the
 //! code in a cache.

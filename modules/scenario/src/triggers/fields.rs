@@ -94,7 +94,8 @@ impl Field {
         }
     }
 
-    /// A number is cut towards zero and saturates. An unknown name leaves the field as it was.
+    /// A number is truncated towards zero and saturates. An unknown name leaves the field as it
+    /// was.
     pub(super) fn write(&self, value: &Value, whole: &mut [u8]) {
         let Some(place) = whole.get_mut(self.offset..self.offset + self.size) else { return };
         let mut put = |bytes: &[u8]| place.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);

@@ -1,4 +1,5 @@
-//! One tick of triggers: what has happened, whom it concerns, and what each may spend.
+//! Runs one tick of triggers: finds what has happened, fires the triggers that wait for it, and
+//! enforces their budgets.
 
 use samestep_core::math::Random;
 use samestep_core::{Entity, Player, Presence, RawType, Setting, Stream, Subject, Tick, View};
@@ -18,10 +19,11 @@ const STREAM: Stream = Stream::new(STREAM_ID);
 const ENTITIES_PER_BUDGET: u64 = 5000;
 /// So that all budgets together fit in 32 bits, and every target counts alike.
 const MAX_BUDGET: u64 = 500_000_000;
-/// All triggers together get so many budgets in a tick.
+/// All triggers together get this many budgets in a tick.
 const SHARED_BUDGETS: usize = 8;
-/// When those are spent, each still gets this part of one, so that small ones are never blamed.
-const ASSURED_SHARE: usize = 100;
+/// When those are spent, each trigger still gets one budget divided by this, so that a cheap one
+/// never faults.
+const MIN_SHARE_DIVISOR: usize = 100;
 
 /// What has happened since the last tick, besides events.
 struct Changes {
@@ -39,9 +41,10 @@ enum Share {
     Passers,
 }
 
-/// Whom an event concerns: the values of [`EVENT_NAMES`](super::program::EVENT_NAMES).
+/// The units and players that an event is about: the values of
+/// [`EVENT_NAMES`](super::program::EVENT_NAMES).
 #[derive(Default)]
-struct Parties {
+struct Participants {
     player: Player,
     unit: Entity,
     killer: Entity,
@@ -65,7 +68,7 @@ pub(super) fn run(tick: &mut Tick<'_>, program: &Program) {
     }
     let changes = Changes {
         crossings: regions::crossings(tick, &program.watched),
-        due_timers: (0..program.timer_count).map(|timer| wind(tick, timer)).collect(),
+        due_timers: (0..program.timer_count).map(|timer| advance_timer(tick, timer)).collect(),
         departures: departures(tick),
     };
     perform(tick, program, |performer| {
@@ -74,7 +77,7 @@ pub(super) fn run(tick: &mut Tick<'_>, program: &Program) {
         for index in 0..program.triggers.len() {
             let budget = budget(performer.tick);
             let shared = (budget * SHARED_BUDGETS).saturating_sub(spent);
-            let allowance = shared.clamp(budget / ASSURED_SHARE, budget);
+            let allowance = shared.clamp(budget / MIN_SHARE_DIVISOR, budget);
             let awaited = later_entering(program, index, &is_passed);
             let share = if awaited.is_some() { Share::AllButPassers } else { Share::All };
             let left = performer.take_turn(index, &changes, share, allowance, &mut spent);
@@ -118,7 +121,7 @@ fn perform<T>(tick: &mut Tick<'_>, program: &Program, work: impl FnOnce(&mut Per
 }
 
 /// Whether a timer fires now, in which case it ends or begins its next period.
-fn wind(tick: &mut Tick<'_>, timer: usize) -> bool {
+fn advance_timer(tick: &mut Tick<'_>, timer: usize) -> bool {
     let (TimerState { due_tick, period_ticks }, now) = (TimerState::of(tick, timer), tick.tick());
     let is_due = due_tick != 0 && due_tick <= now;
     if is_due {
@@ -198,13 +201,14 @@ impl Performer<'_, '_> {
                     Share::Passers => it.went_through(region),
                 });
                 return crossings.try_for_each(|went| {
-                    self.fire(index, trigger, self.parties(went.unit.into()))
+                    self.fire(index, trigger, self.participants(went.unit.into()))
                 });
             }
             Event::Departure => {
                 let mut players = changes.departures.iter();
-                return players
-                    .try_for_each(|&gone| self.fire(index, trigger, self.parties(gone.into())));
+                return players.try_for_each(|&gone| {
+                    self.fire(index, trigger, self.participants(gone.into()))
+                });
             }
             Event::Death => match units::of_view(self.tick) {
                 Some(units) => return self.respond_to_events(index, trigger, units.death_event()),
@@ -212,7 +216,7 @@ impl Performer<'_, '_> {
             },
             Event::Game(ty) => return self.respond_to_events(index, trigger, ty),
         };
-        if has_happened { self.fire(index, trigger, Parties::default()) } else { Ok(()) }
+        if has_happened { self.fire(index, trigger, Participants::default()) } else { Ok(()) }
     }
 
     fn respond_to_events(&mut self, index: usize, trigger: &Trigger, ty: RawType) -> Work {
@@ -220,30 +224,31 @@ impl Performer<'_, '_> {
             let Ok((subject, payload)) = self.tick.event_bytes(ty, nth) else { break };
             payload.clone_into(&mut self.machine.payload);
             self.machine.spend(1 + ty.size / 64)?;
-            let mut parties = self.parties(subject);
+            let mut participants = self.participants(subject);
             if let (Event::Death, Some(units)) = (trigger.event, units::of_view(self.tick)) {
-                (parties.killer, parties.killer_owner) = units.killer(&self.machine.payload);
+                (participants.killer, participants.killer_owner) =
+                    units.killer(&self.machine.payload);
             }
-            self.fire(index, trigger, parties)?;
+            self.fire(index, trigger, participants)?;
         }
         Ok(())
     }
 
-    fn parties(&self, subject: Subject) -> Parties {
+    fn participants(&self, subject: Subject) -> Participants {
         match subject {
-            Subject::World => Parties::default(),
-            Subject::Player(player) => Parties { player, ..Parties::default() },
+            Subject::World => Participants::default(),
+            Subject::Player(player) => Participants { player, ..Participants::default() },
             Subject::Entity(unit) => {
-                Parties { player: self.tick.owner(unit), unit, ..Parties::default() }
+                Participants { player: self.tick.owner(unit), unit, ..Participants::default() }
             }
         }
     }
 
-    fn fire(&mut self, index: usize, trigger: &Trigger, parties: Parties) -> Work {
+    fn fire(&mut self, index: usize, trigger: &Trigger, participants: Participants) -> Work {
         if !self.is_enabled(index) {
             return Ok(());
         }
-        let Parties { player, unit, killer, killer_owner } = parties;
+        let Participants { player, unit, killer, killer_owner } = participants;
         self.machine.bind(0, player);
         self.machine.bind(1, unit);
         self.machine.bind(2, killer);

@@ -10,7 +10,7 @@ pub(crate) const MAX_SCRIPT_BYTES: usize = 1 << 20;
 pub(crate) const MAX_DECLARED: usize = 1024;
 /// Regions that an event watches.
 pub(super) const MAX_WATCHED_REGIONS: usize = 256;
-/// Names from `let`, `as` and loops that are in reach at once.
+/// Names from `let`, `as` and loops that are in scope at once.
 pub(super) const MAX_LOCALS: usize = 256;
 pub(super) const MAX_NAME_BYTES: usize = 128;
 pub(super) const MAX_TEXT_BYTES: usize = 240;

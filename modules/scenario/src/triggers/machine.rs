@@ -1,4 +1,4 @@
-//! Works out expressions, counting steps.
+//! Evaluates expressions, counting steps.
 
 use samestep_core::math::{Fixed, Random};
 use samestep_core::{Entity, Kind, Player, Subject, View};
@@ -48,7 +48,8 @@ impl Machine {
         Ok(T::of(&self.value(view, expression)?))
     }
 
-    /// Joins one more truth to those before it, with `and`. Only what cannot draw is skipped.
+    /// Combines one more condition with those before it, by `and`. It is skipped only if it cannot
+    /// draw a random number.
     pub(super) fn also(&mut self, view: &View<'_>, so_far: bool, next: &Expression) -> Work<bool> {
         self.spend(1)?;
         let truth = self.value_if(view, so_far, next)?;
@@ -75,7 +76,7 @@ impl Machine {
                 let walked = |value: &Value| if *walks_its_values { value.size() } else { 0 };
                 self.spend(arguments.iter().map(walked).sum())?;
                 let result = (builtin.run)(view, &mut self.random, &arguments);
-                // Nothing was paid for what came out of nowhere, such as `units`.
+                // A result without operands, such as `units`, has not been paid for yet.
                 self.spend(if operands.is_empty() { result.size() } else { 0 }).map(|()| result)?
             }
             Operation::SettledBy(settling) => {
@@ -119,7 +120,7 @@ impl Machine {
         all.iter().map(|expression| self.value(view, expression)).collect()
     }
 
-    /// What is not needed is still worked out if it can draw.
+    /// An unneeded expression is still evaluated if it can draw a random number.
     fn value_if(
         &mut self,
         view: &View<'_>,

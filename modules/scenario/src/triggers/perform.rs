@@ -15,7 +15,7 @@ const MESSAGE_STEPS: usize = 500;
 const STEPS_PER_SPAWNED_UNIT: usize = 50;
 const STEPS_PER_ORDERED_UNIT: usize = 20;
 
-/// What it costs to look for room around a point, which begins with a pass over the map.
+/// The step cost of looking for free ground around a point, which begins with a pass over the map.
 fn placing_steps(view: &View<'_>) -> usize {
     100 + map_cells(view) / 4096
 }
@@ -149,11 +149,11 @@ impl Performer<'_, '_> {
             Some(units) => units.spawn(self.tick, owner, unit_type, at, wanted as u32),
             None => Default::default(),
         };
-        let (watched, stride) = (&self.program.watched, regions::longest_stride(self.tick));
+        let (watched, stride) = (&self.program.watched, regions::teleport_distance(self.tick));
         units.iter().for_each(|&unit| _ = regions::track(self.tick, watched, stride, unit));
         self.machine.spend(passed.min(self.tick.entity_count()))?;
         if units.len() < wanted {
-            // It may have searched the whole map. That leaves nothing for more, but is no fault.
+            // It may have searched the whole map. That uses up the budget, but is not a fault.
             let left = self.machine.steps_left;
             self.machine.steps_left -= map_cells(self.tick).min(left / 2);
         }

@@ -81,13 +81,14 @@ pub(super) struct Expression {
 pub(super) enum Operation {
     Constant(Value),
     Local(usize),
-    /// A player's takes the player.
+    /// A per-player variable takes the player as its operand.
     Variable(Variable),
     Builtin {
         builtin: &'static Builtin,
         walks_its_values: bool,
     },
-    /// `and` with false, `or` with true: a first operand of this value settles it.
+    /// A short-circuit operator: `and` with false, `or` with true. A first operand of this value
+    /// decides the result.
     SettledBy(bool),
     /// `==` with true, `!=` with false.
     Equality(bool),
@@ -146,7 +147,7 @@ pub(super) enum Action {
     Spawn(Box<[Expression; 4]>, Option<usize>),
     Order {
         units: Expression,
-        /// Its position among the game's.
+        /// Its index among the game's verbs.
         verb: usize,
         target: Option<Expression>,
         is_queued: bool,

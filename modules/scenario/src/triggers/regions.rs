@@ -63,14 +63,15 @@ fn has(bits: &RegionBits, region: usize) -> bool {
 pub(super) fn crossings(tick: &mut Tick<'_>, watched: &[Region]) -> Vec<Crossing> {
     let mut crossings = Vec::new();
     if let Some(units) = units::of_view(tick).filter(|_| !watched.is_empty()) {
-        let stride = longest_stride(tick);
+        let stride = teleport_distance(tick);
         units.visit(tick, &mut |tick, unit| crossings.extend(track(tick, watched, stride, unit)));
     }
     crossings
 }
 
-/// What goes much further than any unit can walk has been put there, and passed nothing.
-pub(super) fn longest_stride(view: &View<'_>) -> Fixed {
+/// A unit that moves much further than any can walk counts as teleported, and crosses no region on
+/// the way.
+pub(super) fn teleport_distance(view: &View<'_>) -> Fixed {
     units::of_view(view).map_or(Fixed::ZERO, |units| units.top_speed() * 2 * view.dt())
 }
 

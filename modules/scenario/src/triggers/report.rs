@@ -10,7 +10,7 @@ use super::state::{self, PrivateMessage, TimerState, TriggerMessage, TriggerStat
 use super::syntax::Tree;
 use super::value::Value;
 
-/// How the triggers of a match stand.
+/// The state of a match's triggers.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TriggerReport {
@@ -28,11 +28,11 @@ pub struct TriggerReport {
     pub triggers: Vec<TriggerStatus>,
 }
 
-/// How one trigger stands.
+/// The state of one trigger.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TriggerStatus {
-    /// What its file calls it.
+    /// Its name in its file.
     pub name: String,
     /// Whether it responds to its event.
     pub is_enabled: bool,

@@ -11,7 +11,7 @@ use super::limits::{MAX_STORED_WORDS, MAX_TEXT_BYTES};
 use super::machine::OverBudget;
 use super::value::{Text, Type, Typed, Value};
 
-/// Three faults, of which the first and the last are fewer ticks apart than this, stop a trigger.
+/// A trigger is stopped if it has three faults within fewer than this many ticks.
 const FAULT_WINDOW_TICKS: u32 = 200;
 pub(super) const LAST_MESSAGE_SLOT: u32 = u32::MAX;
 
@@ -20,11 +20,11 @@ record! {
     ///
     /// A game's own systems may set it too. Without triggers, the game declares it itself.
     pub struct Victory = "rts.victory" {
-        /// When.
+        /// The tick on which the match was decided.
         pub tick: u32,
         /// A bit for each winner, the lowest for player 1. None is set after a draw.
         pub players: u16,
-        /// Whether it has happened.
+        /// Whether the match has been decided.
         pub is_decided: Bool,
         /// Zero.
         pub reserved: u8,
@@ -94,7 +94,7 @@ pub(super) fn install(game: &mut Builder) {
 }
 
 impl Victory {
-    /// A match that `winner` alone has won on `tick`; a draw if that is nobody.
+    /// The result of a match that `winner` alone won on `tick`; a draw if that is nobody.
     pub fn won_by(winner: Player, tick: u32) -> Self {
         let players = 1_u16.unbounded_shl(u32::from(winner.0).wrapping_sub(1));
         Self { tick, players, is_decided: Bool::TRUE, reserved: 0 }
@@ -150,7 +150,8 @@ pub(super) fn edit<T: Record>(tick: &mut Tick<'_>, index: usize, change: impl Fn
     change(&mut list[index]);
 }
 
-/// Where a variable lies: a player's under that player, and any other under nobody.
+/// A variable's slot. A per-player variable is stored under that player, and any other under
+/// nobody.
 pub(super) fn slot(variable: usize, player: Player) -> u32 {
     (variable as u32) << 8 | u32::from(player.0)
 }
@@ -203,7 +204,7 @@ pub(super) fn announce(
     write(tick, LAST_MESSAGE_SLOT, &spelt.into()).map(drop)
 }
 
-/// Has a player and its allies win, unless the match is decided.
+/// Makes a player and its allies the winners, unless the match is already decided.
 pub(super) fn decide(tick: &mut Tick<'_>, winner: Player) {
     let allies = tick.players().filter(|&player| tick.are_allies(player, winner));
     let players = allies.fold(0, |bits, player| bits | 1 << (player.0 - 1));

@@ -98,7 +98,7 @@ impl Region {
     pub(super) fn overlaps(self, path: Segment) -> bool {
         match self {
             Self::Circle(circle) => {
-                // The box is much the quicker to miss.
+                // Testing the bounding box first rejects most misses quickly.
                 let bounds =
                     Box2::around(circle.center, Vector2::new(circle.radius, circle.radius));
                 bounds.overlaps(Box2::from_corners(path.start, path.end))

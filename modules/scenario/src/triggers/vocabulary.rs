@@ -1,4 +1,4 @@
-//! What triggers can read and do, by name, for a module that brings another language.
+//! What triggers can read and do, by name, for a module that adds another scripting language.
 
 use samestep_core::config::{Schema, suggestion};
 use samestep_core::math::{Box2, Circle, Fixed, Vector2};
@@ -70,10 +70,10 @@ impl TriggerValue {
     }
 }
 
-/// The words of a match's triggers: its variables, regions, timers and triggers, and what the game
-/// has added. The game must have [the module](crate::install_triggers).
+/// Access by name to a match's variables, regions, timers and triggers, and to what the game has
+/// added. The game must have [the module](crate::install_triggers).
 ///
-/// An error is a sentence for the author of a script, with the likely name.
+/// An error is a sentence for the author of a script. It suggests the name that was probably meant.
 #[derive(Clone, Copy, Debug)]
 pub struct Vocabulary;
 
@@ -161,7 +161,7 @@ impl Vocabulary {
         Ok((state.is_enabled.get(), state.runs))
     }
 
-    /// Switches a trigger.
+    /// Enables or disables a trigger.
     pub fn enable(tick: &mut Tick<'_>, name: &str, wanted: bool) -> Result<(), String> {
         let index = trigger_index(tick, name)?;
         state::edit(tick, index, |state: &mut TriggerState| state.enable(wanted));
@@ -170,7 +170,7 @@ impl Vocabulary {
 
     /// Shows up to 240 bytes of text to everyone, or to one player.
     pub fn message(tick: &mut Tick<'_>, text: &str, to: Option<Player>) {
-        // Full variables lose only `last_message`.
+        // If the variables are full, only `last_message` is lost.
         state::announce(tick, Text::new(text), to).ok();
     }
 
@@ -179,7 +179,8 @@ impl Vocabulary {
         String::from_utf8_lossy(&state::last_message(view)).into_owned()
     }
 
-    /// Has a player and its allies win, unless the match is decided. Nobody is a draw.
+    /// Makes a player and its allies the winners, unless the match is already decided. Pass nobody
+    /// for a draw.
     pub fn victory(tick: &mut Tick<'_>, winner: Player) {
         state::decide(tick, winner);
     }
@@ -222,7 +223,7 @@ impl Vocabulary {
         extensions::schemas(game, ACTION)
     }
 
-    /// Likewise its functions.
+    /// The functions that the game has added.
     pub fn functions(game: &Definition) -> impl Iterator<Item = &Schema> {
         extensions::schemas(game, FUNCTION)
     }

@@ -8,7 +8,7 @@ use super::value::{Type, Value};
 pub(super) const MAX_ARGUMENTS: usize = 3;
 
 pub(super) struct Builtin {
-    /// A member's begins with a dot. One without parameters is a plain name.
+    /// A member's name begins with a dot. A builtin without parameters is a plain name.
     pub(super) name: &'static str,
     pub(super) parameters: &'static [Type],
     pub(super) result: Type,

@@ -199,7 +199,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The player in `score[…]`. Nobody has no variables, so to name nobody is a mistake.
+    /// The player in `score[…]`. `nobody` has no variables, so naming it is an error.
     pub(super) fn holder(&mut self, tree: &Tree) -> Checked<Expression> {
         let is_zero = matches!(tree.label, Label::Number(seat) if seat.trunc() == Fixed::ZERO);
         if is_zero || matches!(tree.name(), Ok("nobody")) {

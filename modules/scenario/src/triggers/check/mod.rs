@@ -1,12 +1,13 @@
 //! Checks a tree's names and types, and makes a program of it.
 //!
-//! A tree from a peer passes the same checks as one from a file, so nothing else need trust it.
+//! A tree from a peer passes the same checks as one from a file, so no later code has to validate
+//! it.
 
 mod actions;
 mod events;
 mod expressions;
 mod game;
-mod reach;
+mod reachability;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -36,7 +37,7 @@ pub(super) struct Outline<'a> {
     pub(super) regions: &'a [Tree],
     pub(super) variables: &'a [Tree],
     pub(super) triggers: &'a [Tree],
-    /// Those that some action starts, by name.
+    /// The timers that some action starts, sorted by name.
     pub(super) timers: Vec<&'a str>,
 }
 
@@ -164,11 +165,11 @@ impl<'a> Checker<'a> {
 
     fn region(&mut self, declaration: &'a Tree) -> Checked<()> {
         let (name, region) = declared_region(declaration)?;
-        self.regions.insert(self.fresh(name)?, region);
+        self.regions.insert(self.require_unused_name(name)?, region);
         Ok(())
     }
 
-    /// No first value can read a variable, so their order in a file has no meaning.
+    /// No initial value can read a variable, so their order in a file does not matter.
     fn declare_variables(&mut self, declarations: &'a [Tree]) -> Checked<()> {
         for (index, declaration) in declarations.iter().enumerate() {
             let (form, [_, first]) = declaration.form() else { return declaration.malformed() };
@@ -179,7 +180,7 @@ impl<'a> Checker<'a> {
         }
         self.begin(&[]);
         for (index, declaration) in declarations.iter().enumerate() {
-            let name = self.fresh(&declaration.children[0])?;
+            let name = self.require_unused_name(&declaration.children[0])?;
             self.variables.insert(name, self.program.variables[index].0);
         }
         Ok(())
@@ -215,8 +216,8 @@ impl<'a> Checker<'a> {
         index.map_or_else(|| unknown(name, "trigger", self.triggers.keys().copied()), Ok)
     }
 
-    /// A name that means nothing yet, unless as a unit type.
-    fn fresh<'t>(&self, tree: &'t Tree) -> Checked<&'t str> {
+    /// Checks that a name is not in use yet, except as a unit type.
+    fn require_unused_name<'t>(&self, tree: &'t Tree) -> Checked<&'t str> {
         let name = tree.name()?;
         let holder = if self.regions.contains_key(name) {
             "a region"
@@ -244,7 +245,7 @@ impl<'a> Checker<'a> {
         if self.locals.len() >= EVENT_NAMES.len() + MAX_LOCALS {
             return tree.refuse(format!("at most {MAX_LOCALS} local names can be in reach"));
         }
-        self.locals.push((self.fresh(tree)?.to_owned(), ty));
+        self.locals.push((self.require_unused_name(tree)?.to_owned(), ty));
         Ok(self.locals.len() - 1)
     }
 

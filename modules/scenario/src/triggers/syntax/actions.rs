@@ -112,7 +112,7 @@ impl Parser {
 
     fn order(&mut self) -> Checked<Vec<Tree>> {
         let (units, at) = (self.expression()?, self.token().at);
-        // The game's modules give the verbs, so it is the checker that knows them.
+        // The game's modules supply the verbs, so only the checker can validate them.
         if !matches!(self.token().kind, Kind::Word(_)) {
             return self.expected("an order");
         }

@@ -1,4 +1,4 @@
-//! A place among tokens, and the ways to move it.
+//! The parser's position in the tokens, and the basic ways to advance it.
 
 use samestep_core::config::suggestion;
 
@@ -7,7 +7,7 @@ use super::tree::too_deep;
 use super::{Checked, Label, Tree, refuse};
 use crate::triggers::limits::MAX_DEPTH;
 
-/// Words that would read as the grammar's if they were names.
+/// Keywords, which cannot be names.
 pub(in crate::triggers) const RESERVED: [&str; 14] = [
     "and", "as", "else", "end", "for", "if", "in", "not", "of", "or", "sorted", "then", "to",
     "where",
@@ -143,7 +143,7 @@ impl Parser {
         self.tokens[self.next.saturating_sub(1)].end
     }
 
-    /// Runs a rule that may lead back to itself.
+    /// Runs a rule that may recurse, within the depth limit.
     pub(super) fn deeper(
         &mut self,
         rule: impl FnOnce(&mut Self) -> Checked<Tree>,

@@ -1,4 +1,4 @@
-//! What is well formed, but can never happen in this match.
+//! Finds triggers that are valid, but can never fire in this match.
 
 use samestep_core::math::{Fixed, Vector2};
 
@@ -38,19 +38,19 @@ impl Checker<'_> {
         })
     }
 
-    /// The constants with which an action or an expression cannot do what it says.
-    pub(crate) fn doubts(&self) -> Vec<Fault> {
-        let mut doubts = Vec::new();
+    /// Warnings about constant arguments that make an action or an expression useless.
+    pub(crate) fn warnings(&self) -> Vec<Fault> {
+        let mut warnings = Vec::new();
         for trigger in self.outline.triggers {
             trigger.walk(&mut |tree| {
-                let doubt = self.doubt(tree);
-                doubts.extend(doubt.map(|(part, cause)| Fault::new(part.at, cause)));
+                let warning = self.warning(tree);
+                warnings.extend(warning.map(|(part, cause)| Fault::new(part.at, cause)));
             });
         }
-        doubts
+        warnings
     }
 
-    fn doubt<'t>(&self, tree: &'t Tree) -> Option<(&'t Tree, &'static str)> {
+    fn warning<'t>(&self, tree: &'t Tree) -> Option<(&'t Tree, &'static str)> {
         let is_off_map =
             |at| self.bounds.zip(constant_point(at)).is_some_and(|(map, at)| !map.contains(at));
         let farthest = self.units.map_or(Fixed::MAX, |units| units.farthest());

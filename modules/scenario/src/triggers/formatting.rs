@@ -6,8 +6,8 @@ use samestep_core::math::{Box2, Circle, Fixed, Vector2};
 
 use super::value::{Region, Value};
 
-/// Less than a step from a tenth, a number is spelt as that tenth, so that `0.1 * 2` reads 0.2.
-fn tidied(number: Fixed) -> Fixed {
+/// A number within one step of a tenth is printed as that tenth, so that `0.1 * 2` reads 0.2.
+fn snapped_to_tenth(number: Fixed) -> Fixed {
     let tenfold = i128::from(number.raw()) * 10;
     let tenths = (tenfold + (1 << 31)) >> 32;
     let is_near = (tenfold - (tenths << 32)).abs() < 10;
@@ -20,7 +20,7 @@ impl Value {
         let round = |number: Fixed| {
             let thousandths = (i128::from(number.raw()).abs() * 1000 + (1 << 31)) >> 32;
             let text = format!("{}.{:03}", thousandths / 1000, thousandths % 1000);
-            // Reading the digits gives the very number that is spelt with them.
+            // Parse the rounded digits, so that the result prints as exactly those digits.
             text.parse().map_or(number, |size: Fixed| size * number.sign())
         };
         let point = |point: Vector2| Vector2::new(round(point.x), round(point.y));
@@ -37,12 +37,14 @@ impl Value {
         }
     }
 
-    /// How messages and reports spell it.
+    /// Its text in messages and reports.
     pub(super) fn spelt(&self, type_name: impl Fn(Key) -> Option<String>) -> Vec<u8> {
-        let point = |point: &Vector2| format!("({}, {})", tidied(point.x), tidied(point.y));
+        let point = |point: &Vector2| {
+            format!("({}, {})", snapped_to_tenth(point.x), snapped_to_tenth(point.y))
+        };
         let text = match self {
             Self::Text(text) => return text.to_vec(),
-            Self::Number(number) => tidied(*number).to_string(),
+            Self::Number(number) => snapped_to_tenth(*number).to_string(),
             Self::Truth(truth) => truth.to_string(),
             Self::Point(at) => point(at),
             Self::Unit(unit) if unit.is_null() => "no unit".to_owned(),
@@ -52,7 +54,7 @@ impl Value {
             Self::Player(Player::NOBODY) => "Nobody".to_owned(),
             Self::Player(player) => format!("Player {}", player.0),
             Self::Region(Region::Circle(Circle { center, radius })) => {
-                format!("circle({}, {})", point(center), tidied(*radius))
+                format!("circle({}, {})", point(center), snapped_to_tenth(*radius))
             }
             Self::Region(Region::Box(Box2 { low, high })) => {
                 format!("box({}, {})", point(low), point(high))
