@@ -52,7 +52,7 @@ impl Claims {
         Self { inputs, outputs: Vec::new() }
     }
 
-    /// Refuses a path that cannot be written, or only at the cost of another file.
+    /// Refuses a path that cannot be written, or that would overwrite a file which must be kept.
     pub(crate) fn claim(&mut self, path: &Path, kind: FileKind) -> Result<Destination, Failure> {
         let fail = |cause: &str| Err(Failure::in_file(path, cause));
         let is_it = |other: &PathBuf| is_same_file(path, other);

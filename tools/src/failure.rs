@@ -7,7 +7,7 @@ use samestep_core::config::ConfigError;
 use samestep_core::{AccessError, SimError};
 use samestep_rts::ScenarioError;
 
-use crate::terminal::{inert, one_line, shown};
+use crate::terminal::{escape_controls, one_line, shown};
 
 /// Bad input or usage, as a message for standard error.
 #[derive(Debug)]
@@ -28,7 +28,7 @@ impl Failure {
     /// Prints it, and returns the exit status.
     pub(crate) fn report(&self) -> u8 {
         // If standard error is closed there is nobody to tell.
-        let _ = writeln!(io::stderr(), "error: {}", inert(&self.0));
+        let _ = writeln!(io::stderr(), "error: {}", escape_controls(&self.0));
         Self::STATUS
     }
 }

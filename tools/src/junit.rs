@@ -13,9 +13,9 @@ impl ReportFile {
         claims.claim_any(path, REPORT).map(Self)
     }
 
-    /// Writes the report that is true if game code now crashes, after which nothing can be written.
+    /// Writes a report of a crash in advance, since nothing can be written if game code does crash.
     pub(crate) fn begin(&self, scenario: &Path, case: &str) -> Result<(), Failure> {
-        // A pipe cannot take it back.
+        // A pipe cannot be overwritten later.
         if !self.0.as_ref().is_some_and(Destination::is_file) {
             return Ok(());
         }

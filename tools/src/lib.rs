@@ -25,8 +25,8 @@ mod progress;
 mod rejections;
 mod relay;
 mod schema;
-mod story;
 mod terminal;
+mod trigger_output;
 mod verdict;
 mod viewer;
 

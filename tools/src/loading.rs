@@ -119,9 +119,9 @@ impl Loaded {
         Ok(Self { plan, definition, scenario })
     }
 
-    /// What the scenario says that does nothing, if it is played to `tick`.
+    /// Warnings about entries that have no effect if the scenario is played to `tick`.
     pub(crate) fn warnings(&self, tick: u32) -> Vec<String> {
-        // To stop early is no mistake of the scenario's.
+        // Stopping early is not the scenario's fault.
         let last_tick = tick.max(self.scenario.ticks().unwrap_or(0));
         self.scenario.warnings(&self.plan, last_tick).iter().map(ToString::to_string).collect()
     }
@@ -225,7 +225,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Failure> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
-/// Stops just past the limit, which is enough for the scenario to refuse the file.
+/// Stops reading just past the size limit, which is enough for the scenario to refuse the file.
 pub(crate) fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(Scenario::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;

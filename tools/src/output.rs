@@ -7,7 +7,7 @@ use samestep_core::config::Difference;
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
-use crate::terminal::{inert, one_line};
+use crate::terminal::{escape_controls, one_line};
 
 /// The flag that chooses between results for people and for programs.
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ impl Format {
 
 /// Prints a line. A reader that has left, such as `head`, is no error and changes no exit status.
 pub(crate) fn print(line: impl Display) -> Result<(), Failure> {
-    match writeln!(io::stdout().lock(), "{}", inert(&line.to_string())) {
+    match writeln!(io::stdout().lock(), "{}", escape_controls(&line.to_string())) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::new(format!("cannot write to standard output: {error}")))
         }

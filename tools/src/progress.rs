@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::terminal::{inert, one_line};
+use crate::terminal::{escape_controls, one_line};
 
 /// A bar that counts `ticks`. It is drawn only on a terminal, and wiped when it is dropped.
 pub(crate) fn tick_bar(ticks: u32) -> ProgressBar {
@@ -15,10 +15,10 @@ pub(crate) fn tick_bar(ticks: u32) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
-/// A line that is out before anything else runs, so that it outlives a crash.
+/// Prints a line at once, so that it is not lost in a crash.
 pub(crate) fn tell(line: impl Display) {
     // If standard error is closed there is nobody to tell.
-    let _ = io::stderr().write_all(inert(&format!("{line}\n")).as_bytes());
+    let _ = io::stderr().write_all(escape_controls(&format!("{line}\n")).as_bytes());
 }
 
 pub(crate) fn warn(warnings: Vec<String>) {

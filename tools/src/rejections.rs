@@ -1,4 +1,5 @@
-//! The commands and orders that a match did not apply, of which a scenario's author would otherwise hear nothing.
+//! The commands and orders that a match rejected. A scenario's author would otherwise never hear of
+//! them.
 
 use samestep_core::{Kind, Record, RejectReason, Rejected, Simulation, Subject};
 use samestep_rts::{Order, OrderRefused, Refusal};

@@ -1,10 +1,10 @@
-//! Text that a terminal shows and does not obey.
+//! Escapes control characters, so that printed text cannot control a terminal.
 
 use std::fmt::Write;
 use std::path::Path;
 
 /// All that is printed passes through here. Only line breaks and tabs keep their effect.
-pub(crate) fn inert(text: &str) -> String {
+pub(crate) fn escape_controls(text: &str) -> String {
     escape(text, &['\n', '\t'])
 }
 

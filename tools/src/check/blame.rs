@@ -2,13 +2,13 @@
 
 use super::trace::{Actor, Deviation};
 
-/// The kind of the sections that stand for what a system asked for, which is not state.
+/// The section kind for a system's queued effects, which are hashed but are not state.
 pub(super) const REQUEST: &str = "request";
-/// The ID of the one for everything but messages.
+/// The ID of the section for all effects other than messages.
 pub(super) const OTHER_REQUESTS: &str = "";
 
-/// Narrows down a deviation in a system's effects, among which were messages of the types `sent`.
-/// If it asked for the same as in the first run, only a handler can have made the difference.
+/// Narrows down a deviation in a system's effects, which included messages of the types `sent`. If
+/// the system queued the same effects as in the first run, only a handler can be at fault.
 pub(super) fn narrow(mut deviation: Deviation, sent: &[String]) -> Deviation {
     let Actor::Effects(system) = deviation.actor.clone() else { return deviation };
     let (requests, sections): (Vec<_>, _) =

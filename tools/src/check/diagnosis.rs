@@ -62,7 +62,7 @@ pub(super) fn of(deviation: &Deviation, reference: &Reference, retired: &mut Ret
     Finding { cause: cause.to_owned(), ..describe(reference, deviation, Comparison::default()) }
 }
 
-/// The state at `place` of a run that was like the first until then, and whether it still is.
+/// The state at `place` of a run that matched the first until then, and whether it still matches.
 fn state_at(
     place: Place,
     reference: &Reference,

@@ -1,4 +1,4 @@
-//! Things that happen round a match, and must not show in it.
+//! Outside disturbances, such as heap layout and job order, that must not affect a match.
 
 use std::hint::black_box;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use samestep_core::math::{Fixed, Random, Transform};
 use samestep_core::{Area, Entity, Jobs, Player, Simulation, Viewer};
 
-use super::meeting::{Meeting, Patience};
+use super::rendezvous::{Rendezvous, WaitBudget};
 
 const SAMPLED_ENTITIES: usize = 64;
 
@@ -18,7 +18,7 @@ fn shuffle<T>(items: &mut [T], random: &mut Random) {
 
 /// Frees blocks of every small size in a random order, so that the addresses which the game gets
 /// next are in another order than last time.
-pub(super) fn stir_heap(random: &mut Random) {
+pub(super) fn shuffle_heap(random: &mut Random) {
     let sizes = (1..=32).flat_map(|step| [step * 16 - 8; 12]);
     let mut blocks: Vec<Vec<u8>> = sizes.map(|size| black_box(vec![0xaa; size])).collect();
     shuffle(&mut blocks, random);
@@ -31,13 +31,13 @@ pub(super) struct Reordered {
     /// Without it the order is backwards.
     random: Option<Mutex<Random>>,
     /// None on one thread.
-    patience: Option<Patience>,
+    wait_budget: Option<WaitBudget>,
 }
 
 impl Reordered {
     pub(super) fn new(jobs: Arc<dyn Jobs>, random: Option<Random>) -> Self {
-        let patience = (jobs.workers() > 1).then(Patience::new);
-        Self { patience, jobs, random: random.map(Mutex::new) }
+        let wait_budget = (jobs.workers() > 1).then(WaitBudget::new);
+        Self { wait_budget, jobs, random: random.map(Mutex::new) }
     }
 }
 
@@ -52,18 +52,20 @@ impl Jobs for Reordered {
         if let Some(random) = &self.random {
             shuffle(&mut order, &mut random.lock().unwrap_or_else(PoisonError::into_inner));
         }
-        let meeting = self.patience.as_ref().and_then(|patience| patience.meeting(count));
+        let rendezvous =
+            self.wait_budget.as_ref().and_then(|wait_budget| wait_budget.rendezvous(count));
         self.jobs.run(count, &|number| {
-            meeting.iter().for_each(Meeting::attend);
+            rendezvous.iter().for_each(Rendezvous::arrive);
             job(order[number]);
         });
     }
 }
 
-/// Every player and an observer, who take frames at their own rates and ask questions.
-pub(super) struct Onlookers(Vec<(Player, Viewer)>);
+/// A viewer for every player and an observer. They take frames at their own rates, and make
+/// queries.
+pub(super) struct Observers(Vec<(Player, Viewer)>);
 
-impl Onlookers {
+impl Observers {
     pub(super) fn new(world: &mut Simulation) -> Self {
         let players: Vec<_> = world.view().players().chain([Player::NOBODY]).collect();
         let open = |player| Some((player, world.open_viewer(player, 1024).ok()?));

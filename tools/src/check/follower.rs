@@ -1,4 +1,4 @@
-//! A world that is held to the first run, and what becomes of it afterwards.
+//! A world that is compared with the first run as it plays, and kept alive afterwards.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use samestep_core::math::Random;
 use samestep_core::{Definition, Replay, ReplayError, Setup, Simulation, TickInput};
 
-use super::disturbance::stir_heap;
+use super::disturbance::shuffle_heap;
 use super::reference::Reference;
 use super::trace::{Actor, Deviation};
 use super::tracer::Tracer;
@@ -16,8 +16,8 @@ const TICKS_AFTER_SEEK: u32 = 3;
 /// A run stops at the first thing that is wrong.
 pub(super) type Run<T = ()> = Result<T, Box<Deviation>>;
 
-/// Worlds that are done with. They stay in memory for as long as is affordable, so that a write
-/// through a kept pointer shows as a difference rather than as a crash.
+/// Finished worlds. They stay in memory for as long as is affordable, so that a write through a
+/// kept pointer shows as a difference rather than as a crash.
 #[derive(Default)]
 pub(super) struct Retired {
     first: Option<Simulation>,
@@ -55,7 +55,7 @@ pub(super) struct Follower {
 impl Follower {
     pub(super) fn start(definition: &Definition, setup: &Setup, tracer: Arc<Tracer>) -> Run<Self> {
         let mut random = Random::new(setup.seed(), 0);
-        stir_heap(&mut random);
+        shuffle_heap(&mut random);
         let mut world = Simulation::with_probe(definition, setup.clone(), Some(tracer.clone()))?;
         world.set_threads(1);
         Ok(Self { world, tracer, random })
@@ -68,20 +68,20 @@ impl Follower {
 
     pub(super) fn step(&mut self, input: &TickInput) -> Run {
         self.judge(Ok(()))?;
-        stir_heap(&mut self.random);
+        shuffle_heap(&mut self.random);
         let outcome = self.world.step_with(input);
         self.judge(outcome.map_err(Into::into))
     }
 
     /// Does something that the tracer is not to see.
-    pub(super) fn aside<T>(&mut self, act: impl FnOnce(&mut Simulation) -> T) -> T {
+    pub(super) fn untraced<T>(&mut self, act: impl FnOnce(&mut Simulation) -> T) -> T {
         self.world.set_probe(None);
         let outcome = act(&mut self.world);
         self.world.set_probe(Some(self.tracer.clone()));
         outcome
     }
 
-    /// Resets, and is held to the first run from its start again.
+    /// Resets, and is compared with the first run from the start again.
     pub(super) fn reset(&mut self, reference: &Reference) -> Run {
         self.judge(Ok(()))?;
         let detail = self.tracer.watch().detail;
@@ -97,7 +97,7 @@ impl Follower {
         self.judge(Ok(()))?;
         self.play_ticks(replay, replay.last_tick())?;
         for tick in [0].into_iter().chain(replay.checkpoint_ticks()) {
-            self.aside(|world| replay.seek(world, tick)).map_err(|error| blame(tick, error))?;
+            self.untraced(|world| replay.seek(world, tick)).map_err(|error| blame(tick, error))?;
             self.tracer.watch().has_jumped = true;
             self.play_ticks(replay, TICKS_AFTER_SEEK)?;
         }

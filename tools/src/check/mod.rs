@@ -5,11 +5,11 @@ mod diagnosis;
 mod disturbance;
 mod follower;
 mod junit;
-mod meeting;
 mod modes;
 mod network;
 mod process;
 mod reference;
+mod rendezvous;
 mod report;
 mod trace;
 mod tracer;
@@ -112,7 +112,7 @@ pub(crate) fn run(
     let count = checks.len() as u64;
     let mut report = CheckReport::new(&loaded.definition, last_tick);
     report.notes = arguments.notes(&checks, last_tick);
-    // A game that has kept a pointer may write through it at any time, so no world goes early.
+    // A game that has kept a pointer may write through it at any time, so no world is freed early.
     let mut retired = follower::Retired::default();
     let numbers =
         if share.is_empty() { 0..0 } else { share.start / count..share.end.div_ceil(count) };
@@ -125,7 +125,7 @@ pub(crate) fn run(
         let reference = Reference::play(&loaded, last_tick, u64::from(arguments.memory) << 20)?;
         report.note_coverage(&reference.coverage);
         let program = arguments.program.as_deref().or(this_program);
-        let mut bench = modes::Bench {
+        let mut bench = modes::SeedChecks {
             reference: &reference,
             arguments,
             program,
@@ -171,7 +171,7 @@ impl Arguments {
         bound(part - 1)..bound(part)
     }
 
-    /// Where these flags leave a pass emptier than it looks.
+    /// Notes on what these flags leave unchecked.
     fn notes(&self, checks: &[(Mode, usize)], last_tick: u32) -> Vec<String> {
         let (share, every) = (self.share(checks.len()), self.restore_every);
         let mut notes = Vec::new();

@@ -7,7 +7,7 @@ use std::time::Instant;
 use clap::ValueEnum;
 use samestep_core::{Definition, Replay, Simulation, TickInput};
 
-use super::disturbance::{Onlookers, Reordered};
+use super::disturbance::{Observers, Reordered};
 use super::follower::{Follower, Retired, Run};
 use super::reference::Reference;
 use super::trace::{Actor, Detail, Deviation};
@@ -18,7 +18,7 @@ use crate::documents::definition_for;
 use crate::failure::Failure;
 use crate::progress;
 
-/// A parallel system is cut into at most about so many jobs.
+/// A parallel system is cut into at most about this many jobs.
 const MOST_JOBS: usize = 256;
 const TICKS_ROLLED_BACK: usize = 2;
 
@@ -59,7 +59,7 @@ impl Mode {
 }
 
 /// What the checks of one seed share.
-pub(super) struct Bench<'a> {
+pub(super) struct SeedChecks<'a> {
     pub(super) reference: &'a Reference,
     pub(super) arguments: &'a Arguments,
     pub(super) program: Option<&'a Path>,
@@ -67,7 +67,7 @@ pub(super) struct Bench<'a> {
     pub(super) retired: &'a mut Retired,
 }
 
-impl Bench<'_> {
+impl SeedChecks<'_> {
     pub(super) fn run(&mut self, mode: Mode, threads: usize) -> Result<CheckResult, Failure> {
         let (reference, started) = (self.reference, Instant::now());
         let name = if mode == Mode::Threads { format!("threads-{threads}") } else { mode.name() };
@@ -157,13 +157,15 @@ impl Bench<'_> {
                 play(follower, &mut |follower| split(follower, varies))
             }
             Mode::Restore => play(follower, &mut |follower| self.move_to_new_world(follower)),
-            Mode::Rollback => {
-                play(follower, &mut |follower| follower.aside(|world| roll_back(world, reference)))
-            }
+            Mode::Rollback => play(follower, &mut |follower| {
+                follower.untraced(|world| roll_back(world, reference))
+            }),
             Mode::Reset => {
-                // A failure here is for the other checks to find; a reset must mend it anyway.
+                // A failure here is for the other checks to find; a reset must recover from it
+                // anyway.
                 let mut inputs = reference.inputs.iter();
-                let _ = follower.aside(|world| inputs.try_for_each(|input| world.step_with(input)));
+                let _ =
+                    follower.untraced(|world| inputs.try_for_each(|input| world.step_with(input)));
                 follower.reset(reference)?;
                 play(follower, &mut |_| Ok(()))
             }
@@ -172,9 +174,9 @@ impl Bench<'_> {
                 Err(error) => Err(Deviation::event(0, Actor::Outside, error.to_string()).into()),
             },
             Mode::Frames => {
-                let onlookers = Onlookers::new(&mut follower.world);
+                let observers = Observers::new(&mut follower.world);
                 play(follower, &mut |follower| {
-                    onlookers.look(&mut follower.world, &mut follower.random);
+                    observers.look(&mut follower.world, &mut follower.random);
                     Ok(())
                 })
             }

@@ -1,4 +1,5 @@
-//! Holds a new process to the first run. They talk through files, since a game may print.
+//! Compares a new process with the first run. The two communicate through files, since a game may
+//! print.
 
 use std::fs;
 use std::path::Path;

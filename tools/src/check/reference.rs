@@ -1,4 +1,4 @@
-//! The first run, to which all the others are held.
+//! The first run, with which all the others are compared.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,7 +16,8 @@ use crate::loading::Loaded;
 use crate::progress;
 use crate::rejections::Rejections;
 
-/// From so many entities, the other runs are compared only at the end of each tick at first.
+/// With this many entities or more, the other runs are at first compared only at the end of each
+/// tick.
 const LARGE_WORLD: usize = 5_000;
 
 pub(super) struct Reference {

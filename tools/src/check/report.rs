@@ -12,19 +12,19 @@ use super::trace::Coverage;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CheckReport {
-    /// Whether no check found anything.
+    /// Whether every check passed or was skipped.
     pub ok: bool,
-    /// The earliest tick on which one did.
+    /// The earliest tick on which a check failed.
     pub diverged_at: Option<u32>,
     /// The tick at which each run stops.
     pub ticks: u32,
     /// One for each check of each seed.
     pub checks: Vec<CheckResult>,
-    /// The command types whose handler never ran, of which a pass says nothing.
+    /// The command types whose handler never ran, and so were not checked.
     pub commands_never_run: Vec<String>,
-    /// Likewise the message types that no system sent and no timer fired.
+    /// The message types that no system sent and no timer fired.
     pub messages_never_run: Vec<String>,
-    /// Likewise the systems that never ran, or never had an entity to run for.
+    /// The systems that never ran, or never had an entity to run for.
     pub systems_never_run: Vec<String>,
     /// The systems, those above included, that never changed state or emitted an event.
     pub systems_never_writing: Vec<String>,
@@ -66,7 +66,7 @@ pub struct Finding {
     pub cause: String,
     /// The parts of the state at fault, such as `component game.health`.
     pub sections: Vec<String>,
-    /// What the values `a` and `b` are from.
+    /// The names of the two runs that the values `a` and `b` come from.
     pub sides: [&'static str; 2],
     /// The first twenty values that differ.
     pub differences: Vec<StateDifference>,
@@ -74,7 +74,7 @@ pub struct Finding {
     pub total: usize,
     /// How many numbers each side had drawn from each stream.
     pub draws: Vec<Draws>,
-    /// A command that finds it again.
+    /// A command line that reproduces it.
     pub reproduce: String,
 }
 
@@ -142,7 +142,8 @@ impl CheckReport {
     pub(crate) fn conclusion(&self) -> String {
         let (mut lines, mut culprits) = (Vec::new(), Vec::new());
         for CheckResult { name, finding, .. } in &self.checks {
-            // Clients name no culprit, so they add nothing to a check that has.
+            // A network check names no culprit, so it adds nothing once another check has named
+            // one.
             let finding = finding.as_ref().filter(|new| new.stage != "network" || lines.is_empty());
             // One mistake fails many checks. Each culprit is shown once, where it is first seen.
             if let Some(finding) = finding.filter(|new| !culprits.contains(&&new.system)) {

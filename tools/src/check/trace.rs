@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::blame::{OTHER_REQUESTS, REQUEST};
 
-/// Who ran between two looks at the state.
+/// The code that ran between two samples of the state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Actor {
     Outside,
@@ -24,13 +24,13 @@ pub(super) enum Actor {
     Message(String),
 }
 
-/// The sections that changed since the last look, each by position and with its new hash. After
-/// effects, what was asked for follows, as if in further sections.
+/// The sections that changed since the last sample, each by position and with its new hash. After
+/// effects, the queued effects follow as further sections.
 pub(super) type Changes = Vec<(u32, u64)>;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Trace {
-    /// For each tick from 0, what each look at the state found.
+    /// For each tick from 0, the changes that each sample of the state found.
     ticks: Vec<Vec<Changes>>,
     /// How often a run that follows it hashes its state, until something differs.
     pub(super) detail: Detail,
@@ -44,10 +44,10 @@ pub(super) enum Detail {
     TickEnds,
 }
 
-/// A tick, and which of its looks.
+/// A tick, and the number of a sample within it.
 pub(super) type Place = (u32, usize);
 
-/// The first look that found something wrong.
+/// The first sample that found something wrong.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Deviation {
     pub(super) place: Place,
@@ -66,7 +66,7 @@ impl Deviation {
         detail == Detail::TickEnds && self.actor == Actor::Outside && self.state.is_some()
     }
 
-    /// One that was not found by a look.
+    /// A deviation that was not found by sampling the state.
     pub(super) fn event(tick: u32, actor: Actor, cause: String) -> Self {
         Self { place: (tick, 0), actor, sections: Vec::new(), cause: Some(cause), state: None }
     }
@@ -83,11 +83,11 @@ pub(super) struct Coverage {
     pub(super) cachers: BTreeSet<String>,
 }
 
-/// What the first run leaves.
+/// What the first run records.
 #[derive(Default)]
 pub(super) struct Recording {
     pub(super) trace: Trace,
-    /// The state at each look, for as long as `room` lasts.
+    /// The state at each sample, for as long as `room` lasts.
     pub(super) states: BTreeMap<Place, Arc<SavedSnapshot>>,
     pub(super) room: u64,
     pub(super) coverage: Coverage,

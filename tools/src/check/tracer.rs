@@ -1,4 +1,4 @@
-//! The probe that records a trace, or holds a run to one.
+//! The probe that records a trace, or compares a run with one.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -17,18 +17,18 @@ pub(super) struct Watch {
     /// Where to save the state whether it deviates or not.
     wanted: Option<Place>,
     pub(super) saved: Option<SavedSnapshot>,
-    /// After a seek, the next look only takes its bearings.
+    /// After a seek, the next sample only finds its position in the trace.
     pub(super) has_jumped: bool,
     place: Place,
     hashes: Vec<u64>,
-    /// Who has run since the last look.
+    /// The code that has run since the last sample.
     pending: Option<Actor>,
     /// A parallel system whose effects, if it has any, come next.
     awaited_effects: Option<String>,
     /// What the running effects are, and the types of message among them.
     requests: Changes,
     sent: Vec<String>,
-    /// As the running stage found them.
+    /// The count of cache loans when the running stage began.
     cache_loans: u32,
 }
 
@@ -63,7 +63,7 @@ impl Probe for Tracer {
         let actor = match stage.kind() {
             StageKind::Tick => {
                 watch.place = (stage.tick(), 0);
-                watch.look_within_tick(stage, Actor::Outside, true);
+                watch.sample_within_tick(stage, Actor::Outside, true);
                 watch.pending = Some(Actor::Outside);
                 return;
             }
@@ -99,7 +99,7 @@ impl Probe for Tracer {
             StageKind::Command | StageKind::Timer => {}
             StageKind::Tick => {
                 watch.catch_up(stage);
-                watch.look(stage, Actor::Outside, true);
+                watch.sample(stage, Actor::Outside, true);
             }
             kind => {
                 if stage.cache_loans() != watch.cache_loans {
@@ -126,22 +126,23 @@ impl Watch {
         self.recording.coverage.messages.extend(self.sent.iter().cloned());
     }
 
-    /// Absent effects get a look too, so that runs with and without them stay aligned.
+    /// A system without effects gets a sample for them too, so that runs with and without effects
+    /// stay aligned.
     fn catch_up(&mut self, stage: &mut Stage<'_>) {
         if let Some(system) = self.awaited_effects.take() {
-            self.look_within_tick(stage, Actor::Effects(system), false);
+            self.sample_within_tick(stage, Actor::Effects(system), false);
         }
         if let Some(actor) = self.pending.take() {
-            self.look_within_tick(stage, actor, true);
+            self.sample_within_tick(stage, actor, true);
         }
     }
 
-    /// A run that is compared only at ticks' ends takes the trace's word for what changed.
-    fn look_within_tick(&mut self, stage: &mut Stage<'_>, actor: Actor, has_run: bool) {
+    /// A run that is compared only at the ends of ticks takes its changes from the trace.
+    fn sample_within_tick(&mut self, stage: &mut Stage<'_>, actor: Actor, has_run: bool) {
         let has_bearings = !self.hashes.is_empty() && !self.has_jumped;
         let may_skip = self.detail == Detail::TickEnds && has_bearings;
         let Some(trace) = self.expected.as_ref().filter(|_| may_skip) else {
-            return self.look(stage, actor, has_run);
+            return self.sample(stage, actor, has_run);
         };
         for &(position, hash) in trace.at(self.place) {
             self.hashes.get_mut(position as usize).into_iter().for_each(|kept| *kept = hash);
@@ -151,7 +152,7 @@ impl Watch {
         self.place.1 += 1;
     }
 
-    fn look(&mut self, stage: &mut Stage<'_>, actor: Actor, has_run: bool) {
+    fn sample(&mut self, stage: &mut Stage<'_>, actor: Actor, has_run: bool) {
         let (mut changes, mut position) = (Changes::new(), 0);
         if has_run {
             stage.hash_sections(|_, _, hash| {
@@ -175,7 +176,7 @@ impl Watch {
         if self.expected.is_none() {
             self.recording.add(self.place, &actor, (changes, has_changed), stage);
         }
-        // Other requests with the same outcome are no desync.
+        // Different effects with the same outcome are not a desync.
         if at_fault.iter().any(|(kind, _)| kind != REQUEST) {
             let (place, state) = (self.place, Some(stage.save()));
             let deviation = Deviation { place, actor, sections: at_fault, cause: None, state };

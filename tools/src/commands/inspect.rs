@@ -12,7 +12,7 @@ use crate::definition::Define;
 use crate::documents::{Contents, Document};
 use crate::failure::Failure;
 use crate::output::{Format, hex, print};
-use crate::story;
+use crate::trigger_output;
 use crate::verdict::{Outcome, Verdict};
 use crate::viewer::is_unresolved;
 
@@ -95,13 +95,17 @@ fn print_sections(state: &SavedSnapshot, format: &Format) -> Result<(), Failure>
         });
         result["sections"] = sections.collect();
         result["draws"] = draws.into_iter().map(|drawn| (drawn.stream, drawn.a)).collect();
-        report.inspect(|report| story::add_report(report, &mut result));
-        scripts.inspect(|scripts| story::add_scripts(scripts, &mut result));
+        report.inspect(|report| trigger_output::add_report(report, &mut result));
+        scripts.inspect(|scripts| trigger_output::add_scripts(scripts, &mut result));
         return print(result);
     }
     format.print_fields(&result)?;
-    story::print_paragraph(&report.as_ref().map(story::report_lines).unwrap_or_default())?;
-    story::print_paragraph(&scripts.as_ref().map(ScriptReport::lines).unwrap_or_default())?;
+    trigger_output::print_paragraph(
+        &report.as_ref().map(trigger_output::report_lines).unwrap_or_default(),
+    )?;
+    trigger_output::print_paragraph(
+        &scripts.as_ref().map(ScriptReport::lines).unwrap_or_default(),
+    )?;
     print(format_args!("\n{:>8}  {:>10}  type", "count", "bytes"))?;
     for section in state.sections() {
         let (kind, id) = (section.kind.name(), section.id);

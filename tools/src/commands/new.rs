@@ -84,7 +84,7 @@ pub(super) fn run(Arguments { starter, folder }: &Arguments) -> Outcome {
     }
     for (done, (path, text)) in files.iter().enumerate() {
         if let Err(cause) = write_new(path, text) {
-            // Half a starter would stand in the way of the next try.
+            // Remove a partly written starter, which would block the next try.
             files[..done].iter().for_each(|(written, _)| drop(fs::remove_file(written)));
             return Err(Failure::in_file(path, format!("cannot write it: {cause}")));
         }

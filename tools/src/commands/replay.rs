@@ -83,7 +83,7 @@ fn verify(file: &Path, threads: usize, format: &Format, define: Define) -> Outco
     });
     let mut result = describe(&replay);
     let mut differences = replay.header().manifest().compare(definition.manifest());
-    // What this program lacks says most about whose replay it is.
+    // List what this program lacks first, since that best shows which game made the replay.
     differences.sort_by_key(|found| found.b.is_some());
     let lines = differences.iter().map(|found| found.describe("the replay", "this game"));
     let lines: Vec<_> = lines.collect();

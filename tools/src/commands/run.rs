@@ -19,8 +19,8 @@ use crate::loading::{Loaded, ScenarioArguments};
 use crate::output::{Format, hex, manifest_differences, print};
 use crate::progress;
 use crate::rejections::Rejections;
-use crate::story::{self, Messages};
 use crate::terminal::shown;
+use crate::trigger_output::{self, Messages};
 use crate::verdict::{Outcome, Verdict};
 
 #[derive(clap::Args)]
@@ -110,23 +110,25 @@ fn print_result(
     if format.json {
         rejections.add_to(&mut result);
         if let Some(report) = report {
-            story::add_report(&report, &mut result);
+            trigger_output::add_report(&report, &mut result);
             messages.add_to(&mut result);
         }
         if let Some(scripts) = scripts {
-            story::add_scripts(&scripts, &mut result);
+            trigger_output::add_scripts(&scripts, &mut result);
             messages.add_log_to(&mut result);
         }
         return format.print_fields(&result);
     }
     format.print_fields(&result)?;
-    story::print_paragraph(&rejections.lines())?;
-    story::print_paragraph(&messages.lines())?;
-    story::print_paragraph(&report.as_ref().map(story::report_lines).unwrap_or_default())?;
-    story::print_paragraph(&scripts.as_ref().map(ScriptReport::lines).unwrap_or_default())
+    trigger_output::print_paragraph(&rejections.lines())?;
+    trigger_output::print_paragraph(&messages.lines())?;
+    trigger_output::print_paragraph(
+        &report.as_ref().map(trigger_output::report_lines).unwrap_or_default(),
+    )?;
+    trigger_output::print_paragraph(&scripts.as_ref().map(ScriptReport::lines).unwrap_or_default())
 }
 
-/// `None` if the snapshot is refused as being of another game, which it has then said.
+/// `None` if the snapshot is from another game, in which case the refusal has been printed.
 /// `migrates` is `None` for a command that has no such flag.
 pub(super) fn resume(
     path: &Path,

@@ -7,10 +7,10 @@ use serde_json::json;
 use crate::failure::Failure;
 use crate::loading::Loaded;
 use crate::output::{Format, print};
-use crate::{progress, story};
+use crate::{progress, trigger_output};
 
-const NO_JUDGE: &str = "warning: this game has neither units nor the singleton `rts.victory`, \
-    so no match can be decided";
+const UNDECIDABLE_WARNING: &str = "warning: this game has neither units nor the singleton \
+    `rts.victory`, so no match can be decided";
 
 /// How the match of one seed ended.
 struct Ending {
@@ -21,7 +21,7 @@ struct Ending {
     /// Each player's units, or in a game without any its entities.
     survivors: Vec<usize>,
     /// The triggers and scripts that were cut off, so that these figures are not of the rules as written.
-    runaways: Vec<String>,
+    budget_faults: Vec<String>,
 }
 
 pub(super) fn run(
@@ -31,7 +31,7 @@ pub(super) fn run(
     format: &Format,
 ) -> Result<(), Failure> {
     if !has_units(&loaded.definition) && !has_victory(&loaded.definition) {
-        progress::tell(NO_JUDGE);
+        progress::tell(UNDECIDABLE_WARNING);
     }
     let first = loaded.plan.setup().seed();
     let bar = progress::tick_bar(last_tick);
@@ -48,7 +48,11 @@ pub(super) fn run(
             tick,
             winners,
             survivors,
-            runaways: [story::runaways(&simulation), story::script_faults(&simulation)].concat(),
+            budget_faults: [
+                trigger_output::budget_faults(&simulation),
+                trigger_output::script_faults(&simulation),
+            ]
+            .concat(),
         });
     }
     drop(bar);
@@ -73,7 +77,7 @@ fn play(
         has_been_contested |= is_contested;
         let victory = has_victory(simulation.definition()).then(|| *view.singleton::<Victory>());
         if let Some(victory) = victory.filter(|victory| victory.is_decided.get()) {
-            return Ok(Some(story::winners(victory)));
+            return Ok(Some(trigger_output::winners(victory)));
         }
         if !has_judge && has_been_contested && !is_contested && (report.is_none() || is_last) {
             let is_winner = |&player: &Player| standing.iter().any(|&a| view.are_allies(a, player));
@@ -152,22 +156,27 @@ fn print_json(endings: &[Ending]) -> Result<(), Failure> {
             let survivors = json!({ "min": fewest, "mean": mean, "max": most });
             json!({ "player": player, "wins": wins, "survivors": survivors })
         });
-    let matches = endings.iter().map(|Ending { seed, tick, winners, survivors, runaways }| {
-        json!({ "seed": seed, "tick": tick, "winners": winners, "survivors": survivors, "runaways": runaways })
+    let matches = endings.iter().map(|Ending { seed, tick, winners, survivors, budget_faults }| {
+        json!({
+            "seed": seed, "tick": tick, "winners": winners, "survivors": survivors,
+            "runaways": budget_faults,
+        })
     });
     let (players, matches): (Vec<_>, Vec<_>) = (players.collect(), matches.collect());
     print(json!({ "players": players, "drawn": draws, "undecided": undecided, "matches": matches }))
 }
 
 fn print_tables(endings: &[Ending]) -> Result<(), Failure> {
-    for Ending { seed, tick, winners, survivors, runaways } in endings {
+    for Ending { seed, tick, winners, survivors, budget_faults } in endings {
         let result = match winners {
             Some(winners) if winners.is_empty() => "a draw".to_owned(),
-            Some(winners) => format!("{} won", story::named(winners)),
+            Some(winners) => format!("{} won", trigger_output::named(winners)),
             None => "undecided".to_owned(),
         };
         print(format_args!("seed {seed}: {result} on tick {tick}; survivors {survivors:?}"))?;
-        runaways.iter().try_for_each(|line| print(format_args!("  {}", story::printable(line))))?;
+        budget_faults
+            .iter()
+            .try_for_each(|line| print(format_args!("  {}", trigger_output::printable(line))))?;
     }
     print(format_args!(
         "\n{:9}  {:>11}  survivors: {:>6} {:>8} {:>6}",

@@ -17,8 +17,8 @@ use crate::loading::{self, Loaded, Overrides};
 use crate::output::{Format, print};
 use crate::progress;
 use crate::rejections::Rejections;
-use crate::story::{self, Messages, printable};
 use crate::terminal::one_line;
+use crate::trigger_output::{self, Messages, printable};
 use crate::verdict::{Outcome, Verdict};
 
 const PLAYS: &str = "it loads and plays";
@@ -100,7 +100,8 @@ fn scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     Ok(found)
 }
 
-/// A scenario's cases, and the story of its match. What it asks for in vain goes into `warnings`.
+/// A scenario's test cases, and the messages of its match. Entries that have no effect go into
+/// `warnings`.
 fn test(
     path: &Path,
     overrides: &Overrides,
@@ -140,21 +141,22 @@ fn test(
     let seconds = started.elapsed().as_secs_f64() / expectations.len() as f64;
     let cases = expectations.iter().zip(results.into_iter().flatten());
     let cases = cases.map(|(one, result)| Case { name: one.name().to_owned(), seconds, result });
-    let runaways = story::runaways(&simulation).into_iter().map(|details| Case {
-        name: "no trigger runs away".to_owned(),
-        seconds: 0.0,
-        result: CaseResult::Failed { headline: details.clone(), details },
-    });
-    let faults = story::script_faults(&simulation);
+    let budget_faults =
+        trigger_output::budget_faults(&simulation).into_iter().map(|details| Case {
+            name: "no trigger runs away".to_owned(),
+            seconds: 0.0,
+            result: CaseResult::Failed { headline: details.clone(), details },
+        });
+    let faults = trigger_output::script_faults(&simulation);
     let faults = faults.first().map(|first| Case {
         name: "no script fails".to_owned(),
         seconds: 0.0,
         result: CaseResult::Failed { headline: first.clone(), details: faults.join("\n") },
     });
-    let cases = cases.chain(runaways).chain(faults);
+    let cases = cases.chain(budget_faults).chain(faults);
     let mut notes: Vec<_> = warnings.iter().map(|text| format!("warning: {text}")).collect();
     notes.extend(messages.lines());
-    notes.extend(TriggerReport::of(&simulation).iter().flat_map(story::report_lines));
+    notes.extend(TriggerReport::of(&simulation).iter().flat_map(trigger_output::report_lines));
     notes.extend(ScriptReport::of(&simulation.view()).iter().flat_map(ScriptReport::lines));
     Ok((cases.collect(), notes.join("\n")))
 }
@@ -174,7 +176,9 @@ fn judge(expectation: &Expectation, simulation: &Simulation) -> Option<CaseResul
     let values = expectation.actual_values(&view);
     details.extend(values.iter().map(|(source, value)| format!("{source} is {value}")));
     let triggers = TriggerReport::of(simulation).into_iter().flat_map(|report| report.triggers);
-    details.extend(triggers.filter(|one| one.faults > 0).map(|one| story::trigger_line(&one)));
+    details.extend(
+        triggers.filter(|one| one.faults > 0).map(|one| trigger_output::trigger_line(&one)),
+    );
     Some(CaseResult::Failed { headline, details: details.join("\n") })
 }
 

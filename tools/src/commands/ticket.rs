@@ -66,7 +66,7 @@ fn write_keys(private: &Path, public: &Path) -> Result<(), Failure> {
     let key = TicketSigner::generate_pem().map_err(Failure::new)?;
     let signer = TicketSigner::from_pem(&key).map_err(Failure::new)?;
     write_new(private, &key, true)?;
-    // Half a pair would stand in the way of the next try.
+    // Remove half a key pair, which would block the next try.
     write_new(public, &signer.public_pem(), false).inspect_err(|_| drop(fs::remove_file(private)))
 }
 

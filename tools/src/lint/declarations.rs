@@ -21,7 +21,7 @@ pub(super) fn faults(code: &Code, language: Language) -> Vec<Fault> {
     if language == Language::Rust { rust_faults(code) } else { cpp_faults(code) }
 }
 
-/// Judges each head: the tokens of a statement up to its first `;`, `=` or bracket.
+/// Checks the head of each statement: its tokens up to the first `;`, `=` or bracket.
 fn cpp_faults(code: &Code) -> Vec<Fault> {
     let outermost = if code.is_macro_body { Scope::Body } else { Scope::Namespace };
     let (mut faults, mut scopes, mut aliases) = (Vec::new(), Vec::new(), BTreeSet::new());

@@ -29,7 +29,7 @@ impl Certificate {
     pub(super) fn identity(&self) -> Result<Identity, Failure> {
         match self.certificate_file.as_ref().zip(self.key_file.as_ref()) {
             Some((chain, key)) => read(chain, key),
-            None => self_made(),
+            None => self_signed(),
         }
     }
 }
@@ -40,7 +40,7 @@ fn read(chain: &Path, key: &Path) -> Result<Identity, Failure> {
 }
 
 /// It is kept, since clients that have pinned it could not return to a restarted relay with another.
-fn self_made() -> Result<Identity, Failure> {
+fn self_signed() -> Result<Identity, Failure> {
     let made =
         rcgen::generate_simple_self_signed(["localhost".to_owned()]).map_err(Failure::new)?;
     let both = made.cert.pem() + &made.signing_key.serialize_pem();

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use samestep_lockstep::quic::{Lateness, RelayEvent, RelayStats};
 use samestep_lockstep::{AuthorityEvent, Reason};
 
-/// A relay that has not turned for this long is stuck.
+/// A relay whose loop has not run for this long is stuck.
 const LONGEST_TURN: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
@@ -70,8 +70,8 @@ impl Figures {
         }
     }
 
-    /// Why it should be sent no new match, if it should not.
-    pub(super) fn ailment(&self) -> Option<&'static str> {
+    /// Why the relay should not be sent new matches, if it is unhealthy.
+    pub(super) fn unhealthy_reason(&self) -> Option<&'static str> {
         let is_stuck = self.last_turn.is_some_and(|turn| turn.elapsed() > LONGEST_TURN);
         is_stuck.then_some("stuck").or(self.is_draining.then_some("draining"))
     }

@@ -30,7 +30,7 @@ use crate::verdict::{Outcome, Verdict};
 /// How soon a signal is noticed.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 /// How long the last clients have to read their goodbyes.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const GOODBYE_TIME: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -205,7 +205,7 @@ impl Server {
         }
         self.relay.end_matches();
         let since = Instant::now();
-        while self.relay.stats().connections > 0 && since.elapsed() < LAST_WORDS {
+        while self.relay.stats().connections > 0 && since.elapsed() < GOODBYE_TIME {
             self.turn()?;
         }
         Ok(())

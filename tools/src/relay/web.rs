@@ -10,7 +10,7 @@ use super::metrics::Metrics;
 
 const MAX_REQUESTS_AT_ONCE: usize = 32;
 const MAX_REQUEST_BYTES: usize = 8 << 10;
-const PATIENCE: Duration = Duration::from_secs(2);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Answers on threads of its own until the process ends, and returns the address that it got.
 pub(super) fn serve(address: SocketAddr, metrics: &Arc<Metrics>) -> io::Result<SocketAddr> {
@@ -38,11 +38,11 @@ fn answer(mut stream: TcpStream, metrics: &Metrics) -> io::Result<()> {
     let mut words = request.split([' ', '?']);
     let (method, path) = (words.next(), words.next());
     let figures = metrics.lock().clone();
-    let (status, body) = match (method, path, figures.ailment()) {
+    let (status, body) = match (method, path, figures.unhealthy_reason()) {
         (Some("GET" | "HEAD"), Some("/metrics"), _) => ("200 OK", figures.to_text()),
         (Some("GET" | "HEAD"), Some("/health"), None) => ("200 OK", "ok\n".to_owned()),
-        (Some("GET" | "HEAD"), Some("/health"), Some(ailment)) => {
-            ("503 Service Unavailable", format!("{ailment}\n"))
+        (Some("GET" | "HEAD"), Some("/health"), Some(reason)) => {
+            ("503 Service Unavailable", format!("{reason}\n"))
         }
         _ => ("404 Not Found", "GET /metrics or /health\n".to_owned()),
     };
@@ -52,12 +52,12 @@ fn answer(mut stream: TcpStream, metrics: &Metrics) -> io::Result<()> {
         body.len(),
         if method == Some("HEAD") { "" } else { &body },
     );
-    stream.set_write_timeout(Some(PATIENCE))?;
+    stream.set_write_timeout(Some(REQUEST_TIMEOUT))?;
     stream.write_all(response.as_bytes())
 }
 
 fn read_request(stream: &mut TcpStream) -> io::Result<String> {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + REQUEST_TIMEOUT;
     let (mut bytes, mut length) = ([0; MAX_REQUEST_BYTES], 0);
     while !bytes[..length].ends_with(b"\n\r\n") && !bytes[..length].ends_with(b"\n\n") {
         // Once no time is left this fails, as a timeout of zero is refused.

@@ -71,7 +71,7 @@ impl Desync {
         self.sides.first().map(|(_, state)| state.tick())
     }
 
-    /// A reel for each side. Together their drawings take their share of `page_bytes`.
+    /// The recording of each side. Together their drawings take their share of `page_bytes`.
     pub(crate) fn reels(
         &self,
         define: Define,

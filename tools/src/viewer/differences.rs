@@ -8,7 +8,7 @@ use serde::Serialize;
 
 /// Beyond these, the summary still counts every value and every entity is still marked.
 const MAX_LISTED: usize = 50_000;
-/// So many values of each field are listed even then.
+/// This many values of each field are listed even then.
 const MIN_LISTED_A_FIELD: usize = 100;
 /// Stands for a whole component or list that another side lacks.
 const PRESENT: &str = "present";

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::archive::{Archive, Block, subject_numbers};
 use super::fields::describe;
 use super::series::Series;
-use super::sight::{Witnesses, bit};
+use super::sight::{EventAudiences, bit};
 
 /// A row starts with its tick, its holder, an entity's generation or a command's entity count, and
 /// the players who know of it.
@@ -103,11 +103,11 @@ impl Feeds {
         }
     }
 
-    /// Notes who was shown the events after the tick `earlier`.
-    pub(super) fn witness(&mut self, witnesses: &Witnesses, earlier: Option<u32>) {
+    /// Notes which players were shown the events after the tick `earlier`.
+    pub(super) fn note_audiences(&mut self, audiences: &EventAudiences, earlier: Option<u32>) {
         for feed in self.all.iter_mut().filter(|feed| feed.kind == Kind::Event) {
             for entry in feed.rows.latest_mut().take_while(|entry| Some(entry.tick) > earlier) {
-                entry.seen_by = witnesses.of(entry.tick, feed.schema.key(), entry.subject);
+                entry.seen_by = audiences.of(entry.tick, feed.schema.key(), entry.subject);
             }
         }
     }

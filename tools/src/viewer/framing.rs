@@ -6,7 +6,7 @@ use super::routes::EntityChoice;
 use super::scene::Bounds;
 use crate::failure::Failure;
 
-/// Bodies have no other look, so this drawing needs no asking for.
+/// Physics bodies have no other picture, so this drawing is shown by default.
 const COLLIDERS: &str = "sim.physics.colliders";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]

@@ -63,7 +63,8 @@ impl Layers {
                 layer.draw(simulation, player, self.camera, &mut block);
             }
             keep(&mut layer.samples, at, &block, BEST_RATIO);
-            // A series keeps its ends whatever they cost, which a drawing is not worth.
+            // A series keeps its first and last samples whatever they cost, but a drawing is not
+            // worth that.
             if layer.samples.values().map(Vec::len).sum::<usize>() > self.share {
                 (layer.has_room, layer.samples) = (false, Series::new(0, None));
             }

@@ -14,7 +14,7 @@ use super::scene::{
     Bounds, FULL_HEALTH, Figure, HEADINGS, Look, Looks, PLAYER_COLOURS, Scene, Shape, tracer_colour,
 };
 use super::shots::{self, AFTERGLOW_TICKS, Shot};
-use super::sight::{Watchers, Witnesses, bit};
+use super::sight::{EventAudiences, PlayerViewers, bit};
 use super::source::{needs_its_game, resume};
 use super::strokes::{Stroke, strokes};
 use super::terrain::{self, BACKDROP, Relief};
@@ -52,7 +52,7 @@ impl Picture {
         player: Option<Player>,
         framing: &Framing,
     ) -> Result<Self, Failure> {
-        let watchers = Watchers::open(&mut playback.simulation, player.into_iter());
+        let player_viewers = PlayerViewers::open(&mut playback.simulation, player.into_iter());
         let mut shots = Vec::new();
         while playback.simulation.tick() < tick {
             playback.step()?;
@@ -62,10 +62,10 @@ impl Picture {
         if let Some((_, cause)) = playback.first_departure {
             return Err(Failure::new(cause));
         }
-        let frames = watchers.take_frames(&mut playback.simulation);
+        let frames = player_viewers.take_frames(&mut playback.simulation);
         if let [frame] = &frames[..] {
-            let witnesses = Witnesses::new(&frames);
-            shots.iter_mut().for_each(|shot| shot.witness(&witnesses));
+            let audiences = EventAudiences::new(&frames);
+            shots.iter_mut().for_each(|shot| shot.note_audiences(&audiences));
             shots.retain(|shot| shot.seen_by & bit(frame.player()) != 0);
         }
         let strokes = draw(&playback.simulation, framing, player)?;
@@ -88,8 +88,8 @@ impl Picture {
         let (mut frames, mut strokes) = (Vec::new(), Vec::new());
         match resume(&state, define) {
             Some(mut simulation) => {
-                let watchers = Watchers::open(&mut simulation, player.into_iter());
-                frames = watchers.take_frames(&mut simulation);
+                let player_viewers = PlayerViewers::open(&mut simulation, player.into_iter());
+                frames = player_viewers.take_frames(&mut simulation);
                 strokes = draw(&simulation, framing, player)?;
             }
             None if player.is_some() => return Err(needs_its_game("--fog")),

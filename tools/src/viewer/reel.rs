@@ -12,7 +12,7 @@ use super::routes::{EntityChoice, Routes};
 use super::scene::{Bounds, Looks, Scene};
 use super::series::{SAMPLE_COST, Series, keep, pack_blocks};
 use super::shots::{self, Shot};
-use super::sight::{self, Watchers, Witnesses};
+use super::sight::{self, EventAudiences, PlayerViewers};
 use super::source::{needs_its_game, resume};
 use super::terrain_changes::TerrainChanges;
 use super::{fields, fog, tracks, triggers};
@@ -40,8 +40,8 @@ pub(crate) struct Reel {
     victory: Value,
     /// Whether some player does not see everything.
     has_sight: bool,
-    watchers: Watchers,
-    /// The last tick on which the watchers' frames were taken.
+    player_viewers: PlayerViewers,
+    /// The last tick on which the players' frames were taken.
     watched: Option<u32>,
     /// The players' teams from each sampled tick on which they have changed.
     teams: Vec<(u32, Vec<u8>)>,
@@ -85,7 +85,7 @@ impl Reel {
             layers: Layers::new(simulation.definition(), framing, share(100), ticks),
             terrain: TerrainChanges::new(share(15)),
             routes: Routes::new(last_tick - simulation.tick(), share(ROUTES_PERCENT)),
-            watchers: Watchers::of_everyone(simulation),
+            player_viewers: PlayerViewers::of_everyone(simulation),
             ..Self::empty(simulation.save()?, framing.camera)
         };
         reel.fogs.step = MIN_FOG_STEP;
@@ -104,10 +104,10 @@ impl Reel {
         match resume(state, define) {
             Some(mut world) => {
                 framing.check(world.definition())?;
-                let watchers = Watchers::of_everyone(&mut world);
-                frames = watchers.take_frames(&mut world);
+                let player_viewers = PlayerViewers::of_everyone(&mut world);
+                frames = player_viewers.take_frames(&mut world);
                 reel.layers = Layers::new(world.definition(), framing, page_bytes / 4 * 3, 0);
-                reel.layers.observe(&world, 0, &watchers.players());
+                reel.layers.observe(&world, 0, &player_viewers.players());
                 reel.routes = Routes::new(0, page_bytes / 100 * ROUTES_PERCENT);
                 if framing.camera.sees_ground() {
                     reel.routes.observe(&world.view());
@@ -130,7 +130,7 @@ impl Reel {
             is_foreign: false,
             victory: Value::Null,
             has_sight: false,
-            watchers: Watchers::default(),
+            player_viewers: PlayerViewers::default(),
             watched: None,
             teams: Vec::new(),
             fog_area: None,
@@ -162,7 +162,7 @@ impl Reel {
             self.shots_fired += 1;
         }
         let at = u64::from(self.last_tick - self.first_tick);
-        self.layers.observe(simulation, at, &self.watchers.players());
+        self.layers.observe(simulation, at, &self.player_viewers.players());
         if self.scenes.wants(at) || self.states.wants(at) || self.fogs.wants(at) {
             // A sample of fields alone needs no frames, which cost about as much again.
             let needs_frames = self.scenes.wants(at) || self.fogs.wants(at);
@@ -185,11 +185,12 @@ impl Reel {
 
     /// Takes each player's frame, and notes who was shown what has happened since the last.
     fn watch(&mut self, simulation: &mut Simulation) -> Vec<Frame> {
-        let frames = self.watchers.take_frames(simulation);
-        let (witnesses, earlier) = (Witnesses::new(&frames), self.watched.replace(self.last_tick));
-        self.feeds.iter_mut().for_each(|feeds| feeds.witness(&witnesses, earlier));
+        let frames = self.player_viewers.take_frames(simulation);
+        let (audiences, earlier) =
+            (EventAudiences::new(&frames), self.watched.replace(self.last_tick));
+        self.feeds.iter_mut().for_each(|feeds| feeds.note_audiences(&audiences, earlier));
         let shots = self.shots.latest_mut().take_while(|shot| Some(shot.tick) > earlier);
-        shots.for_each(|shot| shot.witness(&witnesses));
+        shots.for_each(|shot| shot.note_audiences(&audiences));
         frames
     }
 
@@ -220,7 +221,7 @@ impl Reel {
 
     /// Describes it, and adds its bytes to `archive`, which should then have at most `limit`.
     pub(super) fn pack(mut self, archive: &mut Archive, limit: usize) -> Value {
-        // Play that ends early leaves shots of which nobody was asked.
+        // If play ends early, the last shots have not been checked for visibility.
         let unasked = self.shots.latest_mut().take_while(|shot| Some(shot.tick) > self.watched);
         unasked.for_each(|shot| shot.seen_by = 0);
         let mut reel = json!({

@@ -16,10 +16,12 @@ pub(super) const ROUTE_COLOUR: u32 = 0xffffff;
 const STEPS_A_METRE: f64 = 8.0;
 /// How often units are checked against their routes.
 const CHECK_TICKS: u32 = 4;
-/// A route is found anew when its unit is so far from it, or its end so far from the unit's place.
+/// A route is recomputed when its unit is this far from it, or its end is this far from the unit's
+/// destination.
 const STRAY_METRES: Fixed = fx!(2);
-/// A route takes time by its length, so a page has only so many metres of them for units that were
-/// not asked for. A quarter is there from the start, and the rest comes evenly.
+/// Finding a route takes time in proportion to its length, so a page has only this many metres of
+/// routes for units that were not asked for. A quarter is available from the start, and the rest is
+/// added evenly.
 const PAGE_METRES: f64 = 400_000.0;
 /// What a route costs besides its length, in metres.
 const OVERHEAD_METRES: f64 = 20.0;

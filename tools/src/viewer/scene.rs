@@ -132,7 +132,7 @@ impl Scene {
             project(state, camera, &mut drafts);
         }
         let mut figures = vec![Figure::default(); slots];
-        let watchers = frames.iter().fold(0, |all, frame| all | bit(frame.player()));
+        let player_viewers = frames.iter().fold(0, |all, frame| all | bit(frame.player()));
         let teams = sight::teams(state);
         for (entity, owner) in state.entities() {
             let Draft { figure, look, has_transform, is_placed, .. } =
@@ -143,7 +143,7 @@ impl Scene {
                 figures[entity.index() as usize] = Figure {
                     generation: entity.generation(),
                     look: looks.number(Look { owner: owner.0, ..look }),
-                    hidden_from: watchers & !seen_by,
+                    hidden_from: player_viewers & !seen_by,
                     ..figure
                 };
             }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::archive::{Archive, Block};
 use super::feeds::entity_events;
 use super::series::Series;
-use super::sight::{Witnesses, bit};
+use super::sight::{EventAudiences, bit};
 
 /// How long a shot stays in sight.
 pub(super) const AFTERGLOW_TICKS: u32 = 4;
@@ -28,14 +28,14 @@ pub(super) struct Shot {
     source: Entity,
     /// Its target, if that died on this tick.
     victim: Option<Entity>,
-    /// The players who see it. Call [`witness`](Self::witness) first.
+    /// The players who see it. Call [`note_audiences`](Self::note_audiences) first.
     pub(super) seen_by: u16,
 }
 
 impl Shot {
-    /// Keeps it from the players who were not shown its event, or the death at its end.
-    pub(super) fn witness(&mut self, witnesses: &Witnesses) {
-        let of = |ty: RawType, entity: Entity| witnesses.of(self.tick, ty.key, entity.into());
+    /// Hides it from the players who were not shown its event, or the death at its end.
+    pub(super) fn note_audiences(&mut self, audiences: &EventAudiences) {
+        let of = |ty: RawType, entity: Entity| audiences.of(self.tick, ty.key, entity.into());
         let ty = if self.is_blast { RawType::of::<Landed>() } else { RawType::of::<Fired>() };
         let death = self.victim.map_or(u16::MAX, |victim| of(RawType::of::<Died>(), victim));
         self.seen_by &= of(ty, self.source) & death;

@@ -15,9 +15,9 @@ pub(super) fn bit(player: Player) -> u16 {
 
 /// Open viewers, which gather their players' events between frames.
 #[derive(Default)]
-pub(super) struct Watchers(Vec<(Player, Viewer)>);
+pub(super) struct PlayerViewers(Vec<(Player, Viewer)>);
 
-impl Watchers {
+impl PlayerViewers {
     /// One for each of `players`, or none if the game has no visibility filter.
     pub(super) fn open(simulation: &mut Simulation, players: impl Iterator<Item = Player>) -> Self {
         let entries = simulation.definition().manifest().entries();
@@ -42,10 +42,10 @@ impl Watchers {
     }
 }
 
-/// Who was shown each event of some frames.
-pub(super) struct Witnesses(BTreeMap<(u32, Key, [u32; 2]), u16>);
+/// The players who were shown each event of some frames.
+pub(super) struct EventAudiences(BTreeMap<(u32, Key, [u32; 2]), u16>);
 
-impl Witnesses {
+impl EventAudiences {
     pub(super) fn new(frames: &[Frame]) -> Self {
         let mut all = BTreeMap::new();
         for frame in frames {

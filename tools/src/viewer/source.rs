@@ -140,7 +140,8 @@ impl Playback<'_> {
         }
     }
 
-    /// Tells what a scenario has asked for in vain. Call it when play has ended.
+    /// Prints the warnings about a scenario's entries that had no effect. Call it when play has
+    /// ended.
     pub(crate) fn warn(&self) {
         if let Input::Scenario(loaded) = self.input {
             progress::warn(loaded.warnings(self.simulation.tick()));

@@ -48,7 +48,7 @@ pub(super) fn pack(
         "quantum": quantum,
         "bounds": bounds,
         "looks": looks_as_json.collect::<Value>(),
-        "census": scenes.values().map(|scene| census(scene, looks)).collect::<Value>(),
+        "census": scenes.values().map(|scene| counts_by_owner(scene, looks)).collect::<Value>(),
         "scenesABlock": SCENES_A_BLOCK,
         "blocks": blocks.iter().map(|block| archive.add(block)).collect::<Value>(),
     })
@@ -82,7 +82,7 @@ fn block(scenes: &[&Scene], quantum: f64) -> Vec<u8> {
 }
 
 /// How many figures each owner has besides projectiles, up to the last that has any.
-fn census(scene: &Scene, looks: &Looks) -> Value {
+fn counts_by_owner(scene: &Scene, looks: &Looks) -> Value {
     let mut counts = [0_u32; MAX_PLAYERS + 1];
     for look in scene.present().map(|figure| &looks.all[figure.look as usize]) {
         counts[usize::from(look.owner)] += u32::from(look.shape != Shape::Projectile);

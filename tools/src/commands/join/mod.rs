@@ -124,7 +124,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     if arguments.bundles.ancestors().any(|folder| folder.exists() && !folder.is_dir()) {
         return Err(Failure::in_file(&arguments.bundles, "--bundles needs a folder"));
     }
-    // A match that cannot start is better told here, with its line, than to everyone later.
+    // A match that cannot start is better reported here, with its line, than to everyone later.
     let first = match &arguments.load {
         None => loaded.start()?,
         Some(path) => {

@@ -78,7 +78,7 @@ impl<'a> Play<'a> {
 
     pub(super) fn run(mut self, mut link: RelayLink, save: Option<Destination>) -> Outcome {
         let is_stopped = Arc::new(AtomicBool::new(false));
-        // Only where there is something to do before it ends.
+        // Catch signals only if there is a snapshot to save before exiting.
         for signal in save.iter().flat_map(|_| [SIGINT, SIGTERM]) {
             signal_hook::flag::register(signal, is_stopped.clone()).map_err(Failure::new)?;
         }

@@ -56,7 +56,8 @@ impl<'a> Script<'a> {
         })
     }
 
-    /// Missed orders are left out, as an earlier process may have sent them. What is held returns.
+    /// Missed orders are left out, as an earlier process may have sent them. Held input is sent
+    /// again.
     fn input(&self, tick: u32, player: Player, view: &View<'_>) -> TickInput {
         let missed = self.missed.unwrap_or(0);
         if tick <= missed {

@@ -7,46 +7,49 @@ use std::time::{Duration, Instant};
 /// How long the first job of a call waits for a second thread, and how long later ones do.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LATER_WAIT: Duration = Duration::from_millis(5);
-/// A partner that has a core of its own comes within this. After it the job sleeps, to lend its own.
+/// A partner thread with a core of its own arrives within this time. After it, the job sleeps to
+/// free its core.
 const SPIN: Duration = Duration::from_micros(100);
-/// A call stops pairing after so many jobs had to sleep.
+/// A call stops pairing after this many jobs had to sleep.
 const MOST_SLEEPERS: usize = 3;
-/// So many calls are paired unless the machine is very busy; later ones while that is cheap.
+/// This many calls are paired unless the machine is very busy. Later ones are paired while that is
+/// cheap.
 const FREE_CALLS: usize = 64;
 const MOST_FREE_WAIT: Duration = Duration::from_secs(2);
 
-/// What one run has spent on waiting.
-pub(super) struct Patience {
+/// How long one run has spent waiting.
+pub(super) struct WaitBudget {
     began: Instant,
     calls: AtomicUsize,
     waited_micros: AtomicU64,
 }
 
-impl Patience {
+impl WaitBudget {
     pub(super) fn new() -> Self {
         Self { began: Instant::now(), calls: 0.into(), waited_micros: 0.into() }
     }
 
-    /// A meeting for a call of so many jobs, unless waiting has taken a quarter of the run.
-    pub(super) fn meeting(&self, jobs: usize) -> Option<Meeting<'_>> {
+    /// A rendezvous for a call with this many jobs, unless waiting has taken a quarter of the run.
+    pub(super) fn rendezvous(&self, jobs: usize) -> Option<Rendezvous<'_>> {
         let waited = Duration::from_micros(self.waited_micros.load(Relaxed));
         let is_free = self.calls.fetch_add(1, Relaxed) < FREE_CALLS && waited < MOST_FREE_WAIT;
-        let meeting = Meeting { jobs, arrivals: 0.into(), sleepers: 0.into(), patience: self };
-        (is_free || waited < self.began.elapsed() / 4).then_some(meeting)
+        let rendezvous =
+            Rendezvous { jobs, arrivals: 0.into(), sleepers: 0.into(), wait_budget: self };
+        (is_free || waited < self.began.elapsed() / 4).then_some(rendezvous)
     }
 }
 
 /// The jobs of one call.
-pub(super) struct Meeting<'a> {
+pub(super) struct Rendezvous<'a> {
     jobs: usize,
     arrivals: AtomicUsize,
     sleepers: AtomicUsize,
-    patience: &'a Patience,
+    wait_budget: &'a WaitBudget,
 }
 
-impl Meeting<'_> {
+impl Rendezvous<'_> {
     /// Holds every other job until the next one is about to start.
-    pub(super) fn attend(&self) {
+    pub(super) fn arrive(&self) {
         let place = self.arrivals.fetch_add(1, Relaxed);
         if place % 2 == 1 || place + 1 >= self.jobs || self.sleepers.load(Relaxed) >= MOST_SLEEPERS
         {
@@ -63,6 +66,6 @@ impl Meeting<'_> {
             waited = arrived.elapsed();
         }
         self.sleepers.fetch_add(usize::from(waited >= SPIN), Relaxed);
-        self.patience.waited_micros.fetch_add(waited.as_micros() as u64, Relaxed);
+        self.wait_budget.waited_micros.fetch_add(waited.as_micros() as u64, Relaxed);
     }
 }

@@ -1,4 +1,4 @@
-//! What a match's triggers and scripts have said, and how they stand.
+//! Reports the messages and the state of a match's triggers and scripts.
 
 use std::collections::VecDeque;
 
@@ -159,7 +159,7 @@ pub(crate) fn report_lines(report: &TriggerReport) -> Vec<String> {
 }
 
 /// A line for each trigger that has been cut off by its budget.
-pub(crate) fn runaways(simulation: &Simulation) -> Vec<String> {
+pub(crate) fn budget_faults(simulation: &Simulation) -> Vec<String> {
     let triggers = TriggerReport::of(simulation).into_iter().flat_map(|report| report.triggers);
     triggers.filter(|one| one.faults > 0).map(|one| trigger_line(&one)).collect()
 }
