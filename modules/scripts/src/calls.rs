@@ -1,10 +1,10 @@
-//! Calls a script, so that a call which fails has done nothing.
+//! Calls a script, and undoes the call if it fails.
 
 use samestep_core::{Definition, Setting, Tick, View};
 
+use crate::diagnostics::Failure;
 use crate::host::{Host, Stage};
 use crate::instances::Instance;
-use crate::ledger::Failure;
 use crate::sandbox::{Entry, Stop};
 use crate::state;
 
@@ -12,8 +12,8 @@ pub(crate) const BUDGET_ID: &str = "sim.scripts.budget";
 const BUDGET: Setting<i64> = Setting::new(BUDGET_ID);
 /// A larger world than this gets a larger budget, in proportion.
 const ENTITIES_PER_BUDGET: i64 = 5000;
-/// For a stopped script to say where it was.
-const WHERE_BUDGET: i64 = 1_000_000;
+/// The budget for a stopped script to report where it was.
+const LOCATION_BUDGET: i64 = 1_000_000;
 const CALL_COST: i64 = 1000;
 
 /// The instructions that one callback may run in a tick.
@@ -30,7 +30,7 @@ pub(crate) struct Caller<'a> {
 }
 
 impl Caller<'_> {
-    /// Makes calls one after another. If one fails, the world and the script are left as it left them.
+    /// Makes calls one after another. If one fails, its changes to the world and the script stay.
     pub(crate) fn call(
         &mut self,
         tick: &mut Tick<'_>,
@@ -55,10 +55,12 @@ impl Caller<'_> {
             Err(Stop::Trapped(cause)) => cause,
         };
         host.stage = Stage::Loading;
-        let told =
-            machine.call(Entry::Where, Vec::new(), &mut { WHERE_BUDGET }, &mut |request, fuel| {
-                host.answer(request, fuel)
-            });
+        let told = machine.call(
+            Entry::Where,
+            Vec::new(),
+            &mut { LOCATION_BUDGET },
+            &mut |request, fuel| host.answer(request, fuel),
+        );
         let place = if let Err(Stop::Failed { place, .. }) = told { place } else { String::new() };
         if has_overrun && !place.is_empty() {
             // A script knows only the last place that it has noted, such as a call.
@@ -67,7 +69,8 @@ impl Caller<'_> {
         Err(Failure { place, message })
     }
 
-    /// [`call`](Self::call), undone in the world and in the script if it fails. That is paid for too.
+    /// [`call`](Self::call), undone in the world and in the script if it fails. Undoing is charged
+    /// to the budget too.
     pub(crate) fn attempt(
         &mut self,
         tick: &mut Tick<'_>,
@@ -86,7 +89,7 @@ impl Caller<'_> {
             return Ok(());
         };
         let instance = &mut self.instances[script];
-        *fuel -= WHERE_BUDGET + instance.machine.image_words() as i64;
+        *fuel -= LOCATION_BUDGET + instance.machine.image_words() as i64;
         instance
             .machine
             .rewind(state::image(tick, script), earlier)

@@ -1,23 +1,25 @@
-//! One tick of scripts: whom it concerns, and what each may spend.
+//! Runs one tick of scripts: calls the callbacks whose events have happened, and enforces their
+//! budgets.
 
 use samestep_core::Tick;
 use samestep_scenario::Victory;
 
 use crate::calls::{Caller, budget};
-use crate::happenings::{Happenings, Round};
+use crate::diagnostics::{self, Failure};
 use crate::host::Stage;
 use crate::instances::{Continuity, Instances, instantiate};
-use crate::ledger::{self, Failure};
 use crate::sandbox::Entry;
 use crate::state::{self, Awaited, Watch, all, edit};
+use crate::tick_events::{Round, TickEvents};
 
-/// All callbacks together get so many budgets in a tick.
+/// All callbacks together get this many budgets in a tick.
 const SHARED_BUDGETS: i64 = 4;
-/// When those are spent, each still gets this part of one, so that small ones are not blamed.
-const ASSURED_SHARE: i64 = 100;
-/// When so many are spent, the tick's other callbacks do not run.
+/// When those are spent, each callback still gets one budget divided by this, so that a cheap one
+/// never faults.
+const MIN_SHARE_DIVISOR: i64 = 100;
+/// When this many are spent, the tick's other callbacks do not run.
 const MOST_BUDGETS: i64 = 8;
-/// For each event that is looked at for a callback.
+/// The cost of each event that is examined for a callback.
 const EVENT_COST: i64 = 50;
 
 pub(crate) fn run(tick: &mut Tick<'_>) {
@@ -26,8 +28,8 @@ pub(crate) fn run(tick: &mut Tick<'_>) {
     }
     let mut cache = tick.cache_mut::<Instances>();
     let Instances { game, all: instances } = &mut *cache;
-    let happenings = Happenings::gather(tick, game);
-    if all::<Watch>(tick).iter().all(|it| happenings.candidates(tick, game, it, Round::First) == 0)
+    let tick_events = TickEvents::gather(tick, game);
+    if all::<Watch>(tick).iter().all(|it| tick_events.candidates(tick, game, it, Round::First) == 0)
     {
         return;
     }
@@ -39,15 +41,15 @@ pub(crate) fn run(tick: &mut Tick<'_>) {
         },
     };
     if !tick.cache::<Continuity>().0 {
-        instances.iter_mut().for_each(|instance| instance.fall_behind());
+        instances.iter_mut().for_each(|instance| instance.mark_stale());
     }
     let mut caller = Caller { game, instances, stage: Stage::Playing, log: Vec::new() };
-    // Storage is taken from each script once, after all its calls. If that fails, nobody knows
-    // which call spoilt it, so the tick's calls are made again, with the storage taken after each.
-    if tick.attempt(|tick| Dispatcher::new(&mut caller, &happenings, false).run(tick)).is_err() {
-        caller.instances.iter_mut().for_each(|instance| instance.fall_behind());
+    // Storage is read from each script once, after all its calls. If that fails, the call at fault
+    // is unknown, so the tick's calls are repeated with the storage read after each.
+    if tick.attempt(|tick| Dispatcher::new(&mut caller, &tick_events, false).run(tick)).is_err() {
+        caller.instances.iter_mut().for_each(|instance| instance.mark_stale());
         caller.log.clear();
-        Dispatcher::new(&mut caller, &happenings, true).run(tick).ok();
+        Dispatcher::new(&mut caller, &tick_events, true).run(tick).ok();
     }
     caller.save(tick);
     tick.cache_mut::<Continuity>().0 = true;
@@ -55,7 +57,7 @@ pub(crate) fn run(tick: &mut Tick<'_>) {
 
 struct Dispatcher<'a, 'c> {
     caller: &'a mut Caller<'c>,
-    happenings: &'a Happenings,
+    tick_events: &'a TickEvents,
     stores_after_each: bool,
     spent: i64,
     /// A bit for each script whose storage may have changed since it was taken.
@@ -65,10 +67,10 @@ struct Dispatcher<'a, 'c> {
 impl<'a, 'c> Dispatcher<'a, 'c> {
     fn new(
         caller: &'a mut Caller<'c>,
-        happenings: &'a Happenings,
+        tick_events: &'a TickEvents,
         stores_after_each: bool,
     ) -> Self {
-        Self { caller, happenings, stores_after_each, spent: 0, unstored: 0 }
+        Self { caller, tick_events, stores_after_each, spent: 0, unstored: 0 }
     }
 
     /// Watches that are added meanwhile wait for the next tick.
@@ -81,7 +83,7 @@ impl<'a, 'c> Dispatcher<'a, 'c> {
                     Watch::position(tick, serial).filter(|_| self.spent < budget * MOST_BUDGETS)
                 {
                     let allowance = (budget * SHARED_BUDGETS - self.spent)
-                        .clamp(budget / ASSURED_SHARE, budget);
+                        .clamp(budget / MIN_SHARE_DIVISOR, budget);
                     let watch = all::<Watch>(tick)[place];
                     self.take_turn(tick, &watch, round, allowance);
                 }
@@ -94,9 +96,9 @@ impl<'a, 'c> Dispatcher<'a, 'c> {
             self.caller.call(tick, script, vec![(Entry::Store, Vec::new())], &mut fuel)?;
             let site =
                 state::site(tick, &format!("{}: storage", self.caller.instances[script].name));
-            ledger::note_work(tick, site, 1, (budget - fuel) as u64);
+            diagnostics::note_work(tick, site, 1, (budget - fuel) as u64);
         }
-        ledger::write_log(tick, &mut self.caller.log);
+        diagnostics::write_log(tick, &mut self.caller.log);
         Ok(())
     }
 
@@ -105,9 +107,9 @@ impl<'a, 'c> Dispatcher<'a, 'c> {
         let (game, script) = (self.caller.game, usize::from(watch.script));
         let (mut fuel, mut calls, mut first_failure) = (allowance, 0, None);
         let stores = self.caller.instances[script].machine.has(Entry::Store);
-        for nth in 0..self.happenings.candidates(tick, game, watch, round) {
+        for nth in 0..self.tick_events.candidates(tick, game, watch, round) {
             self.spent += EVENT_COST * i64::from(!watch.is_of_region());
-            let Some(argument) = self.happenings.argument(tick, game, watch, (round, nth)) else {
+            let Some(argument) = self.tick_events.argument(tick, game, watch, (round, nth)) else {
                 continue;
             };
             let mut entries = vec![(Entry::Callback(watch.callback), argument)];
@@ -132,12 +134,12 @@ impl<'a, 'c> Dispatcher<'a, 'c> {
             return;
         }
         self.spent += allowance - fuel;
-        ledger::write_log(tick, &mut self.caller.log);
-        ledger::note_work(tick, watch.site, calls, (allowance - fuel) as u64);
+        diagnostics::write_log(tick, &mut self.caller.log);
+        diagnostics::note_work(tick, watch.site, calls, (allowance - fuel) as u64);
         if let Some(failure) =
             first_failure.filter(|_| watch.fault_ticks[0] != tick.tick().saturating_add(1))
         {
-            ledger::note_fault(tick, watch, &failure);
+            diagnostics::note_fault(tick, watch, &failure);
         }
     }
 }

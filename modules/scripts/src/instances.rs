@@ -1,4 +1,4 @@
-//! Each world's running scripts. They are caches: the images in the state are what counts.
+//! Each world's running scripts. They are only caches of the images in the state.
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
@@ -17,12 +17,12 @@ const MEMORY: Setting<i64> = Setting::new(MEMORY_ID);
 pub(crate) struct Translations(Mutex<Vec<Arc<Module>>>);
 
 /// Those that any game of this process still holds, since `check` defines a game on every tick.
-static LIVING: Mutex<Vec<Weak<Module>>> = Mutex::new(Vec::new());
+static LIVE_MODULES: Mutex<Vec<Weak<Module>>> = Mutex::new(Vec::new());
 
 fn translated(game: &Definition, bytes: &[u8]) -> Result<Arc<Module>, String> {
     const KEPT: usize = 8;
     let shared = game.extension::<Translations>().ok_or("this game has not installed scripts")?;
-    let living = || LIVING.lock().unwrap_or_else(PoisonError::into_inner);
+    let living = || LIVE_MODULES.lock().unwrap_or_else(PoisonError::into_inner);
     living().retain(|module| module.strong_count() > 0);
     let found = living().iter().filter_map(Weak::upgrade).find(|module| module.bytes == bytes);
     let module = match found {
@@ -45,7 +45,7 @@ pub(crate) struct Instance {
     pub(crate) name: String,
     pub(crate) module: Arc<Module>,
     pub(crate) machine: Machine,
-    /// Whether the machine is as the state's image, followed by its own calls since.
+    /// Whether the machine equals the state's image plus its own calls since.
     is_current: bool,
 }
 
@@ -86,13 +86,13 @@ impl Instance {
         Ok(())
     }
 
-    /// Has it load the state's image before its next call.
-    pub(crate) fn fall_behind(&mut self) {
+    /// Marks it as stale, so that it loads the state's image before its next call.
+    pub(crate) fn mark_stale(&mut self) {
         self.is_current = false;
     }
 
-    /// Takes it as it is, at the start of a match.
-    pub(crate) fn lead(&mut self) {
+    /// Marks it as current, at the start of a match.
+    pub(crate) fn mark_current(&mut self) {
         self.is_current = true;
     }
 

@@ -7,11 +7,10 @@
 #![deny(clippy::float_arithmetic)]
 
 mod calls;
+mod diagnostics;
 mod dispatch;
-mod happenings;
 mod host;
 mod instances;
-mod ledger;
 mod limits;
 mod permissions;
 mod regions;
@@ -20,6 +19,7 @@ mod sandbox;
 mod scenario;
 mod starting;
 mod state;
+mod tick_events;
 mod wire;
 
 use samestep_core::{Builder, Phase, System};
@@ -38,7 +38,7 @@ pub use crate::starting::{Rescripted, have_same_scripts, migrate_scripts};
 
 const REVISION: u32 = 1;
 
-/// Adds the module `sim.scripts`, and that for triggers, unless the game has them. Its scenarios
+/// Adds the module `sim.scripts` and the triggers module, unless the game has them. Its scenarios
 /// [can then have](samestep_scenario::Scenario::use_modules_of) the key `scripts`.
 ///
 /// Scripts run just before triggers, as the system `sim.scripts.run`, so they see the events of the

@@ -10,7 +10,7 @@ pub(crate) const MAX_TABLE_ENTRIES: usize = 1 << 16;
 /// its stack out of reach, so that no result depends on how it lays a frame out.
 pub(crate) const MAX_FRAME_VALUES: u32 = 4096;
 pub(crate) const MAX_CALL_DEPTH: usize = 4096;
-/// Of all scripts together.
+/// The memory of all scripts together.
 pub(crate) const MAX_MEMORY_BYTES: usize = 192 << 20;
 /// A request to the host, and the records in one answer.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 2 << 20;

@@ -13,7 +13,7 @@ const COMMAND: &str = "script-command";
 struct Permissions(BTreeSet<(&'static str, String)>);
 
 /// Lets scripts write the components, singletons and lists, and emit the events, whose IDs match
-/// `pattern`: an ID, or the start of some followed by `*`.
+/// `pattern`: an ID, or a prefix followed by `*`.
 ///
 /// A script may then store any valid value, so the game's systems must cope with it. A `*` matches
 /// none of the library's types; name those that are wanted, such as `sim.transform`.
@@ -24,8 +24,8 @@ pub fn allow_script_writes(game: &mut Builder, pattern: &str) {
     allow(game, WRITE, pattern);
 }
 
-/// Lets scripts give, for any player, the commands whose IDs match `pattern`: an ID, or the start
-/// of some followed by `*`.
+/// Lets scripts submit, for any player, the commands whose IDs match `pattern`: an ID, or a prefix
+/// followed by `*`.
 pub fn allow_script_commands(game: &mut Builder, pattern: &str) {
     allow(game, COMMAND, pattern);
 }

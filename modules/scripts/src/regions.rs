@@ -22,7 +22,7 @@ pub(crate) fn contains(area: Area, point: Vector2) -> bool {
 pub(crate) struct Move {
     pub(crate) unit: Entity,
     path: Segment,
-    /// False if it has been put there, and has passed nothing on its way.
+    /// False if it was teleported, and so crossed no region on its way.
     has_walked: bool,
 }
 

@@ -1,10 +1,10 @@
-//! How a match's scripts stand, by name.
+//! The state of a match's scripts, by name.
 
 use samestep_core::{Comparison, Kind, Record, SavedSnapshot, Setup, Subject, View};
 
 use crate::state::{self, Code, Incident, LogLine, Site, Stored, Word, unpadded};
 
-/// How the scripts of a match stand.
+/// The state of a match's scripts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ScriptReport {
@@ -24,7 +24,7 @@ pub struct CallbackProfile {
     pub place: String,
     /// How often it has been called.
     pub calls: u64,
-    /// In all.
+    /// The instructions that it has run in total.
     pub instructions: u64,
     /// The most that it has taken in one tick.
     pub most_instructions: u64,
@@ -38,11 +38,11 @@ pub struct CallbackProfile {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ScriptFault {
-    /// When.
+    /// The tick on which it failed.
     pub tick: u32,
     /// The file and the line, or where the callback was registered if the script cannot say.
     pub place: String,
-    /// Why.
+    /// The error message.
     pub message: String,
 }
 
@@ -118,7 +118,7 @@ impl std::fmt::Display for ScriptFault {
 }
 
 impl CallbackProfile {
-    /// All but its place, in words.
+    /// Its figures as text, without its place.
     pub fn work(&self) -> String {
         let Self { calls, instructions, most_instructions: most, faults, .. } = self;
         let mut text =
@@ -139,7 +139,7 @@ fn has_scripts(setup: &Setup) -> bool {
     !setup.part_bytes(Code::KEY).is_empty()
 }
 
-/// What scripts logged in the tick that ran last, and their faults, a line each.
+/// What scripts logged in the last tick, and their faults, one on each line.
 pub fn script_log(view: &View<'_>) -> Vec<String> {
     if !has_scripts(view.setup()) {
         return Vec::new();

@@ -28,8 +28,8 @@ fn put(setup: &mut Setup, game: &Definition, scripts: &[(&str, &[u8])]) -> Resul
     instantiate(game, &changed).map(|_| *setup = changed)
 }
 
-/// Makes WebAssembly modules the scripts of a match, in this order. Each has a name, under which
-/// its storage is kept. If one is refused, the set-up stays as it was.
+/// Sets a match's scripts from WebAssembly modules, in this order. Each has a name, under which its
+/// storage is kept. If one is refused, the set-up is unchanged.
 pub fn set_scripts(
     setup: &mut Setup,
     game: &Definition,

@@ -11,9 +11,10 @@ use crate::state::{
     self, Awaited, Code, Extent, Incident, Site, TimerName, Watch, Word, all, edit,
 };
 use crate::wire::Value;
-use crate::{dispatch, ledger, regions};
+use crate::{diagnostics, dispatch, regions};
 
-/// Starting a script includes compiling it, so a top level gets so many budgets, and at least the minimum.
+/// Starting a script includes compiling it, so a top level gets this many budgets, and at least the
+/// minimum.
 const TOP_LEVEL_BUDGETS: i64 = 10;
 const MIN_TOP_LEVEL_BUDGET: i64 = 500_000_000;
 
@@ -23,7 +24,7 @@ pub(crate) fn start(tick: &mut Tick<'_>) {
         let stage = Stage::TopLevel { is_migrating: false };
         let mut caller = Caller { game: &game, instances: &mut instances, stage, log: Vec::new() };
         run_top_levels(tick, &mut caller)?;
-        ledger::write_log(tick, &mut caller.log);
+        diagnostics::write_log(tick, &mut caller.log);
         Ok(instances)
     });
     match started {
@@ -52,8 +53,8 @@ fn run_top_levels(tick: &mut Tick<'_>, caller: &mut Caller<'_>) -> Result<(), Re
         let ran = caller.call(tick, script, calls.into(), &mut fuel);
         ran.map_err(|failure| (script, failure.describe(&name)))?;
         let site = state::site(tick, &format!("{name}: top level"));
-        ledger::note_work(tick, site, 1, (budget - fuel) as u64);
-        caller.instances[script].lead();
+        diagnostics::note_work(tick, site, 1, (budget - fuel) as u64);
+        caller.instances[script].mark_current();
         caller.instances[script].save(tick, script);
     }
     Ok(())
@@ -73,8 +74,8 @@ pub fn have_same_scripts(a: &Setup, b: &Setup) -> bool {
     a.part_bytes(Code::KEY) == b.part_bytes(Code::KEY)
 }
 
-/// Gives a saved match the scripts of `setup`. Of the old scripts' state only their storage is
-/// kept. Each top level runs again, and then each `onLoad`. If one fails, its cause is returned.
+/// Replaces a saved match's scripts with those of `setup`. Only the old scripts' storage is kept.
+/// Each script's top level runs again, and then each `onLoad`. If one fails, its cause is returned.
 ///
 /// Storage goes to the script of the same name, or else to a new one in the same place of the list.
 pub fn migrate_scripts(snapshot: &Snapshot, setup: &Setup) -> Result<Rescripted, String> {

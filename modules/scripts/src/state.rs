@@ -134,7 +134,7 @@ pub(crate) fn edit<'a, T: Record>(tick: &'a mut Tick<'_>) -> ListMut<'a, T> {
     tick.list_mut(Subject::World).expect("the world always has its lists")
 }
 
-/// Each script's name and module; `None` if the part is unsound.
+/// Each script's name and module; `None` if the part is malformed.
 pub(crate) fn code(setup: &Setup) -> Option<Vec<(&str, &[u8])>> {
     let mut reader = Reader(setup.part_bytes(Code::KEY));
     std::iter::from_fn(|| (!reader.0.is_empty()).then(|| reader.text().zip(reader.bytes())))

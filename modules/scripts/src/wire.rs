@@ -69,7 +69,7 @@ pub(crate) fn put_bytes(bytes: &[u8], out: &mut Vec<u8>) {
     out.extend(bytes);
 }
 
-/// The values that lie one after another in `bytes`; `None` if they are unsound.
+/// The values that lie one after another in `bytes`; `None` if they are malformed.
 pub(crate) fn decode(bytes: &[u8]) -> Option<Vec<Value<'_>>> {
     let mut reader = Reader(bytes);
     std::iter::from_fn(|| (!reader.0.is_empty()).then(|| reader.value(MAX_VALUE_DEPTH))).collect()

@@ -1,4 +1,4 @@
-//! A script's own affairs: its callbacks, storage, log and failures.
+//! Operations on a script itself: its callbacks, storage, log and failures.
 
 use samestep_core::{Kind, Stream};
 use samestep_scenario::Vocabulary;
@@ -59,7 +59,7 @@ fn watch(host: &mut Host<'_, '_>, [callback, kind, what, options]: Arguments<'_>
         ..Watch::default()
     };
     let place = place.given().map_or(Ok(""), Value::text)?;
-    if !aim(host, &mut watch, name(kind)?, what)? {
+    if !set_awaited(host, &mut watch, name(kind)?, what)? {
         return give(());
     }
     let watches = all::<Watch>(host.tick);
@@ -84,8 +84,8 @@ fn watch(host: &mut Host<'_, '_>, [callback, kind, what, options]: Arguments<'_>
     give(Value::Whole(watch.serial as i64))
 }
 
-/// Says what the watch waits for. Returns whether that can still happen.
-fn aim(
+/// Sets what the watch waits for. Returns whether that can still happen.
+fn set_awaited(
     host: &mut Host<'_, '_>,
     watch: &mut Watch,
     kind: &str,

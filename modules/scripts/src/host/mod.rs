@@ -42,7 +42,7 @@ pub(crate) struct Host<'a, 'w> {
     pub(crate) name: &'a str,
     pub(crate) module: &'a Module,
     pub(crate) stage: Stage,
-    /// It outlives a call that is undone, whose author needs it most.
+    /// The log survives a call that is undone, since that is when its author needs it most.
     pub(crate) log: &'a mut Vec<String>,
     pub(crate) fuel: i64,
 }

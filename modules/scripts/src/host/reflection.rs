@@ -13,7 +13,7 @@ use crate::limits::{MAX_MESSAGE_BYTES, STEP};
 use crate::permissions::{may_script_command, may_script_write};
 use crate::wire::Value;
 
-/// For each byte of a record that is read or written.
+/// The cost of each byte of a record that is read or written.
 const FIELD_BYTE_COST: usize = 8;
 
 pub(super) const OPERATIONS: &[Operation] = &[
@@ -133,7 +133,7 @@ fn get(host: &mut Host<'_, '_>, [entities, id, path, _]: Arguments<'_>) -> Answe
     give_each(entities, entities.entities()?.into_iter().map(|entity| value(entity).into()))
 }
 
-/// It writes nothing unless all of the values are sound.
+/// It writes nothing unless all of the values are valid.
 fn set(host: &mut Host<'_, '_>, [entities, id, values, _]: Arguments<'_>, adds: bool) -> Answer {
     let (schema, entities) = (writable(host, Kind::Component, id)?, entities.entities()?);
     if matches!(values, Value::List(each) if each.len() != entities.len()) {

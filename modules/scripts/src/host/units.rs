@@ -128,7 +128,7 @@ fn spawn(host: &mut Host<'_, '_>, [count, unit_type, owner, at]: Arguments<'_>) 
     };
     host.spend_each(passed.min(host.tick.entity_count()), STEP)?;
     if units.len() < count as usize {
-        // It may have searched the whole map. That leaves little for more, but is no fault.
+        // It may have searched the whole map. That uses up much of the budget, but is not a fault.
         host.fuel -= (cells as i64 * STEP as i64).min(host.fuel / 2);
     }
     units.sort_unstable();

@@ -29,7 +29,7 @@ pub(crate) enum Entry {
 pub(crate) enum Stop {
     OverBudget,
     Trapped(String),
-    /// The script said so. `place` may be empty.
+    /// The script reported a failure. `place` may be empty.
     Failed {
         message: String,
         place: String,
@@ -235,7 +235,7 @@ impl Machine {
         self.globals.len() + self.memory.data_size(&self.store) / 8
     }
 
-    /// `image` has [so many words](Self::image_words).
+    /// `image` must have [this many words](Self::image_words).
     pub(crate) fn save(&mut self, image: &mut [u64]) {
         let (globals, memory) = image.split_at_mut(self.globals.len());
         globals.iter_mut().zip(&self.globals).for_each(|(word, &global)| *word = self.get(global));
@@ -276,7 +276,7 @@ impl Machine {
     }
 }
 
-/// The words are ours, since they become state.
+/// The messages are our own, not the interpreter's, since they become state.
 fn trapped(code: Option<TrapCode>) -> Stop {
     let cause = match code {
         Some(TrapCode::StackOverflow) => "calls are nested too deeply",

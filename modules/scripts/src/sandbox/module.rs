@@ -1,4 +1,4 @@
-//! From a file that nobody has vouched for to a module that can run.
+//! Turns an untrusted file into a module that can run.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -11,7 +11,7 @@ use crate::wire::Value;
 
 /// What has happened besides events.
 #[derive(Default)]
-pub(crate) struct Happenings {
+pub(crate) struct TickEvents {
     moves: Vec<Move>,
     departures: Vec<Player>,
 }
@@ -23,7 +23,7 @@ pub(crate) enum Round {
     Passers,
 }
 
-impl Happenings {
+impl TickEvents {
     pub(crate) fn gather(tick: &mut Tick<'_>, game: &Definition) -> Self {
         let away = tick.players().filter(|&player| tick.presence(player) != Presence::PRESENT);
         let now = away.fold(0, |bits, player| bits | 1 << player.0);
@@ -123,7 +123,7 @@ fn event_type(game: &Definition, watch: &Watch) -> Option<RawType> {
         .map(|schema| RawType { key: schema.key(), size: schema.size() })
 }
 
-/// By doubling and halving, as each of thousands of waits may ask.
+/// Uses an exponential and then a binary search, since each of thousands of waits may ask.
 fn count_events(view: &View<'_>, ty: RawType) -> usize {
     let has = |count: usize| view.event_bytes(ty, count - 1).is_ok();
     let top = (0..31).map(|power| 1 << power).take_while(|&count| has(count)).last().unwrap_or(0);

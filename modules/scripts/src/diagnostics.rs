@@ -5,7 +5,7 @@ use samestep_core::{Subject, Tick};
 use crate::limits::KEPT_FAULTS;
 use crate::state::{Incident, LogLine, Site, Watch, all, edit, padded, unpadded};
 
-/// Three faults, of which the first and the last are fewer ticks apart than this, disable a callback.
+/// A callback is disabled if it has three faults within fewer than this many ticks.
 const FAULT_WINDOW_TICKS: u32 = 200;
 
 /// Why a call was undone.
