@@ -33,7 +33,8 @@ record! {
         pub restitution: Fixed,
         /// A bit for each layer that it is in.
         pub layers: u32 = 1,
-        /// The layers that it meets. Two colliders meet only if each has a layer of the other here.
+        /// The layers that it collides with. Two colliders collide only if each has one of the
+        /// other's layers here.
         pub collides_with: u32 = u32::MAX,
         /// A sensor stops nothing, and reports what enters and leaves it.
         pub is_sensor: Bool,
@@ -43,19 +44,19 @@ record! {
         pub spare: [u8; 6],
     }
 
-    /// Makes an entity move. Its collider's shape says how the mass is spread.
+    /// Makes an entity move. Its collider's shape determines its inertia.
     pub struct Body = "sim.physics.body" {
-        /// Of its centre of mass, in metres a second.
+        /// The velocity of its centre of mass, in metres per second.
         pub velocity: Vector,
-        /// About the world's axes, in radians a second.
+        /// The angular velocity about the world's axes, in radians per second.
         pub angular_velocity: Vector,
-        /// In newtons, at its centre of mass. It acts for one tick and is then cleared.
+        /// A force in newtons, at its centre of mass. It acts for one tick and is then cleared.
         pub force: Vector,
-        /// In newton metres. It acts for one tick and is then cleared.
+        /// A torque in newton metres. It acts for one tick and is then cleared.
         pub torque: Vector,
         /// In kilograms, from 0.001 to 1,000,000.
         pub mass: Fixed = fx!(1),
-        /// How much of gravity it feels.
+        /// The factor by which gravity is multiplied for this body.
         pub gravity_scale: Fixed = fx!(1),
         /// Its speed falls by a factor of e in 1 / `linear_damping` seconds.
         pub linear_damping: Fixed,
@@ -83,14 +84,14 @@ impl Collider {
         Self { is_sensor: Bool::TRUE, ..Self::new(shape) }
     }
 
-    /// Whether the layers of the two let them meet.
+    /// Whether the layers of the two colliders let them collide.
     pub fn meets(&self, other: &Self) -> bool {
         self.layers & other.collides_with != 0 && other.layers & self.collides_with != 0
     }
 }
 
 impl Body {
-    /// A dynamic body of so many kilograms.
+    /// A dynamic body with this mass, in kilograms.
     pub fn dynamic(mass: Fixed) -> Self {
         Self { mass, ..Self::default() }
     }

@@ -1,4 +1,4 @@
-//! What physics tells the game.
+//! The events that physics emits.
 
 use samestep_core::math::{Fixed, Vector};
 use samestep_core::{Audience, Builder, Entity, record};
@@ -10,7 +10,7 @@ record! {
     pub struct ContactBegan = "sim.physics.contact_began" {
         /// What it touches.
         pub other: Entity,
-        /// Where, in the world.
+        /// The point of contact, in world space.
         pub point: Vector,
         /// The direction in which `other` pushes it.
         pub normal: Vector,
@@ -36,8 +36,8 @@ record! {
         pub other: Entity,
     }
 
-    /// A value of the subject is out of range. Physics leaves the entity out until it is changed,
-    /// unless it is only too fast: then it is slowed to the limit.
+    /// A value of the subject is out of range. Physics ignores the entity until it is changed. If
+    /// it is only too fast, it is slowed to the limit instead.
     pub struct OutOfRange = "sim.physics.out_of_range" {
         /// Which value.
         pub limit: Limit,

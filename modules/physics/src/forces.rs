@@ -1,6 +1,6 @@
 //! Pushing bodies, and asking how they move.
 //!
-//! A call that changes a body wakes it, as any write does. One for an entity that has no dynamic
+//! A call that changes a body wakes it, as any write does. A call for an entity that has no dynamic
 //! body does nothing.
 
 use samestep_core::math::{Transform, Vector};
@@ -26,15 +26,15 @@ pub fn gravity(view: &View<'_>) -> Vector {
     Vector::new(x, y, z)
 }
 
-/// How a body's mass is spread, for each kilogram and in its own axes.
+/// A body's mass distribution, per kilogram and in its own axes.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Spread {
+pub(crate) struct MassDistribution {
     pub(crate) center: V,
     inertia: [V; 3],
     inverse: [V; 3],
 }
 
-impl Spread {
+impl MassDistribution {
     pub(crate) fn of(geometry: &Geometry, shape: &Shape) -> Self {
         if shape.is_static_only() {
             return Self::default();
@@ -58,13 +58,13 @@ impl Spread {
     }
 }
 
-/// A body without a sound collider turns as the default sphere does.
-fn spread(view: &View<'_>, entity: Entity) -> (Spread, Placement) {
+/// A body without a valid collider turns as the default sphere does.
+fn spread(view: &View<'_>, entity: Entity) -> (MassDistribution, Placement) {
     let geometry = Geometry::of(view);
     let shape = view.get::<Collider>(entity).map(|collider| collider.shape);
     let shape = shape.filter(|shape| geometry.check(shape).is_ok()).unwrap_or_default();
     let at = view.get::<Transform>(entity).copied().unwrap_or_default();
-    (Spread::of(&geometry, &shape), Placement::new(at.position, at.rotation.normalized()))
+    (MassDistribution::of(&geometry, &shape), Placement::new(at.position, at.rotation.normalized()))
 }
 
 /// From the centre of mass to `point`.
@@ -93,7 +93,7 @@ pub fn velocity_at(view: &View<'_>, entity: Entity, point: Vector) -> Vector {
     }
 }
 
-/// Strikes a body at its centre of mass, in newton seconds.
+/// Applies an impulse at a body's centre of mass, in newton seconds.
 pub fn apply_impulse(tick: &mut Tick<'_>, entity: Entity, impulse: Vector) {
     change(tick, entity, |body| {
         let free = body.lock_position.map(|lock| i32::from(!lock.get()));
@@ -102,7 +102,7 @@ pub fn apply_impulse(tick: &mut Tick<'_>, entity: Entity, impulse: Vector) {
     });
 }
 
-/// Sets a body spinning, in newton metre seconds about the world's axes.
+/// Applies an angular impulse, in newton metre seconds about the world's axes.
 pub fn apply_angular_impulse(tick: &mut Tick<'_>, entity: Entity, impulse: Vector) {
     let (spread, at) = spread(tick, entity);
     change(tick, entity, |body| {
@@ -112,7 +112,7 @@ pub fn apply_angular_impulse(tick: &mut Tick<'_>, entity: Entity, impulse: Vecto
     });
 }
 
-/// Strikes a body at a point in the world.
+/// Applies an impulse at a point in world space.
 pub fn apply_impulse_at(tick: &mut Tick<'_>, entity: Entity, impulse: Vector, point: Vector) {
     apply_angular_impulse(tick, entity, arm(tick, entity, point).cross(impulse));
     apply_impulse(tick, entity, impulse);
@@ -126,8 +126,8 @@ pub fn apply_force_at(tick: &mut Tick<'_>, entity: Entity, force: Vector, point:
     });
 }
 
-/// Gives a body the velocities that take it to `target` in one tick. A kinematic body that is moved
-/// so carries and pushes others, which one whose transform is written does not.
+/// Sets the velocities that take a body to `target` in one tick. A kinematic body that is moved
+/// this way carries and pushes others. One that is moved by writing its transform does not.
 pub fn move_to(tick: &mut Tick<'_>, entity: Entity, target: Placement) {
     let ((spread, at), rate) = (spread(tick, entity), tick.tick_rate() as i32);
     let (rotation, center) = (target.rotation.normalized(), Vector::from(spread.center));

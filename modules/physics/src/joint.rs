@@ -4,18 +4,20 @@ use samestep_core::math::{Fixed, Quaternion, Transform, Vector};
 use samestep_core::{Bool, Entity, View, enumeration, fx, record};
 
 enumeration! {
-    /// What a joint leaves free. Its limits, spring and motor act on that.
+    /// The kind of a joint, by the motion that it leaves free. Its limits, spring and motor act on
+    /// that motion.
     pub struct JointKind: u8 {
-        /// Nothing. A spring makes the whole joint soft.
+        /// No motion is free. A spring makes the whole joint soft.
         FIXED = 0,
-        /// All turning. The limits are on the twist about the axis, and `max_swing` bounds the rest.
+        /// All rotation is free. The limits are on the twist about the axis, and `max_swing` bounds
+        /// the rest.
         BALL = 1,
-        /// The angle about the axis.
+        /// Rotation about the axis is free.
         HINGE = 2,
-        /// The travel along the axis.
+        /// Travel along the axis is free.
         SLIDER = 3,
-        /// All but the distance between the anchors, which is `target`. With limits, a spring or a
-        /// motor, those decide the distance instead.
+        /// Everything is free but the distance between the anchors, which is `target`. With limits,
+        /// a spring or a motor, those decide the distance instead.
         DISTANCE = 4,
     }
 }
@@ -29,9 +31,9 @@ record! {
         pub a: Entity,
         /// The second body, or null for the world.
         pub b: Entity,
-        /// Where it holds `a`, in the axes of `a` and from its position.
+        /// The anchor on `a`, in the axes of `a` and relative to its position.
         pub anchor_a: Vector,
-        /// Where it holds `b`, likewise.
+        /// The anchor on `b`, in the same way.
         pub anchor_b: Vector,
         /// The joint's axes in those of `a`. X is the axis of a hinge, a slider or a twist.
         pub frame_a: Quaternion,
@@ -39,23 +41,23 @@ record! {
         pub frame_b: Quaternion,
         /// The lowest angle, travel or distance, if it has limits.
         pub min: Fixed,
-        /// The highest.
+        /// The highest angle, travel or distance, if it has limits.
         pub max: Fixed,
         /// How far a ball joint's two axes may part, in radians. Zero is no limit.
         pub max_swing: Fixed,
         /// The angle, travel or distance at which the spring rests.
         pub target: Fixed,
-        /// How many times a second the spring swings. Zero is no spring.
+        /// The spring's frequency. Zero is no spring.
         pub spring_hertz: Fixed,
-        /// The spring's damping ratio: 0 swings on, and 1 just does not overshoot.
+        /// The spring's damping ratio: 0 is undamped, and 1 is critically damped.
         pub spring_damping: Fixed = fx!(1),
-        /// What the motor aims for, in radians or metres a second.
+        /// The motor's target speed, in radians or metres per second.
         pub motor_speed: Fixed,
         /// The motor's greatest torque or force, in newton metres or newtons. Zero is no motor.
         pub motor_force: Fixed,
         /// What it leaves free.
         pub kind: JointKind,
-        /// Whether `min` and `max` hold.
+        /// Whether `min` and `max` apply.
         pub has_limits: Bool,
         /// Whether its two bodies collide with each other.
         pub bodies_collide: Bool,
@@ -65,8 +67,8 @@ record! {
 }
 
 impl Joint {
-    /// A joint that holds `a` and `b` as they stand. `anchor` and `axis` are in the world's axes.
-    /// A distance joint goes from `anchor` on `a` to the position of `b`.
+    /// Makes a joint that holds `a` and `b` in their current poses. `anchor` and `axis` are in
+    /// world space. A distance joint goes from `anchor` on `a` to the position of `b`.
     pub fn between(
         view: &View<'_>,
         kind: JointKind,

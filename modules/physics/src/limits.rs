@@ -9,7 +9,7 @@ use crate::joint::{Joint, JointKind};
 
 /// The lightest dynamic body, in kilograms.
 pub const MIN_MASS: Fixed = fx!(0.001);
-/// The heaviest.
+/// The heaviest dynamic body, in kilograms.
 pub const MAX_MASS: Fixed = fx!(1_000_000);
 /// The highest speed, in metres a second.
 pub const MAX_SPEED: Fixed = fx!(1000);
@@ -39,9 +39,9 @@ enumeration! {
         SPEED = 4,
         /// The body's kind, damping or gravity scale.
         BODY = 5,
-        /// Something of a joint.
+        /// A field of a joint.
         JOINT = 6,
-        /// Something of a character.
+        /// A field of a character.
         CHARACTER = 7,
     }
 }
@@ -87,7 +87,8 @@ fn check_position(field: &'static str, limit: Limit, at: Vector, most: Fixed) ->
     [at.x, at.y, at.z].into_iter().try_for_each(|it| within(limit, field, it, [-most, most]))
 }
 
-/// Refuses what physics would leave out or slow down. `geometry` is the match's or the set-up's.
+/// Returns an error for a body that physics would ignore or slow down. `geometry` is the match's or
+/// the set-up's.
 pub fn check_body(
     geometry: &Geometry,
     transform: &Transform,
@@ -137,7 +138,7 @@ pub fn check_body(
     speed("angular_velocity", body.angular_velocity, MAX_ANGULAR_SPEED)
 }
 
-/// Refuses a joint that physics would leave out.
+/// Returns an error for a joint that physics would ignore.
 pub fn check_joint(joint: &Joint) -> Checked {
     let check = |field, value, range| within(Limit::JOINT, field, value, range);
     let (values, speed) = match joint.kind {

@@ -25,8 +25,8 @@ fn placement(view: &View<'_>, entity: Entity) -> Option<Placement> {
     transform.map(|transform| Placement::from(transform).normalized())
 }
 
-/// Takes back the solver's move of its kinematic body, and then turns it with its ground. Returns
-/// how far that ground has carried it.
+/// Undoes the solver's move of its kinematic body, and then turns it with its ground. Returns how
+/// far that ground has carried it.
 fn ride(
     view: &View<'_>,
     entity: Entity,
@@ -173,7 +173,8 @@ fn refuse(tick: &mut Tick<'_>, entity: Entity, stance: &Stance, error: &RangeErr
     }
 }
 
-/// Stops the body of what the controller no longer moves, unless the game has given it another.
+/// Stops the body of an entity that the controller no longer moves, unless the game has replaced
+/// that body.
 pub(super) fn release(tick: &mut Tick<'_>, entity: Entity) {
     tick.remove::<Stance>(entity);
     if let Some(body) = tick.get_mut::<Body>(entity).filter(|it| it.kind == BodyKind::KINEMATIC) {
@@ -182,7 +183,7 @@ pub(super) fn release(tick: &mut Tick<'_>, entity: Entity) {
 }
 
 /// Moves a character at once, sliding along whatever is in its way, as for a dash or a ladder.
-/// Returns the first thing that it meets. It takes no steps and pushes nothing.
+/// Returns the first hit. The character climbs no steps and pushes nothing.
 pub fn move_character(
     tick: &mut Tick<'_>,
     entity: Entity,

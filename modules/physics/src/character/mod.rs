@@ -1,4 +1,4 @@
-//! The character controller: shapes that walk where a game steers them, and that no force topples.
+//! The character controller: shapes that walk where a game steers them, and never fall over.
 
 mod controller;
 mod mover;

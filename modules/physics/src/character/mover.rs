@@ -13,7 +13,8 @@ use crate::queries::{Entry, Hit, Index};
 /// A cast goes this far into the skin, and then backs out. So a character that follows a surface
 /// is clear of the seams in it.
 const CLEARANCE: Fixed = fx!(0.00025);
-/// A shorter move up to a surface is not made, so that a character at rest keeps its bits.
+/// A shorter move up to a surface is skipped, so that a character at rest keeps exactly the same
+/// position.
 const STILL: Fixed = fx!(0.00002);
 /// A heavy dynamic body moves a character only when it is this deep in its skin. The solver stops
 /// it sooner.
@@ -90,7 +91,7 @@ impl<'a> Mover<'a> {
         body.filter(|body| body.kind == BodyKind::DYNAMIC).map(|body| body.mass)
     }
 
-    /// Whether the character pushes this out of its way, rather than step onto it.
+    /// Whether the character pushes this out of its way, rather than stepping onto it.
     pub(super) fn is_light(&self, entity: Entity) -> bool {
         self.character.push_force > Fixed::ZERO
             && self.dynamic_mass(entity).is_some_and(|mass| mass < self.character.mass)
@@ -109,8 +110,8 @@ impl<'a> Mover<'a> {
             && self.collider.meets(&entry.collider)
     }
 
-    /// The normal of a surface's section, for a character that is kept in a plane.
-    fn felt(&self, normal: Vector) -> Vector {
+    /// A surface's normal within the character's plane, for a character with locked axes.
+    fn planar_normal(&self, normal: Vector) -> Vector {
         let free = unlocked(self.character, normal);
         if free == normal { normal } else { free.normalized() }
     }
@@ -134,7 +135,7 @@ impl<'a> Mover<'a> {
         let closing = (-direction.dot(hit.normal)).max(Fixed::from_raw(1));
         let distance = Some(hit.distance - CLEARANCE / closing).filter(|&far| far > STILL);
         let distance = distance.unwrap_or_default();
-        let hit = Some(Hit { normal: self.felt(hit.normal), ..hit });
+        let hit = Some(Hit { normal: self.planar_normal(hit.normal), ..hit });
         Stop { at: from + direction * distance, hit, left: Fixed::ONE - distance / length }
     }
 
@@ -156,7 +157,7 @@ impl<'a> Mover<'a> {
     }
 
     /// The surfaces at its skin, each with how far it must move out, deepest first.
-    fn pressures(&self, at: Vector) -> Vec<(Fixed, Vector)> {
+    fn penetrations(&self, at: Vector) -> Vec<(Fixed, Vector)> {
         let (at, mut found) = (Placement::new(at, self.rotation), Vec::new());
         let (shape, margin) = (&self.collider.shape, (CHARACTER_SKIN + CLEARANCE).raw());
         self.index.near_shape(shape, &at, margin, |entry| {
@@ -166,7 +167,7 @@ impl<'a> Mover<'a> {
             let (other, mass) =
                 ((&entry.collider.shape, &entry.at), self.dynamic_mass(entry.entity));
             self.index.geometry.gaps((shape, &at), other, margin, |normal, gap| {
-                let (normal, depth) = (self.felt(normal), CHARACTER_SKIN - gap);
+                let (normal, depth) = (self.planar_normal(normal), CHARACTER_SKIN - gap);
                 match mass.filter(|_| !self.is_walkable(normal)) {
                     None => found.push((depth, normal)),
                     Some(mass) if mass < self.character.mass => {}
@@ -179,19 +180,20 @@ impl<'a> Mover<'a> {
         found
     }
 
-    /// Gives way to what has moved into its skin. Also says whether something is still inside it.
+    /// Moves out of whatever has entered its skin. Also returns whether something is still inside
+    /// it.
     pub(super) fn recover(&self, mut at: Vector) -> (Vector, bool) {
         let leaving = Self { leaves_overlaps: true, ..*self };
         let mut rounds = 0..RECOVERY_ROUNDS;
         loop {
-            let pressures = self.pressures(at);
-            let deepest = pressures.first().map_or(Fixed::ZERO, |&(depth, _)| depth);
+            let penetrations = self.penetrations(at);
+            let deepest = penetrations.first().map_or(Fixed::ZERO, |&(depth, _)| depth);
             if deepest < CLEARANCE / 2 || rounds.next().is_none() {
                 return (at, deepest > CHARACTER_SKIN);
             }
-            let (mut push, mut shares) = (Vector::ZERO, vec![Fixed::ZERO; pressures.len()]);
+            let (mut push, mut shares) = (Vector::ZERO, vec![Fixed::ZERO; penetrations.len()]);
             for _ in 0..RECOVERY_PASSES {
-                for (&(depth, normal), share) in pressures.iter().zip(&mut shares) {
+                for (&(depth, normal), share) in penetrations.iter().zip(&mut shares) {
                     let more = (depth - push.dot(normal)).max(-*share);
                     (push, *share) = (push + normal * more, *share + more);
                 }

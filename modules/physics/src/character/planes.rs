@@ -5,14 +5,14 @@ use samestep_core::math::{Fixed, Vector};
 
 use crate::geometry::narrow::V;
 
-/// One motion is turned aside at most so many times.
+/// One motion is deflected at most this many times.
 pub(super) const MAX_SLIDES: usize = 8;
 
 /// Unit normals of surfaces that a motion must not go into.
 #[derive(Default)]
 pub(super) struct Planes(ArrayVec<Vector, MAX_SLIDES>);
 
-/// `vector` less its part along a unit normal.
+/// `vector` minus its component along a unit normal.
 pub(super) fn across(vector: Vector, normal: Vector) -> Vector {
     vector - normal * vector.dot(normal)
 }

@@ -9,7 +9,7 @@ use super::walking::{Ground, Way};
 use crate::body::{Body, BodyKind};
 use crate::forces::{apply_force_at, apply_impulse_at, center_of_mass, velocity_at};
 
-/// A character weighs on a body with at most so many times that body's mass, or else it would
+/// A character weighs on a body with at most this many times that body's mass, or else it would
 /// squirt a ball from under its feet.
 const MAX_LOAD: i32 = 4;
 
@@ -52,8 +52,8 @@ pub(super) fn meet_walls(
                 apply_impulse_at(tick, wall.entity, bar * excess, point);
                 impulse -= excess;
             }
-            // What the last push did not move may be held fast. A force gives it only the speed
-            // that it really gets.
+            // A body that the last push did not move may be stuck. Pushing it with a force gives it
+            // only the speed that it really gains.
             let is_stuck = was_pushing && before < (after.min(wanted) - before) / 8;
             if let Some(body) = unpushed.filter(|_| is_stuck) {
                 tick.add(wall.entity, body);

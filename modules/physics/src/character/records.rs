@@ -15,17 +15,17 @@ record! {
     pub struct Character = "sim.physics.character" {
         /// The velocity that it tries to reach, in metres a second. The part along `up` is ignored.
         pub walk: Vector,
-        /// If it is on the ground, it leaves at this speed. It is cleared on each tick.
+        /// The upward speed of a jump, used if it is on the ground. It is cleared on each tick.
         pub jump: Fixed,
         /// Its own velocity, without `ground_velocity`. Add to it to knock the character back.
         pub velocity: Vector,
-        /// Which way is up for it. With zero, that is against gravity.
+        /// Its up direction. Zero means opposite to gravity.
         pub up: Vector,
-        /// How fast its velocity nears `walk` on the ground, in m/s².
+        /// How fast its velocity approaches `walk` on the ground, in m/s².
         pub acceleration: Fixed = fx!(60),
         /// The same in the air.
         pub air_acceleration: Fixed = fx!(15),
-        /// How much of gravity it feels.
+        /// The factor by which gravity is multiplied for this character.
         pub gravity_scale: Fixed = fx!(1),
         /// The fastest that it falls, in metres a second.
         pub max_fall_speed: Fixed = fx!(55),
@@ -37,13 +37,14 @@ record! {
         pub snap_distance: Fixed = fx!(0.4),
         /// In kilograms. It weighs on the body under it, and does not step onto lighter ones.
         pub mass: Fixed = fx!(80),
-        /// The most with which it pushes a dynamic body, in newtons.
+        /// The greatest force with which it pushes a dynamic body, in newtons.
         pub push_force: Fixed = fx!(800),
-        /// Output: out of the ground that it stands on, or zero.
+        /// Output: the normal of the ground that it stands on, or zero.
         pub ground_normal: Vector,
-        /// Output: the velocity of the ground under it. In the air, what it has kept of that.
+        /// Output: the velocity of the ground under it. In the air, the part of that velocity that
+        /// it has kept.
         pub ground_velocity: Vector,
-        /// Output: out of `wall`, or zero.
+        /// Output: the normal of `wall`, or zero.
         pub wall_normal: Vector,
         /// Output: what it stands on, or null.
         pub ground: Entity,
@@ -57,7 +58,7 @@ record! {
         pub is_squeezed: Bool,
     }
 
-    /// The character that is the subject has come down on the ground.
+    /// The event for a character that has landed. The character is its subject.
     pub struct Landed = "sim.physics.landed" {
         /// What it stands on now.
         pub ground: Entity,
@@ -85,7 +86,8 @@ impl Character {
     }
 }
 
-/// Refuses a character that the controller would leave out. `geometry` is the match's or the set-up's.
+/// Returns an error for a character that the controller would ignore. `geometry` is the match's or
+/// the set-up's.
 pub fn check_character(
     geometry: &Geometry,
     transform: &Transform,

@@ -1,4 +1,4 @@
-//! A character's way over the ground and through the air: slopes, walls, steps and snapping.
+//! A character's movement over the ground and through the air: slopes, walls, steps and snapping.
 
 use arrayvec::ArrayVec;
 use samestep_core::math::{Fixed, Vector};
@@ -12,10 +12,10 @@ use crate::queries::Hit;
 const STRIDE: Fixed = fx!(0.25);
 const MAX_STRIDES: i32 = 32;
 /// It always looks this far down for the ground.
-const FEELER: Fixed = fx!(0.002);
+const GROUND_PROBE: Fixed = fx!(0.002);
 /// How far past an edge it looks for the top of a step.
 const PAST_EDGE: Fixed = fx!(0.004);
-/// A surface whose normal rises by less is upright.
+/// A surface counts as vertical if its normal's upward component is below this.
 const UPRIGHT: Fixed = fx!(0.02);
 /// How much farther a step may reach, to get over a bevelled kerb at a slow pace.
 const REACHES: [Fixed; 2] = [fx!(0.06), fx!(0.2)];
@@ -27,18 +27,18 @@ pub(super) struct Ground {
     pub(super) point: Vector,
 }
 
-/// Where a character has got to.
+/// A character's position and surroundings, part of the way through a move.
 #[derive(Clone, Default)]
 pub(super) struct Way {
     pub(super) at: Vector,
     pub(super) ground: Option<Ground>,
-    /// What was in its way, each with the level direction in which it bars the way.
+    /// What was in its way, each with the horizontal direction in which it blocks the character.
     pub(super) walls: ArrayVec<(Hit, Vector), MAX_SLIDES>,
 }
 
 impl Mover<'_> {
-    /// Goes by `level`, which is square to up, and in the air also by `rise`. Also returns the share
-    /// of its upward speed that ceilings have left it.
+    /// Moves by `level`, which is perpendicular to up, and in the air also by `rise`. Also returns
+    /// the share of its upward speed that is left after hitting ceilings.
     pub(super) fn travel(&self, mut way: Way, level: Vector, rise: Fixed) -> (Way, Fixed) {
         let strides =
             ((level.length() / STRIDE).raw() >> 32).min(i64::from(MAX_STRIDES - 1)) as i32 + 1;
@@ -66,8 +66,8 @@ impl Mover<'_> {
         let way = self.advance(from, level, self.up);
         let foot =
             Ground { entity: Entity::NULL, normal: self.up, point: way.at + self.foot_offset() };
-        let (at, ground) = self.descend(way.at, depth.max(FEELER), &foot);
-        if ground.is_none() && depth < FEELER {
+        let (at, ground) = self.descend(way.at, depth.max(GROUND_PROBE), &foot);
+        if ground.is_none() && depth < GROUND_PROBE {
             return Way { at: self.slide(way.at, -self.up * depth).0, ..way };
         }
         Way { at, ground, ..way }
@@ -88,7 +88,8 @@ impl Mover<'_> {
             return plain;
         }
         let lift = (ground.point - from - self.foot_offset()).dot(self.up).max(Fixed::ZERO);
-        let raised = self.cast(from, self.up * (self.character.step_height + lift + FEELER)).at;
+        let raised =
+            self.cast(from, self.up * (self.character.step_height + lift + GROUND_PROBE)).at;
         let step = |reach: Fixed| {
             let way = self.advance(raised, level - bar * reach, self.up);
             let is_farther = |way: &Way| {
@@ -98,7 +99,7 @@ impl Mover<'_> {
             let way = self.snap(from, Some(way).filter(is_farther)?, ground);
             let top = way.ground?;
             let is_new = top.entity != ground.entity;
-            let is_higher = (way.at - plain.at).dot(self.up) > FEELER;
+            let is_higher = (way.at - plain.at).dot(self.up) > GROUND_PROBE;
             let is_sound = self.is_within_a_step(top.point, ground)
                 && !(is_new && self.is_light(top.entity))
                 && (reach == Fixed::ZERO || is_higher && way.walls.is_empty());
@@ -112,13 +113,13 @@ impl Mover<'_> {
     /// Puts it back on the ground, if that is not far below where it started.
     fn snap(&self, from: Vector, way: Way, before: &Ground) -> Way {
         let risen = (way.at - from).dot(self.up).max(Fixed::ZERO);
-        match self.descend(way.at, risen + self.character.snap_distance + FEELER, before) {
+        match self.descend(way.at, risen + self.character.snap_distance + GROUND_PROBE, before) {
             (at, ground @ Some(_)) => Way { at, ground, ..way },
             _ => way,
         }
     }
 
-    /// Covers `wanted` on the map, over whatever it can walk on and along whatever it cannot.
+    /// Moves by `wanted` horizontally, over whatever it can walk on and along whatever it cannot.
     fn advance(&self, mut at: Vector, mut wanted: Vector, mut floor: Vector) -> Way {
         let mut walls = ArrayVec::<(Hit, Vector), MAX_SLIDES>::new();
         for _ in 0..MAX_SLIDES {
@@ -182,6 +183,6 @@ impl Mover<'_> {
     fn is_within_a_step(&self, point: Vector, ground: &Ground) -> bool {
         let offset = point - ground.point;
         let above_slope = offset.dot(ground.normal) / ground.normal.dot(self.up);
-        offset.dot(self.up).min(above_slope) <= self.character.step_height + FEELER
+        offset.dot(self.up).min(above_slope) <= self.character.step_height + GROUND_PROBE
     }
 }

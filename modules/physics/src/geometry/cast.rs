@@ -41,7 +41,7 @@ pub(crate) struct Sweep {
     pub(crate) direction: V,
     pub(crate) length: i64,
     pub(crate) skin: i64,
-    /// Whether it passes through the pieces that it starts inside.
+    /// Whether it ignores the pieces that it starts inside.
     pub(crate) leaves_overlaps: bool,
 }
 
@@ -126,7 +126,7 @@ impl Geometry {
         Some(strike.to_impact(at_a.position, motion))
     }
 
-    /// Strikes beyond `limit` are left out, and it changes no other.
+    /// Hits beyond `limit` are left out. The limit does not change any other hit.
     pub(crate) fn sweep(
         &self,
         a: (&Shape, &Placement),

@@ -16,10 +16,10 @@ use super::store::Geometry;
 /// How much deeper than a hidden contact the one that replaces it may be: about 8 mm. Deeper points
 /// lie beside the triangle, as a crate's foot does at the top of a step.
 const HIDDEN_DEPTH: i64 = ONE >> 7;
-/// A new manifold is compared with so many before it, which bounds the cost on a rough mesh.
+/// A new manifold is compared with this many before it, which bounds the cost on a rough mesh.
 const MERGED_WITH: usize = 16;
 
-/// Where two shapes are deepest in each other, or nearest.
+/// The point where two shapes overlap most deeply, or come nearest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Touch {
     /// On the second shape's surface.
@@ -37,7 +37,7 @@ fn held(margin: Fixed) -> i64 {
     margin.clamp(Fixed::ZERO, MAX_SHAPE_REACH).raw()
 }
 
-/// Also says whether the contact is hidden, and has nothing to stand in for it.
+/// Also returns whether the contact is at a hidden edge, with no face to replace it.
 fn manifold_of(pair: &Pair<'_>, margin: i64) -> Option<(Manifold, bool)> {
     let &Pair { a, b, b_in_a, .. } = pair;
     let gap = gap(a, b, b_in_a, margin, SLOP)?;

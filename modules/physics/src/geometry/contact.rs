@@ -1,4 +1,4 @@
-//! The manifold of two convex pieces, from their gap. All is in the first piece's space.
+//! The manifold of two convex pieces, from their gap. Everything is in the first piece's space.
 
 use arrayvec::ArrayVec;
 

@@ -10,7 +10,7 @@ use super::sat;
 /// Nearer than this, two points give no direction: about 4 µm.
 const TOUCHING: i64 = 1 << 14;
 
-/// All is in the first piece's space.
+/// Everything is in the first piece's space.
 #[derive(Clone, Copy)]
 pub(crate) struct Gap {
     /// Negative where they overlap. Between two polytopes that are apart it is measured along the

@@ -14,7 +14,7 @@ use super::mass::Mass;
 use super::narrow::V;
 use super::shape::{MAX_SHAPE_REACH, MIN_SHAPE_SIZE, ShapeError, require};
 
-/// The most corners that a hull keeps. Of more, it keeps those that stick out farthest.
+/// The most corners that a hull keeps. Given more, it keeps those that stick out farthest.
 pub const MAX_HULL_CORNERS: usize = 128;
 
 /// Grid coordinates have this many bits, so a product of three differences fits an `i128`.

@@ -19,7 +19,8 @@ pub const MAX_MESH_TRIANGLES: usize = 1 << 22;
 pub const MAX_HEIGHTS: usize = 1 << 23;
 
 record! {
-    /// One of the level's shapes. It takes the next so many rows of each of the other parts.
+    /// One of the level's shapes. Its counts say how many of the next rows of each other set-up
+    /// part belong to it.
     pub struct LevelShape = "sim.physics.level_shape" {
         /// For a height field, the distance between its points along X and Y.
         pub cell: Vector2,
@@ -210,8 +211,8 @@ impl Level {
         Ok(self.add(LevelShape { kind, parts, ..LevelShape::default() }))
     }
 
-    /// Adds triangles, each with the numbers of three points. Points at one place count as one,
-    /// and triangles without an area are ignored.
+    /// Adds a triangle mesh. Each triangle is three indices into `points`. Points at the same
+    /// position are merged, and triangles without an area are ignored.
     pub fn add_mesh(
         &mut self,
         points: &[Vector],

@@ -1,4 +1,4 @@
-//! The points at which two shapes touch, and choosing four of many.
+//! The points at which two shapes touch, and reducing them to four.
 
 use samestep_core::math::{Fixed, Vector};
 
@@ -110,7 +110,7 @@ impl Manifold {
         &self.points[best(self.points().len(), |index| -self.points[index].separation).0]
     }
 
-    /// Carries it out of `frame`, and perhaps swaps the two shapes.
+    /// Transforms it out of `frame`, and optionally swaps the two shapes.
     #[inline]
     pub(crate) fn place(&mut self, frame: &Frame, swap: bool) {
         self.normal = frame.basis.apply(self.normal.into()).negated_if(swap).into();

@@ -1,4 +1,4 @@
-//! The volume of a shape, and how that is spread.
+//! A shape's volume, centre of mass and inertia.
 
 use std::array::from_fn;
 
@@ -10,7 +10,8 @@ use super::frame::Frame;
 use super::narrow::{Basis, V, fraction, mul, wide};
 
 record! {
-    /// How the mass of a shape of even density is spread. A mesh and a height field have all zero.
+    /// The mass properties of a shape of uniform density. They are all zero for a mesh or a height
+    /// field.
     pub struct MassProperties {
         /// In cubic metres.
         pub volume: Fixed,

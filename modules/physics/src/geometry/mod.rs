@@ -1,4 +1,4 @@
-//! Shapes, and what can be asked of one or two of them. It knows nothing of entities.
+//! Shapes, and geometric queries on one or two of them. This module knows nothing of entities.
 //!
 //! Every shape is made of convex pieces. Two pieces are compared in the space of one of them, so
 //! no result depends on where in the world they are.

@@ -33,7 +33,7 @@ pub(crate) fn div(a: i64, b: i64) -> i64 {
     Fixed::from_ratio(a, b).raw()
 }
 
-/// `part / whole`, held between 0 and 1, for a `whole` that is not negative.
+/// `part / whole`, clamped between 0 and 1, for a `whole` that is not negative.
 #[inline]
 pub(crate) fn fraction(part: i128, whole: i128) -> i64 {
     if part <= 0 {

@@ -37,7 +37,7 @@ pub(super) struct Reach {
     pub(super) length: i64,
 }
 
-/// It says how much of the reach's length is still of interest.
+/// It returns how much of the reach's length is still of interest.
 type Visit<'v> = &'v mut dyn FnMut(&Pair<'_>) -> i64;
 
 impl Reach {
@@ -113,7 +113,7 @@ fn visit_pieces(first: Piece<'_>, second: Piece<'_>, is_swapped: bool, visit: Vi
     visit(&Pair { a, b, frame, b_in_a, is_swapped, parts: [part_a, part_b], surface: None })
 }
 
-/// `to` less `from`, unless they are too far apart to matter.
+/// `to` minus `from`, unless they are too far apart to matter.
 #[inline]
 pub(super) fn offset(from: Vector, to: Vector) -> Option<V> {
     Some(V::from(to - from)).filter(|offset| offset.largest() < OUT_OF_REACH)

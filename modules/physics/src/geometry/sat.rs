@@ -127,7 +127,7 @@ fn improve_across_edges(
     }
 }
 
-/// Tries the axes that are square to a segment and to an edge.
+/// Tries the axes that are perpendicular to a segment and to an edge.
 pub(crate) fn improve_across_segment(a: &Polytope, segment: [V; 2], gap: &mut Gap) {
     let along = segment[1] - segment[0];
     for (edge, id) in a.edges().iter().zip(0..) {

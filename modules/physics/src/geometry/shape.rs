@@ -48,7 +48,7 @@ record! {
     pub struct Placement {
         /// Where its origin is.
         pub position: Vector,
-        /// How it is turned about its origin.
+        /// Its rotation about its origin.
         pub rotation: Quaternion = Quaternion::IDENTITY,
     }
 }
@@ -67,7 +67,7 @@ impl Shape {
         Self { half_size: Vector::Z * half, radius, kind: ShapeKind::CAPSULE, index: 0 }
     }
 
-    /// A box with these whole sides, centred on its origin.
+    /// A box with these full side lengths, centred on its origin.
     pub fn cuboid(sides: Vector) -> Self {
         Self { half_size: sides / 2, radius: Fixed::ZERO, kind: ShapeKind::BOX, index: 0 }
     }
@@ -102,7 +102,7 @@ impl Placement {
     }
 }
 
-/// Shapes take no notice of a transform's scale.
+/// A transform's scale is ignored.
 impl From<&Transform> for Placement {
     fn from(transform: &Transform) -> Self {
         Self::new(transform.position, transform.rotation)

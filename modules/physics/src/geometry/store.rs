@@ -19,7 +19,7 @@ use super::narrow::{Basis, V};
 use super::shape::{Placement, Shape, ShapeError, ShapeKind};
 use super::surface::Surface;
 
-/// Answers questions about one or two shapes, which need be no entity's.
+/// Answers geometric queries about one or two shapes, which need not belong to an entity.
 ///
 /// Its methods expect shapes that pass [`check`](Self::check), and rotations of length 1. The
 /// default knows spheres, capsules and boxes, and has no level.
@@ -107,12 +107,12 @@ fn take<'a, T: Record>(rows: &mut &'a [T], count: u32) -> Result<&'a [T], ShapeE
 }
 
 impl Geometry {
-    /// That of a match. Any system may ask for it.
+    /// The geometry of a match. Any system may ask for it.
     pub fn of(view: &View<'_>) -> Arc<Self> {
         built(view).0
     }
 
-    /// That of a set-up, outside a match.
+    /// The geometry of a set-up, outside a match.
     pub fn new(setup: &Setup) -> Result<Self, ShapeError> {
         Self::build(setup).map_err(describe)
     }
@@ -183,7 +183,7 @@ impl Geometry {
         find_named(&self.rows, name)
     }
 
-    /// Any other shape than a convex one gives a point.
+    /// A shape that is not convex gives a point.
     #[inline]
     pub(crate) fn convex(&self, shape: &Shape) -> Convex<'_> {
         let (half, radius) = (V::from(shape.half_size), shape.radius.raw());

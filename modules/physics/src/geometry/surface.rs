@@ -8,12 +8,12 @@ use super::frame::Bounds;
 use super::narrow::{ONE, V};
 use super::shape::{MAX_LEVEL_REACH, MIN_SHAPE_SIZE, ShapeError, require};
 
-/// A height that leaves out the triangles around it.
+/// A special height that makes a hole: the triangles around its point are left out.
 pub const HOLE: Fixed = Fixed::MIN;
 
 /// The sine above which a neighbour rises in front of a contact: 0.014°.
 const RISING: i64 = ONE >> 12;
-/// The sine below which a normal is square to an edge: 0.9°.
+/// The sine below which a normal is perpendicular to an edge: 0.9°.
 const SQUARE: i64 = ONE >> 6;
 /// A leaf of a height field's tree is a square of this many cells a side.
 const BLOCK: u32 = 2;
@@ -256,7 +256,8 @@ impl Surface {
         let edges = [towards(1), towards(2)];
         let (nth, rise) = best(2, |nth| normal.dot(edges[nth]));
         let next = (top + 1 + nth) % 3;
-        // A round shape's normal is exactly square to the edge that it touches, but a face's is not.
+        // A round shape's normal is exactly perpendicular to the edge that it touches, but a face's
+        // is not.
         let edge = (-rise < if is_round { RISING } else { SQUARE }).then_some(edges[nth]);
         let mut is_hidden = false;
         self.around(indices[top], |neighbour| {

@@ -11,7 +11,8 @@ use serde::Deserialize;
 use super::{Model, fixed};
 
 const MAX_DEPTH: usize = 256;
-/// A file may need extensions that begin so, as they change only how it looks.
+/// Prefixes of the required extensions that can be ignored, since they change only how a model
+/// looks.
 const HARMLESS: [&str; 4] = ["KHR_materials", "KHR_texture", "EXT_texture", "KHR_lights"];
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 const FLOAT: u32 = 5126;

@@ -9,7 +9,7 @@ use super::polygon::{MAX_CORNERS, split};
 use super::{Model, fixed};
 
 /// The word at fault, and the cause.
-type Slip<'a> = (&'a str, String);
+type ParseError<'a> = (&'a str, String);
 
 #[derive(Default)]
 struct Reader {
@@ -40,7 +40,7 @@ pub(super) fn parse(path: &str, bytes: &[u8]) -> Result<Model, ScenarioError> {
 }
 
 impl Reader {
-    fn statement<'a>(&mut self, words: &[&'a str]) -> Result<(), Slip<'a>> {
+    fn statement<'a>(&mut self, words: &[&'a str]) -> Result<(), ParseError<'a>> {
         let Some((&keyword, rest)) = words.split_first() else { return Ok(()) };
         let at_keyword = |cause| (keyword, cause);
         match (keyword, rest) {
@@ -87,7 +87,7 @@ impl Reader {
     }
 
     /// From `7`, `7/2/3` or `-1`, which counts back from the last point.
-    fn corner<'a>(&self, word: &'a str) -> Result<u32, Slip<'a>> {
+    fn corner<'a>(&self, word: &'a str) -> Result<u32, ParseError<'a>> {
         let count = self.model.points.len() as i64;
         match word.split('/').next().and_then(|digits| digits.parse::<i64>().ok()) {
             Some(number) if (1..=count).contains(&number) => Ok(number as u32 - 1),

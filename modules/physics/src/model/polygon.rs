@@ -4,10 +4,10 @@ use samestep_core::math::Vector;
 
 use crate::geometry::narrow::{V, wide};
 
-/// Splitting takes time by the square of this.
+/// The time to split a face grows with the square of this.
 pub(super) const MAX_CORNERS: usize = 1024;
 
-/// Cuts off one corner after another. `corners` has at least three numbers of `points`.
+/// Clips one ear after another. `corners` has at least three indices into `points`.
 pub(super) fn split(points: &[Vector], corners: &[u32], triangles: &mut Vec<[u32; 3]>) {
     // Coarser numbers keep the sums of products in range, whatever the file's unit.
     let first = points[corners[0] as usize];

@@ -1,7 +1,7 @@
 //! A copy of the colliders with a tree over them, which each query first brings up to date.
 //!
-//! The tree only says which colliders to try, so its age changes no result. A collider that has left
-//! its box is tried by every query, until that has cost as much as a new tree.
+//! The tree only selects which colliders to test, so its age changes no result. A collider that has
+//! left its box is tested by every query, until that has cost as much as a new tree.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock};
@@ -13,11 +13,12 @@ use crate::body::Collider;
 use crate::geometry::narrow::{ONE, V};
 use crate::geometry::{Bounds, Bvh, Geometry, Path, Placement};
 
-/// A collider that has moved gets so much room to move again.
+/// A collider that has moved gets this much margin to move again.
 const ROOM: V = V::splat(ONE / 8);
-/// Putting a collider in a tree costs about as much as trying it so many times.
+/// Putting a collider in a tree costs about as much as testing it this many times.
 const TRIES_PER_BUILD: usize = 24;
-/// C++ may write through a pointer after a query, so the last few to be taken are always read again.
+/// C++ may write through a pointer after a query, so the last few components that were taken for
+/// writing are always read again.
 const WATCHED: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -56,18 +57,18 @@ impl Cache for Kept {
     }
 }
 
-/// Lends the index of what `view` shows, for about so many queries.
+/// Calls `run` with the index of what `view` shows. `queries` is about how many it will make.
 pub(crate) fn with_index<R>(view: &View<'_>, queries: usize, run: impl FnOnce(&Index) -> R) -> R {
     let kept = view.cache::<Kept>();
     {
         let index = kept.0.read().unwrap_or_else(PoisonError::into_inner);
-        if index.is_current(view) && !index.is_worn(queries) {
+        if index.is_current(view) && !index.needs_rebuild(queries) {
             return run(&index);
         }
     }
     let mut index = kept.0.write().unwrap_or_else(PoisonError::into_inner);
     index.follow(view);
-    if index.is_worn(queries) {
+    if index.needs_rebuild(queries) {
         index.rebuild();
     }
     run(&index)
@@ -102,7 +103,7 @@ impl Index {
     }
 
     /// Counts the queries' tries of loose entries, and says whether a new tree is due.
-    fn is_worn(&self, queries: usize) -> bool {
+    fn needs_rebuild(&self, queries: usize) -> bool {
         let tries = self.loose.len().saturating_mul(queries).min(usize::MAX >> 8);
         let budget = (self.tree_size + self.loose.len()) * TRIES_PER_BUILD;
         tries > 0 && self.tries.fetch_add(tries, Relaxed).saturating_add(tries) > budget
@@ -135,7 +136,7 @@ impl Index {
         (self.mark, self.watched) = (mark, watched);
     }
 
-    /// Says whether the entity has a collider.
+    /// Returns whether the entity has a collider.
     fn update(&mut self, view: &View<'_>, entity: Entity) -> bool {
         let found = read(view, entity);
         match found {

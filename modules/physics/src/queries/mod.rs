@@ -14,7 +14,7 @@ pub(crate) fn install(game: &mut Builder) {
     game.cache::<index::Kept>();
 }
 
-/// The first collider along a ray. Of several at one distance, it is the lowest entity.
+/// The first collider along a ray. If several are equally near, the lowest entity wins.
 ///
 /// Any system or view may ask. A parallel system must declare that it looks up `Transform` and
 /// [`Collider`](crate::Collider), as for the other queries.
@@ -43,7 +43,7 @@ pub fn cast_ray_all(view: &View<'_>, ray: &Ray, hits: &mut Vec<Hit>) {
     hits.sort_unstable_by_key(search::order);
 }
 
-/// The first collider that a shape meets as it moves without turning.
+/// The first collider that a shape hits as it moves without rotating.
 ///
 /// A collider that it touches at the start counts only if it moves further in.
 pub fn cast_shape(view: &View<'_>, cast: &ShapeCast) -> Result<Option<Hit>, ShapeError> {

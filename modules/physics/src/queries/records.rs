@@ -1,4 +1,4 @@
-//! What a query asks, and what it finds.
+//! The inputs and results of queries.
 
 use samestep_core::math::{Fixed, Vector};
 use samestep_core::{Bool, Entity, record};
@@ -22,11 +22,11 @@ record! {
     pub struct Ray {
         /// Where it starts.
         pub start: Vector,
-        /// Of any length. With zero it meets nothing.
+        /// The direction, of any length. A zero direction hits nothing.
         pub direction: Vector,
         /// How far it goes, in metres, up to [`MAX_CAST_DISTANCE`].
         pub distance: Fixed = MAX_CAST_DISTANCE,
-        /// What it can meet.
+        /// The colliders that it can hit.
         pub filter: Filter,
     }
 
@@ -36,17 +36,17 @@ record! {
         pub shape: Shape,
         /// Where it starts.
         pub start: Placement,
-        /// Of any length. With zero it meets nothing.
+        /// The direction, of any length. A zero direction hits nothing.
         pub direction: Vector,
         /// How far it goes, in metres, up to [`MAX_CAST_DISTANCE`].
         pub distance: Fixed = MAX_CAST_DISTANCE,
-        /// What it can meet.
+        /// The colliders that it can hit.
         pub filter: Filter,
     }
 
     /// A shape to compare with the colliders around it.
     pub struct Overlap {
-        /// What to compare.
+        /// The shape to test.
         pub shape: Shape,
         /// Where it is.
         pub at: Placement,
@@ -56,9 +56,9 @@ record! {
 
     /// A collider that a query has found.
     pub struct Hit {
-        /// On the collider's surface. For a ray that starts inside, it is the start.
+        /// The point on the collider's surface. For a ray that starts inside, it is the start.
         pub point: Vector,
-        /// Of length 1, out of the collider.
+        /// The unit normal, pointing out of the collider.
         pub normal: Vector,
         /// For a cast, how far the ray or the shape had gone.
         pub distance: Fixed,

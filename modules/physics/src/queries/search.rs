@@ -17,7 +17,7 @@ pub(super) fn order(hit: &Hit) -> (Fixed, u32) {
     (hit.distance, hit.entity.index())
 }
 
-/// Keeps the first hit. As each collector does, it says whether farther hits can be skipped.
+/// Keeps the first hit. Like every collector, it returns whether farther hits can be skipped.
 pub(super) fn first(first: &mut Option<Hit>) -> impl FnMut(Hit) -> bool {
     |hit| {
         if first.is_none_or(|known| order(&hit) < order(&known)) {

@@ -36,7 +36,7 @@ pub(super) fn placement(entry: &Node) -> Result<Placement, Fault> {
     Ok(Placement::new(position, Quaternion::from_pitch_yaw_roll(pitch, yaw, roll)))
 }
 
-/// The one shape among `kinds` that an entry has, and the value that gives it.
+/// The one shape among `kinds` that an entry has, and the node that defines it.
 pub(super) fn shape<'a>(
     entry: &'a Node,
     kinds: &[&str],

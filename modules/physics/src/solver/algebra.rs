@@ -1,7 +1,7 @@
 //! The solver's arithmetic, on raw 32.32 numbers. It wraps, since the limits bound every value.
 //!
 //! Its sums round to the nearest with ties upwards, which is cheaper than the geometry's rule and
-//! as free of drift, since a tie needs 32 bits to fall just so.
+//! as free of drift, since an exact tie in 32 bits is so rare.
 
 use samestep_core::math::{Fixed, Quaternion};
 
@@ -99,7 +99,7 @@ pub(crate) fn masked(vector: V, mask: V) -> V {
     V { x: vector.x & mask.x, y: vector.y & mask.y, z: vector.z & mask.z }
 }
 
-/// No less than the length, and cheaper.
+/// A cheap upper bound on the length.
 #[inline(always)]
 pub(crate) fn span(vector: V) -> i64 {
     vector

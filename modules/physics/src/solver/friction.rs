@@ -5,10 +5,10 @@ use std::array::from_fn;
 use samestep_core::math::Fixed;
 
 use super::algebra::{Sum, add_blend, blend, dot, mass_of, mul, scale};
-use super::motion::{End, Levers, Mobility, Motion, Patch};
+use super::motion::{End, Levers, Mobility, Motion, SolverManifold};
 use crate::geometry::narrow::{ONE, V, div};
 
-/// A point that is this much farther off than the nearest has no say in where the middle is.
+/// A point that is this much farther off than the nearest does not count towards the middle.
 const GAP: i64 = ONE / 128;
 
 #[derive(Clone, Copy, Default)]
@@ -27,7 +27,7 @@ pub(super) struct Friction {
     radius: i64,
 }
 
-/// Two unit vectors that are square to `normal` and to each other (Duff and others, 2017).
+/// Two unit vectors that are perpendicular to `normal` and to each other (Duff and others, 2017).
 #[inline(always)]
 fn tangents(normal: V) -> [V; 2] {
     let V { x, y, z } = if normal.z < 0 { -normal } else { normal };
@@ -41,7 +41,7 @@ impl Friction {
     #[inline(never)]
     pub(super) fn build<const N: usize>(
         &mut self,
-        patch: &Patch,
+        patch: &SolverManifold,
         ends: [End<'_>; 2],
         mobility: &Mobility,
     ) {
@@ -94,7 +94,7 @@ impl Friction {
     }
 
     #[inline(always)]
-    pub(super) fn apply_again(&self, a: &mut Motion, b: &mut Motion, mobility: &Mobility) {
+    pub(super) fn warm_start(&self, a: &mut Motion, b: &mut Motion, mobility: &Mobility) {
         self.twist(a, b, self.twist_impulse);
         self.push(a, b, mobility, self.impulses);
     }

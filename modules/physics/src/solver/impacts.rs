@@ -1,8 +1,9 @@
 //! Impacts that bounce, or that squeeze a light body with a heavy one.
 //!
-//! A contact applies its impulse again in the next substep. That suits a weight, but after such an
-//! impact it would throw the heavy body back. So these are settled apart, before each substep and in
-//! the order in which they happen, and their impulses are forgotten.
+//! A contact is warm-started: it applies its impulse again in the next substep. That suits a
+//! resting weight, but after such an impact it would throw the heavy body back. So these impacts
+//! are solved separately, before each substep and in the order in which they happen, and their
+//! impulses are not kept.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -16,8 +17,9 @@ use crate::geometry::narrow::{ONE, V};
 const MIN_SPEED: i64 = ONE / 4;
 /// Slower impacts do not bounce, so that a ball comes to rest.
 const MIN_BOUNCE: i64 = ONE / 2;
-/// An impact is shared among at most so many contacts, which are solved so many times in all.
+/// An impact is shared among at most this many contacts.
 const MAX_GROUP: usize = 16;
+/// The limit on how many times those contacts are solved, in total.
 const MAX_SOLVES: usize = 4096;
 /// How often a contact can be struck in a substep.
 const MAX_STRIKES: u8 = 8;
@@ -80,7 +82,7 @@ impl Impacts {
         self.watched.extend((0..contacts.len()).filter(is_watched));
     }
 
-    /// Settles those of the next substep.
+    /// Solves the impacts of the next substep.
     pub(super) fn settle(&mut self, all: &mut Bodies<'_>) {
         let due = |&contact: &usize| Some(Reverse((all.strike(contact)?.0, contact)));
         self.queue.extend(self.watched.iter().filter_map(due));
@@ -162,7 +164,7 @@ impl Impacts {
         let restitution = self.rows[0].restitution;
         if restitution != 0 && speed >= MIN_BOUNCE {
             self.rows.iter_mut().for_each(|rows| rows.rebound(all.velocities, restitution));
-            self.rows.iter_mut().for_each(|rows| rows.rub(all.velocities));
+            self.rows.iter_mut().for_each(|rows| rows.apply_friction(all.velocities));
         }
         for (&contact, rows) in self.group.iter().zip(&self.rows) {
             all.contacts[contact].has_pushed |= rows.impulses != [0; 4];

@@ -11,9 +11,9 @@ use crate::joint::{Joint, JointKind};
 /// The anchors of a joint that is broken open count as no farther apart than this, on each axis.
 pub(super) const MAX_OFFSET: i64 = 10_000 * ONE;
 
-/// A joint as the solver takes it, in the world's axes at the start of the step.
+/// A joint in the solver's form, in the world's axes at the start of the step.
 #[derive(Clone, Copy)]
-pub(crate) struct Coupling {
+pub(crate) struct SolverJoint {
     pub(crate) bodies: [u32; 2],
     /// From each centre of mass to its anchor.
     pub(crate) arms: [V; 2],
@@ -41,8 +41,8 @@ struct Writer<'a, F> {
     write: F,
 }
 
-impl Coupling {
-    /// Gives its rows to `write`: always the same ones, and the shut ones first.
+impl SolverJoint {
+    /// Gives its rows to `write`: always the same ones, with the equality rows first.
     #[inline]
     pub(super) fn rows(
         &self,

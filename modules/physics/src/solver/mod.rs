@@ -17,8 +17,8 @@ use std::ops::Range;
 use self::algebra::scale;
 pub(crate) use self::contacts::ContactRows;
 use self::impacts::{Bodies, Impacts};
-pub(crate) use self::joints::Coupling;
-pub(crate) use self::motion::{Inertia, Motion, Pace, Patch, Travel};
+pub(crate) use self::joints::SolverJoint;
+pub(crate) use self::motion::{Inertia, Motion, Pace, SolverManifold, Travel};
 use self::pivots::Pivot;
 pub(crate) use self::rows::MAX_ROWS;
 use self::rows::{Law, Row};
@@ -38,12 +38,12 @@ fn is_free(is_jointed: bool, push: &Motion) -> bool {
 
 struct JointRows {
     joint: Joint,
-    coupling: Coupling,
+    coupling: SolverJoint,
     rows: Range<usize>,
     shut: usize,
 }
 
-/// It keeps its memory from step to step, and nothing else.
+/// Between steps it keeps only its allocations.
 #[derive(Default)]
 pub(crate) struct Solver {
     inertias: Vec<Inertia>,
@@ -90,7 +90,7 @@ impl Solver {
         self.inertias.len() as u32 - 1
     }
 
-    pub(crate) fn add_contact(&mut self, patch: &Patch) {
+    pub(crate) fn add_contact(&mut self, patch: &SolverManifold) {
         if self.contact_count == self.contacts.len() {
             self.contacts.push(ContactRows::default());
         }
@@ -106,7 +106,7 @@ impl Solver {
         self.contact_count += 1;
     }
 
-    pub(crate) fn add_joint(&mut self, joint: &Joint, coupling: &Coupling, pace: &Pace) {
+    pub(crate) fn add_joint(&mut self, joint: &Joint, coupling: &SolverJoint, pace: &Pace) {
         coupling.bodies.iter().for_each(|&body| self.is_jointed[body as usize] = true);
         self.is_pivot.push(joints::is_pivot(joint));
         if joints::is_pivot(joint) {
@@ -140,7 +140,7 @@ impl Solver {
             for pivot in self.pivot_order.iter().map(|&(_, it)| &self.pivots[it as usize]) {
                 pivot.push(&mut self.velocities, pivot.impulse);
             }
-            self.each_joint(|rows, _, pair| rows::apply_again(rows, pair));
+            self.each_joint(|rows, _, pair| rows::warm_start(rows, pair));
             for &(_, pivot) in &self.pivot_order {
                 self.pivots[pivot as usize].solve(&mut self.velocities, Some(pace.joint));
             }

@@ -101,7 +101,7 @@ impl Travel {
 #[derive(Clone, Copy)]
 pub(super) struct End<'a> {
     pub(super) inertia: &'a Inertia,
-    /// The lighter mass over its own.
+    /// The lighter body's mass divided by this body's.
     pub(super) share: i64,
 }
 
@@ -169,7 +169,7 @@ impl Mobility {
         }
     }
 
-    /// By how much an impulse makes them part faster.
+    /// How much an impulse increases their separating speed.
     #[inline(always)]
     pub(super) fn parted(&self, impulse: V) -> V {
         self.pushed(0, impulse) + self.pushed(1, impulse)
@@ -224,8 +224,8 @@ impl Levers {
     }
 }
 
-/// A manifold as the solver takes it.
-pub(crate) struct Patch {
+/// A manifold in the solver's form.
+pub(crate) struct SolverManifold {
     pub(crate) bodies: [u32; 2],
     pub(crate) normal: V,
     pub(crate) count: usize,

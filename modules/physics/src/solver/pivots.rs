@@ -3,7 +3,7 @@
 //! Its three rows lie along the world's axes, which saves half of the work of general rows.
 
 use super::algebra::{STUCK, Sum, blend, cross, mass_of, mul, rotate};
-use super::joints::{Coupling, MAX_OFFSET};
+use super::joints::{MAX_OFFSET, SolverJoint};
 use super::motion::{End, Inertia, Motion, Softness, Travel};
 use super::rows::MAX_PULL;
 use crate::geometry::narrow::{ONE, V, div};
@@ -14,7 +14,7 @@ const WELL_CONDITIONED: i64 = 64 * ONE;
 #[derive(Default)]
 pub(super) struct Pivot {
     pub(super) bodies: [usize; 2],
-    /// The lighter mass over each one's own.
+    /// The lighter body's mass divided by each body's own.
     shares: [i64; 2],
     /// What a unit of impulse along each axis adds to each body's velocity.
     pushes: [V; 2],
@@ -36,8 +36,8 @@ pub(super) struct Pivot {
 impl Pivot {
     /// It has no rows until it has [followed](Self::follow) its bodies.
     #[inline]
-    pub(super) fn new(coupling: &Coupling, inertias: &[Inertia]) -> Self {
-        let Coupling { arms, between, bodies: [a, b], impulses: [x, y, z, ..], .. } = *coupling;
+    pub(super) fn new(coupling: &SolverJoint, inertias: &[Inertia]) -> Self {
+        let SolverJoint { arms, between, bodies: [a, b], impulses: [x, y, z, ..], .. } = *coupling;
         let ([first, second], _) = End::pair(&inertias[a as usize], &inertias[b as usize]);
         Self {
             bodies: [a as usize, b as usize],
@@ -118,7 +118,8 @@ impl Pivot {
         velocities[b] = velocities[b] + change(1);
     }
 
-    /// Corrects the error with `soft`, or without it takes back the speed that did so.
+    /// Corrects the error with `soft`. Without `soft`, it removes the speed that the correction
+    /// added.
     #[inline(always)]
     pub(super) fn solve(&mut self, velocities: &mut [Motion], soft: Option<Softness>) {
         let speed = |end: usize| {

@@ -1,8 +1,9 @@
 //! Solves all the rows of one joint together.
 //!
-//! The rows that hold the joint shut come first, and are solved exactly by an LDLᵀ factorisation.
-//! Springs, motors and limits are solved against what those leave free, so a door's motor feels
-//! the door's inertia about its hinge, and a spring swings at the frequency that it was given.
+//! The equality rows, which hold the joint shut, come first, and are solved exactly by an LDLᵀ
+//! factorisation. Springs, motors and limits are solved against what those leave free, so a door's
+//! motor feels the door's inertia about its hinge, and a spring swings at the frequency that it was
+//! given.
 
 use samestep_core::fx;
 
@@ -151,11 +152,12 @@ fn factorize_rows<const SHUT: usize>(rows: &mut [Row]) {
 }
 
 /// Applies the last substep's impulses again.
-pub(super) fn apply_again(rows: &[Row], pair: &mut [Motion; 2]) {
+pub(super) fn warm_start(rows: &[Row], pair: &mut [Motion; 2]) {
     rows.iter().for_each(|row| row.push(pair, row.impulse));
 }
 
-/// Before the bodies move, errors are corrected. Relaxing then takes back the speed that did so.
+/// Before the bodies move, errors are corrected. Relaxing then removes the speed that the
+/// correction added.
 pub(super) fn solve(
     rows: &mut [Row],
     shut: usize,

@@ -9,9 +9,9 @@ use super::objects::Object;
 use super::state::Contact;
 use crate::geometry::narrow::V;
 use crate::solver::algebra::{cross, mul, span};
-use crate::solver::{ContactRows, GROUND, Inertia, Motion, Pace, Patch, Solver};
+use crate::solver::{ContactRows, GROUND, Inertia, Motion, Pace, Solver, SolverManifold};
 
-/// Islands are put together until a batch has so many bodies. They do not affect each other.
+/// Islands are put together until a batch has this many bodies. They do not affect each other.
 const BODIES_A_BATCH: usize = 64;
 
 /// What a contact did in a step.
@@ -178,14 +178,14 @@ impl Batch {
 }
 
 #[inline]
-fn patch(contact: &Contact, a: &Object, b: &Object, bodies: [u32; 2]) -> Patch {
+fn patch(contact: &Contact, a: &Object, b: &Object, bodies: [u32; 2]) -> SolverManifold {
     let (first, second) = (a.collider.friction, b.collider.friction);
     let friction = if first == second {
         first
     } else {
         Fixed::from_raw(mul(first.raw(), second.raw())).sqrt()
     };
-    Patch {
+    SolverManifold {
         bodies,
         normal: contact.normal.into(),
         count: contact.count as usize,

@@ -1,7 +1,7 @@
 //! The broad phase: which colliders may touch in a step.
 //!
-//! It keeps a roomy box for each, and the pairs of those that overlap. What it gives is decided by
-//! the exact boxes alone, so its history never shows.
+//! It keeps an enlarged box for each collider, and the pairs of those boxes that overlap. Its
+//! output depends only on the exact boxes, so its history never affects a result.
 
 use samestep_core::math::{Box3, Vector};
 
@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 40;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    roomy: Box3,
+    enlarged: Box3,
     has_body: bool,
     is_present: bool,
     /// Whether its pairs are to be found again.
@@ -38,7 +38,7 @@ pub(super) struct BroadPhase {
     changes_since_rebuild: usize,
 }
 
-fn roomy(object: &Object) -> Box3 {
+fn enlarged(object: &Object) -> Box3 {
     let room = Vector::from(V::splat(object.reach.min(ONE / 2) / 4 * i64::from(object.has_body)));
     let ahead = Vector::from(object.way * (6 * ONE));
     Box3::new(
@@ -53,14 +53,14 @@ impl BroadPhase {
         if self.changed.is_empty() {
             return;
         }
-        self.mend_tree();
+        self.update_tree();
         let Self { tree, entries, pairs, changed, stack, .. } = self;
         let has_changed = |key: u64| entries[key as u32 as usize].has_changed;
         pairs.retain(|&pair| !has_changed(pair) && !has_changed(pair >> 32));
         let kept = pairs.len();
         for &key in changed.iter().filter(|&&key| entries[key as usize].is_present) {
-            let Entry { roomy, has_body, .. } = entries[key as usize];
-            tree.find(roomy, stack, |other| {
+            let Entry { enlarged, has_body, .. } = entries[key as usize];
+            tree.find(enlarged, stack, |other| {
                 let found = &entries[other as usize];
                 if (has_body || found.has_body) && (key < other || !found.has_changed) {
                     pairs.push(u64::from(key.min(other)) << 32 | u64::from(key.max(other)));
@@ -80,14 +80,14 @@ impl BroadPhase {
             self.entries.resize(self.entries.len().max(key as usize + 1), Entry::default());
             let entry = &mut self.entries[key as usize];
             entry.seen = self.updates;
-            let holds =
-                entry.roomy.contains(object.bounds.low) && entry.roomy.contains(object.bounds.high);
+            let holds = entry.enlarged.contains(object.bounds.low)
+                && entry.enlarged.contains(object.bounds.high);
             if !entry.is_present {
                 self.keys.push(key);
             } else if holds && entry.has_body == object.has_body {
                 continue;
             }
-            (entry.roomy, entry.has_body) = (roomy(object), object.has_body);
+            (entry.enlarged, entry.has_body) = (enlarged(object), object.has_body);
             (entry.is_present, entry.has_changed) = (true, true);
             self.changed.push(key);
         }
@@ -101,21 +101,22 @@ impl BroadPhase {
         });
     }
 
-    fn mend_tree(&mut self) {
+    fn update_tree(&mut self) {
         self.changes_since_rebuild += self.changed.len();
-        let mut is_worn = self.changes_since_rebuild > 2 * self.keys.len()
+        let mut needs_rebuild = self.changes_since_rebuild > 2 * self.keys.len()
             || self.changed.len() > self.keys.len() / 2;
         for &key in &self.changed {
-            if is_worn {
+            if needs_rebuild {
                 break;
             }
             self.tree.remove(key);
             let entry = &self.entries[key as usize];
-            is_worn = entry.is_present && self.tree.insert(key, entry.roomy) > MAX_DEPTH;
+            needs_rebuild = entry.is_present && self.tree.insert(key, entry.enlarged) > MAX_DEPTH;
         }
-        if is_worn {
+        if needs_rebuild {
             self.boxes.clear();
-            self.boxes.extend(self.keys.iter().map(|&key| (key, self.entries[key as usize].roomy)));
+            self.boxes
+                .extend(self.keys.iter().map(|&key| (key, self.entries[key as usize].enlarged)));
             self.tree.rebuild(&mut self.boxes);
             self.changes_since_rebuild = 0;
         }

@@ -8,9 +8,10 @@ use crate::geometry::narrow::ONE;
 use crate::solver::algebra::{mul, span};
 use crate::solver::{Motion, Pace};
 
-/// An island falls asleep once all of it has been almost still for so long.
+/// An island falls asleep once all of it has been almost still for this long.
 const SECONDS_TO_SLEEP: Fixed = fx!(0.5);
-/// Almost still is slower than this at every point, and than half a body's reach in a second.
+/// A body is almost still if every point is slower than this, and slower than half the body's reach
+/// per second.
 const STILL_SPEED: i64 = ONE / 32;
 
 #[derive(Default)]
@@ -27,14 +28,15 @@ pub(super) struct Islands {
 
 impl Islands {
     /// Wakes an object, and notes that its island must follow.
-    pub(super) fn rouse(&mut self, object: &mut Object) {
+    pub(super) fn wake_object(&mut self, object: &mut Object) {
         if !object.is_awake() && object.is_dynamic() {
             self.waking.push(object.activity.island);
         }
         (object.activity.is_asleep, object.activity.still_seconds) = (Bool::FALSE, Fixed::ZERO);
     }
 
-    /// Rouses either of two objects that meet, if it is a sleeping body and the other is awake or gone.
+    /// Wakes either of two touching objects, if it is a sleeping body and the other is awake or
+    /// gone.
     #[inline]
     pub(super) fn pass_on(&mut self, objects: &mut [Object], places: [Option<usize>; 2]) {
         for (place, other) in [(places[0], places[1]), (places[1], places[0])] {
@@ -42,12 +44,12 @@ impl Islands {
                 place.filter(|&it| !objects[it].is_awake() && objects[it].is_dynamic())
                 && other.is_none_or(|other| objects[other].is_awake())
             {
-                self.rouse(&mut objects[place]);
+                self.wake_object(&mut objects[place]);
             }
         }
     }
 
-    /// Wakes the islands of all that have been roused. Returns whether there were any.
+    /// Wakes the islands of all objects that have been woken. Returns whether there were any.
     pub(super) fn wake(&mut self, objects: &mut [Object]) -> bool {
         if self.waking.is_empty() {
             return false;
@@ -109,7 +111,7 @@ impl Islands {
                 self.is_restless[place] = velocity != Motion::default();
                 continue;
             }
-            // Nothing would stop a free body that drifts, so sleep must not.
+            // Nothing would stop a free body that drifts, so it must not fall asleep.
             let limit =
                 STILL_SPEED.min(object.reach / 2) >> if self.is_held[place] { 0 } else { 8 };
             let is_still = span(velocity.linear) + mul(span(velocity.angular), object.reach)

@@ -9,11 +9,11 @@ use crate::events::OutOfRange;
 use crate::geometry::narrow::V;
 use crate::joint::Joint;
 use crate::limits::{Limit, check_joint};
-use crate::solver::Coupling;
+use crate::solver::SolverJoint;
 use crate::solver::algebra::{compose, rotate};
 
 /// A joint that is in range and has both of its bodies, of which one is dynamic.
-pub(super) struct Tie {
+pub(super) struct ActiveJoint {
     pub(super) joint: Joint,
     /// Its place among the links.
     pub(super) link: usize,
@@ -24,7 +24,7 @@ pub(super) struct Tie {
 #[derive(Default)]
 pub(super) struct Links {
     pub(super) all: Vec<Link>,
-    pub(super) ties: Vec<Tie>,
+    pub(super) ties: Vec<ActiveJoint>,
     /// The places of the pairs that a joint keeps from colliding, in ascending order.
     apart: Vec<[usize; 2]>,
     seals: Vec<u64>,
@@ -39,7 +39,7 @@ fn layout(joint: &Joint) -> u64 {
 }
 
 impl Links {
-    /// Seals each joint, and returns the sum of the seals.
+    /// Hashes each joint, and returns the sum of the hashes.
     pub(super) fn census(&mut self, view: &View<'_>) -> u64 {
         let seal = |(holder, joint): (Entity, &Joint)| sealed(bytemuck::cast(holder), Some(joint));
         self.seals.clear();
@@ -75,7 +75,7 @@ impl Links {
                 link.impulses = Default::default();
             }
             if is_tied {
-                self.ties.push(Tie { joint: *joint, link: self.all.len(), ends });
+                self.ties.push(ActiveJoint { joint: *joint, link: self.all.len(), ends });
                 if let ([Some(a), Some(b)], false) = (ends, joint.bodies_collide.get()) {
                     self.apart.push([a.min(b), a.max(b)]);
                 }
@@ -84,7 +84,7 @@ impl Links {
         }
         disturbed.extend(known.flat_map(|gone| gone.bodies));
         self.apart.sort_unstable();
-        for Tie { joint, .. } in &mut self.ties {
+        for ActiveJoint { joint, .. } in &mut self.ties {
             for frame in [&mut joint.frame_a, &mut joint.frame_b] {
                 if *frame != Quaternion::IDENTITY {
                     *frame = frame.normalized();
@@ -106,7 +106,12 @@ impl Links {
 
     /// `bodies` are the numbers that the solver has given to its ends.
     #[inline]
-    pub(super) fn coupling(&self, tie: &Tie, objects: &[Object], bodies: [u32; 2]) -> Coupling {
+    pub(super) fn coupling(
+        &self,
+        tie: &ActiveJoint,
+        objects: &[Object],
+        bodies: [u32; 2],
+    ) -> SolverJoint {
         let end = |place: Option<usize>, anchor: V, frame| match place.map(|it| &objects[it]) {
             Some(Object { at, center, .. }) => (
                 V::from(at.position) + *center,
@@ -119,10 +124,10 @@ impl Links {
             ),
             None => (anchor, V::ZERO, frame),
         };
-        let &Tie { ref joint, link, ends } = tie;
+        let &ActiveJoint { ref joint, link, ends } = tie;
         let a = end(ends[0], joint.anchor_a.into(), joint.frame_a);
         let b = end(ends[1], joint.anchor_b.into(), joint.frame_b);
         let impulses = self.all[link].impulses.map(Fixed::raw);
-        Coupling { bodies, arms: [a.1, b.1], between: b.0 - a.0, frames: [a.2, b.2], impulses }
+        SolverJoint { bodies, arms: [a.1, b.1], between: b.0 - a.0, frames: [a.2, b.2], impulses }
     }
 }

@@ -2,9 +2,9 @@
 
 mod batches;
 mod broad;
+mod contact_events;
 mod islands;
 mod links;
-mod meetings;
 mod narrow;
 mod objects;
 mod seams;
@@ -17,9 +17,9 @@ use samestep_core::{Builder, Cache, Definition, Setting, Subject, System, Tick};
 
 use self::batches::{Batches, Scene};
 use self::broad::BroadPhase;
+use self::contact_events::ContactEvents;
 use self::islands::Islands;
 use self::links::Links;
-use self::meetings::Meetings;
 use self::narrow::NarrowPhase;
 use self::objects::{Census, Objects};
 use self::state::{Activity, Calm, Contact, replace_list, sealed};
@@ -48,7 +48,7 @@ pub(crate) fn install(game: &mut Builder) {
     game.system(System::new(STEP_SYSTEM).last(), |tick| tick.cache_mut::<World>().run(tick));
 }
 
-/// A match does not start with something that physics would leave out.
+/// Refuses to start a match with a body or joint that physics would ignore.
 fn refuse_faults(tick: &mut Tick<'_>) {
     let (geometry, mut census) = (Geometry::of(tick), Census::default());
     census.take(tick, 0);
@@ -70,7 +70,7 @@ struct World {
     narrow: NarrowPhase,
     islands: Islands,
     batches: Batches,
-    meetings: Meetings,
+    contact_events: ContactEvents,
     solid_pairs: Vec<[usize; 2]>,
     sensor_pairs: Vec<[usize; 2]>,
     near: Vec<usize>,
@@ -119,7 +119,7 @@ impl World {
     /// Wakes what the game has changed, and whatever rested on or hung from that or on what is gone.
     fn wake_disturbed(&mut self, tick: &Tick<'_>) {
         let Self { objects, islands, links, .. } = self;
-        objects.all.iter_mut().filter(|it| it.is_disturbed).for_each(|it| islands.rouse(it));
+        objects.all.iter_mut().filter(|it| it.is_disturbed).for_each(|it| islands.wake_object(it));
         if objects.all.iter().any(|it| it.is_dynamic() && !it.is_awake()) {
             for contact in tick.list::<Contact>(Subject::World) {
                 let places = [contact.a, contact.b].map(|entity| objects.place(entity));
@@ -135,21 +135,21 @@ impl World {
     fn step(&mut self, tick: &mut Tick<'_>, geometry: &Geometry, gravity: Vector, pace: &Pace) {
         // The contacts of an island that wakes are found in another round.
         while self.find_contacts(tick, geometry, pace) {}
-        let Self { objects, links, broad, narrow, islands, batches, meetings, .. } = self;
+        let Self { objects, links, broad, narrow, islands, batches, contact_events, .. } = self;
         objects.all.iter_mut().for_each(|object| object.is_disturbed = false);
         let (contacts, places) = narrow.found();
         let mut scene = Scene { objects: &mut objects.all, contacts, places, links, gravity, pace };
         batches.step(&mut scene, islands, tick.jobs());
-        if tunnelling::put_back(objects, broad, links, geometry, &mut self.near) {
+        if tunnelling::undo_tunnelling(objects, broad, links, geometry, &mut self.near) {
             for (contact, pair) in contacts.iter_mut().zip(places) {
                 if pair.iter().any(|&place| objects.all[place].is_disturbed) {
                     contact.drift = Fixed::ONE;
                 }
             }
         }
-        meetings.note_contacts(&objects.all, (contacts, places), &batches.outcomes);
-        meetings.note_sensors(&objects.all, &self.sensor_pairs, geometry);
-        meetings.report(tick, objects, contacts, &batches.outcomes);
+        contact_events.note_contacts(&objects.all, (contacts, places), &batches.outcomes);
+        contact_events.note_sensors(&objects.all, &self.sensor_pairs, geometry);
+        contact_events.report(tick, objects, contacts, &batches.outcomes);
         islands.settle(&mut objects.all, pace);
         replace_list(tick, contacts);
     }

@@ -15,9 +15,10 @@ use crate::solver::algebra::{dot, scale, span};
 /// A path that would go no deeper than this into a shape passes it by. So a box slides over the
 /// seam between two others.
 const GRAZE: i64 = ONE / 512;
-/// A pair's contacts serve until it has moved this far, or by a 64th of the thinner one's thickness.
+/// A pair's contacts are reused until it has moved this far, or by a 64th of the thinner body's
+/// thickness.
 const MAX_DRIFT: i64 = MARGIN;
-/// A worker takes so many pairs at a time.
+/// A worker takes this many pairs at a time.
 const PAIRS_A_PART: usize = 128;
 
 struct Task {
@@ -108,8 +109,8 @@ impl NarrowPhase {
     }
 }
 
-/// The shape with a thin layer taken off, if it is of a kind that allows that.
-fn pared(shape: &Shape) -> Shape {
+/// The shape shrunk by a thin layer, if its kind allows that.
+fn shrunk(shape: &Shape) -> Shape {
     let less = |size: Fixed| size - Fixed::from_raw(GRAZE).min(size / 4);
     let Vector { x, y, z } = shape.half_size;
     match shape.kind {
@@ -152,7 +153,7 @@ fn least_gap(manifold: &Manifold) -> i64 {
 fn strike(geometry: &Geometry, a: &Object, way: V, b: &Object) -> Option<i64> {
     // It looks a little farther, to make up for the layers that are taken off.
     let far = way + way.normalized() * (4 * GRAZE);
-    let (first, second) = (pared(&a.collider.shape), pared(&b.collider.shape));
+    let (first, second) = (shrunk(&a.collider.shape), shrunk(&b.collider.shape));
     let impact = geometry.cast(&first, &a.at, far.into(), &second, &b.at)?;
     Some(impact.fraction.raw())
 }

@@ -6,7 +6,7 @@ use samestep_core::{Bool, Entity, Tick, View};
 use super::state::{Activity, sealed};
 use crate::body::{Body, BodyKind, Collider};
 use crate::events::OutOfRange;
-use crate::forces::Spread;
+use crate::forces::MassDistribution;
 use crate::geometry::narrow::{ONE, V};
 use crate::geometry::{Geometry, Placement, ShapeKind};
 use crate::limits::{Limit, MAX_POSITION, MAX_SPEED, RangeError, check_body};
@@ -44,8 +44,8 @@ pub(super) struct Object {
     pub(super) moved: V,
     pub(super) collider: Collider,
     pub(super) body: Body,
-    spread: Spread,
-    /// Of the components that it was copied from; zero once they differ.
+    spread: MassDistribution,
+    /// The hash of the components that it was copied from; zero once they differ.
     seal: u64,
     /// Whether its bounds are those of a sleeper with these components.
     is_at_rest: bool,
@@ -163,7 +163,7 @@ impl Object {
         let known = std::mem::replace(&mut self.collider, collider.copied().unwrap_or_default());
         if known.shape != self.collider.shape || self.reach == 0 {
             let extent = geometry.extent(&self.collider.shape);
-            self.spread = Spread::of(geometry, &self.collider.shape);
+            self.spread = MassDistribution::of(geometry, &self.collider.shape);
             self.inner = extent.inner.raw();
             self.reach = extent.outer.raw() + self.spread.center.length();
         }
@@ -187,7 +187,7 @@ pub(super) fn fault(view: &View<'_>, geometry: &Geometry, entity: Entity) -> Opt
     Object::default().read(view, geometry, entity).err()
 }
 
-/// Every entity that has a collider or a body, with the seal of its components.
+/// Every entity that has a collider or a body, with its seal, the hash of its components.
 #[derive(Default)]
 pub(super) struct Census {
     pub(super) seals: Vec<Seal>,
@@ -196,7 +196,7 @@ pub(super) struct Census {
 #[derive(Clone, Copy)]
 pub(super) struct Seal {
     pub(super) entity: Entity,
-    /// Of what physics never writes.
+    /// The hash of the components that physics never writes.
     base: u64,
     whole: u64,
 }

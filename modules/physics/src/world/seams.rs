@@ -5,7 +5,8 @@ use crate::solver::algebra::dot;
 
 /// An edge that stands out no more than this is flush.
 const FLUSH: i64 = ONE / 4096;
-/// A contact is compared with so many of its body's on either side, which bounds the cost.
+/// A contact is compared with this many of its body's contacts on either side, which bounds the
+/// cost.
 const COMPARED_WITH: usize = 16;
 
 /// Where a round body meets something that is not dynamic.

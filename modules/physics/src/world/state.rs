@@ -118,7 +118,7 @@ pub fn is_asleep(view: &View<'_>, entity: Entity) -> bool {
     view.get::<Activity>(entity).is_some_and(|activity| activity.is_asleep.get())
 }
 
-/// Wakes a body, and all that it rests on or is joined to. A change to it does so too.
+/// Wakes a body, and everything that it rests on or is joined to. Changing the body wakes it too.
 pub fn wake(tick: &mut Tick<'_>, entity: Entity) {
     if let Some(activity) = tick.get_mut::<Activity>(entity) {
         (activity.seal, activity.is_asleep) = (0, Bool::FALSE);

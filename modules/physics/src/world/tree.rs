@@ -28,7 +28,7 @@ fn union(a: Box3, b: Box3) -> Box3 {
     Box3::new(a.low.component_min(b.low), a.high.component_max(b.high))
 }
 
-fn girth(bounds: Box3) -> i64 {
+fn edge_sum(bounds: Box3) -> i64 {
     let size = V::from(bounds.high - bounds.low).map(|side| side >> 2);
     size.x + size.y + size.z
 }
@@ -124,8 +124,8 @@ impl Tree {
         {
             let cost = |child: u32| {
                 let other = self.nodes[child as usize].bounds;
-                let both = girth(union(other, bounds));
-                (both - girth(other), both)
+                let both = edge_sum(union(other, bounds));
+                (both - edge_sum(other), both)
             };
             beside = children[usize::from(cost(children[1]) < cost(children[0]))];
             depth += 1;

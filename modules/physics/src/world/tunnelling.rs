@@ -1,7 +1,7 @@
 //! The last guard against tunnelling.
 //!
-//! Contacts are found along the way that a body is expected to go. One that is struck or bounces
-//! during the step goes another way, so the way that each fast body really went is checked too.
+//! Contacts are found along the path that a body is expected to take. A body that is hit or bounces
+//! during the step takes another path, so each fast body's real path is checked too.
 
 use samestep_core::math::{Box3, Fixed, Vector};
 
@@ -34,8 +34,8 @@ fn core(object: &Object) -> (Shape, Placement) {
     }
 }
 
-/// Whether the middle of any part of it passes into `other`. What that began inside is for contacts
-/// to push it out of.
+/// Whether the middle of any part of it passes into `other`. If it began inside, the contacts push
+/// it out instead.
 fn enters(geometry: &Geometry, object: &Object, way: V, other: &Object) -> bool {
     let from = start(object);
     geometry.middles(&object.collider.shape).any(|middle| {
@@ -45,9 +45,9 @@ fn enters(geometry: &Geometry, object: &Object, way: V, other: &Object) -> bool 
     })
 }
 
-/// Puts each fast body back to where its core first met something. It keeps its velocity, and the
+/// Moves each fast body back to where its core first met something. It keeps its velocity, and the
 /// next step finds the contact. Returns whether it has disturbed any.
-pub(super) fn put_back(
+pub(super) fn undo_tunnelling(
     objects: &mut Objects,
     broad: &mut BroadPhase,
     links: &Links,

@@ -6,7 +6,7 @@ use samestep_core::fx;
 
 use super::algebra::{Sum, add_blend, cross, mass_of, mul, scale};
 use super::friction::Friction;
-use super::motion::{End, Inertia, Mobility, Motion, Pace, Patch, Travel};
+use super::motion::{End, Inertia, Mobility, Motion, Pace, SolverManifold, Travel};
 use crate::geometry::narrow::{ONE, V};
 
 /// The speed at which overlapping bodies are pushed apart, at most.
@@ -15,7 +15,8 @@ const MAX_PUSH: i64 = fx!(3).raw();
 const CLOSED: i64 = ONE / 8192;
 /// A larger change of impulse is an impact, whose points are balanced against each other at once.
 const IMPACT: i64 = ONE / 64;
-/// A stack of small bodies rocks until its changes count as impacts, so for them less does, down to this.
+/// A stack of small bodies rocks until its changes count as impacts, so the threshold is lower for
+/// them, down to this.
 const LEAST_IMPACT: i64 = ONE / 16384;
 const MAX_SWEEPS: usize = 12;
 
@@ -38,7 +39,7 @@ pub(crate) struct ContactRows {
     masses: [i64; 4],
     /// What a unit of impulse at one point adds to the speed at another.
     coupling: [[i64; 4]; 4],
-    /// Each point's lever on the first body. That on the second is `shift` less this.
+    /// Each point's lever on the first body. The lever on the second is `shift` minus this.
     arms: [V; 4],
     shift: V,
     /// What a unit of impulse at each point adds to each body's angular velocity.
@@ -66,7 +67,7 @@ impl ContactRows {
     /// Builds the rows, and adds what the last step's impulses do in a substep to `pushes`.
     pub(super) fn prepare(
         &mut self,
-        patch: &Patch,
+        patch: &SolverManifold,
         inertias: &[Inertia],
         velocities: &[Motion],
         pushes: &mut [Motion],
@@ -83,7 +84,7 @@ impl ContactRows {
 
     fn build<const N: usize>(
         &mut self,
-        patch: &Patch,
+        patch: &SolverManifold,
         ends: [End<'_>; 2],
         velocities: &[Motion],
         pushes: &mut [Motion],
@@ -113,7 +114,7 @@ impl ContactRows {
 
         let Some([a, b]) = self.pair(pushes) else { return };
         self.push::<N>(a, b, &from_fn(|point| self.impulses[point]));
-        self.friction.apply_again(a, b, &self.mobility);
+        self.friction.warm_start(a, b, &self.mobility);
     }
 
     /// Its two bodies, which always differ.
@@ -223,7 +224,7 @@ impl ContactRows {
         }
     }
 
-    /// After the bodies have moved: takes back the speed that pushed them apart, and rubs.
+    /// After the bodies have moved: removes the speed that pushed them apart, and applies friction.
     #[inline]
     pub(super) fn relax(&mut self, velocities: &mut [Motion], travels: &[Travel], pace: &Pace) {
         unrolled!(self.relax_points(velocities, travels, pace));

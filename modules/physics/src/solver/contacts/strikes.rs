@@ -74,7 +74,7 @@ impl ContactRows {
     pub(in crate::solver) fn stop(&mut self, velocities: &mut [Motion]) -> i64 {
         let before = self.impulses;
         unrolled!(self.stop_points(velocities));
-        self.rub(velocities);
+        self.apply_friction(velocities);
         (0..4).map(|it| self.impulses[it].wrapping_sub(before[it]).wrapping_abs()).fold(0, i64::max)
     }
 
@@ -85,7 +85,7 @@ impl ContactRows {
         });
     }
 
-    /// Gives a share of its impulses again.
+    /// Applies a share of its impulses again, for restitution.
     pub(in crate::solver) fn rebound(&mut self, velocities: &mut [Motion], share: i64) {
         let Some([a, b]) = self.pair(velocities) else { return };
         let added = self.impulses.map(|impulse| mul(impulse, share));
@@ -93,11 +93,11 @@ impl ContactRows {
         self.impulses = from_fn(|point| self.impulses[point].wrapping_add(added[point]));
     }
 
-    pub(in crate::solver) fn rub(&mut self, velocities: &mut [Motion]) {
-        unrolled!(self.rub_points(velocities));
+    pub(in crate::solver) fn apply_friction(&mut self, velocities: &mut [Motion]) {
+        unrolled!(self.apply_friction_points(velocities));
     }
 
-    fn rub_points<const N: usize>(&mut self, velocities: &mut [Motion]) {
+    fn apply_friction_points<const N: usize>(&mut self, velocities: &mut [Motion]) {
         let Some([a, b]) = self.pair(velocities) else { return };
         self.friction.solve::<N>(a, b, self.normal, &self.mobility, &self.impulses);
     }

@@ -1,4 +1,4 @@
-//! Tells the game when colliders begin and cease to touch, and what enters and leaves a sensor.
+//! Emits events when colliders start and stop touching, and when they enter and leave a sensor.
 
 use samestep_core::math::Fixed;
 use samestep_core::{Bool, Entity, Subject, Tick};
@@ -14,19 +14,19 @@ use crate::geometry::narrow::{ONE, V};
 
 /// Two colliders begin to touch when they push, or are this near.
 const TOUCHING: i64 = ONE / 4096;
-/// They cease to when they are this far apart, so that a resting pair does not flicker.
+/// They stop touching when they are this far apart, so that a resting pair does not flicker.
 const PARTED: i64 = ONE / 256;
 
 struct Candidate {
     meeting: Meeting,
-    /// If not, it only keeps a meeting that has begun.
+    /// If false, the pair can only continue a touch that has already begun.
     can_begin: bool,
     /// Its hardest contact, for solid colliders.
     contact: usize,
 }
 
 #[derive(Default)]
-pub(super) struct Meetings {
+pub(super) struct ContactEvents {
     candidates: Vec<Candidate>,
     old: Vec<Meeting>,
     new: Vec<Meeting>,
@@ -41,7 +41,7 @@ fn least_gap(contact: &Contact) -> (Fixed, usize) {
     contact.gaps.into_iter().zip(0..contact.count as usize).min().unwrap_or_default()
 }
 
-impl Meetings {
+impl ContactEvents {
     /// Begins a step's report with the contacts, each with the places of its objects.
     pub(super) fn note_contacts(
         &mut self,
