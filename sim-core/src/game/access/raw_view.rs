@@ -149,7 +149,7 @@ impl<'w> View<'w> {
     }
 
     /// The entity's index, if it is readable and this view may see its state with this `audience`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shown_index(
         &self,
         entity: Entity,
@@ -161,9 +161,15 @@ impl<'w> View<'w> {
     }
 
     /// Whether this view may see state with this audience on the entity at `index`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shows(&self, index: usize, audience: Option<Audience>) -> bool {
         let Scope::SeenBy(viewer) = self.scope else { return true };
+        self.shows_to(viewer, index, audience)
+    }
+
+    /// Out of line, so that a system's every lookup need not be a call.
+    #[inline(never)]
+    fn shows_to(&self, viewer: Player, index: usize, audience: Option<Audience>) -> bool {
         let owner = self.state().entities.owners()[index];
         self.is_in_audience(viewer, audience.unwrap_or(default_audience(owner)), owner, || {
             let position = self.state().transform(self.rules, index)?.position;
