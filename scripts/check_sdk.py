@@ -201,10 +201,6 @@ def sizes(trial: Trial) -> None:
     """What the runtime adds to a stripped program, in megabytes, for several uses of it."""
     archive = trial.sdk / "lib/libsamestep.a"
     everything = set(exports(archive))
-    if trial.profile != "release":
-        runtime = ["--manifest-path=origin/Cargo.toml", "-p", "samestep-runtime", "--features=quic"]
-        trial.run("cargo", "build", "--locked", "--release", *runtime, "--target-dir", trial.builds)
-        archive = trial.builds / "release/libsamestep.a"
     (trial.folder / "empty.c").write_text("int main(void) { return 0; }\n")
 
     def size(names: set[str]) -> int:
@@ -362,7 +358,6 @@ STEPS: list[Callable[[Trial], None]] = [
     plugin_folder,
     oldest_glibc,
     find_package,
-    sizes,
     pkg_config,
     beside_another_rust_library,
     starter_game_and_its_digest,
@@ -387,7 +382,8 @@ def main() -> None:
     trial = Trial(Path(tempfile.mkdtemp(prefix="samestep-sdk-")), options)
     try:
         trial.prepare()
-        for step in STEPS:
+        # The size of a build that is not optimised says nothing.
+        for step in [*STEPS, sizes] if options.profile == "release" else STEPS:
             started, before = time.monotonic(), sum(os.times()[:4])
             step(trial)
             seconds, cpu = time.monotonic() - started, sum(os.times()[:4]) - before
