@@ -20,6 +20,8 @@ const BRAKE: i32 = 740;
 const SIDESTEP: i32 = 120;
 /// The same when it meets others who come the opposite way.
 const PASSING: i32 = 420;
+/// The same in a press, where it meets none.
+const LEANING: i32 = 80;
 /// How hard overlapping agents push apart.
 const PUSH: i32 = 186;
 
@@ -30,6 +32,7 @@ pub(super) struct Gains {
     pub(super) brake: i32,
     pub(super) sidestep: i32,
     pub(super) passing: i32,
+    pub(super) leaning: i32,
     closing: i32,
     push: i32,
 }
@@ -43,6 +46,7 @@ impl Gains {
             brake: convert(BRAKE),
             sidestep: convert(SIDESTEP),
             passing: convert(PASSING),
+            leaning: convert(LEANING),
             closing: convert(CLOSING),
             push: per_step(convert(PUSH)),
         }
