@@ -19,9 +19,7 @@ const BRAKE: i32 = 740;
 /// How much of it turns the agent aside.
 const SIDESTEP: i32 = 120;
 /// The same when it meets others who come the opposite way.
-const PASSING: i32 = 420;
-/// The same in a press, where it meets none.
-const LEANING: i32 = 80;
+const PASSING: i32 = 560;
 /// How hard overlapping agents push apart.
 const PUSH: i32 = 186;
 
@@ -32,7 +30,6 @@ pub(super) struct Gains {
     pub(super) brake: i32,
     pub(super) sidestep: i32,
     pub(super) passing: i32,
-    pub(super) leaning: i32,
     closing: i32,
     push: i32,
 }
@@ -46,7 +43,6 @@ impl Gains {
             brake: convert(BRAKE),
             sidestep: convert(SIDESTEP),
             passing: convert(PASSING),
-            leaning: convert(LEANING),
             closing: convert(CLOSING),
             push: per_step(convert(PUSH)),
         }
