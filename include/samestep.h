@@ -21,7 +21,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Rises whenever this header gains something. Pass it to `ss_builder_new`.
+// Increases whenever something is added to this header. Pass it to `ss_builder_new`.
 #define SS_ABI_VERSION 2
 
 // At most one value on each entity.
@@ -81,13 +81,13 @@
 // A line from `position` to `end`.
 #define SS_DRAWN_LINE 0
 
-// A level circle of `radius` round `position`.
+// A horizontal circle of `radius` around `position`.
 #define SS_DRAWN_CIRCLE 1
 
-// A sphere of `radius` round `position`.
+// A sphere of `radius` around `position`.
 #define SS_DRAWN_SPHERE 2
 
-// A box of `half_size` round `position`, turned by `rotation`.
+// A box of `half_size` around `position`, rotated by `rotation`.
 #define SS_DRAWN_BOX 3
 
 // `text` at `position`.
@@ -108,7 +108,7 @@
 // The packet may be lost, repeated or reordered.
 #define SS_CHANNEL_UNRELIABLE 1
 
-// A connection may watch without the host's leave.
+// A connection may watch without the host's permission.
 #define SS_RIGHT_WATCH 1
 
 // A connection may offer the match and be its host without a seat, as a dedicated server does.
@@ -126,14 +126,15 @@
 // A client's list of seats, or the host, has changed.
 #define SS_MATCH_SEATS_CHANGED 3
 
-// A client plays on from its world at `tick`: the match's first, its own after a reconnection, or
-// a peer's after a rejoin or a desync.
+// A client has a world at `tick`, and play continues from it. It is the match's first state, the
+// client's own after a reconnection, or a peer's after a rejoin or a desync.
 #define SS_MATCH_LOADED 4
 
-// After `tick`, a client's match has `is_paused` and `speed_percent`.
+// The match was paused or resumed, or its speed changed. `is_paused` and `speed_percent` apply
+// after `tick`.
 #define SS_MATCH_PACE 5
 
-// The match waits for `players`; for none once it goes on.
+// The match is waiting for `players`. The list is empty when it continues.
 #define SS_MATCH_WAITING 6
 
 // Hashes first differed on `tick`, and `evidence` shows `players` to be wrong. See also `was_tie`.
@@ -142,7 +143,7 @@
 // A connection is over, with `reason` and `message`. Send its remaining packets, then close it.
 #define SS_MATCH_CLOSED 8
 
-// An authority has admitted `connection` to the seats of `players`; to none as a spectator.
+// An authority has admitted `connection` to the seats of `players`. A spectator has none.
 #define SS_MATCH_JOINED 9
 
 // An authority's clients agree on the first hash, and play begins.
@@ -151,7 +152,7 @@
 // The bot of the one seat in `players` failed with `message`, and has been removed.
 #define SS_MATCH_BOT_FAILED 11
 
-// So many `spectators` watch from now on.
+// The number of `spectators` has changed.
 #define SS_MATCH_SPECTATORS 12
 
 // An authority has rebuilt a match from what the clients hold, and goes on after `tick`.
@@ -164,13 +165,14 @@
 // Nothing shows who is wrong, so the desync is unresolved.
 #define SS_EVIDENCE_NONE 0
 
-// They computed the tick a second time, and disagreed with themselves.
+// The players at fault recomputed the tick, and got a different hash.
 #define SS_EVIDENCE_RECOMPUTATION 1
 
-// A strict majority of all players' machines, absent ones included, disagrees with them.
+// A strict majority of all players' machines, absent ones included, disagrees with the players at
+// fault.
 #define SS_EVIDENCE_MAJORITY 2
 
-// The referee disagrees with them.
+// The referee disagrees with the players at fault.
 #define SS_EVIDENCE_REFEREE 3
 
 // The two ends speak different protocols.
@@ -203,7 +205,7 @@
 // The peer broke the protocol.
 #define SS_REASON_MALFORMED 10
 
-// A stated limit was passed.
+// A stated limit was exceeded.
 #define SS_REASON_LIMIT 11
 
 // Joining or loading was not finished in time.
@@ -245,8 +247,8 @@
 // It came to resume its match, and the authority runs a different one.
 #define SS_REASON_OTHER_MATCH 24
 
-// The match has gone on in a way that this client's world cannot follow. It keeps its world.
-// If it reconnects once more, it takes the match's state instead.
+// The match has continued with different ticks from this client's. The client keeps its world. If
+// it reconnects once more, it loads the match's state instead.
 #define SS_REASON_FORKED 25
 
 // Ticks close on schedule. Late input moves to a later tick, so a slow player holds up nobody.
@@ -274,10 +276,10 @@
 // For changing its numbers, as modifiers do.
 #define SS_UNIT_STAGE_ADJUST 1
 
-// It has all that its type and the strategy modules give it.
+// The unit has everything that its type and the strategy modules give it.
 #define SS_UNIT_STAGE_READY 2
 
-// The height of a point of a height field that has no ground round it.
+// A special height that makes a hole in a height field around its point.
 #define SS_PHYSICS_HOLE (-9223372036854775807 - 1)
 
 // A whole tick. The other stages lie within it, and never within each other.
@@ -295,7 +297,7 @@
 // All the batches of a parallel system.
 #define SS_STAGE_PARALLEL_SYSTEM 4
 
-// The messages, spawns and removals that a parallel system asked for.
+// Applying the messages, spawns and removals that a parallel system queued.
 #define SS_STAGE_EFFECTS 5
 
 // An unsigned integer, or an enum over one.
@@ -359,7 +361,7 @@
 // A cell that the player sees.
 #define SS_FOG_VISIBLE 255
 
-// The most bytes in any file that a scenario names. A reader need not go further than one more.
+// The most bytes in any file that a scenario names. A caller may stop reading one byte past this.
 #define SS_SCENARIO_MAX_FILE_BYTES 67108864
 
 // The player is playing.
@@ -422,15 +424,17 @@
 // The subject is an entity.
 #define SS_SUBJECT_ENTITY 2
 
-// As a type's `key`: every use works out the key, and compares `fields` with the declared ones.
+// A special value for a type's `key`. Every use then computes the key, and compares `fields` with
+// the declared ones.
 #define SS_KEY_WITH_FIELDS 1
 
-// As a type's `field_count`: `initial` points to the 64-bit digest of its field list, which every
-// use compares with the declared one's. The C++ headers work one out at compile time.
+// A special value for a type's `field_count`. `initial` then points to the 64-bit digest of its
+// field list, which every use compares with the declared one's. The C++ headers compute it at
+// compile time.
 #define SS_FIELDS_BY_DIGEST 4294967295
 
-// How a call went. On anything but `SS_OK` its outputs are untouched, and `ss_last_error` names
-// the cause. Later versions may add values.
+// The outcome of a call. On anything but `SS_OK` its outputs are untouched, and `ss_last_error`
+// names the cause. Later versions may add values.
 enum ss_status
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -448,11 +452,11 @@ enum ss_status
     SS_NULL_POINTER = 4,
     // A type or an options struct does not have the size that the library knows.
     SS_WRONG_SIZE = 5,
-    // An argument makes no sense: an unknown constant, text that is not UTF-8, a closed viewer.
+    // An argument is invalid: an unknown constant, text that is not UTF-8, a closed viewer.
     SS_INVALID_ARGUMENT = 6,
     // The builder was not told of this type or ID for this use.
     SS_UNREGISTERED = 7,
-    // A parallel system reached beyond what it declared.
+    // A parallel system accessed a type that it did not declare.
     SS_UNDECLARED = 8,
     // A stated limit was reached.
     SS_LIMIT = 9,
@@ -462,17 +466,17 @@ enum ss_status
     SS_BUSY = 11,
     // Game code failed, threw or panicked. The simulation will not step until it is restored.
     SS_FAILED = 12,
-    // Two things that must be of one game, one version or one field list are not.
+    // Two things differ that must have the same game, version or field list.
     SS_MISMATCH = 13,
     // The library or a callback panicked outside any system.
     SS_PANICKED = 14,
-    // A snapshot or a replay is foreign, newer, truncated, corrupt or inconsistent.
+    // A snapshot or a replay is in another format, too new, truncated, corrupt or inconsistent.
     SS_BAD_FORMAT = 15,
     // A file could not be read or written.
     SS_IO = 16,
-    // The same game and input gave another hash than the recorded one.
+    // The same game and input gave a different hash from the recorded one.
     SS_DIVERGED = 17,
-    // A client may not ask for that, or not now: it lacks the seat, or is not the host.
+    // A client's request is not allowed, or not now: it lacks the seat, or is not the host.
     SS_REFUSED = 18,
 };
 #ifndef __cplusplus
@@ -485,25 +489,28 @@ typedef int32_t ss_status;
 
 // Runs one match, and never simulates. One thread at a time may use it.
 //
-// After packets, and at `ss_authority_next_update`, update it, then drain packets, then events.
+// Update it after receiving packets, and at the time that `ss_authority_next_update` gives. Then
+// drain the packets, and then the events.
 typedef struct ss_authority ss_authority;
 
 // What a bot can do between two ticks. It is valid during the callback, on that thread.
 typedef struct ss_bot_turn ss_bot_turn;
 
-// Collects a game. Its first mistake is returned at once, and again by `ss_builder_freeze`.
+// Collects a game's declarations. The first error is returned at once, and again by
+// `ss_builder_freeze`.
 typedef struct ss_builder ss_builder;
 
-// Bytes that the library has made.
+// A byte buffer that the library has allocated.
 typedef struct ss_bytes ss_bytes;
 
 // What a drawing draws on. It is valid during the callback, on that thread. Colours are
 // `0xRRGGBB`, and a negative radius or size counts as zero.
 typedef struct ss_canvas ss_canvas;
 
-// One machine's part in a match. One thread at a time may use it; its systems get `SS_BUSY`.
+// One machine in a match. One thread at a time may use it, and a call from its own systems gets
+// `SS_BUSY`.
 //
-// Each frame, receive what has arrived, step until no tick is due, give input, update, and drain
+// Each frame, receive what has arrived, step until no tick is due, submit input, update, and drain
 // the packets and the events.
 typedef struct ss_client ss_client;
 
@@ -517,7 +524,7 @@ typedef struct ss_definition ss_definition;
 // A list of differences.
 typedef struct ss_differences ss_differences;
 
-// What a drawing gave for one player on one tick. It owns its data.
+// The shapes that a debug drawing made for one player on one tick. It owns its data.
 typedef struct ss_drawing ss_drawing;
 
 // What one viewer sees after a tick. It never changes, so any thread can read it at any time. The
@@ -560,7 +567,8 @@ typedef struct ss_physics_shape_cast ss_physics_shape_cast;
 // A scenario checked against one game. It serves any number of simulations, restored ones too.
 typedef struct ss_plan ss_plan;
 
-// A scenario's match while its keys are read. It is valid during the callback, on that thread.
+// The match that a scenario is building while its keys are read. It is valid during the callback,
+// on that thread.
 typedef struct ss_plan_draft ss_plan_draft;
 
 // Writes a replay as the match goes, so that a crash loses no tick. One thread at a time may use it.
@@ -587,23 +595,25 @@ typedef struct ss_scenario ss_scenario;
 // A match's seed, seats and parts. `ss_sim_new` checks it against the game.
 typedef struct ss_setup ss_setup;
 
-// One match. Several threads may read it, or one may change it; any other call gets `SS_BUSY`.
+// One match. Several threads may read it, or one may change it. A call that breaks this rule gets
+// `SS_BUSY`.
 typedef struct ss_sim ss_sim;
 
 // A match at the end of one tick, in memory.
 typedef struct ss_snapshot ss_snapshot;
 
-// What a serial system or a handler holds until it returns. `ss_tick_view` reads through it.
+// The context of a serial system or a handler, valid until that returns. Use `ss_tick_view` to
+// read the world.
 //
 // Pointers to components, singletons and generators stay valid for that long too, whatever is
 // spawned, added, removed or destroyed.
 typedef struct ss_tick ss_tick;
 
-// A list of types with their fields. Any thread may use it, and all that it gives lives as long as
-// it does.
+// A list of types with their fields. Any thread may use it, and whatever it returns stays valid
+// while it lives.
 typedef struct ss_types ss_types;
 
-// What a callback is called with. Pass null for none.
+// The user data that a callback is called with. Pass null for none.
 //
 // Callbacks may run on any thread. They must not throw or jump out, and must not keep state here.
 typedef struct ss_user {
@@ -642,8 +652,8 @@ typedef struct ss_field {
 typedef struct ss_type {
     // The stable ID.
     const char *id;
-    // `SS_KEY_WITH_FIELDS`, as `SS_TYPE` gives. `ss_key(id)` is faster, but then a use checks only
-    // the size. Zero is the same, with the key worked out on every use.
+    // Usually `SS_KEY_WITH_FIELDS`, which `SS_TYPE` sets. `ss_key(id)` is faster, but then each
+    // use checks only the size. Zero checks only the size too, and computes the key on every use.
     uint64_t key;
     // From `sizeof`; zero for a tag. Every use checks it.
     size_t size;
@@ -657,7 +667,7 @@ typedef struct ss_type {
 
 // A handle to an entity. All zeroes is null. One that outlives its entity reads as absent.
 typedef struct ss_entity {
-    // Its place in every iteration.
+    // Loops visit entities in the order of this index.
     uint32_t index;
     // How many entities have had this index.
     uint32_t generation;
@@ -671,8 +681,8 @@ typedef struct ss_term {
     uint32_t access;
 } ss_term;
 
-// A system's ID and its place in the order: by phase, then before, after and last, then ID.
-// Start from `ss_system_options_default`.
+// A system's ID and its place in the running order. Systems are ordered by phase, then by
+// `before`, `after` and `is_last`, then by ID. Start from `ss_system_options_default`.
 typedef struct ss_system_options {
     // The size of this struct.
     size_t size;
@@ -680,21 +690,22 @@ typedef struct ss_system_options {
     const char *id;
     // The IDs of systems that must run before it.
     const char *const *after;
-    // How many.
+    // The number of IDs in `after`.
     size_t after_count;
     // The IDs of systems that must run after it.
     const char *const *before;
-    // How many.
+    // The number of IDs in `before`.
     size_t before_count;
     // What a parallel system touches.
     const struct ss_term *terms;
-    // How many.
+    // The number of terms.
     size_t term_count;
     // An `SS_PHASE_` constant.
     uint32_t phase;
     // Must be zero.
     uint32_t reserved;
-    // Whether it runs after all systems of its phase that are not last too, and do not wait for it.
+    // Whether it runs after the other systems of its phase, except those that are also last or
+    // must run after it.
     bool is_last;
 } ss_system_options;
 
@@ -708,11 +719,11 @@ typedef struct ss_setting_options {
     const char *description;
     // The default of a text setting.
     const char *initial_text;
-    // The default of any other.
+    // The default of any other kind of setting.
     int64_t initial;
     // The least value allowed.
     int64_t low;
-    // The greatest.
+    // The greatest value allowed.
     int64_t high;
     // An `SS_SETTING_` constant.
     uint32_t kind;
@@ -722,7 +733,7 @@ typedef struct ss_setting_options {
 
 // A seat that a client asks for, or has been given.
 typedef struct ss_seat_claim {
-    // Which; 0 is the lowest free one.
+    // The seat's player; 0 asks for the lowest free seat.
     uint8_t player;
     // Whether `token` is set.
     bool has_token;
@@ -732,7 +743,7 @@ typedef struct ss_seat_claim {
 
 // A seat's faction in place of the host's, and its team if the host has left that open.
 typedef struct ss_seat_choice {
-    // A value of the game's seat type. One that does not fit it leaves the host's.
+    // A value of the game's seat type. If it is not valid, the host's value stays.
     const void *data;
     // Its size; zero in a game without a seat type.
     size_t size;
@@ -749,13 +760,13 @@ typedef struct ss_client_options {
     const struct ss_seat_claim *seats;
     // Zero for a spectator.
     size_t seat_count;
-    // Null, or one for each of `seats`. They count from the moment of joining, so even in a match
-    // that then starts at once.
+    // Null, or one for each of `seats`. They apply as the client joins, so they work even if the
+    // match then starts at once.
     const struct ss_seat_choice *choices;
-    // The host's becomes the match's.
+    // The password to join with. The host's password becomes the match's.
     const char *password;
-    // The match that it offers, should it be the first to arrive. With neither this nor
-    // `snapshot`, the first to arrive is refused.
+    // The match to offer if this client arrives first. With neither this nor `snapshot`, a client
+    // that arrives first is refused.
     const struct ss_setup *setup;
     // A saved match to offer in place of `setup`.
     const struct ss_saved_snapshot *snapshot;
@@ -765,9 +776,9 @@ typedef struct ss_client_options {
     bool starts_when_full;
     // Whether that match heals a client that is shown to be wrong, or disconnects it.
     bool heals;
-    // How far frames may run ahead of the confirmed world; 0 is no prediction. They never run
-    // past the tick that new input is for, so a player feels `input_delay_ticks` less this, or no
-    // delay if this is more.
+    // How many ticks frames may run ahead of the confirmed world; 0 is no prediction. Frames never
+    // run past the tick that new input is for. So the delay that a player feels is
+    // `input_delay_ticks` minus this, or none if this is larger.
     uint32_t prediction_ticks;
     // How many states are kept while their hashes await a verdict.
     size_t kept_states;
@@ -786,7 +797,7 @@ typedef struct ss_client_options {
     // Whether this client's hashes decide desyncs. It needs `SS_RIGHT_REFEREE`, and usually has
     // no seat.
     bool is_referee;
-    // How soon smoothed poses make up half of a correction, up to 10,000. With 0 they jump.
+    // The time in which smoothed poses cover half of a correction, up to 10,000. With 0 they jump.
     uint16_t correction_half_life_ms;
     // Zero. Later versions may use it.
     uint8_t reserved[4];
@@ -800,8 +811,8 @@ typedef struct ss_authority_options {
     size_t packet_bytes;
     // How long a client may be silent, not read, or take to say hello.
     uint64_t timeout_us;
-    // Whether it runs in no player's process. Otherwise it is taken to run in its first host's,
-    // and if it is lost, its successor does not wait long for that player.
+    // Whether it runs on a dedicated server. Otherwise it is assumed to run in the first host's
+    // process, and if it is lost, its successor does not wait long for that player.
     bool is_dedicated;
     // Zero. Later versions may use it.
     uint8_t reserved[7];
@@ -833,13 +844,13 @@ typedef struct ss_sync_options {
     const struct ss_plan *plan;
     // The name of each seat's bot, player 1's first; null for a seat without one.
     const char *const *bots;
-    // How many.
+    // The number of entries in `bots`.
     size_t bot_count;
     // Seats are dealt out among them, and any client that is left without one watches.
     const struct ss_conditions *clients;
     // Zero gives three, with round trips of 20, 120 and 300 ms and up to 20% loss.
     size_t client_count;
-    // Of the network's faults.
+    // The seed of the network's faults.
     uint64_t seed;
     // How many ticks must be agreed.
     uint32_t ticks;
@@ -859,7 +870,8 @@ typedef struct ss_spare_relay {
     const char *certificate;
 } ss_spare_relay;
 
-// Where a link leads, and whom it trusts. Start from `ss_relay_link_options_default`.
+// The relay that a link connects to, and the certificates that it trusts. Start from
+// `ss_relay_link_options_default`.
 typedef struct ss_relay_link_options {
     // The size of this struct.
     size_t size;
@@ -880,8 +892,8 @@ typedef struct ss_relay_link_options {
     const struct ss_spare_relay *spares;
     // How many there are.
     size_t spare_count;
-    // For how long after it last heard from a relay it tries to get back into the match. Zero is
-    // five of the client's timeouts.
+    // How long it keeps trying to rejoin after it last heard from a relay. Zero means five of the
+    // client's timeouts.
     uint64_t retry_us;
 } ss_relay_link_options;
 
@@ -960,19 +972,19 @@ typedef struct ss_quaternion {
 
 // An outline or a label. Skip any of a kind that you do not know.
 typedef struct ss_drawn_shape {
-    // An `SS_DRAWN_`, which says which other fields count.
+    // An `SS_DRAWN_` constant, which says which other fields are used.
     uint32_t kind;
     // `0xRRGGBB`.
     uint32_t color;
-    // A line's start, a shape's middle or a label's place.
+    // A line's start, a shape's centre or a label's position.
     struct ss_vector position;
     // A line's end.
     struct ss_vector end;
     // Half of each side of a box.
     struct ss_vector half_size;
-    // How a box is turned.
+    // A box's rotation.
     struct ss_quaternion rotation;
-    // Of a circle or a sphere.
+    // The radius of a circle or a sphere.
     int64_t radius;
     // A label's one line of plain text, and otherwise empty. It lives as long as its drawing.
     const char *text;
@@ -988,11 +1000,11 @@ typedef struct ss_transform {
     struct ss_vector scale;
 } ss_transform;
 
-// Where an entity was and is.
+// An entity's transform on this tick and on the one before.
 typedef struct ss_pose {
     // A tick ago; the same as `current` if it has teleported.
     struct ss_transform previous;
-    // Now.
+    // The transform on this tick.
     struct ss_transform current;
     // Whose pose it is.
     struct ss_entity entity;
@@ -1026,7 +1038,7 @@ typedef struct ss_column {
     const struct ss_entity *entities;
     // One for each entity.
     const void *values;
-    // How many.
+    // The number of entities.
     size_t count;
 } ss_column;
 
@@ -1045,7 +1057,8 @@ typedef struct ss_subject {
 typedef struct ss_event {
     // The key of its type.
     uint64_t type;
-    // Names this one event, from its prediction to its outcome and whatever becomes of its payload.
+    // Identifies this event. It stays the same from prediction to confirmation or cancellation,
+    // even if the payload changes.
     uint64_t key;
     // A value of its type.
     const void *payload;
@@ -1077,7 +1090,7 @@ typedef struct ss_command {
     const void *payload;
     // The acting entities: alive, owned by the issuer, distinct and in ascending order.
     const struct ss_entity *entities;
-    // How many.
+    // The number of entities.
     size_t entity_count;
     // The game's own code for the `ss_rejected` event, if the handler rejects it.
     int64_t code;
@@ -1105,16 +1118,16 @@ typedef void (*ss_job)(void *context, size_t number);
 // An engine's job system.
 typedef void (*ss_run_jobs)(void *user, size_t count, ss_job job, void *context);
 
-// A change to a list: `remove_count` elements from `index` on give way to `elements`. An index or a
-// count past the list's end means its end. All zeroes changes nothing.
+// A change to a list: `remove_count` elements from `index` on are replaced by `elements`. An index
+// or a count past the list's end means its end. All zeroes changes nothing.
 typedef struct ss_splice {
-    // Where.
+    // The index of the first element to replace.
     size_t index;
-    // How many go.
+    // How many elements to remove.
     size_t remove_count;
-    // What comes.
+    // The elements to insert.
     const void *elements;
-    // How many come.
+    // How many elements to insert.
     size_t element_count;
 } ss_splice;
 
@@ -1122,7 +1135,7 @@ typedef struct ss_splice {
 typedef struct ss_list {
     // The first element.
     void *data;
-    // How many.
+    // The number of elements.
     size_t count;
 } ss_list;
 
@@ -1130,7 +1143,7 @@ typedef struct ss_list {
 typedef struct ss_packet {
     // Valid until the next packet is polled.
     struct ss_span bytes;
-    // Whom an authority sends it to; zero from a client.
+    // The connection that an authority sends it to; zero in a client's packets.
     uint64_t connection;
     // An `SS_CHANNEL_` constant.
     uint8_t channel;
@@ -1141,7 +1154,7 @@ typedef struct ss_packet {
 typedef struct ss_match_event {
     // An `SS_MATCH_` constant. Skip any that you do not know.
     uint32_t kind;
-    // When.
+    // The tick that the event is about.
     uint32_t tick;
     // Which of an authority's connections.
     uint64_t connection;
@@ -1151,7 +1164,7 @@ typedef struct ss_match_event {
     const char *message;
     // An `SS_REASON_` constant.
     uint32_t reason;
-    // How fast ticks follow each other.
+    // The game speed.
     uint32_t speed_percent;
     // A later client can claim the seat with this.
     struct ss_seat_claim seat;
@@ -1159,7 +1172,7 @@ typedef struct ss_match_event {
     bool is_paused;
     // Whether the desync is unresolved: there is no evidence, and nobody's state is replaced.
     bool was_tie;
-    // How many watch.
+    // The number of spectators.
     uint64_t spectators;
     // An `SS_EVIDENCE_` constant.
     uint32_t evidence;
@@ -1178,7 +1191,7 @@ typedef struct ss_client_status {
     // The last tick whose hash has been compared, if `has_agreed_tick`. It is the agreed one,
     // unless `is_unresolved`.
     uint32_t agreed_tick;
-    // How many ticks were due before they had arrived.
+    // How many ticks were due before their input had arrived.
     uint32_t stalls;
     // How often the predicted world has been corrected.
     uint32_t rollbacks;
@@ -1194,9 +1207,10 @@ typedef struct ss_client_status {
     uint32_t pauses_left;
     // The tick since which the players' worlds differ, if `is_unresolved`.
     uint32_t unresolved_tick;
-    // Whether they differ, with no evidence of whose is right.
+    // Whether the players' worlds differ, with no evidence of whose is right.
     bool is_unresolved;
-    // Whether it is sent ticks. It is not in a lobby, or from a lost connection until play resumes.
+    // Whether it is receiving ticks. This is false in a lobby, and from a lost connection until
+    // play resumes.
     bool is_playing;
     // Whether a referee decides desyncs.
     bool has_referee;
@@ -1230,7 +1244,7 @@ typedef struct ss_sync_report {
     uint32_t ticks;
     // How many clients played.
     uint32_t client_count;
-    // For each of them, how many ticks were due before they had arrived.
+    // For each client, how many ticks were due before their input had arrived.
     uint32_t stalls[SS_SYNC_MAX_CLIENTS];
     // Zero. Later versions may use it.
     uint64_t reserved[8];
@@ -1268,14 +1282,15 @@ typedef struct ss_random {
 typedef struct ss_sighting {
     // Where it is.
     struct ss_vector position;
-    // The entity. When an event is asked about, it may be gone already.
+    // The entity. If the filter is asked about an event, it may already be destroyed.
     struct ss_entity entity;
     // Its owner.
     uint8_t owner;
 } ss_sighting;
 
-// Is told of a stage: an `SS_STAGE_` constant, and the ID of its system, command or message. One ID
-// always has the same address, which is valid until the profiler is replaced or freed.
+// A profiler's callback. It gets an `SS_STAGE_` constant, and the ID of the stage's system,
+// command or message. An ID always has the same address, which is valid until the profiler is
+// replaced or freed.
 typedef void (*ss_scope)(void *user, uint32_t stage, const char *id);
 
 // Stores the next bytes of a replay, or returns false.
@@ -1291,7 +1306,7 @@ typedef struct ss_variant {
 
 // One number, bool, enum or reference inside a type, however deeply it is nested.
 typedef struct ss_scalar {
-    // The way to it, such as `weapon.range` or `slots[2]`.
+    // Its path, such as `weapon.range` or `slots[2]`.
     const char *path;
     // Bytes from the start of the outermost type.
     size_t offset;
@@ -1301,7 +1316,7 @@ typedef struct ss_scalar {
     const char *table;
     // An enum's values.
     const struct ss_variant *variants;
-    // How many; zero unless it is an enum.
+    // The number of values; zero unless it is an enum.
     size_t variant_count;
     // An `SS_SCALAR_` constant.
     uint32_t kind;
@@ -1314,31 +1329,32 @@ typedef struct ss_type_info {
     // `component`, `list`, `singleton`, `player-singleton`, `command`, `event`, `message`,
     // `setup-part`, `seat`, `input` or `table`.
     const char *kind;
-    // Names it in any call that reads, writes or sends a value.
+    // The type to pass to any call that reads, writes or sends a value.
     const struct ss_type *type;
-    // Of one value; zero for a tag. Eight bytes of alignment suit any value.
+    // The size of one value; zero for a tag. An alignment of eight bytes suits any value.
     size_t size;
     // The default value.
     const void *initial;
     // Its members, in order.
     const struct ss_field *fields;
-    // How many.
+    // The number of fields.
     size_t field_count;
-    // The same with nested structs and arrays taken apart, by ascending offset.
+    // Its fields with nested structs and arrays flattened, by ascending offset.
     const struct ss_scalar *scalars;
-    // How many.
+    // The number of scalars.
     size_t scalar_count;
 } ss_type_info;
 
 // An enemy that a weapon could pick.
 typedef struct ss_target_candidate {
-    // Whose weapon it is.
+    // The unit that has the weapon.
     struct ss_entity shooter;
     // The enemy, which the shooter's player sees.
     struct ss_entity target;
     // Which of the shooter's weapons; 0 for the first.
     uint32_t weapon;
-    // That of the target's hitbox, or what an earlier hook gave. A higher one is picked first.
+    // The priority from the target's hitbox, or the one that an earlier hook set. A higher one is
+    // picked first.
     int32_t priority;
 } ss_target_candidate;
 
@@ -1364,9 +1380,9 @@ typedef struct ss_node {
 typedef struct ss_script {
     // The name under which its storage is kept.
     const char *name;
-    // A WebAssembly module, which need not be trusted.
+    // A WebAssembly module, which may be untrusted.
     const void *bytes;
-    // Of the module.
+    // The module's size in bytes.
     size_t size;
 } ss_script;
 
@@ -1431,11 +1447,11 @@ typedef struct ss_component {
 
 // How a rollback changed an entity's transform on the newest tick that had been predicted.
 typedef struct ss_correction {
-    // The new position less the old one.
+    // The new position minus the old one.
     struct ss_vector movement;
     // The new rotation is this times the old one.
     struct ss_quaternion turn;
-    // What was corrected.
+    // The entity that was corrected.
     struct ss_entity entity;
 } ss_correction;
 
@@ -1461,12 +1477,12 @@ typedef struct ss_rejected {
 extern "C" {
 #endif // __cplusplus
 
-// Names a bot, for scenarios' seats, `ss_sim_play_bot` and `ss_client_set_bot`. It is no part of
-// the fingerprint, and need not be deterministic.
+// Registers a bot under a name that scenarios, `ss_sim_play_bot` and `ss_client_set_bot` can use.
+// A bot is not part of the fingerprint, and need not be deterministic.
 //
-// `create` makes one seat's memory, with its own `release`; `think` gets its `data`, and may
-// change it. Without `create`, `think` gets the `data` of `user`. The view shows what `player`
-// sees, and `ss_view_fail` on it fails the bot.
+// `create` makes the state of one seat's bot, with its own `release`. `think` gets that state's
+// `data`, and may change it. Without `create`, `think` gets the `data` of `user`. The view shows
+// what `player` sees, and `ss_view_fail` on it fails the bot.
 ss_status ss_builder_bot(struct ss_builder *builder,
                          const char *name,
                          struct ss_user (*create)(void *user),
@@ -1479,7 +1495,7 @@ ss_status ss_builder_bot(struct ss_builder *builder,
 // What the bot's player sees, with the events since this bot's last frame. Free it when done.
 ss_status ss_bot_turn_take_frame(struct ss_bot_turn *turn, struct ss_frame **frame);
 
-// Gives a command for the bot's seat.
+// Submits a command for the bot's seat.
 ss_status ss_bot_turn_submit(struct ss_bot_turn *turn,
                              const struct ss_type *type,
                              const void *payload,
@@ -1489,8 +1505,9 @@ ss_status ss_bot_turn_submit(struct ss_bot_turn *turn,
 // Sets the held input of the bot's seat.
 ss_status ss_bot_turn_hold(struct ss_bot_turn *turn, const struct ss_type *type, const void *input);
 
-// Gives the game's bot `name` a turn in a seat, and submits its input for the next step. The bot
-// is made by the first call, and anew after a restore. If it fails, so does that step.
+// Runs the bot called `name` once for a seat, and submits its input for the next step. The first
+// call creates the bot, and so does the first after a restore. If the bot fails, so does that
+// step.
 ss_status ss_sim_play_bot(struct ss_sim *sim, uint8_t player, const char *name);
 
 // Starts a game. Pass `SS_ABI_VERSION`: a header newer than the library is refused.
@@ -1499,14 +1516,15 @@ ss_status ss_builder_new(uint32_t abi_version, struct ss_builder **builder);
 // Frees a builder. Every `_free` function ignores null.
 void ss_builder_free(struct ss_builder *builder);
 
-// Checks the game and freezes it. Whether or not that works, the builder is then as new.
+// Validates the game and returns its immutable definition. Whether or not that works, the builder
+// is empty afterwards.
 ss_status ss_builder_freeze(struct ss_builder *builder, struct ss_definition **definition);
 
 // Takes the settings and content that a manifest lists, in place of the game's own, so that a
 // snapshot or a replay plays as it was made.
 ss_status ss_builder_adopt(struct ss_builder *builder, const void *manifest, size_t size);
 
-// Declares a module. Raise `revision` whenever its code gives another result.
+// Declares a module. Raise `revision` whenever a change to its code changes its results.
 ss_status ss_builder_module(struct ss_builder *builder, const char *id, uint32_t revision);
 
 // Adds a digest of a module's source, or of any text that stands for it, to the fingerprint.
@@ -1519,7 +1537,7 @@ ss_status ss_builder_source(struct ss_builder *builder,
 // Opts out of lockstep: the game's manifest will be refused at any join.
 ss_status ss_builder_local_profile(struct ss_builder *builder);
 
-// Gives a type an `SS_ROLE_` and, if it is state or an event, an `SS_AUDIENCE_`.
+// Declares a type in an `SS_ROLE_`. State and events also take an `SS_AUDIENCE_`.
 ss_status ss_builder_declare(struct ss_builder *builder,
                              const struct ss_type *type,
                              uint32_t role,
@@ -1528,17 +1546,18 @@ ss_status ss_builder_declare(struct ss_builder *builder,
 // Shows a component, list or singleton that is already declared, perhaps by another module.
 ss_status ss_builder_present(struct ss_builder *builder, const char *id, uint32_t audience);
 
-// Declares a stream of random numbers whose draws disturb no other.
+// Declares a stream of random numbers. Drawing from it does not affect other streams.
 ss_status ss_builder_random_stream(struct ss_builder *builder, const char *id);
 
 // Keeps the index that spatial queries need, rebuilt once a tick.
 ss_status ss_builder_spatial_index(struct ss_builder *builder);
 
 // Gives each world a cache of derived data, which `create` makes with its own `release`. It is
-// neither hashed nor saved, and whether it is warm or cold must change no result.
+// neither hashed nor saved, so no result may depend on whether it is warm or cold.
 //
-// A restore makes it anew, unless `survives_restore` promises that it checks each entry against
-// the state before using it. The definition is lent for the call, for reading local settings.
+// Restoring a snapshot resets the cache. Set `survives_restore` to keep it, but only if it checks
+// each entry against the state before using it. The definition is valid during the call, for
+// reading local settings.
 ss_status ss_builder_cache(struct ss_builder *builder,
                            const char *id,
                            bool survives_restore,
@@ -1559,7 +1578,7 @@ ss_status ss_setting_options_init(struct ss_setting_options *options, size_t siz
 // Sets the defaults, which take any one seat, and offer no match.
 ss_status ss_client_options_init(struct ss_client_options *options, size_t size);
 
-// Sets the defaults, which are packets of 1,100 bytes and 10 seconds of patience.
+// Sets the defaults, which are packets of 1,100 bytes and a timeout of 10 seconds.
 ss_status ss_authority_options_init(struct ss_authority_options *options, size_t size);
 
 // Sets the defaults, which are 200 ticks between three unequal clients.
@@ -1569,7 +1588,7 @@ ss_status ss_sync_options_init(struct ss_sync_options *options, size_t size);
 // `match_name` yet.
 ss_status ss_relay_link_options_init(struct ss_relay_link_options *options, size_t size);
 
-// Frees a definition. Simulations that were made from it live on.
+// Frees a definition. Simulations that were made from it stay valid.
 void ss_definition_free(struct ss_definition *definition);
 
 // The bytes of the manifest, to send to a peer. They are UTF-8 text, and live as long as the
@@ -1591,8 +1610,9 @@ ss_status ss_manifest_fingerprint(const void *manifest,
                                   size_t size,
                                   struct ss_fingerprint *fingerprint);
 
-// Lists every reason why the owner of `joiner` may not play with the owner of `host`. The list is
-// empty exactly when they may: a local profile on either side is a reason too.
+// Lists every difference that stops the game with the manifest `joiner` from playing with `host`.
+// The list is empty exactly when they are compatible. A local profile on either side counts as a
+// difference.
 ss_status ss_manifest_compare(const void *host,
                               size_t host_size,
                               const void *joiner,
@@ -1610,10 +1630,11 @@ ss_status ss_differences_get(const struct ss_differences *differences,
 // Frees a list of differences.
 void ss_differences_free(struct ss_differences *differences);
 
-// Names a debug drawing, for the viewer, `shot`, `ss_sim_draw` and `ss_client_draw`. It runs only
-// when one of those asks, and is no part of the fingerprint.
+// Registers a debug drawing, for the viewer, `shot`, `ss_sim_draw` and `ss_client_draw`. It runs
+// only when one of those asks, and is not part of the fingerprint.
 //
-// The view shows what `player` sees, or with 0 everything. `ss_view_fail` on it fails the drawing.
+// The view shows what `player` sees, or everything if that is 0. `ss_view_fail` on it fails the
+// drawing.
 ss_status ss_builder_drawing(struct ss_builder *builder,
                              const char *id,
                              void (*draw)(void *user,
@@ -1634,7 +1655,7 @@ ss_status ss_canvas_line(struct ss_canvas *canvas,
                          struct ss_vector to,
                          uint32_t color);
 
-// Draws a level circle.
+// Draws a horizontal circle.
 ss_status ss_canvas_circle(struct ss_canvas *canvas,
                            struct ss_vector center,
                            int64_t radius,
@@ -1646,7 +1667,7 @@ ss_status ss_canvas_sphere(struct ss_canvas *canvas,
                            int64_t radius,
                            uint32_t color);
 
-// Draws the edges of a box, turned about its middle.
+// Draws the edges of a box, rotated about its centre.
 ss_status ss_canvas_wire_box(struct ss_canvas *canvas,
                              struct ss_vector center,
                              struct ss_vector half_size,
@@ -1667,8 +1688,8 @@ ss_status ss_definition_drawing(const struct ss_definition *definition,
                                 size_t index,
                                 struct ss_span *id);
 
-// Runs the game's drawing `id` on what `player` sees, or with 0 on everything. If the drawing
-// fails, this gives `SS_FAILED`, and the match goes on unchanged.
+// Runs the game's drawing `id` on what `player` sees, or on everything if that is 0. If the
+// drawing fails, this returns `SS_FAILED`, and the match is not affected.
 ss_status ss_sim_draw(const struct ss_sim *sim,
                       const char *id,
                       uint8_t player,
@@ -1685,7 +1706,7 @@ ss_status ss_drawing_shapes(const struct ss_drawing *drawing,
                             const struct ss_drawn_shape **shapes,
                             size_t *count);
 
-// How many more shapes there were than the 524,288 that a drawing keeps.
+// How many shapes were dropped because a drawing keeps at most 524,288.
 uint64_t ss_drawing_dropped(const struct ss_drawing *drawing);
 
 // Frees a drawing.
@@ -1705,8 +1726,7 @@ ss_status ss_frame_pose(const struct ss_frame *frame,
                         struct ss_entity entity,
                         const struct ss_pose **pose);
 
-// An entity's pose as it should be drawn: with what is left of the jumps that corrections have
-// caused taken out.
+// An entity's pose as it should be drawn, with the jumps from rollbacks smoothed out.
 ss_status ss_frame_smoothed_pose(const struct ss_frame *frame,
                                  struct ss_entity entity,
                                  struct ss_pose *pose);
@@ -1722,8 +1742,8 @@ ss_status ss_frame_interpolate(const struct ss_frame *frame,
                                struct ss_float_transform *transforms,
                                size_t capacity);
 
-// Writes the entities whose poses are now in a box, in ascending order, as far as there is room.
-// `count` gets how many there are.
+// Writes the entities whose poses are now in a box, in ascending order, as many as fit. `count`
+// gets the total number.
 ss_status ss_frame_pick(const struct ss_frame *frame,
                         struct ss_vector2 low,
                         struct ss_vector2 high,
@@ -1731,7 +1751,7 @@ ss_status ss_frame_pick(const struct ss_frame *frame,
                         size_t capacity,
                         size_t *count);
 
-// The `ss_entity` handles that have gained a pose since the last frame, have gone out of sight, and
+// The `ss_entity` handles that, since the last frame, have appeared, have gone out of sight, and
 // have been destroyed. Each output may be null.
 ss_status ss_frame_changes(const struct ss_frame *frame,
                            struct ss_span *appeared,
@@ -1765,7 +1785,8 @@ ss_status ss_frame_singleton(const struct ss_frame *frame,
 // the last.
 ss_status ss_frame_event(const struct ss_frame *frame, size_t nth, struct ss_event *event);
 
-// Checks that `type` is the declared event of its ID, so that the payloads with its key are of it.
+// Checks that `type` matches the event that is declared with its ID, so that payloads with its key
+// can be cast to it.
 ss_status ss_frame_check_event_type(const struct ss_frame *frame, const struct ss_type *type);
 
 // How many of the newest events were lost because the viewer's queue was full.
@@ -1795,7 +1816,7 @@ ss_status ss_builder_on_message(struct ss_builder *builder,
 // Runs parallel systems on at most 256 threads, the caller's included; 0 is one for each core.
 ss_status ss_sim_set_threads(struct ss_sim *sim, size_t threads);
 
-// `ss_sim_set_threads` for a client's worlds, present and future.
+// `ss_sim_set_threads` for every world that a client has or creates later.
 ss_status ss_client_set_threads(struct ss_client *client, size_t threads);
 
 // Forces how many entity indices each parallel job covers, so that a test can vary the splits and
@@ -1811,14 +1832,14 @@ ss_status ss_sim_set_jobs(struct ss_sim *sim,
                           ss_run_jobs run,
                           const struct ss_user *user);
 
-// `ss_sim_set_jobs` for a client's worlds, present and future.
+// `ss_sim_set_jobs` for every world that a client has or creates later.
 ss_status ss_client_set_jobs(struct ss_client *client,
                              size_t workers,
                              ss_run_jobs run,
                              const struct ss_user *user);
 
-// Why the last failed call on this thread failed. Never null; valid until it is called again here.
-// A cause of over 4,096 bytes is cut short, and ends in `...`.
+// The message of the last failed call on this thread. It is never null, and is valid until this
+// thread calls this function again. A cause of over 4,096 bytes is truncated, and ends in `...`.
 const char *ss_last_error(void);
 
 // Edits the list of an entity, a player or the world. `list`, which may be null, gets the result.
@@ -1838,23 +1859,25 @@ ss_status ss_authority_new(const uint8_t *secret,
 // Frees an authority.
 void ss_authority_free(struct ss_authority *authority);
 
-// Tells it of a connection that the transport has accepted. No number is zero, or used twice.
+// Registers a connection that the transport has accepted. A connection's number is never zero, and
+// never reused.
 ss_status ss_authority_connect(struct ss_authority *authority,
                                uint64_t now_us,
                                uint64_t *connection);
 
-// Says what a connection may do; call it straight after `ss_authority_connect`. `rights` has an
-// `SS_RIGHT_` bit for each. It may take only the `seat_count` seats of `seats`, or any if that is null.
+// Sets what a connection may do. Call it straight after `ss_authority_connect`. `rights` is a mask
+// of `SS_RIGHT_` bits. The connection may take only the `seat_count` seats in `seats`, or any seat
+// if that is null.
 ss_status ss_authority_set_rights(struct ss_authority *authority,
                                   uint64_t connection,
                                   uint32_t rights,
                                   const uint8_t *seats,
                                   size_t seat_count);
 
-// Tells it that the transport has lost a connection.
+// Reports that the transport has lost a connection.
 ss_status ss_authority_disconnect(struct ss_authority *authority, uint64_t connection);
 
-// Takes a packet, which need not be trusted. One from a closed connection is ignored.
+// Handles a packet, which may be untrusted. A packet from a closed connection is ignored.
 ss_status ss_authority_receive(struct ss_authority *authority,
                                uint64_t now_us,
                                uint64_t connection,
@@ -1862,16 +1885,16 @@ ss_status ss_authority_receive(struct ss_authority *authority,
                                const void *bytes,
                                size_t size);
 
-// Admits, judges, closes the ticks that are due, and prepares packets.
+// Admits clients, compares their hashes, closes the ticks that are due, and prepares packets.
 ss_status ss_authority_update(struct ss_authority *authority, uint64_t now_us);
 
-// When to update it if no packet comes sooner; `SS_ABSENT` without connections.
+// When to update it if no packet arrives sooner; `SS_ABSENT` if there are no connections.
 ss_status ss_authority_next_update(const struct ss_authority *authority, uint64_t *time_us);
 
 // The next packet to send, or `SS_ABSENT`.
 ss_status ss_authority_poll_packet(struct ss_authority *authority, struct ss_packet *packet);
 
-// The next thing that has happened, or `SS_ABSENT`.
+// The next event, or `SS_ABSENT`.
 ss_status ss_authority_poll_event(struct ss_authority *authority, struct ss_match_event *event);
 
 // The last tick that it has closed.
@@ -1887,10 +1910,10 @@ ss_status ss_client_new(uint64_t now_us,
 void ss_client_free(struct ss_client *client);
 
 // Joins again over a new connection, to the same authority or to a new one, which then rebuilds
-// the match. It reclaims its seats, goes on in its own world, and resends what never arrived.
+// the match. The client reclaims its seats, keeps its world, and resends what never arrived.
 ss_status ss_client_reconnect(struct ss_client *client, uint64_t now_us);
 
-// Says goodbye. Call it too when the transport has lost the connection.
+// Leaves the match. Also call it when the transport has lost the connection.
 ss_status ss_client_disconnect(struct ss_client *client);
 
 // Takes a packet from the authority.
@@ -1904,17 +1927,18 @@ ss_status ss_client_receive(struct ss_client *client,
 // fails, the connection closes with `SS_REASON_SIMULATION`.
 ss_status ss_client_step(struct ss_client *client, uint64_t now_us, bool *has_stepped);
 
-// Notices a silent authority, and prepares packets.
+// Checks whether the authority has timed out, and prepares packets.
 ss_status ss_client_update(struct ss_client *client, uint64_t now_us);
 
 // The next packet to send, or `SS_ABSENT`.
 ss_status ss_client_poll_packet(struct ss_client *client, struct ss_packet *packet);
 
-// The next thing that has happened, or `SS_ABSENT`.
+// The next event, or `SS_ABSENT`.
 ss_status ss_client_poll_event(struct ss_client *client, struct ss_match_event *event);
 
-// This peer's desync bundle, a snapshot of the bad tick with notes: once, if the last polled event
-// was `SS_MATCH_DESYNC` and that state was kept or could be computed again. Otherwise `SS_ABSENT`.
+// Takes this peer's desync bundle: a snapshot of the tick that diverged, with notes. It is
+// available once, if the last polled event was `SS_MATCH_DESYNC` and that state was kept or could
+// be recomputed. Otherwise it returns `SS_ABSENT`.
 ss_status ss_client_take_desync_bundle(struct ss_client *client, struct ss_saved_snapshot **saved);
 
 // The confirmed world's hash; `SS_ABSENT` until it has one.
@@ -1923,44 +1947,46 @@ ss_status ss_client_hash(const struct ss_client *client, uint64_t *hash);
 // Copies the confirmed world, for a file or a later match; `SS_ABSENT` until it has one.
 ss_status ss_client_save(const struct ss_client *client, struct ss_saved_snapshot **saved);
 
-// What a player, or with 0 an observer, sees now, with the events since the last such frame. With
-// prediction it shows the predicted world. `SS_ABSENT` without a world or such a player.
+// What a player sees now, with the events since that player's last frame. Pass 0 for an observer.
+// With prediction it shows the predicted world. Returns `SS_ABSENT` if there is no world or no
+// such player.
 ss_status ss_client_take_frame(struct ss_client *client, uint8_t player, struct ss_frame **frame);
 
 // How far to blend a frame from its previous poses to its current ones: a 32.32 number from 0 to 1.
 int64_t ss_client_interpolation(const struct ss_client *client, uint64_t now_us);
 
-// Figures to show or log.
+// Statistics to show or log.
 ss_status ss_client_get_status(const struct ss_client *client, struct ss_client_status *status);
 
-// Who should run the next authority if this one is lost, in a game that hosts in a player's
-// process. It is the same on every peer. Place 0 is the best; after the last comes player 0.
+// The player who should run the next authority if this one is lost, in a game that hosts in a
+// player's process. The order is the same on every peer. `place` 0 is the best choice, and a
+// `place` past the last gives player 0.
 uint8_t ss_client_successor(const struct ss_client *client, size_t place);
 
-// A player's seat. They are numbered from 1, and after the last comes `SS_UNKNOWN_PLAYER`.
+// A player's seat. Players are numbered from 1. Past the last, it returns `SS_UNKNOWN_PLAYER`.
 ss_status ss_client_seat(const struct ss_client *client, uint8_t player, struct ss_seat *seat);
 
 // Sends the orders, commands and inputs of a client's seats that have come due, each once. Call it
-// each frame. They run on their own tick or, as any input can, a little later.
+// each frame. They run on their scheduled tick, or a little later if they arrive late.
 ss_status ss_plan_feed(const struct ss_plan *plan, struct ss_client *client);
 
 // `ss_client_set_bot` for each seat that the plan gives a bot.
 ss_status ss_plan_set_bots(const struct ss_plan *plan, struct ss_client *client);
 
-// Begins from a client's confirmed world, from `SS_MATCH_LOADED` on, in a file that it replaces.
-// `SS_IO` if the file holds anything but a replay.
+// Starts recording a client's confirmed world, from `SS_MATCH_LOADED` on, replacing the file.
+// Returns `SS_IO` if the file holds anything but a replay.
 ss_status ss_client_recorder_new(const struct ss_client *client,
                                  const char *path,
                                  struct ss_client_recorder **recorder);
 
 // Takes the ticks that the client has run since the last call. Call it each frame.
 //
-// `SS_ABSENT` means that the client has skipped ticks, or has given up its own course of the match.
-// Finish this replay then, and begin another.
+// `SS_ABSENT` means that the client has skipped ticks, or has discarded ticks that the match did
+// not keep. Finish this replay then, and begin another.
 ss_status ss_client_recorder_record(struct ss_client_recorder *recorder,
                                     const struct ss_client *client);
 
-// Writes the ticks that wait, marks the replay's end, and closes its file.
+// Writes the remaining ticks, marks the replay's end, and closes its file.
 ss_status ss_client_recorder_finish(struct ss_client_recorder *recorder);
 
 // Finishes the replay if that has not been done, and frees the recorder.
@@ -1986,8 +2012,8 @@ ss_status ss_client_hold(struct ss_client *client,
                          const struct ss_type *type,
                          const void *input);
 
-// Has the game's bot `name` play a seat after each confirmed tick, whenever this client holds it,
-// as after `ss_client_take_over`. Null stops that.
+// Lets the bot called `name` play a seat whenever this client holds it, for example after
+// `ss_client_take_over`. The bot runs after each confirmed tick. Pass null to stop it.
 ss_status ss_client_set_bot(struct ss_client *client, uint8_t player, const char *name);
 
 // Chooses a seat's team and its value of the game's seat type, before the start of a match that
@@ -2008,20 +2034,20 @@ ss_status ss_client_choose_typed(struct ss_client *client,
 // As the host, starts the match. Empty seats start as dropped, and can be joined later.
 ss_status ss_client_start(struct ss_client *client);
 
-// As a player or the host, pauses or resumes the match. While others are playing, each player
-// has only so many pauses.
+// As a player or the host, pauses or resumes the match. While others are playing, each player has
+// a limited number of pauses.
 ss_status ss_client_set_paused(struct ss_client *client, bool is_paused);
 
-// As the host, lets spectators in, or sends them away.
+// As the host, admits spectators, or refuses and disconnects them.
 ss_status ss_client_allow_spectators(struct ss_client *client, bool is_allowed);
 
-// As the host, sets how fast ticks follow each other, from 10 to 1,600 percent.
+// As the host, sets the game speed, from 10 to 1,600 percent.
 ss_status ss_client_set_speed(struct ss_client *client, uint32_t percent);
 
-// Gives up, after the seat's earlier commands. The client can watch on.
+// Surrenders a seat, after its earlier commands have run. The client can keep watching.
 ss_status ss_client_surrender(struct ss_client *client, uint8_t player);
 
-// As the host, disconnects whoever else holds a seat, and voids their tokens.
+// As the host, disconnects the other clients that hold this seat, and revokes their tokens.
 ss_status ss_client_drop_player(struct ss_client *client, uint8_t player);
 
 // As the host, holds a vacant seat until its owner returns.
@@ -2066,10 +2092,10 @@ int64_t ss_fixed_sub(int64_t a, int64_t b);
 // `a * b`, rounded to nearest, ties away from zero.
 int64_t ss_fixed_mul(int64_t a, int64_t b);
 
-// `a / b`, rounded to nearest, ties away from zero; 0 if `b` is.
+// `a / b`, rounded to nearest, ties away from zero; 0 if `b` is 0.
 int64_t ss_fixed_div(int64_t a, int64_t b);
 
-// The remainder of `a / b`, with the sign of `a`; 0 if `b` is.
+// The remainder of `a / b`, with the sign of `a`; 0 if `b` is 0.
 int64_t ss_fixed_rem(int64_t a, int64_t b);
 
 // The magnitude.
@@ -2087,16 +2113,16 @@ int64_t ss_fixed_max(int64_t a, int64_t b);
 // The nearest value from `low` to `high`; `high` if they are the wrong way round.
 int64_t ss_fixed_clamp(int64_t x, int64_t low, int64_t high);
 
-// The whole number at or below.
+// Rounds down.
 int64_t ss_fixed_floor(int64_t x);
 
-// The whole number at or above.
+// Rounds up.
 int64_t ss_fixed_ceil(int64_t x);
 
 // The nearest whole number; halves go up.
 int64_t ss_fixed_round(int64_t x);
 
-// The whole number towards zero.
+// Rounds towards zero.
 int64_t ss_fixed_trunc(int64_t x);
 
 // `x - floor(x)`.
@@ -2136,7 +2162,7 @@ int64_t ss_fixed_acos(int64_t x);
 // The arctangent.
 int64_t ss_fixed_atan(int64_t x);
 
-// The angle of the point (`x`, `y`). Due west is +pi, and the origin gives 0.
+// The angle of the point (`x`, `y`). The negative X axis gives +pi, and the origin gives 0.
 int64_t ss_fixed_atan2(int64_t y, int64_t x);
 
 // e to the power `x`.
@@ -2148,10 +2174,10 @@ int64_t ss_fixed_ln(int64_t x);
 // `base` to the power `exponent`.
 int64_t ss_fixed_pow(int64_t base, int64_t exponent);
 
-// Degrees in radians.
+// Converts degrees to radians.
 int64_t ss_fixed_to_radians(int64_t degrees);
 
-// Radians in degrees.
+// Converts radians to degrees.
 int64_t ss_fixed_to_degrees(int64_t radians);
 
 // The same direction as an angle above -pi and up to pi.
@@ -2169,7 +2195,8 @@ int64_t ss_fixed_from_f64(double value);
 // The nearest `double`, for presentation.
 double ss_fixed_to_f64(int64_t x);
 
-// How many ticks last at least `seconds`. A decimal counts as typed: 0.1 s at 20 Hz is 2.
+// The fewest ticks that last at least `seconds`. A decimal's rounding error adds no tick: 0.1 s at
+// 20 Hz is 2 ticks.
 uint32_t ss_ticks_for(int64_t seconds, uint32_t tick_rate);
 
 // Reads `size` bytes of a decimal such as `-12.5` or `1.5e3` exactly, whatever the locale. One that
@@ -2273,8 +2300,9 @@ bool ss_segment_overlaps_box(struct ss_segment segment,
                              struct ss_vector2 low,
                              struct ss_vector2 high);
 
-// `ss_segment_overlaps_box`. If they do, `fraction`, which may be null, gets how far along the
-// segment first touches the box: from 0 at its start to 1 at its end, rounded down.
+// Returns the same as `ss_segment_overlaps_box`. If they overlap, `fraction`, which may be null,
+// gets how far along the segment first touches the box: from 0 at its start to 1 at its end,
+// rounded down.
 bool ss_segment_first_hit_box(struct ss_segment segment,
                               struct ss_vector2 low,
                               struct ss_vector2 high,
@@ -2301,7 +2329,7 @@ struct ss_random ss_random_substream(struct ss_random random, uint64_t id);
 // 32 random bits. One draw.
 uint32_t ss_random_next_u32(struct ss_random *random);
 
-// An integer from 0 up to but excluding `count`, or 0 if that is. One draw.
+// An integer from 0 up to but excluding `count`, or 0 if `count` is 0. One draw.
 uint32_t ss_random_below(struct ss_random *random, uint32_t count);
 
 // An integer from `low` to `high`, both included, in either order. One draw.
@@ -2330,17 +2358,17 @@ size_t ss_random_pick_n(struct ss_random *random,
                         size_t item_size,
                         size_t wanted);
 
-// A point spread evenly over the box from `low` to `high`. Four draws.
+// A uniformly distributed point in the box from `low` to `high`. Four draws.
 struct ss_vector2 ss_random_point_in_box2(struct ss_random *random,
                                           struct ss_vector2 low,
                                           struct ss_vector2 high);
 
-// A point spread evenly through the box from `low` to `high`. Six draws.
+// A uniformly distributed point in the box from `low` to `high`. Six draws.
 struct ss_vector ss_random_point_in_box3(struct ss_random *random,
                                          struct ss_vector low,
                                          struct ss_vector high);
 
-// A point spread evenly over a circle. Two draws.
+// A uniformly distributed point in a circle. Two draws.
 struct ss_vector2 ss_random_point_in_circle(struct ss_random *random,
                                             struct ss_vector2 center,
                                             int64_t radius);
@@ -2348,7 +2376,7 @@ struct ss_vector2 ss_random_point_in_circle(struct ss_random *random,
 // A unit vector in the plane. One draw.
 struct ss_vector2 ss_random_direction2(struct ss_random *random);
 
-// A unit vector spread evenly over the sphere. Two draws.
+// A uniformly distributed unit vector in 3D. Two draws.
 struct ss_vector ss_random_direction(struct ss_random *random);
 
 // The rotation that applies `b` first, and then `a`.
@@ -2409,7 +2437,7 @@ struct ss_vector ss_vector_mul(struct ss_vector vector, int64_t factor);
 // Each component divided by `divisor`.
 struct ss_vector ss_vector_div(struct ss_vector vector, int64_t divisor);
 
-// Each component times the same one of `factors`.
+// The component-wise product with `factors`.
 struct ss_vector ss_vector_scaled(struct ss_vector vector, struct ss_vector factors);
 
 // The dot product, rounded once.
@@ -2421,7 +2449,7 @@ struct ss_vector ss_vector_cross(struct ss_vector a, struct ss_vector b);
 // The length, correctly rounded.
 int64_t ss_vector_length(struct ss_vector vector);
 
-// Whether two points are at most `range` apart, exactly. Never so for a negative range.
+// Whether two points are at most `range` apart, exactly. False for a negative range.
 bool ss_vector_is_within(struct ss_vector a, struct ss_vector b, int64_t range);
 
 // Whether `a` is nearer to `from` than `b` is, exactly.
@@ -2460,7 +2488,7 @@ struct ss_vector2 ss_vector2_mul(struct ss_vector2 vector, int64_t factor);
 // Each component divided by `divisor`.
 struct ss_vector2 ss_vector2_div(struct ss_vector2 vector, int64_t divisor);
 
-// Each component times the same one of `factors`.
+// The component-wise product with `factors`.
 struct ss_vector2 ss_vector2_scaled(struct ss_vector2 vector, struct ss_vector2 factors);
 
 // The dot product, rounded once.
@@ -2472,7 +2500,7 @@ int64_t ss_vector2_cross(struct ss_vector2 a, struct ss_vector2 b);
 // The length, correctly rounded.
 int64_t ss_vector2_length(struct ss_vector2 vector);
 
-// Whether two points are at most `range` apart, exactly. Never so for a negative range.
+// Whether two points are at most `range` apart, exactly. False for a negative range.
 bool ss_vector2_is_within(struct ss_vector2 a, struct ss_vector2 b, int64_t range);
 
 // Whether `a` is nearer to `from` than `b` is, exactly.
@@ -2505,15 +2533,16 @@ struct ss_vector2 ss_vector2_rotated(struct ss_vector2 vector, int64_t angle);
 // Turned a quarter turn, from X towards Y.
 struct ss_vector2 ss_vector2_perpendicular(struct ss_vector2 vector);
 
-// Has `check` look at every snapshot that is loaded or migrated, before any migration.
-// `ss_view_fail` refuses the snapshot. It must accept whatever a match can reach.
+// Calls `check` on every snapshot that is loaded or migrated, before any migration runs. It
+// refuses the snapshot by calling `ss_view_fail`. It must accept every state that a match can
+// reach.
 ss_status ss_builder_check_on_load(struct ss_builder *builder,
                                    void (*check)(void *user, struct ss_view view),
                                    const struct ss_user *user);
 
-// Has `migrate` update each snapshot that another version of the game saved, once its values are
-// in the present types. Migrations run in the order of their IDs, and `ss_view_fail` on the
-// tick's view refuses the snapshot.
+// Calls `migrate` on each snapshot from another version of the game, after its values are
+// converted to the current types. Migrations run in the order of their IDs. Call `ss_view_fail` on
+// the tick's view to refuse the snapshot.
 ss_status ss_builder_on_migrate(struct ss_builder *builder,
                                 const char *id,
                                 void (*migrate)(void *user,
@@ -2521,12 +2550,12 @@ ss_status ss_builder_on_migrate(struct ss_builder *builder,
                                                 const struct ss_migration *migration),
                                 const struct ss_user *user);
 
-// Has a migration give the type `new_id` what was saved as `old_id`.
+// Declares that the type `new_id` used to be `old_id`, so that a migration keeps its saved values.
 ss_status ss_builder_renamed_type(struct ss_builder *builder,
                                   const char *old_id,
                                   const char *new_id);
 
-// Likewise for a field, such as `weapon.reach`, of the type whose present ID is `id`.
+// The same for a field, such as `weapon.reach`. `id` is the current ID of its type.
 ss_status ss_builder_renamed_field(struct ss_builder *builder,
                                    const char *id,
                                    const char *old_path,
@@ -2547,9 +2576,10 @@ ss_status ss_migration_saved_row(const struct ss_migration *migration,
                                  const char *name,
                                  void *row);
 
-// Calls `visit` with each holder of a type as it was saved, even if this game has dropped or
-// changed it, and with that holder's one value or its list. `type` must have the saved ID and
-// fields. `role` is that of a component, a list, a singleton or a player's singleton.
+// Reads a type's values as they were saved, even if this game has dropped or changed the type.
+// Calls `visit` for each subject that had the type, with its one value or its list. `type` must
+// have the saved ID and fields. `role` is that of a component, a list, a singleton or a player's
+// singleton.
 //
 // It gives `SS_ABSENT` if the snapshot lacks the type, and `SS_WRONG_SIZE` if it has other fields.
 ss_status ss_migration_each_saved(const struct ss_migration *migration,
@@ -2563,8 +2593,8 @@ ss_status ss_migration_each_saved(const struct ss_migration *migration,
 // Adds a line to the report that `ss_sim_load` gives.
 ss_status ss_migration_note(const struct ss_migration *migration, const char *line);
 
-// Has `hook` see each unit as it is spawned, with its type's row of the table `units`. Within one
-// `SS_UNIT_STAGE_`, hooks run in the order of their IDs.
+// Calls `hook` for each unit as it is spawned, with its type's row of the table `units`. Within
+// one `SS_UNIT_STAGE_`, hooks run in the order of their IDs.
 ss_status ss_builder_on_new_unit(struct ss_builder *builder,
                                  const char *id,
                                  uint32_t stage,
@@ -2588,18 +2618,18 @@ ss_status ss_tick_for_each_part(struct ss_tick *tick,
 // `samestep/physics.h`.
 ss_status ss_builder_install_physics(struct ss_builder *builder);
 
-// Strikes a body at its centre of mass, in newton seconds. Like the other pushes, it wakes the body,
-// and does nothing to an entity that has no dynamic one.
+// Applies an impulse at a body's centre of mass, in newton seconds. Like the other pushes, it
+// wakes the body, and does nothing to an entity that has no dynamic body.
 ss_status ss_tick_apply_impulse(struct ss_tick *tick,
                                 struct ss_entity entity,
                                 struct ss_vector impulse);
 
-// Sets a body spinning, in newton metre seconds about the world's axes.
+// Applies an angular impulse, in newton metre seconds about the world's axes.
 ss_status ss_tick_apply_angular_impulse(struct ss_tick *tick,
                                         struct ss_entity entity,
                                         struct ss_vector impulse);
 
-// Strikes a body at a point in the world.
+// Applies an impulse at a point in world space.
 ss_status ss_tick_apply_impulse_at(struct ss_tick *tick,
                                    struct ss_entity entity,
                                    struct ss_vector impulse,
@@ -2611,16 +2641,16 @@ ss_status ss_tick_apply_force_at(struct ss_tick *tick,
                                  struct ss_vector force,
                                  struct ss_vector point);
 
-// Gives a body the velocities that take it to `target` in one tick. A kinematic body that is moved
-// so carries and pushes others, which one whose transform is written does not.
+// Sets the velocities that take a body to `target` in one tick. A kinematic body that is moved
+// this way carries and pushes others. One that is moved by writing its transform does not.
 ss_status ss_tick_move_body_to(struct ss_tick *tick,
                                struct ss_entity entity,
                                const struct ss_physics_placement *target);
 
-// Wakes a body, and all that it rests on or is joined to. A change to it does so too.
+// Wakes a body, and everything that it rests on or is joined to. Changing the body wakes it too.
 ss_status ss_tick_wake(struct ss_tick *tick, struct ss_entity entity);
 
-// The game's gravity, in metres a second a second.
+// The game's gravity, in metres per second squared.
 ss_status ss_view_gravity(struct ss_view view, struct ss_vector *gravity);
 
 // Where an entity's centre of mass is in the world.
@@ -2647,9 +2677,10 @@ ss_status ss_view_touching(struct ss_view view,
                            size_t capacity,
                            size_t *count);
 
-// Makes a joint that holds `a` and `b` as they stand. `kind` is an `SS_PHYSICS_JOINT_KIND_`, and
-// `anchor` and `axis` are in the world's axes. A distance joint goes from `anchor` on `a` to the
-// position of `b`. `joint` has room for `size` bytes of the type `sim.physics.joint`.
+// Makes a joint that holds `a` and `b` in their current poses. `kind` is an
+// `SS_PHYSICS_JOINT_KIND_`, and `anchor` and `axis` are in the world's axes. A distance joint goes
+// from `anchor` on `a` to the position of `b`. `joint` has room for `size` bytes of the type
+// `sim.physics.joint`.
 ss_status ss_view_joint_between(struct ss_view view,
                                 uint8_t kind,
                                 struct ss_entity a,
@@ -2659,8 +2690,9 @@ ss_status ss_view_joint_between(struct ss_view view,
                                 void *joint,
                                 size_t size);
 
-// Gives `SS_INVALID_ARGUMENT` for what physics would leave out or slow down. `collider` and `body`
-// are null, or so many bytes of the types `sim.physics.collider` and `sim.physics.body`.
+// Returns `SS_INVALID_ARGUMENT` for a body that physics would ignore or slow down. `collider` and
+// `body` are null, or point to values of the types `sim.physics.collider` and `sim.physics.body`,
+// with the given sizes.
 ss_status ss_view_check_body(struct ss_view view,
                              const struct ss_transform *transform,
                              const void *collider,
@@ -2668,7 +2700,7 @@ ss_status ss_view_check_body(struct ss_view view,
                              const void *body,
                              size_t body_size);
 
-// Likewise for `size` bytes of the type `sim.physics.joint`.
+// The same for a joint: `size` bytes of the type `sim.physics.joint`.
 ss_status ss_joint_check(const void *joint, size_t size);
 
 // Moves a character at once, sliding along whatever is in its way, as for a dash or a ladder. `hit`
@@ -2678,8 +2710,9 @@ ss_status ss_tick_move_character(struct ss_tick *tick,
                                  struct ss_vector motion,
                                  struct ss_physics_hit *hit);
 
-// Gives `SS_INVALID_ARGUMENT` for a character that the controller would leave out. `collider` and
-// `character` are so many bytes of the types `sim.physics.collider` and `sim.physics.character`.
+// Returns `SS_INVALID_ARGUMENT` for a character that the controller would ignore. `collider` and
+// `character` point to values of the types `sim.physics.collider` and `sim.physics.character`,
+// with the given sizes.
 ss_status ss_view_check_character(struct ss_view view,
                                   const struct ss_transform *transform,
                                   const void *collider,
@@ -2696,7 +2729,7 @@ void ss_level_free(struct ss_level *level);
 // Replaces the shapes of `setup` with the level's.
 ss_status ss_level_store(const struct ss_level *level, struct ss_setup *setup);
 
-// Adds the smallest convex shape around some points. `shape` gets what a collider names it by.
+// Adds the smallest convex shape around some points. `shape` gets the value for colliders to use.
 ss_status ss_level_add_hull(struct ss_level *level,
                             const struct ss_vector *points,
                             size_t count,
@@ -2708,7 +2741,8 @@ ss_status ss_level_add_compound(struct ss_level *level,
                                 size_t count,
                                 struct ss_physics_shape *shape);
 
-// Adds a mesh. `corners` has the numbers of three points, counted from 0, for each triangle.
+// Adds a triangle mesh. `corners` has three indices into the points for each triangle, counted
+// from 0.
 ss_status ss_level_add_mesh(struct ss_level *level,
                             const struct ss_vector *points,
                             size_t point_count,
@@ -2735,8 +2769,8 @@ ss_status ss_view_shape_mass(struct ss_view view,
                              const struct ss_physics_shape *shape,
                              struct ss_physics_mass_properties *mass);
 
-// Gives each of `count` rays the first collider along it; of several at one distance, the lowest
-// entity. A miss gives the default hit, whose entity is null.
+// Finds the first collider along each of `count` rays. If several are equally near, the lowest
+// entity wins. A miss gives the default hit, whose entity is null.
 //
 // For every query, a parallel system must declare that it looks up `sim.transform` and
 // `sim.physics.collider`.
@@ -2753,8 +2787,8 @@ ss_status ss_view_cast_ray_all(struct ss_view view,
                                size_t capacity,
                                size_t *count);
 
-// The first collider that a shape meets as it moves without turning, or `SS_ABSENT`. One that it
-// touches at the start counts only if it moves further in.
+// The first collider that a shape hits as it moves without rotating, or `SS_ABSENT`. A collider
+// that it touches at the start counts only if the shape moves further into it.
 ss_status ss_view_cast_shape(struct ss_view view,
                              const struct ss_physics_shape_cast *cast,
                              struct ss_physics_hit *hit);
@@ -2787,7 +2821,7 @@ ss_status ss_builder_visibility(struct ss_builder *builder,
                                 const struct ss_user *user);
 
 // Adds a buffer, such as fog, to every frame. `fill` is told the viewer's player, or 0 for an
-// observer, and must keep to what that player may know.
+// observer, and must write only what that player may know.
 ss_status ss_builder_frame_buffer(struct ss_builder *builder,
                                   const char *id,
                                   void (*fill)(void *user,
@@ -2803,14 +2837,15 @@ ss_status ss_frame_buffer_set(struct ss_frame_buffer *buffer,
                               const void *bytes,
                               size_t size);
 
-// Calls `enter` and `leave` round every stage of every tick, on the thread that steps. With null
-// for both it stops.
+// Calls `enter` before and `leave` after every stage of every tick, on the thread that steps. Pass
+// null for both to stop.
 ss_status ss_sim_set_profiler(struct ss_sim *sim,
                               ss_scope enter,
                               ss_scope leave,
                               const struct ss_user *user);
 
-// `ss_sim_set_profiler` for a client's worlds, confirmed and predicted, present and future.
+// `ss_sim_set_profiler` for every world that a client has or creates later, confirmed or
+// predicted.
 ss_status ss_client_set_profiler(struct ss_client *client,
                                  ss_scope enter,
                                  ss_scope leave,
@@ -2831,8 +2866,8 @@ ss_status ss_relay_link_receive(struct ss_relay_link *link,
 // Updates the client and sends its packets. Once the client has closed, so does the connection.
 ss_status ss_relay_link_send(struct ss_relay_link *link, uint64_t now_us, struct ss_client *client);
 
-// For a program without frames: sleeps until something arrives or is to be sent, or for
-// `longest_us`.
+// For a program without a frame loop: sleeps until a packet arrives or is due to be sent, for at
+// most `longest_us`.
 ss_status ss_relay_link_wait(struct ss_relay_link *link, uint64_t longest_us);
 
 // Whether the entity exists and has not been destroyed, even in this tick.
@@ -2845,7 +2880,7 @@ uint8_t ss_view_owner(struct ss_view view, struct ss_entity entity);
 // fields than the declared one fails the running system.
 bool ss_view_has(struct ss_view view, struct ss_entity entity, const struct ss_type *type);
 
-// An entity's component. A destroyed entity's stay readable until the tick ends.
+// An entity's component. A destroyed entity's components stay readable until the tick ends.
 ss_status ss_view_get(struct ss_view view,
                       struct ss_entity entity,
                       const struct ss_type *type,
@@ -2903,7 +2938,7 @@ ss_status ss_view_event(struct ss_view view,
                         void *value,
                         struct ss_subject *subject);
 
-// In how many ticks a timer fires; `SS_ABSENT` once it has finished or been cancelled.
+// The ticks until a timer fires; `SS_ABSENT` once it has finished or been cancelled.
 ss_status ss_view_ticks_left(struct ss_view view, uint64_t timer, uint32_t *ticks);
 
 // Calls `visit` with each live entity that has all of `types`, in ascending order, and with those
@@ -2929,7 +2964,8 @@ ss_status ss_recorder_new(const struct ss_sim *sim,
                           struct ss_recorder **recorder);
 
 // `ss_recorder_new_file` for a client's confirmed world, from `SS_MATCH_LOADED` on. That event
-// comes again after a rejoin or a heal, which skips or repeats ticks: begin another replay then.
+// comes again when the client loads a snapshot to rejoin or to recover from a desync. Ticks are
+// then skipped or repeated, so start a new replay.
 ss_status ss_recorder_new_client_file(const struct ss_client *client,
                                       const char *path,
                                       struct ss_recorder **recorder);
@@ -2963,8 +2999,8 @@ ss_status ss_recorder_finish_with_client(struct ss_recorder *recorder,
 // Finishes the replay if that has not been done, and frees the recorder.
 void ss_recorder_free(struct ss_recorder *recorder);
 
-// Lists every type of a game, the private ones of its modules too. They are grouped by kind, and
-// each group is in the order of IDs. A type that has several kinds comes once for each.
+// Lists every type of a game, including its modules' private ones. They are grouped by kind, and
+// sorted by ID within each group. A type that has several kinds is listed once for each.
 ss_status ss_definition_types(const struct ss_definition *definition, struct ss_types **types);
 
 // A list of just this type, whose kind is empty, for use before there is a definition. `type` must
@@ -2984,7 +3020,8 @@ void ss_types_free(struct ss_types *types);
 
 // Writes the part of `value` at `path` as exact text, with a terminating zero. `path` is that of a
 // scalar, a struct or an array, or is empty for the whole value. `length`, which may be null, gets
-// the text's length. With a `capacity` of zero that is all; one too small gives `SS_LIMIT`.
+// the text's length. A `capacity` of zero asks only for the length. Any other that is too small
+// gives `SS_LIMIT`.
 ss_status ss_types_format(const struct ss_types *types,
                           const struct ss_type *type,
                           const void *value,
@@ -3002,7 +3039,7 @@ ss_status ss_types_parse(const struct ss_types *types,
                          const char *text,
                          void *value);
 
-// Reads a replay, as far as its last whole record if it was cut short.
+// Reads a replay. A truncated one is read up to its last complete record.
 ss_status ss_replay_from_bytes(const void *bytes, size_t size, struct ss_replay **replay);
 
 // `ss_replay_from_bytes` for a file.
@@ -3049,8 +3086,8 @@ void ss_replay_free(struct ss_replay *replay);
 // later call with another set is an error.
 ss_status ss_builder_install_rts(struct ss_builder *builder, uint32_t modules);
 
-// Asks `hook` about each enemy that a weapon could pick. It may change the candidate's `priority`,
-// and returns false to leave that enemy alone. An order to attack is obeyed without asking. Hooks
+// Calls `hook` for each enemy that a weapon could target. It may change the candidate's
+// `priority`, and returns false to rule that enemy out. An attack order bypasses the hooks. Hooks
 // run in the order of their IDs.
 ss_status ss_builder_on_target_choice(struct ss_builder *builder,
                                       const char *id,
@@ -3059,15 +3096,15 @@ ss_status ss_builder_on_target_choice(struct ss_builder *builder,
                                                    struct ss_target_candidate *candidate),
                                       const struct ss_user *user);
 
-// Whether any of a unit's weapons can hurt `target`, wherever that is and whoever sees it. A
-// parallel system must declare that it looks up `rts.weapon`, `rts.extra_weapons`, `rts.hitbox`,
+// Whether any of a unit's weapons can hurt `target`, ignoring range and visibility. A parallel
+// system must declare that it looks up `rts.weapon`, `rts.extra_weapons`, `rts.hitbox`,
 // `rts.armoured` and `rts.mobility`.
 ss_status ss_view_can_hit(struct ss_view view,
                           struct ss_entity unit,
                           struct ss_entity target,
                           bool *answer);
 
-// Makes the bytes of a Moving AI `.map` file, or of a PNG, the map of a match. It is flat.
+// Sets a match's map from the bytes of a Moving AI `.map` file or a PNG. The map is flat.
 ss_status ss_setup_set_map(struct ss_setup *setup, const void *bytes, size_t size);
 
 // `ss_setup_set_map` for a file that may have the letters or colours of the game's own rows of
@@ -3077,15 +3114,16 @@ ss_status ss_setup_set_game_map(struct ss_setup *setup,
                                 const void *bytes,
                                 size_t size);
 
-// Makes an array the map of a match. It has each cell's letter as a `.map` file does, in rows of
-// `width` with nothing between them.
+// Sets the match's map from an array with one letter for each cell, as in a `.map` file. Rows are
+// `width` letters long, with no separator.
 ss_status ss_setup_set_map_letters(struct ss_setup *setup,
                                    const struct ss_definition *definition,
                                    uint32_t width,
                                    const void *letters,
                                    size_t count);
 
-// Gives the set-up's map a level for each cell, row by row. The level 65,535 is `metres` high.
+// Sets the map's heights from one 16-bit level for each cell, row by row. The level 65,535 is
+// `metres` high.
 ss_status ss_setup_set_heights(struct ss_setup *setup,
                                const uint16_t *levels,
                                size_t count,
@@ -3101,12 +3139,14 @@ ss_status ss_setup_set_height_image(struct ss_setup *setup,
 // The size of the match's map; `SS_ABSENT` if it has none.
 ss_status ss_view_map_size(struct ss_view view, struct ss_map_size *size);
 
-// What covers the cell in column `x` of row `y`: an `SS_TERRAIN_` constant. Without a map, all is
-// ground. Obstacles do not count, and a game's own kind is given as the one that it is like.
+// The terrain of the cell in column `x` of row `y`: an `SS_TERRAIN_` constant. Without a map, all
+// is ground. Obstacles are ignored. For a game's own kind of terrain, it returns the built-in kind
+// that it is like.
 ss_status ss_view_terrain(struct ss_view view, int32_t x, int32_t y, uint8_t *terrain);
 
-// Adds a kind of order, which shares each unit's one queue. An `rts.order` of the kind `custom`
-// names it by `ss_key(name)`. `row` is null, or `size` bytes of the type `rts.custom_orders`.
+// Adds a kind of order. It goes in the same queue as a unit's other orders. An `rts.order` of the
+// kind `custom` names it by `ss_key(name)`. `row` is null, or `size` bytes of the type
+// `rts.custom_orders`.
 //
 // Each callback's `order` is an `rts.order`, and only `update` is required. `refusal` returns an
 // `SS_RTS_REFUSAL_`, and for a player's command has that player's view. `update` runs on each tick,
@@ -3169,7 +3209,8 @@ ss_status ss_view_preview_places(struct ss_view view,
                                  bool *has_place);
 
 // Adds an effect with code of the game's own. `row` is null, or `size` bytes of the type
-// `rts.effects`. `handler` runs after what that says, with an `rts.effect` and the units that it acts on.
+// `rts.effects`. `handler` runs after the effect that `row` describes, and gets an `rts.effect`
+// and the affected units.
 ss_status ss_builder_effect(struct ss_builder *builder,
                             const char *name,
                             const void *row,
@@ -3181,21 +3222,23 @@ ss_status ss_builder_effect(struct ss_builder *builder,
                                             size_t unit_count),
                             const struct ss_user *user);
 
-// Sets an effect off without an ability. `impact` points to `size` bytes of the type `rts.effect`.
+// Applies an effect without an ability. `impact` points to `size` bytes of the type `rts.effect`.
 // Gives `SS_ABSENT` if the table `rts.effects` has no such row.
 ss_status ss_tick_apply_effect(struct ss_tick *tick, const void *impact, size_t size);
 
-// Whether someone on the ground at `from` has a clear line to `to`: it touches no ground above
-// their eyes, and no terrain or building that blocks sight, other than one that either point is in.
+// Whether someone on the ground at `from` has a clear line of sight to `to`. The line is blocked
+// by ground above eye level, and by terrain or a building that blocks sight, unless either point
+// is inside it.
 ss_status ss_view_line_of_sight(struct ss_view view,
                                 struct ss_vector2 from,
                                 struct ss_vector2 to,
                                 bool *is_clear);
 
-// The shortest way for a unit of `radius`, smoothed to straight lines: from `from`, or the nearest
-// point at which it fits, to `to`, or the nearest point that it can reach. `count` gets how many
-// points it has; if that is more than `capacity`, call again with enough room. `is_complete`, if
-// not null, gets whether it ends at `to`. Gives `SS_ABSENT` if no ground is wide enough.
+// The shortest path for a unit of `radius`, smoothed to straight lines. It starts at `from`, or at
+// the nearest point at which the unit fits. It ends at `to`, or at the nearest point that the unit
+// can reach. `count` gets how many points it has; if that is more than `capacity`, call again with
+// enough room. `is_complete`, if not null, gets whether it ends at `to`. Returns `SS_ABSENT` if no
+// ground is wide enough.
 //
 // A player's view goes round only the obstacles that the player sees or remembers. A parallel
 // system must declare that it looks up `rts.obstacle`.
@@ -3240,9 +3283,9 @@ ss_status ss_view_terrain_kind(struct ss_view view, int32_t x, int32_t y, uint64
 // The height of the ground at a point, in metres. It is interpolated between the cells' centres.
 ss_status ss_view_ground_height(struct ss_view view, struct ss_vector2 point, int64_t *height);
 
-// What the terrain and the slope at a point multiply a unit's speed by; 0 where it cannot stand.
-// `movement` is the `ss_key` of a row of the table `rts.movement`, or 0 for a unit without a class.
-// Gives `SS_ABSENT` if there is no such row. Obstacles do not count.
+// The factor that the terrain and the slope at a point apply to a unit's speed; 0 where it cannot
+// stand. `movement` is the `ss_key` of a row of the table `rts.movement`, or 0 for a unit without
+// a class. Gives `SS_ABSENT` if there is no such row. Obstacles do not count.
 ss_status ss_view_speed_factor(struct ss_view view,
                                uint64_t movement,
                                struct ss_vector2 point,
@@ -3258,8 +3301,8 @@ ss_status ss_tick_set_terrain(struct ss_tick *tick,
                               int32_t height,
                               uint64_t kind);
 
-// Levels those cells at a height of `metres`, from -4,096 to 4,096. Otherwise as
-// `ss_tick_set_terrain`.
+// Flattens the same kind of area as `ss_tick_set_terrain` to a height of `metres`, from -4,096 to
+// 4,096. Otherwise it behaves like that function.
 ss_status ss_tick_set_ground_height(struct ss_tick *tick,
                                     int32_t x,
                                     int32_t y,
@@ -3271,8 +3314,8 @@ ss_status ss_tick_set_ground_height(struct ss_tick *tick,
 // itself.
 ss_status ss_builder_install_triggers(struct ss_builder *builder);
 
-// Makes the bytes of a JSON file the triggers of a match, checked against the game and against the
-// players and starting units that the set-up has. A mistake gives `SS_INVALID_CONFIG`, and a
+// Loads a match's triggers from the bytes of a JSON file. They are checked against the game, and
+// against the set-up's players and starting units. An error gives `SS_INVALID_CONFIG`, and a
 // message that begins `path:line:column:`.
 ss_status ss_setup_set_triggers(struct ss_setup *setup,
                                 const struct ss_definition *definition,
@@ -3319,7 +3362,7 @@ ss_status ss_tick_spawn_units(struct ss_tick *tick,
                               uint32_t *spawned);
 
 // Gives `units` an order, as the command `rts.order` does. `order` points to `size` bytes of that
-// type. Each unit that does not take it is the subject of an event `rts.order_refused`.
+// type. Each unit that refuses it gets an `rts.order_refused` event.
 ss_status ss_tick_give_order(struct ss_tick *tick,
                              const struct ss_entity *units,
                              size_t count,
@@ -3327,8 +3370,8 @@ ss_status ss_tick_give_order(struct ss_tick *tick,
                              size_t size);
 
 // Puts a modifier on a unit, or on all of a player's or the world's units, present and future.
-// `modifier` points to `size` bytes of the type `rts.modifier`.
-// Returns `SS_ABSENT` for an entity that is no unit, and `SS_UNKNOWN_PLAYER` for a player without a seat.
+// `modifier` points to `size` bytes of the type `rts.modifier`. Returns `SS_ABSENT` for an entity
+// that is not a unit, and `SS_UNKNOWN_PLAYER` for a player without a seat.
 ss_status ss_tick_add_modifier(struct ss_tick *tick,
                                struct ss_subject subject,
                                const void *modifier,
@@ -3368,7 +3411,7 @@ ss_status ss_view_sees_entity(struct ss_view view,
 // explored nothing.
 uint8_t ss_frame_fog_at(const struct ss_frame *frame, struct ss_vector2 point);
 
-// Where they lie, for as long as they live.
+// The buffer's contents, valid until it is freed.
 ss_status ss_bytes_span(const struct ss_bytes *bytes, struct ss_span *span);
 
 // Frees bytes.
@@ -3377,7 +3420,7 @@ void ss_bytes_free(struct ss_bytes *bytes);
 // Copies the state. Compressing and writing it, which take longer, can be left to another thread.
 ss_status ss_sim_save(const struct ss_sim *sim, struct ss_saved_snapshot **saved);
 
-// Becomes the match in `saved`. If that fails, nothing changes.
+// Loads the match in `saved`. If that fails, nothing changes.
 //
 // The games may differ in source digests and in the library's revisions. Any other difference gives
 // `SS_MISMATCH`, unless `migrate` asks for values to be carried over by ID and field name.
@@ -3387,7 +3430,8 @@ ss_status ss_sim_load(struct ss_sim *sim,
                       bool migrate,
                       struct ss_bytes **report);
 
-// Goes on with the match in `saved`, whose game may differ as for `ss_sim_load` without `migrate`.
+// Creates a simulation from the match in `saved`, whose game may differ as for `ss_sim_load`
+// without `migrate`.
 ss_status ss_sim_new_from_saved(const struct ss_definition *definition,
                                 const struct ss_saved_snapshot *saved,
                                 struct ss_sim **sim);
@@ -3399,13 +3443,13 @@ ss_status ss_sim_reset(struct ss_sim *sim);
 ss_status ss_saved_snapshot_to_bytes(const struct ss_saved_snapshot *saved,
                                      struct ss_bytes **bytes);
 
-// Reads and checks a snapshot's bytes, which need not be trusted.
+// Reads and validates a snapshot from bytes, which may be untrusted.
 ss_status ss_saved_snapshot_from_bytes(const void *bytes,
                                        size_t size,
                                        struct ss_saved_snapshot **saved);
 
-// Replaces the file whole or not at all, even if the process or the machine dies meanwhile.
-// `SS_IO` if the file holds anything but a snapshot.
+// Writes the file atomically, even if the process or the machine dies meanwhile. Returns `SS_IO`
+// if the file holds anything but a snapshot.
 ss_status ss_saved_snapshot_write_file(const struct ss_saved_snapshot *saved, const char *path);
 
 // Reads and checks a snapshot's file.
@@ -3420,26 +3464,29 @@ ss_status ss_saved_snapshot_manifest(const struct ss_saved_snapshot *saved, stru
 // Frees a saved snapshot.
 void ss_saved_snapshot_free(struct ss_saved_snapshot *saved);
 
-// Reads a scenario of at most 16 MiB. `path` names it in errors, and other files lie beside it.
+// Reads a scenario of at most 16 MiB. `path` names it in errors, and the files that it names are
+// relative to that path.
 ss_status ss_scenario_parse(const char *path,
                             const void *bytes,
                             size_t size,
                             struct ss_scenario **scenario);
 
-// Frees a scenario. Plans that were made from it live on.
+// Frees a scenario. Plans that were made from it stay valid.
 void ss_scenario_free(struct ss_scenario *scenario);
 
-// Lets it use those modules of a game whose keys name files, such as `scripts`. Call it before
-// `ss_scenario_configure`, and then give it the files that it needs.
+// Lets the scenario use the modules of a game whose keys name files, such as `scripts`. Call it
+// before `ss_scenario_configure`, and then supply the files that the scenario needs.
 ss_status ss_scenario_use_modules_of(struct ss_scenario *scenario, struct ss_builder *builder);
 
-// The path of the next file that it needs, valid until that is given; null once it has them all.
+// The path of the next file that the scenario needs, or null once it has them all. The pointer is
+// valid until that file is supplied.
 const char *ss_scenario_needed_file(const struct ss_scenario *scenario);
 
-// Hands over the bytes of the needed file.
+// Supplies the contents of the file that `ss_scenario_needed_file` names.
 ss_status ss_scenario_give_file(struct ss_scenario *scenario, const void *bytes, size_t size);
 
-// Always fails, with the error for a needed file that cannot be had, at the key that names it.
+// Reports that a needed file cannot be read. It always fails, with an error that points at the key
+// that names the file.
 ss_status ss_scenario_file_error(const struct ss_scenario *scenario, const char *cause);
 
 // The tick on which the match ends; `SS_ABSENT` if the file does not say.
@@ -3460,8 +3507,9 @@ ss_status ss_view_units_in_group(struct ss_view view,
 // Replaces the file's seed in later plans.
 ss_status ss_scenario_set_seed(struct ss_scenario *scenario, uint64_t seed);
 
-// Gives a game, after its own declarations, the scenario's settings and content, and the strategy
-// modules if the scenario needs them. It refuses a key that neither they nor the game have.
+// Applies the scenario's settings and content to a game, and installs the strategy modules if the
+// scenario needs them. Call it after the game's own declarations. It refuses a key that neither
+// those modules nor the game know.
 ss_status ss_scenario_configure(const struct ss_scenario *scenario, struct ss_builder *builder);
 
 // `ss_builder_freeze` for a game that the scenario has configured. An error that one of the
@@ -3475,7 +3523,7 @@ ss_status ss_scenario_plan(const struct ss_scenario *scenario,
                            const struct ss_definition *definition,
                            struct ss_plan **plan);
 
-// One of the warnings about what the scenario says that does nothing, such as an order after its
+// One of the warnings about entries that have no effect, such as an order after the scenario's
 // `ticks`; null past the last. It begins `file:line:column:`, and lives as long as the plan.
 const char *ss_plan_warning(const struct ss_plan *plan, size_t index);
 
@@ -3492,8 +3540,8 @@ ss_status ss_plan_start(const struct ss_plan *plan, struct ss_sim **sim);
 // Submits what every player and bot does on the simulation's next tick. Call it before each step.
 ss_status ss_plan_submit(const struct ss_plan *plan, struct ss_sim *sim);
 
-// Lets this game's scenarios have one more key at their top. `json_schema` describes its value,
-// for editors. Keys are read in the order of their names, after the library's.
+// Adds a top-level key to this game's scenarios. `json_schema` describes its value, for editors.
+// Keys are read in the order of their names, after the library's.
 //
 // `configure` reads the value before the game is frozen, to give the builder settings or content;
 // it must neither freeze nor free that. `plan` reads it for each match. Either may be null.
@@ -3516,14 +3564,14 @@ ss_status ss_builder_scenario_table(struct ss_builder *builder,
 // How many seats the match has.
 uint8_t ss_plan_draft_player_count(struct ss_plan_draft *plan);
 
-// Gives the rows of one part of the match's set-up, in place of any earlier ones.
+// Sets the rows of one part of the match's set-up, replacing any earlier ones.
 ss_status ss_plan_draft_set_part(struct ss_plan_draft *plan,
                                  const struct ss_type *type,
                                  const void *rows,
                                  size_t count);
 
-// Has the `player` of the table `entry` give a command on its `tick`. The actors are the units of
-// the group that its `group` names, or none if it has no such member.
+// Schedules a command. The table `entry` supplies the `player`, the `tick` and optionally a
+// `group`, whose units become the command's actors.
 ss_status ss_plan_draft_command(struct ss_plan_draft *plan,
                                 struct ss_node entry,
                                 const struct ss_type *type,
@@ -3535,8 +3583,8 @@ ss_status ss_node_key(struct ss_node node, struct ss_span *key);
 // A string, `true` or `false`, or a number as its digits, as bytes without a final zero.
 ss_status ss_node_text(struct ss_node node, struct ss_span *text);
 
-// Reads it over `value`, which has `size` bytes and a type that is spelt as an `ss_field`'s. The
-// fields of a struct that the file leaves out keep their values.
+// Reads the node into `value`, which has `size` bytes. Its type is written as in an `ss_field`.
+// The fields of a struct that the file leaves out keep their values.
 ss_status ss_node_read(struct ss_node node, const char *type, void *value, size_t size);
 
 // One table of a `[[key]]` array, or an element of any list; `SS_ABSENT` past the last.
@@ -3545,47 +3593,49 @@ ss_status ss_node_entry(struct ss_node node, size_t index, struct ss_node *entry
 // One value of a table; `SS_ABSENT` past the last.
 ss_status ss_node_member(struct ss_node node, size_t index, struct ss_node *member);
 
-// The value of a table that has this key. Its lack is a mistake if it `is_required`, and otherwise
-// gives `SS_ABSENT`.
+// The member of a table that has this key. A missing key is an error in the scenario if
+// `is_required`, and otherwise gives `SS_ABSENT`.
 ss_status ss_node_get(struct ss_node node,
                       const char *key,
                       bool is_required,
                       struct ss_node *member);
 
-// Makes any key of a table but these `count` a mistake.
+// Reports an error if the table has a key other than these `count`.
 ss_status ss_node_allow_only(struct ss_node node, const char *const *keys, size_t count);
 
-// Reports a mistake in its value, for which the scenario will be refused.
+// Reports an error at this value, for which the scenario will be refused.
 ss_status ss_node_fail(struct ss_node node, const char *cause);
 
-// Adds the module `sim.scripts`, and that for triggers, unless the game has them. Scripts may do
+// Adds the module `sim.scripts` and the triggers module, unless the game has them. Scripts may do
 // what triggers may, and nothing else until the game allows it.
 ss_status ss_builder_install_scripts(struct ss_builder *builder);
 
 // Lets scripts write the components, singletons and lists, and emit the events, whose IDs match
-// `pattern`: an ID, or the start of some followed by a star. A star matches none of the library's types.
-ss_status ss_builder_allow_script_writes(struct ss_builder *builder,
-                                         const char *pattern);
+// `pattern`: an ID, or a prefix followed by a star. A prefix never matches the library's own
+// types.
+ss_status ss_builder_allow_script_writes(struct ss_builder *builder, const char *pattern);
 
-// Lets scripts give, for any player, the commands whose IDs match such a `pattern`.
+// Lets scripts submit, for any player, the commands whose IDs match `pattern`: an ID, or a prefix
+// followed by a star.
 ss_status ss_builder_allow_script_commands(struct ss_builder *builder, const char *pattern);
 
-// Makes these the scripts of a match, in this order. If one is refused, the result is
-// `SS_INVALID_CONFIG` and the set-up stays as it was.
+// Sets a match's scripts, in this order. If one is refused, the result is `SS_INVALID_CONFIG` and
+// the set-up is unchanged.
 ss_status ss_setup_set_scripts(struct ss_setup *setup,
                                const struct ss_definition *definition,
                                const struct ss_script *scripts,
                                size_t count);
 
-// Gives the match the scripts of `setup`, unless it has those. Of the old scripts' state only their
-// storage is kept. Each top level runs again, and then each `onLoad`. If one fails, the result is
-// `SS_MISMATCH` and nothing changes. `report`, which may be null, gets their log.
+// Replaces the match's scripts with those of `setup`, unless they are the same. Only the old
+// scripts' storage is kept. Each script's top level runs again, and then each `onLoad`. If one
+// fails, the result is `SS_MISMATCH` and nothing changes. `report`, which may be null, gets their
+// log.
 ss_status ss_sim_migrate_scripts(struct ss_sim *sim,
                                  const struct ss_setup *setup,
                                  struct ss_bytes **report);
 
-// What scripts logged in the tick that ran last, and their faults, a line each. A player's view
-// shows none.
+// What scripts logged in the last tick, and their faults, one on each line. A player's view shows
+// none.
 ss_status ss_view_script_log(struct ss_view view, struct ss_bytes **text);
 
 // A line for each key of the scripts' storage, each callback's work and each recent fault. A
@@ -3595,8 +3645,8 @@ ss_status ss_view_script_report(struct ss_view view, struct ss_bytes **text);
 // Declares a setting.
 ss_status ss_builder_setting(struct ss_builder *builder, const struct ss_setting_options *options);
 
-// Changes a setting or a field of content (`units.rifle.speed`), declared earlier or later. The
-// freeze checks the ID and the value.
+// Overrides a setting or a field of content (`units.rifle.speed`). It may be declared before or
+// after this call. Freezing checks the ID and the value.
 ss_status ss_builder_set(struct ss_builder *builder, const char *id, const char *value);
 
 // Adds a row to a declared content table. Its reference is `ss_key(name)`.
@@ -3633,7 +3683,7 @@ ss_status ss_setup_set_typed_seat(struct ss_setup *setup,
                                   const struct ss_type *type,
                                   const void *value);
 
-// Gives the rows of one part.
+// Sets the rows of one part.
 ss_status ss_setup_set_part(struct ss_setup *setup,
                             const struct ss_type *type,
                             const void *rows,
@@ -3672,7 +3722,7 @@ ss_status ss_sim_step(struct ss_sim *sim);
 // The hash of all state. Peers that are in step have the same one on every tick.
 ss_status ss_sim_hash(const struct ss_sim *sim, uint64_t *hash);
 
-// Allocates now for so many entities with every component. It changes no result.
+// Preallocates room for this many entities with every component. It changes no result.
 ss_status ss_sim_reserve(struct ss_sim *sim, size_t entities);
 
 // Copies the state.
@@ -3681,7 +3731,7 @@ ss_status ss_sim_snapshot(const struct ss_sim *sim, struct ss_snapshot **snapsho
 // Copies the state over an earlier snapshot of this game, reusing its memory.
 ss_status ss_sim_snapshot_into(const struct ss_sim *sim, struct ss_snapshot *snapshot);
 
-// Becomes the match in `snapshot`, dropping whatever has been submitted. If that fails, nothing
+// Restores the state in `snapshot`, and drops any input that is queued. If it fails, nothing
 // changes.
 ss_status ss_sim_restore(struct ss_sim *sim, const struct ss_snapshot *snapshot);
 
@@ -3705,8 +3755,8 @@ ss_status ss_view_find_in_box(struct ss_view view,
                               size_t capacity,
                               size_t *count);
 
-// The nearest entity within `radius` that `accept`, if not null, accepts; of equally near ones,
-// the lowest.
+// The nearest entity within `radius` that `accept`, if not null, accepts. If several are equally
+// near, the lowest entity wins.
 ss_status ss_view_nearest(struct ss_view view,
                           struct ss_vector2 center,
                           int64_t radius,
@@ -3757,7 +3807,7 @@ ss_status ss_step_edit_list(struct ss_step step,
 // 0, or the key of any ID for an independent generator; an entity can use 16.
 ss_status ss_step_random(struct ss_step step, uint64_t stream, struct ss_random **random);
 
-// Adds a serial system, which may touch anything.
+// Adds a serial system, which may read and write any state.
 ss_status ss_builder_system(struct ss_builder *builder,
                             const struct ss_system_options *options,
                             void (*run)(void *user, struct ss_tick *tick),
@@ -3781,7 +3831,8 @@ ss_status ss_tick_set_owner(struct ss_tick *tick, struct ss_entity entity, uint8
 // Moves a player to another team.
 ss_status ss_tick_set_team(struct ss_tick *tick, uint8_t player, uint8_t team);
 
-// Adds a component, or replaces it. `added`, which may be null, gets where it now lies.
+// Adds a component, or replaces it. `added`, which may be null, gets a pointer to the stored
+// component.
 ss_status ss_tick_add(struct ss_tick *tick,
                       struct ss_entity entity,
                       const struct ss_type *type,
@@ -3803,9 +3854,9 @@ ss_status ss_tick_singleton(struct ss_tick *tick,
                             const struct ss_type *type,
                             void **value);
 
-// Like `ss_view_each`, but `visit` may change anything. The loop skips entities that came to match
-// after it began, and those that no longer do. `visit` is given `tick` itself, and whatever came
-// from that before the loop, such as a view, stays valid inside it.
+// Like `ss_view_each`, but `visit` may change anything. The loop skips entities that started
+// matching after it began, and those that have stopped matching. `visit` is given `tick` itself,
+// and whatever came from that before the loop, such as a view, stays valid inside it.
 ss_status ss_tick_each(struct ss_tick *tick,
                        const struct ss_type *const *types,
                        size_t count,
@@ -3815,15 +3866,15 @@ ss_status ss_tick_each(struct ss_tick *tick,
                                      void *const *components),
                        void *user);
 
-// Emits an event, for later systems in this tick and for its audience's frames.
+// Emits an event, for later systems in this tick and for the frames of players in its audience.
 ss_status ss_tick_emit(struct ss_tick *tick,
                        struct ss_subject subject,
                        const struct ss_type *type,
                        const void *event);
 
-// Delivers `message` in `delay_ticks` ticks (at least 1), and then every `period_ticks` unless that
-// is zero. The timer ends when it finds `target` destroyed; a null target never is. `timer`, which
-// may be null, gets a handle that can be kept in a `u64` field.
+// Delivers `message` in `delay_ticks` ticks (at least 1), and then every `period_ticks` unless
+// that is zero. The timer ends if `target` has been destroyed when it fires. `target` may be null.
+// `timer`, which may be null, gets a handle that can be kept in a `u64` field.
 ss_status ss_tick_start_timer(struct ss_tick *tick,
                               struct ss_entity target,
                               const struct ss_type *type,
@@ -3854,7 +3905,8 @@ struct ss_view ss_client_view(const struct ss_client *client);
 // Reads the world from a serial system or a handler.
 struct ss_view ss_tick_view(const struct ss_tick *tick);
 
-// The same world, limited to what `player` sees. Another player's view gives a null one.
+// The same world, limited to what `player` sees. Called on another player's view, it returns a
+// null view.
 struct ss_view ss_view_seen_by(struct ss_view view, uint8_t player);
 
 // Stops the match once the running system returns: the step gives `SS_FAILED` with this message.
@@ -3882,7 +3934,7 @@ uint8_t ss_view_presence(struct ss_view view, uint8_t player);
 // How many live entities the view shows.
 size_t ss_view_entity_count(struct ss_view view);
 
-// The setting whose ID has this key. Local settings are not to be had here.
+// The setting whose ID has this key. Local settings cannot be read through a view.
 ss_status ss_view_setting(struct ss_view view, uint64_t key, struct ss_setting_value *value);
 
 // Opens a viewer for a player, or with 0 for an observer who sees everything. It keeps at most
@@ -3892,7 +3944,7 @@ ss_status ss_sim_open_viewer(struct ss_sim *sim,
                              size_t event_capacity,
                              uint32_t *viewer);
 
-// Closes a viewer. Its frames live on.
+// Closes a viewer. Its frames stay valid.
 ss_status ss_sim_close_viewer(struct ss_sim *sim, uint32_t viewer);
 
 // What a viewer sees now, and what has happened since its last frame.

@@ -19,19 +19,19 @@ typedef uint8_t ss_physics_body_kind;
 // It stays where it is put, as a collider without a body does.
 #define SS_PHYSICS_BODY_KIND_FIXED 2
 
-// Makes an entity move. Its collider's shape says how the mass is spread.
+// Makes an entity move. Its collider's shape determines its inertia.
 typedef struct ss_physics_body {
-    // Of its centre of mass, in metres a second.
+    // The velocity of its centre of mass, in metres per second.
     ss_vector velocity;
-    // About the world's axes, in radians a second.
+    // The angular velocity about the world's axes, in radians per second.
     ss_vector angular_velocity;
-    // In newtons, at its centre of mass. It acts for one tick and is then cleared.
+    // A force in newtons, at its centre of mass. It acts for one tick and is then cleared.
     ss_vector force;
-    // In newton metres. It acts for one tick and is then cleared.
+    // A torque in newton metres. It acts for one tick and is then cleared.
     ss_vector torque;
     // In kilograms, from 0.001 to 1,000,000.
     int64_t /* fixed */ mass;
-    // How much of gravity it feels.
+    // The factor by which gravity is multiplied for this body.
     int64_t /* fixed */ gravity_scale;
     // Its speed falls by a factor of e in 1 / `linear_damping` seconds.
     int64_t /* fixed */ linear_damping;
@@ -77,17 +77,17 @@ static inline ss_physics_body ss_physics_body_default(void) {
 typedef struct ss_physics_character {
     // The velocity that it tries to reach, in metres a second. The part along `up` is ignored.
     ss_vector walk;
-    // If it is on the ground, it leaves at this speed. It is cleared on each tick.
+    // The upward speed of a jump, used if it is on the ground. It is cleared on each tick.
     int64_t /* fixed */ jump;
     // Its own velocity, without `ground_velocity`. Add to it to knock the character back.
     ss_vector velocity;
-    // Which way is up for it. With zero, that is against gravity.
+    // Its up direction. Zero means opposite to gravity.
     ss_vector up;
-    // How fast its velocity nears `walk` on the ground, in m/s².
+    // How fast its velocity approaches `walk` on the ground, in m/s².
     int64_t /* fixed */ acceleration;
     // The same in the air.
     int64_t /* fixed */ air_acceleration;
-    // How much of gravity it feels.
+    // The factor by which gravity is multiplied for this character.
     int64_t /* fixed */ gravity_scale;
     // The fastest that it falls, in metres a second.
     int64_t /* fixed */ max_fall_speed;
@@ -99,13 +99,14 @@ typedef struct ss_physics_character {
     int64_t /* fixed */ snap_distance;
     // In kilograms. It weighs on the body under it, and does not step onto lighter ones.
     int64_t /* fixed */ mass;
-    // The most with which it pushes a dynamic body, in newtons.
+    // The greatest force with which it pushes a dynamic body, in newtons.
     int64_t /* fixed */ push_force;
-    // Output: out of the ground that it stands on, or zero.
+    // Output: the normal of the ground that it stands on, or zero.
     ss_vector ground_normal;
-    // Output: the velocity of the ground under it. In the air, what it has kept of that.
+    // Output: the velocity of the ground under it. In the air, the part of that velocity that
+    // it has kept.
     ss_vector ground_velocity;
-    // Output: out of `wall`, or zero.
+    // Output: the normal of `wall`, or zero.
     ss_vector wall_normal;
     // Output: what it stands on, or null.
     ss_entity ground;
@@ -200,7 +201,8 @@ typedef struct ss_physics_collider {
     int64_t /* fixed */ restitution;
     // A bit for each layer that it is in.
     uint32_t layers;
-    // The layers that it meets. Two colliders meet only if each has a layer of the other here.
+    // The layers that it collides with. Two colliders collide only if each has one of the
+    // other's layers here.
     uint32_t collides_with;
     // A sensor stops nothing, and reports what enters and leaves it.
     bool is_sensor;
@@ -236,7 +238,7 @@ static inline ss_physics_collider ss_physics_collider_default(void) {
 struct ss_physics_placement {
     // Where its origin is.
     ss_vector position;
-    // How it is turned about its origin.
+    // Its rotation about its origin.
     ss_quaternion rotation;
 };
 
@@ -273,7 +275,7 @@ static inline ss_physics_compound_part ss_physics_compound_part_default(void) {
 typedef struct ss_physics_contact_began {
     // What it touches.
     ss_entity other;
-    // Where, in the world.
+    // The point of contact, in world space.
     ss_vector point;
     // The direction in which `other` pushes it.
     ss_vector normal;
@@ -337,9 +339,9 @@ static inline ss_physics_filter ss_physics_filter_default(void) {
 
 // A collider that a query has found.
 struct ss_physics_hit {
-    // On the collider's surface. For a ray that starts inside, it is the start.
+    // The point on the collider's surface. For a ray that starts inside, it is the start.
     ss_vector point;
-    // Of length 1, out of the collider.
+    // The unit normal, pointing out of the collider.
     ss_vector normal;
     // For a cast, how far the ray or the shape had gone.
     int64_t /* fixed */ distance;
@@ -358,18 +360,20 @@ static inline ss_physics_hit ss_physics_hit_default(void) {
     return initial;
 }
 
-// What a joint leaves free. Its limits, spring and motor act on that.
+// The kind of a joint, by the motion that it leaves free. Its limits, spring and motor act on
+// that motion.
 typedef uint8_t ss_physics_joint_kind;
-// Nothing. A spring makes the whole joint soft.
+// No motion is free. A spring makes the whole joint soft.
 #define SS_PHYSICS_JOINT_KIND_FIXED 0
-// All turning. The limits are on the twist about the axis, and `max_swing` bounds the rest.
+// All rotation is free. The limits are on the twist about the axis, and `max_swing` bounds
+// the rest.
 #define SS_PHYSICS_JOINT_KIND_BALL 1
-// The angle about the axis.
+// Rotation about the axis is free.
 #define SS_PHYSICS_JOINT_KIND_HINGE 2
-// The travel along the axis.
+// Travel along the axis is free.
 #define SS_PHYSICS_JOINT_KIND_SLIDER 3
-// All but the distance between the anchors, which is `target`. With limits, a spring or a
-// motor, those decide the distance instead.
+// Everything is free but the distance between the anchors, which is `target`. With limits,
+// a spring or a motor, those decide the distance instead.
 #define SS_PHYSICS_JOINT_KIND_DISTANCE 4
 
 // Joins two bodies. Any entity can hold it, and it does nothing while either body is missing.
@@ -380,9 +384,9 @@ typedef struct ss_physics_joint {
     ss_entity a;
     // The second body, or null for the world.
     ss_entity b;
-    // Where it holds `a`, in the axes of `a` and from its position.
+    // The anchor on `a`, in the axes of `a` and relative to its position.
     ss_vector anchor_a;
-    // Where it holds `b`, likewise.
+    // The anchor on `b`, in the same way.
     ss_vector anchor_b;
     // The joint's axes in those of `a`. X is the axis of a hinge, a slider or a twist.
     ss_quaternion frame_a;
@@ -390,23 +394,23 @@ typedef struct ss_physics_joint {
     ss_quaternion frame_b;
     // The lowest angle, travel or distance, if it has limits.
     int64_t /* fixed */ min;
-    // The highest.
+    // The highest angle, travel or distance, if it has limits.
     int64_t /* fixed */ max;
     // How far a ball joint's two axes may part, in radians. Zero is no limit.
     int64_t /* fixed */ max_swing;
     // The angle, travel or distance at which the spring rests.
     int64_t /* fixed */ target;
-    // How many times a second the spring swings. Zero is no spring.
+    // The spring's frequency. Zero is no spring.
     int64_t /* fixed */ spring_hertz;
-    // The spring's damping ratio: 0 swings on, and 1 just does not overshoot.
+    // The spring's damping ratio: 0 is undamped, and 1 is critically damped.
     int64_t /* fixed */ spring_damping;
-    // What the motor aims for, in radians or metres a second.
+    // The motor's target speed, in radians or metres per second.
     int64_t /* fixed */ motor_speed;
     // The motor's greatest torque or force, in newton metres or newtons. Zero is no motor.
     int64_t /* fixed */ motor_force;
     // What it leaves free.
     ss_physics_joint_kind kind;
-    // Whether `min` and `max` hold.
+    // Whether `min` and `max` apply.
     bool has_limits;
     // Whether its two bodies collide with each other.
     bool bodies_collide;
@@ -447,7 +451,7 @@ static inline ss_physics_joint ss_physics_joint_default(void) {
     return *(const ss_physics_joint*)ss_physics_joint_descriptor()->initial;
 }
 
-// The character that is the subject has come down on the ground.
+// The event for a character that has landed. The character is its subject.
 typedef struct ss_physics_landed {
     // What it stands on now.
     ss_entity ground;
@@ -510,7 +514,8 @@ static inline ss_physics_level_point ss_physics_level_point_default(void) {
     return *(const ss_physics_level_point*)ss_physics_level_point_descriptor()->initial;
 }
 
-// One of the level's shapes. It takes the next so many rows of each of the other parts.
+// One of the level's shapes. Its counts say how many of the next rows of each other set-up
+// part belong to it.
 typedef struct ss_physics_level_shape {
     // For a height field, the distance between its points along X and Y.
     ss_vector2 cell;
@@ -585,12 +590,13 @@ typedef uint32_t ss_physics_limit;
 #define SS_PHYSICS_LIMIT_SPEED 4
 // The body's kind, damping or gravity scale.
 #define SS_PHYSICS_LIMIT_BODY 5
-// Something of a joint.
+// A field of a joint.
 #define SS_PHYSICS_LIMIT_JOINT 6
-// Something of a character.
+// A field of a character.
 #define SS_PHYSICS_LIMIT_CHARACTER 7
 
-// How the mass of a shape of even density is spread. A mesh and a height field have all zero.
+// The mass properties of a shape of uniform density. They are all zero for a mesh or a height
+// field.
 struct ss_physics_mass_properties {
     // In cubic metres.
     int64_t /* fixed */ volume;
@@ -605,8 +611,8 @@ static inline ss_physics_mass_properties ss_physics_mass_properties_default(void
     return initial;
 }
 
-// A value of the subject is out of range. Physics leaves the entity out until it is changed,
-// unless it is only too fast: then it is slowed to the limit.
+// A value of the subject is out of range. Physics ignores the entity until it is changed. If
+// it is only too fast, it is slowed to the limit instead.
 typedef struct ss_physics_out_of_range {
     // Which value.
     ss_physics_limit limit;
@@ -628,7 +634,7 @@ static inline ss_physics_out_of_range ss_physics_out_of_range_default(void) {
 
 // A shape to compare with the colliders around it.
 struct ss_physics_overlap {
-    // What to compare.
+    // The shape to test.
     ss_physics_shape shape;
     // Where it is.
     ss_physics_placement at;
@@ -646,11 +652,11 @@ static inline ss_physics_overlap ss_physics_overlap_default(void) {
 struct ss_physics_ray {
     // Where it starts.
     ss_vector start;
-    // Of any length. With zero it meets nothing.
+    // The direction, of any length. A zero direction hits nothing.
     ss_vector direction;
     // How far it goes, in metres, up to `MAX_CAST_DISTANCE`.
     int64_t /* fixed */ distance;
-    // What it can meet.
+    // The colliders that it can hit.
     ss_physics_filter filter;
 };
 
@@ -706,11 +712,11 @@ struct ss_physics_shape_cast {
     ss_physics_shape shape;
     // Where it starts.
     ss_physics_placement start;
-    // Of any length. With zero it meets nothing.
+    // The direction, of any length. A zero direction hits nothing.
     ss_vector direction;
     // How far it goes, in metres, up to `MAX_CAST_DISTANCE`.
     int64_t /* fixed */ distance;
-    // What it can meet.
+    // The colliders that it can hit.
     ss_physics_filter filter;
 };
 

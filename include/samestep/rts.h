@@ -2146,11 +2146,11 @@ static inline ss_rts_unit ss_rts_unit_default(void) {
 //
 // A game's own systems may set it too. Without triggers, the game declares it itself.
 typedef struct ss_rts_victory {
-    // When.
+    // The tick on which the match was decided.
     uint32_t tick;
     // A bit for each winner, the lowest for player 1. None is set after a draw.
     uint16_t players;
-    // Whether it has happened.
+    // Whether the match has been decided.
     bool is_decided;
     // Zero.
     uint8_t reserved;

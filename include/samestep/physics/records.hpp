@@ -18,19 +18,19 @@ enum class BodyKind : std::uint8_t {
 };
 SAMESTEP_ENUM(BodyKind, dynamic, kinematic, fixed);
 
-/// Makes an entity move. Its collider's shape says how the mass is spread.
+/// Makes an entity move. Its collider's shape determines its inertia.
 struct Body {
-    /// Of its centre of mass, in metres a second.
+    /// The velocity of its centre of mass, in metres per second.
     Vector velocity = {};
-    /// About the world's axes, in radians a second.
+    /// The angular velocity about the world's axes, in radians per second.
     Vector angular_velocity = {};
-    /// In newtons, at its centre of mass. It acts for one tick and is then cleared.
+    /// A force in newtons, at its centre of mass. It acts for one tick and is then cleared.
     Vector force = {};
-    /// In newton metres. It acts for one tick and is then cleared.
+    /// A torque in newton metres. It acts for one tick and is then cleared.
     Vector torque = {};
     /// In kilograms, from 0.001 to 1,000,000.
     Fixed mass = 1;
-    /// How much of gravity it feels.
+    /// The factor by which gravity is multiplied for this body.
     Fixed gravity_scale = 1;
     /// Its speed falls by a factor of e in 1 / `linear_damping` seconds.
     Fixed linear_damping = 0;
@@ -73,17 +73,17 @@ SAMESTEP_COMPONENT(Body, "sim.physics.body", velocity, angular_velocity, force, 
 struct Character {
     /// The velocity that it tries to reach, in metres a second. The part along `up` is ignored.
     Vector walk = {};
-    /// If it is on the ground, it leaves at this speed. It is cleared on each tick.
+    /// The upward speed of a jump, used if it is on the ground. It is cleared on each tick.
     Fixed jump = 0;
     /// Its own velocity, without `ground_velocity`. Add to it to knock the character back.
     Vector velocity = {};
-    /// Which way is up for it. With zero, that is against gravity.
+    /// Its up direction. Zero means opposite to gravity.
     Vector up = {};
-    /// How fast its velocity nears `walk` on the ground, in m/s².
+    /// How fast its velocity approaches `walk` on the ground, in m/s².
     Fixed acceleration = 60;
     /// The same in the air.
     Fixed air_acceleration = 15;
-    /// How much of gravity it feels.
+    /// The factor by which gravity is multiplied for this character.
     Fixed gravity_scale = 1;
     /// The fastest that it falls, in metres a second.
     Fixed max_fall_speed = 55;
@@ -95,13 +95,14 @@ struct Character {
     Fixed snap_distance = Fixed::from_raw(1717986918) /* 0.4 */;
     /// In kilograms. It weighs on the body under it, and does not step onto lighter ones.
     Fixed mass = 80;
-    /// The most with which it pushes a dynamic body, in newtons.
+    /// The greatest force with which it pushes a dynamic body, in newtons.
     Fixed push_force = 800;
-    /// Output: out of the ground that it stands on, or zero.
+    /// Output: the normal of the ground that it stands on, or zero.
     Vector ground_normal = {};
-    /// Output: the velocity of the ground under it. In the air, what it has kept of that.
+    /// Output: the velocity of the ground under it. In the air, the part of that velocity that
+    /// it has kept.
     Vector ground_velocity = {};
-    /// Output: out of `wall`, or zero.
+    /// Output: the normal of `wall`, or zero.
     Vector wall_normal = {};
     /// Output: what it stands on, or null.
     Entity ground = {};
@@ -181,7 +182,8 @@ struct Collider {
     Fixed restitution = 0;
     /// A bit for each layer that it is in.
     std::uint32_t layers = 1;
-    /// The layers that it meets. Two colliders meet only if each has a layer of the other here.
+    /// The layers that it collides with. Two colliders collide only if each has one of the
+    /// other's layers here.
     std::uint32_t collides_with = 0xffffffff;
     /// A sensor stops nothing, and reports what enters and leaves it.
     bool is_sensor = false;
@@ -204,7 +206,7 @@ SAMESTEP_COMPONENT(Collider, "sim.physics.collider", shape, friction, restitutio
 struct Placement {
     /// Where its origin is.
     Vector position = {};
-    /// How it is turned about its origin.
+    /// Its rotation about its origin.
     Quaternion rotation = {0, 0, 0, 1};
 
     /// Where a transform puts a shape. Shapes take no notice of its scale.
@@ -225,7 +227,7 @@ SAMESTEP_SETUP_PART(CompoundPart, "sim.physics.compound_part", shape, placement)
 struct ContactBegan {
     /// What it touches.
     Entity other = {};
-    /// Where, in the world.
+    /// The point of contact, in world space.
     Vector point = {};
     /// The direction in which `other` pushes it.
     Vector normal = {};
@@ -261,9 +263,9 @@ SAMESTEP_STRUCT(Filter, ignore, layers, finds_sensors, spare);
 
 /// A collider that a query has found.
 struct Hit {
-    /// On the collider's surface. For a ray that starts inside, it is the start.
+    /// The point on the collider's surface. For a ray that starts inside, it is the start.
     Vector point = {};
-    /// Of length 1, out of the collider.
+    /// The unit normal, pointing out of the collider.
     Vector normal = {};
     /// For a cast, how far the ray or the shape had gone.
     Fixed distance = 0;
@@ -278,18 +280,20 @@ struct Hit {
 };
 SAMESTEP_STRUCT(Hit, point, normal, distance, depth, entity, part, spare);
 
-/// What a joint leaves free. Its limits, spring and motor act on that.
+/// The kind of a joint, by the motion that it leaves free. Its limits, spring and motor act on
+/// that motion.
 enum class JointKind : std::uint8_t {
-    /// Nothing. A spring makes the whole joint soft.
+    /// No motion is free. A spring makes the whole joint soft.
     fixed = 0,
-    /// All turning. The limits are on the twist about the axis, and `max_swing` bounds the rest.
+    /// All rotation is free. The limits are on the twist about the axis, and `max_swing` bounds
+    /// the rest.
     ball = 1,
-    /// The angle about the axis.
+    /// Rotation about the axis is free.
     hinge = 2,
-    /// The travel along the axis.
+    /// Travel along the axis is free.
     slider = 3,
-    /// All but the distance between the anchors, which is `target`. With limits, a spring or a
-    /// motor, those decide the distance instead.
+    /// Everything is free but the distance between the anchors, which is `target`. With limits,
+    /// a spring or a motor, those decide the distance instead.
     distance = 4,
 };
 SAMESTEP_ENUM(JointKind, fixed, ball, hinge, slider, distance);
@@ -302,9 +306,9 @@ struct Joint {
     Entity a = {};
     /// The second body, or null for the world.
     Entity b = {};
-    /// Where it holds `a`, in the axes of `a` and from its position.
+    /// The anchor on `a`, in the axes of `a` and relative to its position.
     Vector anchor_a = {};
-    /// Where it holds `b`, likewise.
+    /// The anchor on `b`, in the same way.
     Vector anchor_b = {};
     /// The joint's axes in those of `a`. X is the axis of a hinge, a slider or a twist.
     Quaternion frame_a = {};
@@ -312,23 +316,23 @@ struct Joint {
     Quaternion frame_b = {};
     /// The lowest angle, travel or distance, if it has limits.
     Fixed min = 0;
-    /// The highest.
+    /// The highest angle, travel or distance, if it has limits.
     Fixed max = 0;
     /// How far a ball joint's two axes may part, in radians. Zero is no limit.
     Fixed max_swing = 0;
     /// The angle, travel or distance at which the spring rests.
     Fixed target = 0;
-    /// How many times a second the spring swings. Zero is no spring.
+    /// The spring's frequency. Zero is no spring.
     Fixed spring_hertz = 0;
-    /// The spring's damping ratio: 0 swings on, and 1 just does not overshoot.
+    /// The spring's damping ratio: 0 is undamped, and 1 is critically damped.
     Fixed spring_damping = 1;
-    /// What the motor aims for, in radians or metres a second.
+    /// The motor's target speed, in radians or metres per second.
     Fixed motor_speed = 0;
     /// The motor's greatest torque or force, in newton metres or newtons. Zero is no motor.
     Fixed motor_force = 0;
     /// What it leaves free.
     JointKind kind = JointKind::fixed;
-    /// Whether `min` and `max` hold.
+    /// Whether `min` and `max` apply.
     bool has_limits = false;
     /// Whether its two bodies collide with each other.
     bool bodies_collide = false;
@@ -362,7 +366,7 @@ SAMESTEP_COMPONENT(Joint, "sim.physics.joint", a, b, anchor_a, anchor_b, frame_a
     max, max_swing, target, spring_hertz, spring_damping, motor_speed, motor_force, kind,
     has_limits, bodies_collide, spare);
 
-/// The character that is the subject has come down on the ground.
+/// The event for a character that has landed. The character is its subject.
 struct Landed {
     /// What it stands on now.
     Entity ground = {};
@@ -385,7 +389,8 @@ struct LevelPoint {
 };
 SAMESTEP_SETUP_PART(LevelPoint, "sim.physics.level_point", at);
 
-/// One of the level's shapes. It takes the next so many rows of each of the other parts.
+/// One of the level's shapes. Its counts say how many of the next rows of each other set-up
+/// part belong to it.
 struct LevelShape {
     /// For a height field, the distance between its points along X and Y.
     Vector2 cell = {};
@@ -428,14 +433,15 @@ enum class Limit : std::uint32_t {
     speed = 4,
     /// The body's kind, damping or gravity scale.
     body = 5,
-    /// Something of a joint.
+    /// A field of a joint.
     joint = 6,
-    /// Something of a character.
+    /// A field of a character.
     character = 7,
 };
 SAMESTEP_ENUM(Limit, shape, mass, position, material, speed, body, joint, character);
 
-/// How the mass of a shape of even density is spread. A mesh and a height field have all zero.
+/// The mass properties of a shape of uniform density. They are all zero for a mesh or a height
+/// field.
 struct MassProperties {
     /// In cubic metres.
     Fixed volume = 0;
@@ -446,8 +452,8 @@ struct MassProperties {
 };
 SAMESTEP_STRUCT(MassProperties, volume, center, inertia);
 
-/// A value of the subject is out of range. Physics leaves the entity out until it is changed,
-/// unless it is only too fast: then it is slowed to the limit.
+/// A value of the subject is out of range. Physics ignores the entity until it is changed. If
+/// it is only too fast, it is slowed to the limit instead.
 struct OutOfRange {
     /// Which value.
     Limit limit = Limit::shape;
@@ -456,7 +462,7 @@ SAMESTEP_EVENT(OutOfRange, "sim.physics.out_of_range", limit);
 
 /// A shape to compare with the colliders around it.
 struct Overlap {
-    /// What to compare.
+    /// The shape to test.
     Shape shape = {};
     /// Where it is.
     Placement at = {};
@@ -469,11 +475,11 @@ SAMESTEP_STRUCT(Overlap, shape, at, filter);
 struct Ray {
     /// Where it starts.
     Vector start = {};
-    /// Of any length. With zero it meets nothing.
+    /// The direction, of any length. A zero direction hits nothing.
     Vector direction = {};
     /// How far it goes, in metres, up to `MAX_CAST_DISTANCE`.
     Fixed distance = 131072;
-    /// What it can meet.
+    /// The colliders that it can hit.
     Filter filter = {};
 
     /// The ray that ends at `to`.
@@ -501,11 +507,11 @@ struct ShapeCast {
     Shape shape = {};
     /// Where it starts.
     Placement start = {};
-    /// Of any length. With zero it meets nothing.
+    /// The direction, of any length. A zero direction hits nothing.
     Vector direction = {};
     /// How far it goes, in metres, up to `MAX_CAST_DISTANCE`.
     Fixed distance = 131072;
-    /// What it can meet.
+    /// The colliders that it can hit.
     Filter filter = {};
 };
 SAMESTEP_STRUCT(ShapeCast, shape, start, direction, distance, filter);

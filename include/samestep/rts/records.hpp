@@ -1223,11 +1223,11 @@ SAMESTEP_COMPONENT(Unit, "rts.unit", unit_type, group);
 ///
 /// A game's own systems may set it too. Without triggers, the game declares it itself.
 struct Victory {
-    /// When.
+    /// The tick on which the match was decided.
     std::uint32_t tick = 0;
     /// A bit for each winner, the lowest for player 1. None is set after a draw.
     std::uint16_t players = 0;
-    /// Whether it has happened.
+    /// Whether the match has been decided.
     bool is_decided = false;
     /// Zero.
     std::uint8_t reserved = 0;
