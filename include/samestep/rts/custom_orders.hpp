@@ -10,9 +10,11 @@ namespace ss::rts {
 /// Entity unit, Order&) const`, and redefine any of the functions below.
 ///
 /// `update` does one tick of the work. Its changes to the order's `target`, `point` and `distance`
-/// are kept. Each `start` is followed by exactly one `end`.
+/// are kept. The order does not end when its target dies. Each `start` is followed by exactly one
+/// `end`.
 struct OrderHandler {
-    /// Why `unit` refuses the order, if it does. For a player's command, the view is that player's.
+    /// Why `unit` refuses the order, if it does. For a player's command, the view is that player's,
+    /// in which a target that is only remembered has no components: see `LastSeen`.
     static Refusal refusal(const View& /*view*/, Entity /*unit*/, const Order& /*order*/) {
         return Refusal::none;
     }

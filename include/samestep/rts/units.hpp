@@ -42,7 +42,7 @@ inline Entity spawn_unit(Tick& tick, Player owner, Ref<UnitType> type, Vector2 a
 }
 
 /// Spawns up to `count` units on the connected ground nearest `at`, clear of walls and of units.
-/// It looks at every unit in the world, so `spawn_unit` suits frequent calls better.
+/// A system's first call reads the position of every unit in the world; `spawn_unit` does not.
 inline std::vector<Entity> spawn_units(Tick& tick, Player owner, Ref<UnitType> type, Vector2 at,
                                        std::uint32_t count) {
     constexpr std::uint32_t most_entities = 1U << 22;
