@@ -90,6 +90,7 @@ pub unsafe extern "C" fn ss_tick_apply_force_at(
 
 /// Sets the velocities that take a body to `target` in one tick. A kinematic body that is moved
 /// this way carries and pushes others. One that is moved by writing its transform does not.
+/// The body keeps these velocities, so call this on every tick, even to hold it still.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ss_tick_move_body_to(
     tick: *mut ss_tick,

@@ -33,6 +33,7 @@ inline void apply_force_at(Tick& tick, Entity entity, Vector force, Vector point
 
 /// Sets the velocities that take a body to `target` in one tick. A kinematic body that is moved
 /// this way carries and pushes others. One that is moved by writing its transform does not.
+/// The body keeps these velocities, so call this on every tick, even to hold it still.
 inline void move_to(Tick& tick, Entity entity, const Placement& target) {
     const auto* raw = reinterpret_cast<const ss_physics_placement*>(&target);
     detail::worked(tick, ss_tick_move_body_to(tick.handle(), entity.to_c(), raw));

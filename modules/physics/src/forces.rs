@@ -128,6 +128,8 @@ pub fn apply_force_at(tick: &mut Tick<'_>, entity: Entity, force: Vector, point:
 
 /// Sets the velocities that take a body to `target` in one tick. A kinematic body that is moved
 /// this way carries and pushes others. One that is moved by writing its transform does not.
+///
+/// The body keeps these velocities, so call this on every tick, even to hold it still.
 pub fn move_to(tick: &mut Tick<'_>, entity: Entity, target: Placement) {
     let ((spread, at), rate) = (spread(tick, entity), tick.tick_rate() as i32);
     let (rotation, center) = (target.rotation.normalized(), Vector::from(spread.center));

@@ -25,6 +25,7 @@ mod body;
 mod character;
 mod drawing;
 mod events;
+mod footing;
 mod forces;
 mod geometry;
 mod joint;

@@ -23,6 +23,9 @@ pub const MAX_BODY_REACH: Fixed = fx!(200);
 pub const MAX_POSITION: Fixed = fx!(1_000_000_000);
 /// The farthest that an anchor is from its body, and the longest travel or distance of a joint.
 const MAX_JOINT_LENGTH: Fixed = fx!(1000);
+/// The widest that angular limits are apart. With less of a gap between them, a joint that presses
+/// past one would count as being inside the other.
+const MAX_LIMITED_TURN: Fixed = fx!(6.2);
 
 enumeration! {
     /// A kind of value that has a range.
@@ -159,6 +162,14 @@ pub fn check_joint(joint: &Joint) -> Checked {
     if joint.has_limits.get() {
         check("min", joint.min, values)?;
         check("max", joint.max, [joint.min, values[1]])?;
+        let is_angle = [JointKind::BALL, JointKind::HINGE].contains(&joint.kind);
+        if is_angle && joint.max - joint.min > MAX_LIMITED_TURN + fx!(0.000001) {
+            let message = format!(
+                "the limits must be at most {MAX_LIMITED_TURN} radians apart; \
+                 a joint that turns all the way round needs none"
+            );
+            return Err(RangeError::new(Limit::JOINT, "max", message));
+        }
     }
     check("target", joint.target, values)?;
     check("max_swing", joint.max_swing, [fx!(0), Fixed::PI])?;

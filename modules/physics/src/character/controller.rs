@@ -3,13 +3,16 @@
 use samestep_core::math::{Fixed, Quaternion, Transform, Vector};
 use samestep_core::{Bool, Entity, Tick, View, fx};
 
-use super::mover::{Mover, unlocked, up_of};
+use super::crossing::report_crossings;
+use super::joined::Joined;
+use super::mover::{Mover, least_level, unlocked, up_of};
 use super::planes::across;
 use super::pushing::{meet_walls, weigh_on};
-use super::records::{Character, Landed, Stance, parts};
+use super::records::{Character, Landed, Stance, dynamic_mass, parts};
 use super::walking::{Ground, Way};
-use crate::body::{Body, BodyKind};
+use crate::body::{Body, BodyKind, Collider};
 use crate::events::OutOfRange;
+use crate::footing::Footing;
 use crate::forces::{gravity, velocity_at};
 use crate::geometry::{Geometry, Placement};
 use crate::limits::{MAX_SPEED, RangeError};
@@ -52,6 +55,20 @@ fn ride(
     now.position - before.position + turn.normalized().rotate(arm) - arm
 }
 
+/// What it has jumped from, if its `drift` through the air keeps pace with that.
+fn vehicle(
+    view: &View<'_>,
+    geometry: &Geometry,
+    (entity, collider): (Entity, &Collider),
+    at: Vector,
+    drift: Vector,
+    up: Vector,
+) -> Option<Entity> {
+    let carrier = view.get::<Footing>(entity).filter(|_| drift != Vector::ZERO)?.carrier;
+    let slip = across(velocity_at(view, carrier, at) - drift, up) * view.dt();
+    slip.is_within(Vector::ZERO, geometry.extent(&collider.shape).inner / 2).then_some(carrier)
+}
+
 /// Brings its velocity up to date, and returns how far it rises if it is in the air.
 fn accelerate(character: &mut Character, up: Vector, pull: Fixed, dt: Fixed) -> Option<Fixed> {
     let velocity = unlocked(character, character.velocity).clamp_length(MAX_SPEED);
@@ -71,7 +88,27 @@ fn accelerate(character: &mut Character, up: Vector, pull: Fixed, dt: Fixed) -> 
     Some((lift + after) * dt / 2)
 }
 
-pub(super) fn update(tick: &mut Tick<'_>, geometry: &Geometry, entity: Entity) {
+/// Finds the ground of a new character, before that moves. One that was put on the ground has not
+/// fallen there, and so rides and jumps from its first tick.
+pub(super) fn place(tick: &mut Tick<'_>, geometry: &Geometry, joined: &Joined, entity: Entity) {
+    let Ok((at, collider, mut character)) = parts(tick, geometry, entity) else { return };
+    if character.velocity.dot(up_of(tick, &character)).abs() >= LEAST_LIFT {
+        return;
+    }
+    let (position, ground) = with_index(tick, 2, |index| {
+        let mover = Mover::new((tick, index, joined), entity, at.rotation, &collider, &character);
+        let position = mover.recover(at.position).0;
+        (position, mover.ground_under(position))
+    });
+    if let Some(Ground { entity: under, normal, point }) = ground {
+        (character.ground, character.ground_normal) = (under, normal);
+        character.ground_velocity =
+            unlocked(&character, velocity_at(tick, under, point)).clamp_length(MAX_SPEED);
+        store(tick, entity, Placement { position, ..at }, character, ground);
+    }
+}
+
+pub(super) fn update(tick: &mut Tick<'_>, geometry: &Geometry, joined: &Joined, entity: Entity) {
     let stance = tick.get::<Stance>(entity).copied().unwrap_or_default();
     let (mut at, collider, before) = match parts(tick, geometry, entity) {
         Ok(parts) => parts,
@@ -83,23 +120,34 @@ pub(super) fn update(tick: &mut Tick<'_>, geometry: &Geometry, entity: Entity) {
     let rise = accelerate(&mut character, up, pull, dt);
     // The ground's own motion has carried it already.
     let drift = if before.is_on_ground() { Vector::ZERO } else { before.ground_velocity };
-    let level = across(character.velocity + drift.clamp_length(MAX_SPEED), up) * dt;
+    let drift = drift.clamp_length(MAX_SPEED);
+    let vehicle = vehicle(tick, geometry, (entity, &collider), at.position, drift, up);
 
-    let (way, kept, is_squeezed) = with_index(tick, QUERIES, |index| {
-        let mover = Mover::new((tick, index), entity, at.rotation, &collider, &before);
-        let (at, is_squeezed) =
-            mover.recover(mover.ignoring(before.ground).slide(at.position, carry).0);
+    let (start, way, kept, is_squeezed) = with_index(tick, QUERIES, |index| {
+        let mover = Mover::new((tick, index, joined), entity, at.rotation, &collider, &before);
+        // A vehicle has moved first, so its back wall may now be in the way of keeping up with it.
+        let flight = vehicle.map(|it| mover.ignoring(it).cast(at.position, across(drift, up) * dt));
+        let (start, drift) = match flight.filter(|stop| stop.hit.is_none()) {
+            Some(stop) => (stop.at, Vector::ZERO),
+            None => (mover.ignoring(before.ground).slide(at.position, carry).0, drift),
+        };
+        let level = across(character.velocity + drift, up) * dt;
+        let (at, is_squeezed) = mover.recover(start);
         let normal = Some(before.ground_normal.normalized()).filter(|&it| mover.is_walkable(it));
         let (normal, point) = (normal.unwrap_or(up), at + stance.support);
         let ground = rise.is_none().then_some(Ground { entity: before.ground, normal, point });
         let (way, kept) =
             mover.travel(Way { at, ground, ..Way::default() }, level, rise.unwrap_or_default());
-        (way, kept, is_squeezed)
+        (start, way, kept, is_squeezed)
     });
+    // The step has already followed it as far as its kinematic body went.
+    let followed = tick.get::<Body>(entity).is_some_and(|body| body.velocity != Vector::ZERO);
+    let from = Placement { position: if followed { start } else { at.position }, ..at };
+    report_crossings(tick, geometry, (entity, &collider), from, way.at);
 
     character.velocity -= up * character.velocity.dot(up) * (Fixed::ONE - kept);
     character.is_squeezed = is_squeezed.into();
-    let wall = way.walls.first().map(|&(wall, _)| wall).unwrap_or_default();
+    let wall = way.walls.first().map(|&(wall, _)| wall).or(way.overhead).unwrap_or_default();
     (character.wall, character.wall_normal) = (wall.entity, wall.normal);
     meet_walls(tick, &mut character, &way, before.wall, up);
     match &way.ground {
@@ -146,6 +194,18 @@ fn leave_ground(character: &mut Character, up: Vector) {
         (level, character.air_ticks.saturating_add(1));
 }
 
+fn footing(view: &View<'_>, entity: Entity, character: &Character) -> Footing {
+    let is_carried = dynamic_mass(view, character.ground).is_some();
+    let is_heavy = |&body: &Entity| dynamic_mass(view, body).is_none_or(|it| it >= character.mass);
+    let last = view.get::<Footing>(entity).map(|it| it.carrier).filter(is_heavy);
+    Footing {
+        up: up_of(view, character),
+        least_level: least_level(character),
+        least_mass: if is_carried { Fixed::ZERO } else { character.mass },
+        carrier: if character.is_on_ground() { character.ground } else { last.unwrap_or_default() },
+    }
+}
+
 fn store(
     tick: &mut Tick<'_>,
     entity: Entity,
@@ -156,6 +216,7 @@ fn store(
     let support = ground.map_or(Vector::ZERO, |ground| ground.point - at.position);
     let ground_at = placement(tick, character.ground).unwrap_or_default();
     tick.add(entity, Stance { position: at.position, support, ground_at, ..Stance::default() });
+    tick.add(entity, footing(tick, entity, &character));
     tick.add(entity, character);
     // The solver must see it move with its ground, or a lift would crush a crate under its feet.
     let velocity = if ground.is_some() { character.ground_velocity } else { Vector::ZERO };
@@ -177,6 +238,7 @@ fn refuse(tick: &mut Tick<'_>, entity: Entity, stance: &Stance, error: &RangeErr
 /// that body.
 pub(super) fn release(tick: &mut Tick<'_>, entity: Entity) {
     tick.remove::<Stance>(entity);
+    tick.remove::<Footing>(entity);
     if let Some(body) = tick.get_mut::<Body>(entity).filter(|it| it.kind == BodyKind::KINEMATIC) {
         body.velocity = Vector::ZERO;
     }
@@ -189,11 +251,13 @@ pub fn move_character(
     entity: Entity,
     motion: Vector,
 ) -> Result<Option<Hit>, RangeError> {
-    let (at, collider, mut character) = parts(tick, &Geometry::of(tick), entity)?;
+    let (geometry, joined) = (Geometry::of(tick), Joined::find(tick));
+    let (at, collider, mut character) = parts(tick, &geometry, entity)?;
     let (end, _, hit) = with_index(tick, 1, |index| {
-        Mover::new((tick, index), entity, at.rotation, &collider, &character)
+        Mover::new((tick, index, &joined), entity, at.rotation, &collider, &character)
             .slide(at.position, motion)
     });
+    report_crossings(tick, &geometry, (entity, &collider), at, end);
     let (moved, up) = (end - at.position, up_of(tick, &character));
     // Otherwise it would snap back to the ground that it has been lifted from.
     if motion.dot(up) > Fixed::ZERO && moved.dot(up) > Fixed::ZERO && character.is_on_ground() {

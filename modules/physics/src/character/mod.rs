@@ -1,6 +1,8 @@
 //! The character controller: shapes that walk where a game steers them, and never fall over.
 
 mod controller;
+mod crossing;
+mod joined;
 mod mover;
 mod planes;
 mod pushing;
@@ -12,9 +14,11 @@ use samestep_core::{Audience, Builder, System, Tick, record};
 use samestep_scenario::TRIGGERS_START_SYSTEM;
 
 pub use self::controller::move_character;
+use self::joined::Joined;
 pub use self::records::{CHARACTER_SKIN, Character, Landed, check_character};
 use self::records::{Stance, parts};
 use crate::body::{Body, Collider, STEP_SYSTEM};
+use crate::footing::Footing;
 use crate::geometry::Geometry;
 use crate::start::{START_SYSTEM, number, spawn};
 
@@ -38,13 +42,16 @@ record! {
 pub(crate) fn install(game: &mut Builder) {
     game.component::<Character>();
     game.component::<Stance>();
+    game.component::<Footing>();
     game.present::<Character>(Audience::Seen);
     game.present::<Stance>(Audience::Private);
+    game.present::<Footing>(Audience::Private);
     game.event::<Landed>(Some(Audience::Seen));
     game.setup_part::<StartingCharacter>();
     let system = System::new("sim.physics.start_characters").after(START_SYSTEM);
     game.start_system(system.before_if_present(TRIGGERS_START_SYSTEM), start);
     game.start_system(System::new("sim.physics.check_characters").last(), refuse_faults);
+    game.system(System::new("sim.physics.place_characters").last().before(STEP_SYSTEM), place);
     game.system(System::new(CHARACTER_SYSTEM).last().after(STEP_SYSTEM), run);
 }
 
@@ -74,9 +81,23 @@ fn refuse_faults(tick: &mut Tick<'_>) {
     }
 }
 
+fn place(tick: &mut Tick<'_>) {
+    let mut found = None;
+    tick.visit::<&Character>(|tick, entity| {
+        if !tick.has::<Stance>(entity) {
+            let (geometry, joined) =
+                found.get_or_insert_with(|| (Geometry::of(tick), Joined::find(tick)));
+            controller::place(tick, geometry, joined, entity);
+        }
+    });
+}
+
 fn run(tick: &mut Tick<'_>) {
     let geometry = Geometry::of(tick);
-    tick.visit::<&Character>(|tick, entity| controller::update(tick, &geometry, entity));
+    if tick.iter::<&Character>().next().is_some() {
+        let joined = Joined::find(tick);
+        tick.visit::<&Character>(|tick, it| controller::update(tick, &geometry, &joined, it));
+    }
     tick.visit::<&Stance>(|tick, entity| {
         if !tick.has::<Character>(entity) {
             controller::release(tick, entity);

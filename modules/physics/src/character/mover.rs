@@ -3,9 +3,10 @@
 use samestep_core::math::{Fixed, Quaternion, Vector};
 use samestep_core::{Entity, View, fx};
 
+use super::joined::Joined;
 use super::planes::{MAX_SLIDES, Planes};
-use super::records::{CHARACTER_SKIN, Character};
-use crate::body::{Body, BodyKind, Collider};
+use super::records::{CHARACTER_SKIN, Character, dynamic_mass};
+use crate::body::Collider;
 use crate::forces::gravity;
 use crate::geometry::{MAX_CAST_DISTANCE, Placement, Sweep};
 use crate::queries::{Entry, Hit, Index};
@@ -29,10 +30,11 @@ pub(super) struct Mover<'a> {
     pub(super) character: &'a Character,
     collider: &'a Collider,
     rotation: Quaternion,
+    /// The character itself, and one more.
     ignored: [Entity; 2],
+    joined: &'a Joined,
     leaves_overlaps: bool,
     pub(super) up: Vector,
-    /// The cosine of the steepest ground.
     pub(super) least_level: Fixed,
 }
 
@@ -50,6 +52,12 @@ pub(super) fn up_of(view: &View<'_>, character: &Character) -> Vector {
     if up == Vector::ZERO { Vector::Z } else { up }
 }
 
+/// The cosine of the steepest ground.
+pub(super) fn least_level(character: &Character) -> Fixed {
+    // Ground that is built at exactly the steepest slope counts, however it is rounded.
+    character.max_slope.cos() - fx!(0.00001)
+}
+
 /// `vector` without its parts along the character's locked axes.
 pub(super) fn unlocked(character: &Character, vector: Vector) -> Vector {
     let [x, y, z] = character.lock_position.map(|lock| i32::from(!lock.get()));
@@ -58,7 +66,7 @@ pub(super) fn unlocked(character: &Character, vector: Vector) -> Vector {
 
 impl<'a> Mover<'a> {
     pub(super) fn new(
-        (view, index): (&'a View<'a>, &'a Index),
+        (view, index, joined): (&'a View<'a>, &'a Index, &'a Joined),
         entity: Entity,
         rotation: Quaternion,
         collider: &'a Collider,
@@ -71,10 +79,10 @@ impl<'a> Mover<'a> {
             collider,
             rotation,
             ignored: [entity; 2],
+            joined,
             leaves_overlaps: false,
             up: up_of(view, character),
-            // Ground that is built at exactly the steepest slope counts, however it is rounded.
-            least_level: character.max_slope.cos() - fx!(0.00001),
+            least_level: least_level(character),
         }
     }
 
@@ -86,9 +94,8 @@ impl<'a> Mover<'a> {
         normal.dot(self.up) >= self.least_level
     }
 
-    fn dynamic_mass(&self, entity: Entity) -> Option<Fixed> {
-        let body = self.view.get::<Body>(entity);
-        body.filter(|body| body.kind == BodyKind::DYNAMIC).map(|body| body.mass)
+    pub(super) fn dynamic_mass(&self, entity: Entity) -> Option<Fixed> {
+        dynamic_mass(self.view, entity)
     }
 
     /// Whether the character pushes this out of its way, rather than stepping onto it.
@@ -108,6 +115,7 @@ impl<'a> Mover<'a> {
         !self.ignored.contains(&entry.entity)
             && !entry.collider.is_sensor.get()
             && self.collider.meets(&entry.collider)
+            && !self.joined.contains(self.ignored[0], entry.entity)
     }
 
     /// A surface's normal within the character's plane, for a character with locked axes.

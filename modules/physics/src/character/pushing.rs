@@ -4,18 +4,14 @@ use samestep_core::math::{Fixed, Vector};
 use samestep_core::{Entity, Tick};
 
 use super::planes::{Planes, across};
-use super::records::Character;
+use super::records::{Character, dynamic_mass};
 use super::walking::{Ground, Way};
-use crate::body::{Body, BodyKind};
+use crate::body::Body;
 use crate::forces::{apply_force_at, apply_impulse_at, center_of_mass, velocity_at};
 
 /// A character weighs on a body with at most this many times that body's mass, or else it would
 /// squirt a ball from under its feet.
 const MAX_LOAD: i32 = 4;
-
-fn dynamic_mass(tick: &Tick<'_>, entity: Entity) -> Option<Fixed> {
-    tick.get::<Body>(entity).filter(|body| body.kind == BodyKind::DYNAMIC).map(|body| body.mass)
-}
 
 /// Pushes the bodies that were in its way, and takes from its velocity what the walls have stopped.
 /// `last_wall` was in its way a tick ago.
@@ -28,18 +24,21 @@ pub(super) fn meet_walls(
 ) {
     let was_pushing = dynamic_mass(tick, last_wall).is_some();
     let (mut fixed, mut strength) = (Planes::default(), character.push_force * tick.dt());
-    for &(wall, bar) in &way.walls {
+    let overhead = way.overhead.map(|hit| (hit, hit.normal));
+    for (wall, bar) in way.walls.iter().copied().chain(overhead) {
         let Some(mass) = dynamic_mass(tick, wall.entity) else {
             fixed.add(bar);
             continue;
         };
         // A push at the height of the centre of mass slides a crate, and does not tip it.
         let center = center_of_mass(tick, wall.entity);
-        let (point, ahead) = (center + across(wall.point - center, up), -bar);
+        let is_overhead = overhead == Some((wall, bar));
+        let point = if is_overhead { wall.point } else { center + across(wall.point - center, up) };
+        let ahead = -bar;
         let drift = character.ground_velocity;
         let speed = |tick: &Tick<'_>| (velocity_at(tick, wall.entity, point) - drift).dot(ahead);
         let (own, before) = (character.velocity.dot(ahead), speed(tick));
-        let wanted = own.max(character.walk.dot(ahead));
+        let wanted = own.max(across(character.walk, up).dot(ahead));
         let mut impulse = ((wanted - before) * mass).min(strength);
         if impulse > Fixed::ZERO {
             strength -= impulse;

@@ -1,7 +1,7 @@
 //! A character, as a game reads and writes it.
 
 use samestep_core::math::{Fixed, Transform, Vector};
-use samestep_core::{Bool, Entity, fx, record};
+use samestep_core::{Bool, Entity, View, fx, record};
 
 use crate::body::{Body, BodyKind, Collider};
 use crate::geometry::{Geometry, Placement};
@@ -117,9 +117,13 @@ pub fn check_character(
     .try_for_each(|(field, value, low, high)| within(Limit::CHARACTER, field, value, [low, high]))
 }
 
+pub(super) fn dynamic_mass(view: &View<'_>, entity: Entity) -> Option<Fixed> {
+    view.get::<Body>(entity).filter(|body| body.kind == BodyKind::DYNAMIC).map(|body| body.mass)
+}
+
 /// The parts of an entity that the controller needs, if they are in range.
 pub(super) fn parts(
-    view: &samestep_core::View<'_>,
+    view: &View<'_>,
     geometry: &Geometry,
     entity: Entity,
 ) -> Result<(Placement, Collider, Character), RangeError> {

@@ -34,22 +34,28 @@ pub(super) struct Way {
     pub(super) ground: Option<Ground>,
     /// What was in its way, each with the horizontal direction in which it blocks the character.
     pub(super) walls: ArrayVec<(Hit, Vector), MAX_SLIDES>,
+    /// A dynamic body that it has risen into.
+    pub(super) overhead: Option<Hit>,
 }
 
 impl Mover<'_> {
     /// Moves by `level`, which is perpendicular to up, and in the air also by `rise`. Also returns
-    /// the share of its upward speed that is left after hitting ceilings.
+    /// the share of its upward speed that is left after hitting ceilings that it cannot push.
     pub(super) fn travel(&self, mut way: Way, level: Vector, rise: Fixed) -> (Way, Fixed) {
         let strides =
             ((level.length() / STRIDE).raw() >> 32).min(i64::from(MAX_STRIDES - 1)) as i32 + 1;
         let (level, mut rise, mut kept) = (level / strides, rise / strides, Fixed::ONE);
+        let mut overhead = None;
         for _ in 0..strides {
             let mut next = match way.ground {
                 Some(ground) => self.walk(way.at, level, &ground),
                 None if rise > Fixed::ZERO => {
-                    let (at, ceilings, _) = self.slide(way.at, self.up * rise);
+                    let (at, ceilings, hit) = self.slide(way.at, self.up * rise);
                     let share = ceilings.clip(self.up).dot(self.up);
-                    (rise, kept) = (rise * share, kept * share);
+                    let body = hit.filter(|it| self.dynamic_mass(it.entity).is_some());
+                    rise *= share;
+                    kept *= if body.is_some() { Fixed::ONE } else { share };
+                    overhead = overhead.or(body);
                     self.advance(at, level, self.up)
                 }
                 None => self.fall(way.at, level, -rise),
@@ -59,7 +65,12 @@ impl Mover<'_> {
             }
             way = next;
         }
-        (way, kept)
+        (Way { overhead, ..way }, kept)
+    }
+
+    /// The ground that it already stands on.
+    pub(super) fn ground_under(&self, at: Vector) -> Option<Ground> {
+        self.fall(at, Vector::ZERO, Fixed::ZERO).ground
     }
 
     fn fall(&self, from: Vector, level: Vector, depth: Fixed) -> Way {
@@ -139,7 +150,7 @@ impl Mover<'_> {
                 *bar = across(wall.normal - floor * share, self.up).normalized();
             }
         }
-        Way { at, ground: None, walls }
+        Way { at, walls, ..Way::default() }
     }
 
     /// Goes down until something holds it, sliding off what is too steep.

@@ -107,7 +107,7 @@ impl Index {
         Bounds::from(self.geometry.bounds(shape, at)).grown(V::splat(margin + TOLERANCE))
     }
 
-    fn on_sweep(
+    pub(crate) fn on_sweep(
         &self,
         shape: &Shape,
         at: &Placement,
@@ -168,7 +168,7 @@ impl Index {
     }
 
     /// Visits the colliders that touch a shape, in no particular order.
-    pub(super) fn touching(
+    pub(crate) fn touching(
         &self,
         shape: &Shape,
         at: &Placement,

@@ -105,6 +105,26 @@ pub(super) fn axes(node: &Node) -> Result<[Bool; 3], Fault> {
     }
 }
 
+/// The axis that is not in a plane such as `"xz"`.
+pub(super) fn normal_of(plane: &Node) -> Result<usize, Fault> {
+    let normal =
+        ["yz", "xz", "xy"].iter().position(|&it| plane.text().is_ok_and(|text| text == it));
+    normal.ok_or_else(|| plane.fault("expected \"xy\", \"xz\" or \"yz\""))
+}
+
+/// Refuses a velocity that has a part on a locked axis, as a 2D scene in the wrong plane does.
+pub(super) fn refuse_locked(entry: &Node, key: &str, locks: [Bool; 3]) -> Result<(), Fault> {
+    let Some(node) = entry.get(key) else { return Ok(()) };
+    let Vector { x, y, z } = vector(node)?;
+    let mut parts = [("X", x), ("Y", y), ("Z", z)].into_iter().zip(locks);
+    match parts.find(|((_, part), lock)| lock.get() && part.raw() != 0) {
+        Some(((axis, _), _)) => {
+            Err(node.fault(format!("its {axis} must be 0, as that axis is locked")))
+        }
+        None => Ok(()),
+    }
+}
+
 fn body(entry: &Node) -> Result<Body, Fault> {
     let (mut body, mut is_kinematic) = (Body::default(), Bool::FALSE);
     read_into(entry, "kinematic", &mut is_kinematic)?;
@@ -135,10 +155,7 @@ fn body(entry: &Node) -> Result<Body, Fault> {
     read_into(entry, "angular_damping", &mut body.angular_damping)?;
     read_into(entry, "can_sleep", &mut body.can_sleep)?;
     if let Some(plane) = entry.get("plane") {
-        let normal =
-            ["yz", "xz", "xy"].iter().position(|&it| plane.text().is_ok_and(|text| text == it));
-        body =
-            body.in_plane(normal.ok_or_else(|| plane.fault("expected \"xy\", \"xz\" or \"yz\""))?);
+        body = body.in_plane(normal_of(plane)?);
     }
     for (key, locks) in
         [("lock_position", &mut body.lock_position), ("lock_rotation", &mut body.lock_rotation)]
@@ -146,5 +163,7 @@ fn body(entry: &Node) -> Result<Body, Fault> {
         let more = entry.get(key).map(axes).transpose()?.unwrap_or_default();
         *locks = [0, 1, 2].map(|axis| (locks[axis].get() || more[axis].get()).into());
     }
+    refuse_locked(entry, "velocity", body.lock_position)?;
+    refuse_locked(entry, "angular_velocity", body.lock_rotation)?;
     Ok(body)
 }

@@ -4,14 +4,15 @@ use samestep_core::fx;
 use samestep_core::math::Transform;
 use samestep_scenario::{Fault, Node, PlanDraft};
 
-use super::bodies::{axes, collider};
+use super::bodies::{axes, collider, normal_of, refuse_locked};
 use super::read_into;
 use super::shapes::{placement, shape, vector};
 use crate::character::{Character, StartingCharacter, check_character};
 use crate::geometry::{Geometry, Level, Shape};
 
 const SHAPES: [&str; 6] = ["capsule", "box", "sphere", "hull", "parts", "model"];
-const OTHERS: [&str; 6] = ["player", "at", "rotation", "layers", "collides_with", "lock_position"];
+const OTHERS: [&str; 7] =
+    ["player", "at", "rotation", "layers", "collides_with", "plane", "lock_position"];
 
 pub(super) fn add(entries: &Node, plan: &mut PlanDraft<'_>) -> Result<(), Fault> {
     let (mut level, mut rows) = (Level::from_setup(plan.setup()), Vec::new());
@@ -69,5 +70,11 @@ fn character(entry: &Node) -> Result<Character, Fault> {
     }
     numbers.into_iter().try_for_each(|(key, value)| read_into(entry, key, value))?;
     it.lock_position = entry.get("lock_position").map(axes).transpose()?.unwrap_or_default();
+    if let Some(plane) = entry.get("plane") {
+        it.lock_position[normal_of(plane)?] = true.into();
+    }
+    ["walk", "velocity"]
+        .into_iter()
+        .try_for_each(|key| refuse_locked(entry, key, it.lock_position))?;
     Ok(it)
 }

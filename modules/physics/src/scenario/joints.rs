@@ -115,5 +115,12 @@ fn read_drives(entry: &Node, joint: &mut Joint) -> Result<(), Fault> {
         joint.motor_force = motor.require("force")?.read()?;
         read_into(motor, "speed", &mut joint.motor_speed)?;
     }
-    Ok(())
+    let is_rod = joint.kind == JointKind::DISTANCE
+        && ["limits", "motor"].iter().all(|key| entry.get(key).is_none());
+    match entry.get("target") {
+        Some(target) if entry.get("spring").is_none() && !is_rod => {
+            Err(target.fault("it has no effect without a `spring`"))
+        }
+        _ => Ok(()),
+    }
 }

@@ -1,11 +1,12 @@
-//! The joints, copied out of their components for one tick.
+//! The joints and the characters' footings, copied out of their components for one tick.
 
-use samestep_core::math::{Fixed, Quaternion};
+use samestep_core::math::{Fixed, Quaternion, Vector};
 use samestep_core::{Entity, Subject, Tick, View};
 
 use super::objects::{Object, Objects};
 use super::state::{Link, sealed};
 use crate::events::OutOfRange;
+use crate::footing::Footing;
 use crate::geometry::narrow::V;
 use crate::joint::Joint;
 use crate::limits::{Limit, check_joint};
@@ -25,7 +26,9 @@ pub(super) struct ActiveJoint {
 pub(super) struct Links {
     pub(super) all: Vec<Link>,
     pub(super) ties: Vec<ActiveJoint>,
-    /// The places of the pairs that a joint keeps from colliding, in ascending order.
+    /// Each with its character's place, in ascending order.
+    pub(super) footings: Vec<(usize, Footing)>,
+    /// The places of the pairs that a joint or a footing keeps from colliding, in ascending order.
     apart: Vec<[usize; 2]>,
     seals: Vec<u64>,
 }
@@ -83,6 +86,7 @@ impl Links {
             self.all.push(link);
         }
         disturbed.extend(known.flat_map(|gone| gone.bodies));
+        self.load_footings(tick, objects);
         self.apart.sort_unstable();
         for ActiveJoint { joint, .. } in &mut self.ties {
             for frame in [&mut joint.frame_a, &mut joint.frame_b] {
@@ -98,7 +102,31 @@ impl Links {
         refused.into_iter().for_each(|it| tick.emit(it, OutOfRange { limit: Limit::JOINT }));
     }
 
-    /// Whether a joint keeps two objects from colliding. The lower place comes first.
+    fn load_footings(&mut self, view: &View<'_>, objects: &Objects) {
+        self.footings.clear();
+        for (character, footing) in view.iter::<&Footing>() {
+            let place = objects.place(character).filter(|&it| !objects.all[it].is_dynamic());
+            let Some(place) = place else { continue };
+            self.footings.push((place, *footing));
+            self.apart
+                .extend(objects.place(footing.carrier).map(|it| [it.min(place), it.max(place)]));
+        }
+    }
+
+    /// Whether a contact is that of a body which lifts a character. `normal` is from `a` to `b`.
+    pub(super) fn is_underfoot(
+        &self,
+        objects: &[Object],
+        [a, b]: [usize; 2],
+        normal: Vector,
+    ) -> bool {
+        [(a, b, -normal), (b, a, normal)].into_iter().any(|(character, body, normal)| {
+            let found = self.footings.binary_search_by_key(&character, |it| it.0);
+            found.is_ok_and(|it| self.footings[it].1.yields_to(objects[body].body.mass, normal))
+        })
+    }
+
+    /// Whether two objects are kept from colliding. The lower place comes first.
     #[inline]
     pub(super) fn keeps_apart(&self, pair: [usize; 2]) -> bool {
         self.apart.binary_search(&pair).is_ok()

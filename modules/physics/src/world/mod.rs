@@ -178,6 +178,9 @@ impl World {
             }
         }
         narrow.run((geometry, tick.jobs()), objects, solid_pairs, tick.list(Subject::World));
+        if !links.footings.is_empty() {
+            narrow.drop_where(|pair, normal| links.is_underfoot(&objects.all, pair, normal));
+        }
         narrow.found().1.iter().for_each(|pair| islands.pass_on(&mut objects.all, pair.map(Some)));
         islands.wake(&mut objects.all)
     }

@@ -50,6 +50,13 @@ impl NarrowPhase {
         (&mut self.whole.contacts, &self.whole.places)
     }
 
+    /// Drops the contacts for whose places and normal `is_dropped` is true.
+    pub(super) fn drop_where(&mut self, is_dropped: impl Fn([usize; 2], Vector) -> bool) {
+        let Part { contacts, places, .. } = &self.whole;
+        let dropped = (0..places.len()).filter(|&it| is_dropped(places[it], contacts[it].normal));
+        self.whole.drop_contacts(dropped.collect());
+    }
+
     /// Finds the contacts of `pairs`, which are in ascending order, and keeps those of sleepers.
     pub(super) fn run(
         &mut self,
@@ -161,6 +168,11 @@ fn strike(geometry: &Geometry, a: &Object, way: V, b: &Object) -> Option<i64> {
 impl Part {
     fn drop_seams(&mut self) {
         let hidden = seams::hidden(&mut self.feet);
+        self.drop_contacts(hidden);
+    }
+
+    /// `hidden` is in ascending order.
+    fn drop_contacts(&mut self, hidden: Vec<usize>) {
         let Some(&first) = hidden.first() else { return };
         let (mut hidden, mut kept) = (hidden.into_iter().peekable(), first);
         for contact in first..self.contacts.len() {

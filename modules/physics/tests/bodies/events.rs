@@ -2,8 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
+use samestep_core::math::{Transform, Vector};
 use samestep_core::{Phase, Record, Simulation, Subject, System, Tick, View};
-use samestep_physics::{ContactBegan, ContactEnded, SensorEntered, SensorLeft, touching};
+use samestep_physics::{
+    ContactBegan, ContactEnded, SensorEntered, SensorLeft, move_character, touching,
+};
 
 use crate::support::*;
 
@@ -120,4 +123,51 @@ fn layers_decide_what_meets() {
     let mut scene = start(&format!("{FLOOR}collides_with = [1]\n{}", balls.concat()));
     scene.play(1.0);
     assert_eq!([1, 2, 3].map(|it| scene.at(it)[2] > 0.0), [true, false, false]);
+}
+
+/// How often a thin sensor across X = 7 has been entered and left.
+fn crossings(others: &str, rule: fn(&mut Tick<'_>)) -> [usize; 2] {
+    let gate = body("box = [0.02, 9, 9]; at = [7, 0, 5]; sensor = true");
+    let (mut scene, heard) = listen(&format!("{gate}{others}"), rule);
+    scene.play(2.0);
+    assert_eq!(touching(&scene.view(), entity(0)).count(), 0);
+    [heard.entered.lock().unwrap().len(), heard.left.lock().unwrap().len()]
+}
+
+#[test]
+fn a_character_trips_a_thin_sensor_once_at_any_speed() {
+    for speed in [5, 13, 20, 33, 40, 47, 150, 1000] {
+        let (at, velocity) = ("at = [0, 0, 0.91]", format!("[{speed}, 0, 0]"));
+        let runner = character(&format!("{at}; walk = {velocity}; velocity = {velocity}"));
+        assert_eq!(crossings(&format!("{FLOOR}{runner}"), |_| {}), [1, 1], "runs at {speed}");
+        let cart = "box = [2, 2, 0.2]; at = [0, 0, -0.1]; kinematic = true";
+        let rider = body(&format!("{cart}; velocity = {velocity}")) + &character(at);
+        assert_eq!(crossings(&rider, |_| {}), [1, 1], "rides at {speed}");
+    }
+}
+
+#[test]
+fn a_dash_trips_a_sensor_and_a_teleport_does_not() {
+    let text = format!("{FLOOR}{}", character("at = [0, 0, 0.91]"));
+    fn dash(tick: &mut Tick<'_>, when: u32, length: i32) {
+        if tick.tick() == when {
+            move_character(tick, entity(2), Vector::X * length).unwrap();
+        }
+    }
+    assert_eq!(crossings(&text, |tick| dash(tick, 5, 12)), [1, 1]);
+    assert_eq!(crossings(&text, |tick| dash(tick, 5, 6)), [0, 0]);
+    assert_eq!(
+        crossings(&text, |tick| [5, 5].into_iter().for_each(|it| dash(tick, it, 7))),
+        [1, 1]
+    );
+    assert_eq!(
+        crossings(&text, |tick| [5, 9].into_iter().for_each(|it| dash(tick, it, 7))),
+        [1, 1]
+    );
+    let teleport = |tick: &mut Tick<'_>| {
+        if tick.tick() == 5 {
+            tick.get_mut::<Transform>(entity(2)).unwrap().position += Vector::X * 12;
+        }
+    };
+    assert_eq!(crossings(&text, teleport), [0, 0]);
 }

@@ -206,3 +206,24 @@ fn a_system_can_join_bodies_as_they_stand() {
     assert!(scene.transform(1).position.distance(Vector::X * 2 + Vector::Y * 3).to_f64() < 0.002);
     assert!(scene.transform(1).rotation.angle_between(before).to_f64() < 0.002);
 }
+
+#[test]
+fn the_widest_limits_hold_a_hinge_against_a_blow_and_a_motor() {
+    for (spin, motor) in [(400, 0), (0, 50), (0, -50)] {
+        let wheel = body(&format!(
+            "name = 'b'; box = [2, 1, 1]; mass = 3; angular_velocity = [0, 0, {spin}]"
+        ));
+        let hinge =
+            "kind = 'hinge'; b = 'b'; at = [0, 0, 0]; axis = [0, 0, 1]; limits = [-3.1, 3.1]";
+        let drive = format!("motor = {{ speed = {motor}, force = {} }}", 20 * i32::abs(motor));
+        let mut scene = start(&(wheel + &joint(&format!("{hinge}; {drive}"))));
+        scene.play(2.0);
+        assert_near(scene.spin(0)[2], 0.0, 0.01);
+        let turn = scene.transform(0).rotation;
+        assert_near(
+            2.0 * turn.z.atan2(turn.w).to_f64(),
+            3.1 * f64::from(i32::signum(spin + motor)),
+            0.02,
+        );
+    }
+}

@@ -13,6 +13,7 @@ use crate::support::*;
 fn a_scenario_is_refused_at_the_line_of_its_mistake() {
     let mesh = "mesh = { points = [[0, 0, 0], [1, 0, 0], [0, 1, 0]], triangles = [[0, 1, 2]] }";
     let ball = body("name = 'a'; sphere = 1; mass = 1");
+    let hinge = "kind = 'hinge'; b = 'a'; at = [0, 0, 0]; axis = [0, 0, 1]";
     let cases = [
         (body("at = [0, 0, 0]"), 1, "needs a shape"),
         (body("sphere = 1; box = [1, 1, 1]"), 3, "box"),
@@ -49,6 +50,15 @@ fn a_scenario_is_refused_at_the_line_of_its_mistake() {
             9,
             "max is 0",
         ),
+        (
+            ball.clone() + &joint(&format!("{hinge}; limits = [-3.14, 3.14]")),
+            10,
+            "at most 6.2 radians",
+        ),
+        (ball.clone() + &joint(&format!("{hinge}; target = 1")), 10, "without a `spring`"),
+        (body("sphere = 1; mass = 1; plane = 'xz'; velocity = [1, 2, 0]"), 5, "its Y must be 0"),
+        (body("sphere = 1; mass = 1; plane = 'xy'; angular_velocity = [1, 0, 0]"), 5, "its X must"),
+        ("[[character]]\nplane = 'xz'\nwalk = [0, 1, 0]".into(), 3, "its Y must be 0"),
     ];
     for (text, line, cause) in cases {
         let error = try_start(&text, |_| {}).err().unwrap_or_else(|| panic!("{text}"));
@@ -142,12 +152,7 @@ fn the_wildest_scenes_within_the_limits_play_on() {
                 "name = 'n{number}'; {shape}; mass = {mass}; at = [0.{number}, 0, {}]; velocity = [{speed}, {speed}, {speed}]; \
                  angular_velocity = [{spin}, {spin}, {spin}]; {}",
                 pick(&["0", "1", "300"]),
-                pick(&[
-                    "",
-                    "restitution = 1; friction = 10",
-                    "plane = 'xz'",
-                    "gravity_scale = 100"
-                ]),
+                pick(&["", "restitution = 1; friction = 10", "player = 1", "gravity_scale = 100"]),
             ));
         }
         for number in 0..5 {
@@ -169,7 +174,15 @@ fn the_wildest_scenes_within_the_limits_play_on() {
                 number + 1
             ));
         }
-        let mut scene = start(&text);
+        // A scenario would refuse these velocities on locked axes, but a game can write them.
+        let mut scene = start_with(&text, |tick| {
+            tick.visit::<&Body>(|tick, it| {
+                if tick.tick() == 1 && tick.owner(it) == Player(1) {
+                    let body = tick.get_mut::<Body>(it).unwrap();
+                    *body = body.in_plane(1);
+                }
+            });
+        });
         (0..20).for_each(|_| scene.step().unwrap_or_else(|error| panic!("seed {seed}: {error}")));
         assert!((1..9).all(|it| scene.body(it).velocity.length() < fx!(1000.001)));
         scene

@@ -7,6 +7,7 @@ mod events;
 mod impacts;
 mod joints;
 mod limits;
+mod riders;
 mod sleep;
 mod stability;
 mod support;

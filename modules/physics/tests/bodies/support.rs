@@ -47,6 +47,10 @@ pub(crate) fn joint(keys: &str) -> String {
     format!("[[joint]]\n{}\n", keys.replace(';', "\n"))
 }
 
+pub(crate) fn character(keys: &str) -> String {
+    format!("[[character]]\n{}\n", keys.replace(';', "\n"))
+}
+
 pub(crate) fn entity(number: u32) -> Entity {
     Entity::new(number, 1)
 }
