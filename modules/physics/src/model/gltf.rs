@@ -15,14 +15,30 @@ const MAX_DEPTH: usize = 256;
 /// looks.
 const HARMLESS: [&str; 4] = ["KHR_materials", "KHR_texture", "EXT_texture", "KHR_lights"];
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-const FLOAT: u32 = 5126;
+const FLOAT: usize = 5126;
+
+/// An index, a size or a code. glTF lets a writer spell one as `2.0` or `2e0`.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f64")]
+struct Whole(usize);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        match f64::from(number as u32) == number {
+            true => Ok(Self(number as usize)),
+            false => Err(format!("expected a whole number from 0 to {}, not {number:?}", u32::MAX)),
+        }
+    }
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct File {
     extensions_required: Vec<String>,
     extensions_used: Vec<String>,
-    scene: usize,
+    scene: Whole,
     scenes: Vec<Scene>,
     nodes: Vec<Node>,
     meshes: Vec<Mesh>,
@@ -34,15 +50,15 @@ struct File {
 #[derive(Deserialize)]
 struct Scene {
     #[serde(default)]
-    nodes: Vec<usize>,
+    nodes: Vec<Whole>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Node {
     name: String,
-    children: Vec<usize>,
-    mesh: Option<usize>,
+    children: Vec<Whole>,
+    mesh: Option<Whole>,
     matrix: Option<[f64; 16]>,
     translation: [f64; 3],
     rotation: Option<[f64; 4]>,
@@ -57,24 +73,24 @@ struct Mesh {
 #[derive(Deserialize)]
 struct Primitive {
     attributes: Attributes,
-    indices: Option<usize>,
-    mode: Option<u32>,
+    indices: Option<Whole>,
+    mode: Option<Whole>,
 }
 
 #[derive(Deserialize)]
 struct Attributes {
     #[serde(rename = "POSITION")]
-    position: Option<usize>,
+    position: Option<Whole>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Accessor {
-    buffer_view: Option<usize>,
+    buffer_view: Option<Whole>,
     #[serde(default)]
-    byte_offset: usize,
-    component_type: u32,
-    count: usize,
+    byte_offset: Whole,
+    component_type: Whole,
+    count: Whole,
     r#type: String,
     sparse: Option<serde::de::IgnoredAny>,
 }
@@ -82,11 +98,11 @@ struct Accessor {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct BufferView {
-    buffer: usize,
+    buffer: Whole,
     #[serde(default)]
-    byte_offset: usize,
-    byte_length: usize,
-    byte_stride: Option<usize>,
+    byte_offset: Whole,
+    byte_length: Whole,
+    byte_stride: Option<Whole>,
 }
 
 #[derive(Deserialize)]
@@ -105,7 +121,7 @@ fn vector(numbers: &[f64]) -> Option<Vector> {
     Some(Vector::new(fixed(numbers[0])?, fixed(numbers[1])?, fixed(numbers[2])?))
 }
 
-fn item<'a, T>(list: &'a [T], name: &str, index: usize) -> Result<&'a T, String> {
+fn item<'a, T>(list: &'a [T], name: &str, Whole(index): Whole) -> Result<&'a T, String> {
     list.get(index).ok_or_else(|| format!("there is no {name}[{index}]"))
 }
 
@@ -190,8 +206,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn node(&mut self, number: usize, parent: &Matrix, depth: usize) -> Result<(), String> {
-        let node = item(&self.file.nodes, "nodes", number)?;
+    fn node(&mut self, index: Whole, parent: &Matrix, depth: usize) -> Result<(), String> {
+        let (node, Whole(number)) = (item(&self.file.nodes, "nodes", index)?, index);
         if std::mem::replace(&mut self.is_placed[number], true) {
             return Err(format!("nodes[{number}] has two parents, or is its own ancestor"));
         } else if depth == MAX_DEPTH {
@@ -205,7 +221,7 @@ impl Reader<'_> {
             self.model.pieces.push(first);
             for primitive in &item(&self.file.meshes, "meshes", mesh)?.primitives {
                 self.primitive(primitive, &matrix)
-                    .map_err(|cause| format!("meshes[{mesh}]: {cause}"))?;
+                    .map_err(|cause| format!("meshes[{}]: {cause}", mesh.0))?;
             }
         }
         node.children.iter().try_for_each(|&child| self.node(child, &matrix, depth + 1))?;
@@ -219,7 +235,7 @@ impl Reader<'_> {
         Model::default().require_room(0, self.primitives)?;
         // The lower modes are points and lines.
         let (mode @ 4..=6, Some(positions)) =
-            (primitive.mode.unwrap_or(4), primitive.attributes.position)
+            (primitive.mode.map_or(4, |mode| mode.0), primitive.attributes.position)
         else {
             return Ok(());
         };
@@ -257,25 +273,27 @@ impl Reader<'_> {
     /// The bytes of each element of an accessor. `sizes` has the component types that it may have.
     fn elements(
         &self,
-        number: usize,
+        number: Whole,
         shape: &str,
-        sizes: &[(u32, usize)],
+        sizes: &[(usize, usize)],
     ) -> Result<impl Iterator<Item = &[u8]>, String> {
         let accessor = item(&self.file.accessors, "accessors", number)?;
-        let refuse = |cause: &str| format!("accessors[{number}] {cause}");
+        let refuse = |cause: &str| format!("accessors[{}] {cause}", number.0);
         let size =
-            sizes.iter().find(|it| it.0 == accessor.component_type && accessor.r#type == shape);
+            sizes.iter().find(|it| it.0 == accessor.component_type.0 && accessor.r#type == shape);
         let &(_, size) = size.ok_or_else(|| refuse("is of the wrong type"))?;
         let view = accessor.buffer_view.filter(|_| accessor.sparse.is_none());
         let view =
             view.ok_or_else(|| refuse("is sparse; export the model without sparse accessors"))?;
         let view = item(&self.file.buffer_views, "bufferViews", view)?;
-        let (buffer, stride) =
-            (item(&self.buffers, "buffers", view.buffer)?, view.byte_stride.unwrap_or(size));
+        let (buffer, stride) = (
+            item(&self.buffers, "buffers", view.buffer)?,
+            view.byte_stride.map_or(size, |it| it.0),
+        );
         let within = || {
-            let length = accessor.count.checked_sub(1)?.checked_mul(stride)?.checked_add(size)?;
-            let bytes = buffer.get(view.byte_offset..)?.get(..view.byte_length)?;
-            bytes.get(accessor.byte_offset..)?.get(..length).filter(|_| stride >= size)
+            let length = accessor.count.0.checked_sub(1)?.checked_mul(stride)?.checked_add(size)?;
+            let bytes = buffer.get(view.byte_offset.0..)?.get(..view.byte_length.0)?;
+            bytes.get(accessor.byte_offset.0..)?.get(..length).filter(|_| stride >= size)
         };
         let bytes = within().ok_or_else(|| refuse("does not fit in its buffer"))?;
         Ok(bytes.chunks(stride).map(move |element| &element[..size]))

@@ -79,6 +79,8 @@ fn a_gltf_is_placed_by_its_nodes() {
     let text = gltf(&format!(r#""uri": "data:application/octet-stream;base64,{data}","#));
     let model = Model::parse("deck.gltf", text.as_bytes()).unwrap();
     assert_eq!(model, Model::parse("deck.glb", &glb(&gltf(""))).unwrap());
+    let decimals = text.replace("\"mesh\": 0", "\"mesh\": 0.0").replace("5126", "5.126e3");
+    assert_eq!(model, Model::parse("deck.gltf", decimals.as_bytes()).unwrap());
     assert_spans(&model.only("deck").unwrap(), v!(10, -4, 3), v!(12, 0, 3));
     assert_spans(&model.only("tile").unwrap(), v!(0, 5, -1), v!(1, 6, -1));
 }
@@ -99,6 +101,8 @@ fn bad_models_are_refused_with_their_cause() {
         ("a.glb", edited("\"children\": [1]", "\"children\": [0]"), "its own ancestor"),
         ("a.glb", edited("\"count\": 4", "\"count\": 4000000000"), "accessors[0] does not fit"),
         ("a.glb", edited("\"count\": 4", "\"count\": 3"), "has point 3"),
+        ("a.glb", edited("\"count\": 4", "\"count\": 3.5"), "expected a whole number"),
+        ("a.glb", edited("\"mesh\": 0", "\"mesh\": -1"), "expected a whole number"),
         (
             "a.glb",
             edited(
