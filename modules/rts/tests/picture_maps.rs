@@ -84,6 +84,7 @@ fn a_bad_picture_is_refused_with_its_pixel_and_a_mend() {
             "a.png:1:1: the picture is 4097 by 1 pixels; each side must be from 1 to 4096",
         ),
         (b"\xff\xd8\xff\xe0\0\x10JFIF".to_vec(), "a.png:1:1: this looks like a JPEG picture; save"),
+        (b"II*\0\x08\0\0\0".to_vec(), "a.png:1:1: this looks like a TIFF picture; save"),
     ] {
         let error = start("a.png", &file).unwrap_err().to_string();
         assert!(error.starts_with(expected), "{error}");

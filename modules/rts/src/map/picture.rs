@@ -11,12 +11,14 @@ use crate::limits::MAX_MAP_SIDE;
 const MAX_PALETTE_BYTES: usize = 3 * 256;
 const OPAQUE: u8 = 0xff;
 pub(super) const PNG: &[u8] = b"\x89PNG";
-const OTHER_FORMATS: [(&[u8], &str); 5] = [
+const OTHER_FORMATS: [(&[u8], &str); 7] = [
     (b"\xff\xd8\xff", "JPEG"),
     (b"GIF8", "GIF"),
     (b"BM", "BMP"),
     (b"RIFF", "WebP"),
     (b"8BPS", "Photoshop"),
+    (b"II*\0", "TIFF"),
+    (b"MM\0*", "TIFF"),
 ];
 
 /// `None` if the file is no picture at all.
