@@ -94,8 +94,10 @@ impl TicketVerifier {
             let claims = URL_SAFE_NO_PAD.decode(signed.split_once('.')?.1).ok()?;
             Some((signed, claims, URL_SAFE_NO_PAD.decode(signature).ok()?))
         };
-        let parts = (text.len() <= MAX_TICKET_BYTES).then(split).flatten();
-        let (signed, claims, signature) = parts.ok_or_else(|| refusal("is no JSON Web Token"))?;
+        if text.len() > MAX_TICKET_BYTES {
+            return Err(refusal(&format!("is over the limit of {MAX_TICKET_BYTES} bytes")));
+        }
+        let (signed, claims, signature) = split().ok_or_else(|| refusal("is no JSON Web Token"))?;
         // The header is signed but never read, so it cannot choose another algorithm.
         if !self.0.iter().any(|key| key.verify(signed.as_bytes(), &signature).is_ok()) {
             return Err(refusal("is not signed by a key that the relay knows"));
