@@ -1,10 +1,13 @@
 //! What a game can declare, and what its systems can do.
 
+use std::ffi::{CStr, CString};
+use std::mem::MaybeUninit;
+
 use samestep_core::config::{ConfigError, Key, Manifest, Schema, Type};
-use samestep_core::math::Transform;
+use samestep_core::math::{Transform, Vector};
 use samestep_core::{
-    Builder, Definition, Entity, Kind, Player, RawType, Setup, SimError, Simulation, Subject, Tick,
-    record,
+    Builder, DefaultInput, Definition, DrawnShape, Entity, Kind, Player, RawType, Setup, SimError,
+    Simulation, Subject, Tick, record,
 };
 
 use super::{MIB, assert_limit, assert_refused, capped};
@@ -138,4 +141,61 @@ fn streams_of_an_entity() {
         start(define, spawn)?.step()
     };
     capped(64, || assert_limit(16, "at most 16 random streams", draw_from));
+}
+
+#[test]
+fn a_drawing() {
+    capped(192, || {
+        let much = |game: &mut Builder| {
+            game.drawing("test.much", |_, _, canvas| {
+                canvas.label(Vector::ZERO, &"a".repeat(257), 0);
+                (0..524_288).for_each(|_| canvas.line(Vector::ZERO, Vector::X, 0));
+            });
+        };
+        let drawing = start(much, |_| {}).unwrap().draw("test.much", Player::NOBODY).unwrap();
+        assert_eq!((drawing.shapes.len(), drawing.dropped), (524_288, 1));
+        assert_eq!(
+            drawing.shapes[0].0,
+            DrawnShape::Label { at: Vector::ZERO, text: "a".repeat(256) }
+        );
+    });
+}
+
+#[test]
+fn quick_changes_of_held_input() {
+    capped(64, || {
+        let ticks_down = |changes: u32| {
+            let mut simulation = start(|_| {}, |_| {}).unwrap();
+            for change in 1..=changes {
+                simulation.hold(Player(1), DefaultInput { bits: change % 2 }).unwrap();
+            }
+            let step = |_| {
+                simulation.step().unwrap();
+                simulation.view().input::<DefaultInput>(Player(1)).bits
+            };
+            (0..64).map(step).sum::<u32>()
+        };
+        // The next tick shows one change, and 32 more may wait.
+        assert_eq!([30, 32, 34, 80].map(ticks_down), [15, 16, 16, 16]);
+    });
+}
+
+#[test]
+#[allow(unsafe_code, reason = "the message is one of the C interface")]
+fn the_last_error() {
+    capped(64, || {
+        let (path, mut scenario) = (CString::new("x".repeat(4097)).unwrap(), MaybeUninit::uninit());
+        // SAFETY: the path is a string, the text has one byte, and the message lasts until the next call.
+        let message = unsafe {
+            samestep_ffi::ss_scenario_parse(
+                path.as_ptr(),
+                c"=".as_ptr().cast(),
+                1,
+                Some(&mut scenario),
+            );
+            CStr::from_ptr(samestep_ffi::ss_last_error()).to_str().unwrap()
+        };
+        let cause = message.strip_suffix(" (ss_scenario_parse)").unwrap();
+        assert!(cause.len() == 4096 && cause.ends_with("..."), "{message}");
+    });
 }

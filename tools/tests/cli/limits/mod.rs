@@ -1,8 +1,10 @@
 //! A step past each limit in `docs/limits.md`, under a cap on memory.
 
+mod content;
 mod files;
 mod games;
 mod network;
+mod physics;
 mod scenarios;
 mod scripts;
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use samestep_core::{Builder, Definition, Entity, Player, Setup, record};
+use samestep_lockstep::quic::{TicketSigner, TicketVerifier};
 use samestep_lockstep::{
     Authority, AuthorityEvent, Channel, ClientOptions, Conditions, Connection, LinkOptions,
     MatchOptions, Origin, SimulatedNetwork, SyncOptions,
@@ -325,5 +326,20 @@ fn a_sync_check() {
             options.clients = vec![Conditions::new(0, 0); count];
             options.mistake(&game(), &Setup::new(1, 1)).map_or(Ok(()), Err)
         });
+    });
+}
+
+#[test]
+fn a_half_life_and_a_ticket() {
+    capped(64, || {
+        assert_limit(10_000, "half-life (10000)", |milliseconds| {
+            let mut options = ClientOptions::default();
+            options.correction_half_life = Duration::from_millis(milliseconds as u64);
+            options.check()
+        });
+        let signer = TicketSigner::from_pem(&TicketSigner::generate_pem().unwrap()).unwrap();
+        let verifier = TicketVerifier::from_pem(&signer.public_pem()).unwrap();
+        assert_refused(verifier.verify(&"a".repeat(2048)), "is no JSON Web Token");
+        assert_refused(verifier.verify(&"a".repeat(2049)), "over the limit of 2048 bytes");
     });
 }

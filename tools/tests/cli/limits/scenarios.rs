@@ -4,14 +4,14 @@ use std::error::Error;
 
 use samestep_core::math::Vector2;
 use samestep_core::{Builder, Player, Simulation};
-use samestep_rts::{Map, Order, Scenario, Task, TriggerReport, Unit};
+use samestep_rts::{Map, Order, Scenario, ScenarioError, Task, TriggerReport, Unit};
 
 use super::{MIB, assert_limit, assert_refused, capped};
 
 const SPAWN: &str = "[units.a]\nspeed = 1\n[[spawn]]\nplayer = 1\nunit = 'a'\n";
 
 /// `file` is the one that the scenario names, if any.
-fn start_with(text: &str, file: &[u8]) -> Result<Simulation, Box<dyn Error>> {
+pub(super) fn start_with(text: &str, file: &[u8]) -> Result<Simulation, Box<dyn Error>> {
     let mut scenario = Scenario::parse("a.toml", text.as_bytes())?;
     if scenario.needed_file().is_some() {
         scenario.give_file(file)?;
@@ -24,12 +24,12 @@ fn start_with(text: &str, file: &[u8]) -> Result<Simulation, Box<dyn Error>> {
     Ok(Simulation::new(&game, scenario.plan(&game)?.setup().clone())?)
 }
 
-fn start(text: &str) -> Result<Simulation, Box<dyn Error>> {
+pub(super) fn start(text: &str) -> Result<Simulation, Box<dyn Error>> {
     start_with(text, b"")
 }
 
 /// `line` so many times, with each number in turn for its `#`.
-fn numbered(line: &str, count: usize) -> String {
+pub(super) fn numbered(line: &str, count: usize) -> String {
     (0..count).map(|number| line.replace('#', &number.to_string()) + "\n").collect()
 }
 
@@ -162,4 +162,48 @@ fn what_variables_hold() {
         TriggerReport::of(&start(&parts.concat()).unwrap()).unwrap().triggers[0].faults
     };
     capped(128, || assert_eq!([1024, 1025].map(faults), [0, 1]));
+}
+
+#[test]
+fn includes() {
+    // `file` gives the text of the nth file that is read, counted from 0.
+    let read = |file: &dyn Fn(usize) -> String| {
+        let mut scenario = Scenario::parse("a.toml", file(0).as_bytes())?;
+        let mut number = 0;
+        while scenario.needed_file().is_some() {
+            number += 1;
+            scenario.give_file(file(number).as_bytes())?;
+        }
+        Ok::<_, ScenarioError>(scenario)
+    };
+    let only_first = |number, text: String| if number == 0 { text } else { String::new() };
+    capped(128, || {
+        assert_limit(256, "limit of 256 included files", |count| {
+            read(&|number| only_first(number, format!("include = [{}]", numbered("'#',", count))))
+        });
+        assert_limit(16, "deeper than the limit of 16", |depth| {
+            read(&|number| {
+                if number < depth { format!("include = '{number}'") } else { String::new() }
+            })
+        });
+        let large = |number| {
+            if number == 0 { "include = 'b'".to_owned() } else { " ".repeat(16 * MIB - 12) }
+        };
+        assert_refused(read(&large), "the scenario is over the limit of 16 MiB");
+    });
+}
+
+#[test]
+fn warnings() {
+    capped(64, || {
+        let text = numbered("[[trigger]]\nname = 't#'\non = 'tick 9'\ndo = 'victory 1'", 21);
+        let (scenario, mut game) =
+            (Scenario::parse("a.toml", text.as_bytes()).unwrap(), Builder::new());
+        scenario.configure(&mut game).unwrap();
+        let warnings = scenario.warnings(&scenario.plan(&game.freeze().unwrap()).unwrap(), 1);
+        assert!(
+            warnings.len() == 20 && warnings[19].message().contains("and 1 more"),
+            "{warnings:?}"
+        );
+    });
 }
