@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Runs fuzz targets for so much CPU time each. It needs Linux, nightly Rust and cargo-fuzz."""
+"""Runs fuzz targets for so much CPU time each. It needs Linux.
+
+Without --stable it also needs nightly Rust and cargo-fuzz.
+"""
 
 import argparse
 import os
@@ -16,9 +19,27 @@ ROOT = Path(__file__).resolve().parent.parent
 FUZZ = ROOT / "tests" / "fuzz"
 TARGETS = sorted(path.stem for path in (FUZZ / "targets").glob("*.rs"))
 # The longest input, where libFuzzer's own 4,096 does not suit.
-MAX_BYTES = {"numbers": 128, "manifests": 16_000, "replays": 8_000, "wire": 8_000, "c_abi": 1_000}
+MAX_BYTES = {
+    "numbers": 128,
+    "manifests": 16_000,
+    "replays": 8_000,
+    "wire": 8_000,
+    "resume": 256,
+    "c_abi": 1_000,
+}
 # The pages whose code words make a target's dictionary.
-WORDS = {"triggers": ["triggers.md", "scenarios.md"], "manifests": ["fingerprint.md", "formats.md"]}
+WORDS = {
+    "triggers": ["triggers.md", "scenarios.md"],
+    "manifests": ["fingerprint.md", "formats.md"],
+    "scenarios": ["scenarios.md", "terrain.md", "combat.md", "abilities.md", "physics.md"],
+}
+# What cargo-fuzz gives the compiler, less the sanitizer, which stable Rust lacks.
+COVERAGE = ["level=4", "inline-8bit-counters", "pc-table", "trace-compares"]
+STABLE_FLAGS = [
+    "--cfg fuzzing -Cdebug-assertions -Coverflow-checks -Cpasses=sancov-module",
+    *(f"-Cllvm-args=-sanitizer-coverage-{option}" for option in COVERAGE),
+    "-Cllvm-args=-simplifycfg-branch-fold-threshold=0",
+]
 
 
 @dataclass
@@ -29,9 +50,17 @@ class Outcome:
     log: Path
 
 
-def build() -> None:
+def build(targets: list[str], is_stable: bool) -> None:
     # So that it is the shipped versions of the dependencies that are fuzzed.
     shutil.copy(ROOT / "Cargo.lock", FUZZ)
+    if is_stable:
+        # With an explicit target, the flags do not reach build scripts.
+        host = subprocess.check_output(["rustc", "--print", "host-tuple"], text=True).strip()
+        command = ["cargo", "build", "--release", "--target", host]
+        command += [f"--bin={target}" for target in targets]
+        environment = {**os.environ, "RUSTFLAGS": " ".join(STABLE_FLAGS)}
+        subprocess.run(command, cwd=FUZZ, env=environment, check=True)
+        return
     command = ["cargo", "+nightly", "fuzz", "build", "--codegen-units", "32"]
     subprocess.run([*command, "--fuzz-dir", str(FUZZ)], cwd=ROOT, check=True)
 
@@ -87,12 +116,14 @@ def main() -> int:
     parser.add_argument("targets", nargs="*", help=f"any of {', '.join(TARGETS)}; all by default")
     parser.add_argument("--seconds", type=float, default=600, help="CPU time for each target")
     parser.add_argument("--timeout", type=int, default=10, help="seconds that make an input a hang")
+    parser.add_argument("--stable", action="store_true", help="use stable Rust and no sanitizer")
     arguments = parser.parse_args()
     for unknown in set(arguments.targets) - set(TARGETS):
         parser.error(f"there is no target {unknown}; choose from {', '.join(TARGETS)}")
-    build()
+    targets = arguments.targets or TARGETS
+    build(targets, arguments.stable)
     status = 0
-    for target in arguments.targets or TARGETS:
+    for target in targets:
         outcome = run(target, arguments.seconds, arguments.timeout)
         verdict = "nothing found" if outcome.is_clean else f"FINDING, see {outcome.log}"
         print(f"{target}: {outcome.cpu_seconds:.0f} CPU s, {outcome.executions} inputs, {verdict}")

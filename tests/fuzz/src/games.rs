@@ -151,6 +151,17 @@ pub(crate) fn play(
     TriggerReport::of(simulation);
 }
 
+/// A scenario may ask for much work, which is no fault.
+pub(crate) fn bound_work(game: &mut Builder) {
+    game.set("sim.threads", "1");
+    if game.has_module("rts.triggers") {
+        game.set("rts.triggers.budget", "3000");
+    }
+    if game.has_module("rts.vision") {
+        game.set("rts.vision.extent", "32");
+    }
+}
+
 /// A set-up may ask for millions of units, which is slow but no fault.
 pub(crate) fn is_crowded(setup: &Setup) -> bool {
     let rows = setup.part::<samestep_rts::StartingUnits>().iter();

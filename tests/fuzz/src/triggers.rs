@@ -105,9 +105,6 @@ fn try_scenario(bytes: &[u8]) -> Result<(), String> {
 fn configure(scenario: &Scenario) -> Result<Definition, String> {
     let mut game = games::skirmish_builder();
     scenario.configure(&mut game).map_err(|error| error.to_string())?;
-    // A scenario may ask for much work, which is no fault.
-    game.set("rts.triggers.budget", "3000");
-    game.set("rts.vision.extent", "32");
-    game.set("sim.threads", "1");
+    games::bound_work(&mut game);
     game.freeze().map_err(|error| format!("{:?}", scenario.locate_freeze_error(&error)))
 }

@@ -1,9 +1,11 @@
 //! Packets into a live match: the fuzzer plays one client of an authority, or the authority of a
 //! client. Its script starts as the transcript of a sound one.
 
+pub mod resume;
 mod table;
 mod tap;
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use samestep_lockstep::Client;
@@ -18,7 +20,11 @@ const ACT: u8 = 5;
 const RECONNECT: u8 = 6;
 
 const FRAME: Duration = Duration::from_millis(50);
-const GREETING: &[u8] = b"samestep\x01\0";
+/// Taken from a client, so that it has the protocol's present version.
+static GREETING: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let packets = run_frame(&mut Rules(0).client(Duration::ZERO, 0), Duration::ZERO);
+    packets.into_iter().find(|it| it.bytes.starts_with(b"samestep")).expect("it greets").bytes
+});
 const MOST_PIECES: usize = 200;
 /// The frame on which each place is taken.
 const ARRIVALS: [u32; 3] = [0, 0, 9];
@@ -31,7 +37,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 fn transcript(rules: Rules, variation: u8) -> Vec<u8> {
     let (mut table, mut tap, mut script) = (Table::new(), Tap::default(), vec![rules.0]);
-    push_piece(&mut script, RELIABLE, GREETING);
+    push_piece(&mut script, RELIABLE, &GREETING);
     for frame in 0..16 {
         let now = FRAME * frame;
         seat_arrivals(&mut table, rules, frame, None);
@@ -59,8 +65,9 @@ fn transcript(rules: Rules, variation: u8) -> Vec<u8> {
     }
     if rules.fuzzes_client() {
         // A sound match has no verdicts, so here are the messages that follow one.
-        push_piece(&mut script, LIVE, &[5, 4]);
-        push_piece(&mut script, LIVE, &[6, 3, 0, 0, 0, 0, 0, 0, 0, 0]);
+        for message in [&[7, 4][..], &[4, 4, 1, 1, 0, 1, 0], &[5, 0, 4], &[8, 4], &[9, 3]] {
+            push_piece(&mut script, LIVE, message);
+        }
     }
     script
 }
@@ -143,7 +150,7 @@ fn play_authority<'a>(rules: Rules, pieces: impl Iterator<Item = (u8, &'a [u8])>
             RECONNECT => {
                 client.reconnect(now);
                 puppet = Puppet::default();
-                puppet.wrap(RELIABLE, GREETING)
+                puppet.wrap(RELIABLE, &GREETING)
             }
             _ => puppet.wrap(kind, bytes),
         };

@@ -34,13 +34,20 @@ impl Tap {
 
     /// Adds the messages that have become whole to a script.
     pub(super) fn transcribe(&mut self, script: &mut Vec<u8>) {
+        self.take_messages().iter().for_each(|(kind, message)| push_piece(script, *kind, message));
+    }
+
+    /// The messages that have become whole, each with the kind of its stream.
+    pub(super) fn take_messages(&mut self) -> Vec<(u8, Vec<u8>)> {
+        let mut messages = Vec::new();
         for (kind, (stream, read)) in [CONTROL, LIVE].into_iter().zip(&mut self.streams) {
             let mut rest = &stream[*read..];
             while let Some(message) = decode::<Vec<u8>>(&mut rest) {
-                push_piece(script, kind, &message);
+                messages.push((kind, message));
             }
             *read = stream.len() - rest.len();
         }
+        messages
     }
 }
 
