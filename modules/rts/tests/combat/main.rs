@@ -8,7 +8,6 @@ mod modifiers;
 mod orders;
 mod refusals;
 mod restores;
-mod soak;
 mod weapons;
 
 use samestep_core::math::{Fixed, Transform, Vector2};

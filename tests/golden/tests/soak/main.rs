@@ -9,10 +9,12 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 
 use allocation_counter::measure;
 use samestep_core::{Builder, Cache, Definition, Entity, Jobs, Player};
+use samestep_scripts::ScriptReport;
 
 use self::war::Annals;
 
-const DEFAULT_TICKS: u32 = 4000;
+/// The caches and buffers take about half of this to reach their full size.
+const DEFAULT_TICKS: u32 = 40_000;
 /// Buffers keep their largest size, so the heap still creeps up after a rare peak.
 const ALLOWED_GROWTH_BYTES: i64 = 32 << 10;
 /// Waking threads costs more than so small a tick. On the others, one thread runs the jobs backwards.
@@ -57,43 +59,47 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn is_flat(&self) -> bool {
-        self.heap_bytes[5..].iter().all(|bytes| bytes - self.heap_bytes[4] <= ALLOWED_GROWTH_BYTES)
+    fn late_growth(&self) -> i64 {
+        self.heap_bytes[5..].iter().map(|bytes| bytes - self.heap_bytes[4]).max().unwrap()
     }
 }
 
 /// Fails with the first tick whose hashes differ.
 fn soak(ticks: u32, more: fn(&mut Builder)) -> Result<Outcome, u32> {
     let [mut serial, mut parallel] = [more; 2].map(war::start);
-    parallel.simulation.set_threads(2);
+    parallel.set_threads(2);
     let (pool, (uses_pool, unseen_bytes, split_runs)) =
-        (parallel.simulation.jobs(), <_>::default());
+        (parallel.jobs(), <_>::default());
     let jobs = Arc::new(CountedJobs { pool, uses_pool, unseen_bytes, split_runs });
-    parallel.simulation.set_jobs(jobs.clone());
-    parallel.simulation.set_job_size(Some(16));
+    parallel.set_jobs(jobs.clone());
+    parallel.set_job_size(Some(16));
     // The last is never read, so its queue overflows.
-    let viewers = [1, 0, 2].map(|seat| serial.simulation.open_viewer(Player(seat), 256).unwrap());
+    let viewers = [1, 0, 2].map(|seat| serial.open_viewer(Player(seat), 256).unwrap());
 
     let (mut heap_bytes, mut seen_bytes, mut frame_events) = ([i64::MAX; 10], 0, 0);
     for tick in 1..=ticks {
         // An odd period meets both players' turns.
         jobs.uses_pool.store(tick.is_multiple_of((ticks / THREADED_TICKS) | 1), Relaxed);
         let play = || {
-            for battle in [&mut serial, &mut parallel] {
-                war::command(battle);
-                battle.step();
+            for world in [&mut serial, &mut parallel] {
+                war::command(world);
+                world.step().unwrap();
             }
-            let frame = serial.simulation.take_frame(viewers[usize::from(tick % 8 == 0)]);
+            let frame = serial.take_frame(viewers[usize::from(tick % 8 == 0)]);
             frame_events += frame.unwrap().all_events().len();
         };
         seen_bytes += measure(play).bytes_current;
-        if serial.simulation.hash() != parallel.simulation.hash() {
+        if serial.hash() != parallel.hash() {
             return Err(tick);
         }
         let tenth = (u64::from(tick - 1) * 10 / u64::from(ticks)) as usize;
         heap_bytes[tenth] = heap_bytes[tenth].min(seen_bytes + jobs.unseen_bytes.load(Relaxed));
     }
-    let (annals, hash) = (*serial.simulation.view().singleton(), serial.simulation.hash());
+    let (annals, hash) = (*serial.view().singleton(), serial.hash());
+    if let Some(ScriptReport { storage, faults, .. }) = ScriptReport::of(&serial.view()) {
+        assert!(faults.is_empty(), "{faults:?}");
+        println!("the script's storage: {storage:?}");
+    }
     Ok(Outcome {
         annals,
         heap_bytes,
@@ -113,7 +119,7 @@ fn an_endless_war_stays_in_step_on_a_flat_heap() {
     let Annals { births, deaths, buildings, collapses } = outcome.annals;
     assert!(births.min(deaths) > ticks / 20 && buildings.min(collapses) > ticks / 2000);
     assert!(outcome.split_runs > u64::from(ticks) && outcome.frame_events > ticks as usize);
-    assert!(outcome.is_flat(), "the heap grew: {:?}", outcome.heap_bytes);
+    assert!(outcome.late_growth() <= ALLOWED_GROWTH_BYTES, "the heap grew: {:?}", outcome.heap_bytes);
 }
 
 /// Keeps something for each entity that it has ever seen.
@@ -133,12 +139,13 @@ fn the_soak_finds_a_leak() {
         game.cache::<Hoard>();
         game.parallel_system::<&samestep_rts::Unit>("leak.keep", |step, _| {
             let hoard = step.cache::<Hoard>();
-            hoard.0.lock().unwrap().entry(step.entity()).or_insert_with(|| vec![0; 64]);
+            hoard.0.lock().unwrap().entry(step.entity()).or_insert_with(|| vec![0; 1024]);
         });
     };
-    let outcome = soak(DEFAULT_TICKS, leak).unwrap();
+    let outcome = soak(DEFAULT_TICKS / 10, leak).unwrap();
     println!("with a leak: {outcome:?}");
-    assert!(!outcome.is_flat());
+    // So short a match would also grow a little without a leak.
+    assert!(outcome.late_growth() > 10 * ALLOWED_GROWTH_BYTES);
 }
 
 #[test]
