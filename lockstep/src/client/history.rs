@@ -109,7 +109,7 @@ impl History {
             self.spare = self.least_useful(tick).and_then(|place| self.states.remove(place));
         }
         let state = match self.spare.take() {
-            Some(mut spare) => world.snapshot_into(&mut spare).map(|()| spare)?,
+            Some(mut spare) => world.snapshot_whole_into(&mut spare).map(|()| spare)?,
             None => world.snapshot()?,
         };
         if tick.is_multiple_of(MEASURE_TICKS) {

@@ -29,13 +29,22 @@ impl Simulation {
         SavedSnapshot::capture(definition, setup, &self.world.state).within_limits(definition)
     }
 
-    /// Copies the state over an earlier snapshot of this game, reusing its memory.
+    /// Copies the state over an earlier snapshot of this game, reusing its memory. Like
+    /// [`restore`](Self::restore), it skips the components and lists that no system has opened for
+    /// writing since the two were last equal.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<(), SimError> {
         self.require_sound()?;
         self.require_same_game(snapshot)?;
         snapshot.setup = self.environment.setup.clone();
         snapshot.state.copy_from(&self.world.state);
         Ok(())
+    }
+
+    /// [`snapshot_into`](Self::snapshot_into) that skips nothing. It also catches a write that broke
+    /// the rules, such as one through a stale pointer, so use it for the evidence of a desync.
+    pub fn snapshot_whole_into(&self, snapshot: &mut Snapshot) -> Result<(), SimError> {
+        snapshot.state.open_all();
+        self.snapshot_into(snapshot)
     }
 
     /// Becomes the match in `snapshot`, dropping whatever has been submitted. If the snapshot is of
@@ -45,6 +54,9 @@ impl Simulation {
         let is_other_match = self.world.state.header.setup_hash != snapshot.state.header.setup_hash;
         let trusts_no_cache = self.failed.take().is_some() || is_other_match;
         self.environment.caches.forget(&self.environment.definition, trusts_no_cache);
+        if trusts_no_cache {
+            self.world.state.open_all();
+        }
         self.environment.setup = snapshot.setup.clone();
         self.world.state.copy_from(&snapshot.state);
         self.hash.take();

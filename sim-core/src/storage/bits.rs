@@ -1,5 +1,7 @@
 //! A set of entity indices.
 
+use std::ops::Range;
+
 use super::chain;
 
 /// Bits beyond its length read as zero, so its capacity never affects a result.
@@ -84,4 +86,15 @@ pub(crate) fn ones(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
             word * 64 + lowest
         })
     })
+}
+
+/// Calls `visit` with each run of ones in `bits`, which is word number `word` of a set.
+#[inline]
+pub(crate) fn for_each_run(word: usize, mut bits: u64, mut visit: impl FnMut(Range<usize>)) {
+    while bits != 0 {
+        let start = bits.trailing_zeros();
+        let end = start + (bits >> start).trailing_ones();
+        visit(word * 64 + start as usize..word * 64 + end as usize);
+        bits &= u64::MAX.checked_shl(end).unwrap_or(0);
+    }
 }

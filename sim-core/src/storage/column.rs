@@ -7,7 +7,8 @@ use std::ptr::NonNull;
 
 use samestep_config::Schema;
 
-use super::{Bits, chain};
+use super::edits::Edits;
+use super::{Bits, Version, chain, for_each_run};
 
 /// Rows in a page. Hashes are chained page by page, so changing this changes every hash.
 pub(crate) const PAGE_ROWS: usize = 1024;
@@ -60,6 +61,8 @@ impl Drop for Page {
 pub(crate) struct Column {
     size: usize,
     present: Bits,
+    /// Has a block for each word of `present`.
+    edits: Edits,
     pages: Vec<Option<Page>>,
     /// For 64 rows, zero at each byte of padding and all ones elsewhere. Empty without padding.
     padding_mask: Vec<u8>,
@@ -69,7 +72,8 @@ impl Column {
     pub(crate) fn new(schema: &Schema) -> Self {
         let masked_rows = if schema.has_padding() { 64 } else { 0 };
         let padding_mask = schema.without_padding(&vec![0xff; schema.size() * masked_rows]);
-        Self { size: schema.size(), present: Bits::default(), pages: Vec::new(), padding_mask }
+        let (present, edits) = Default::default();
+        Self { size: schema.size(), present, edits, pages: Vec::new(), padding_mask }
     }
 
     #[inline]
@@ -105,8 +109,24 @@ impl Column {
         if !self.present.contains(index) {
             return None;
         }
+        self.edits.note(index);
         let span = self.span(index);
         Some(self.pages[index / PAGE_ROWS].as_mut()?.bytes_mut(span))
+    }
+
+    /// Must come before any write through [`page_start`](Self::page_start). `rows` has a bit for each
+    /// row of one word of [`present`](Self::present).
+    #[inline]
+    pub(crate) fn open_rows(&mut self, word: usize, rows: u64) {
+        self.edits.note_rows(word, rows);
+    }
+
+    pub(crate) fn open_all(&mut self) {
+        self.edits.note_all();
+    }
+
+    pub(crate) fn renew(&mut self, version: Version, tick: u32) {
+        self.edits.renew(version, tick);
     }
 
     /// The first row of a page, or null if it has never held one.
@@ -126,6 +146,8 @@ impl Column {
     /// Makes the row present, and returns it to be filled.
     pub(crate) fn insert(&mut self, index: usize) -> &mut [u8] {
         self.present.insert(index);
+        self.edits.reserve(index + 1);
+        self.edits.note(index);
         let span = self.span(index);
         self.page_mut(index / PAGE_ROWS).bytes_mut(span)
     }
@@ -134,13 +156,17 @@ impl Column {
     /// at them.
     pub(crate) fn remove(&mut self, index: usize) -> bool {
         let was_present = self.present.contains(index);
-        self.present.remove(index);
+        if was_present {
+            self.present.remove(index);
+            self.edits.note(index);
+        }
         was_present
     }
 
     /// Zeroes the row if it is absent.
     pub(crate) fn wipe(&mut self, index: usize) {
         if !self.present.contains(index) {
+            self.edits.note(index);
             let span = self.span(index);
             self.page_mut(index / PAGE_ROWS).bytes_mut(span).fill(0);
         }
@@ -148,6 +174,7 @@ impl Column {
 
     pub(crate) fn reserve(&mut self, rows: usize) {
         self.present.reserve(rows);
+        self.edits.reserve(rows);
         for page in 0..rows.div_ceil(PAGE_ROWS) {
             self.page_mut(page);
         }
@@ -191,19 +218,41 @@ impl Column {
         hash
     }
 
-    /// Becomes equal to `source`, a column of the same component, reusing its pages.
+    /// Becomes equal to `source`, a column of the same component, by copying the rows that may differ.
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        for word in 0..self.present.used_words().len() {
-            if self.present.word(word) != 0 && source.present.word(word) == 0 {
-                let start = self.span(word * 64).start;
-                let block = start..start + 64 * self.size;
-                self.page_mut(word / PAGE_WORDS).bytes_mut(block).fill(0);
+        let words = self.present.used_words().len().max(source.present.used_words().len());
+        for first_word in (0..words).step_by(PAGE_WORDS) {
+            let mut pending = 0..0;
+            for word in first_word..first_word + PAGE_WORDS {
+                if self.present.word(word) | source.present.word(word) == 0 {
+                    continue;
+                }
+                for_each_run(word, self.edits.differences(&source.edits, word), |rows| {
+                    if rows.start == pending.end {
+                        pending.end = rows.end;
+                    } else {
+                        self.copy_rows(source, std::mem::replace(&mut pending, rows));
+                    }
+                });
             }
+            self.copy_rows(source, pending);
         }
         self.present.copy_from(&source.present);
-        Self::for_each_extent(&source.present, source.size, |page, extent| {
-            let bytes = source.page(page).bytes(extent.clone());
-            self.page_mut(page).bytes_mut(extent).copy_from_slice(bytes);
-        });
+        self.edits.copy_from(&source.edits);
+    }
+
+    /// The rows lie in one page.
+    #[inline]
+    fn copy_rows(&mut self, source: &Self, rows: Range<usize>) {
+        if rows.is_empty() {
+            return;
+        }
+        let (page, start) = (rows.start / PAGE_ROWS, self.span(rows.start).start);
+        let extent = start..start + rows.len() * self.size;
+        let target = self.page_mut(page).bytes_mut(extent.clone());
+        match source.pages.get(page) {
+            Some(Some(page)) => target.copy_from_slice(page.bytes(extent)),
+            _ => target.fill(0),
+        }
     }
 }

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use samestep_config::Schema;
 
-use super::{Bytes, chain, ones};
+use super::edits::Edits;
+use super::{Bytes, Version, chain, ones};
 use crate::entity::{MAX_PLAYERS, Player, Subject};
 use crate::error::AccessError;
 
@@ -26,6 +27,7 @@ pub(crate) struct Lists {
     slots: Vec<UnsafeCell<Bytes>>,
     /// A bit for each slot that is not empty. Atomic because parallel batches can share a word.
     filled: Vec<AtomicU64>,
+    edits: Edits,
     /// Of a large list of the world's. No parallel system edits that one.
     world_hash: OnceLock<u64>,
 }
@@ -72,6 +74,7 @@ impl Lists {
         if self.slots.len() < slots {
             self.slots.resize_with(slots, UnsafeCell::default);
             self.filled.resize_with(slots.div_ceil(64), AtomicU64::default);
+            self.edits.reserve(slots);
         }
     }
 
@@ -87,6 +90,7 @@ impl Lists {
     /// # Safety
     /// Nothing else may touch this slot while the result lives.
     pub(crate) unsafe fn edit_shared(&self, slot: usize, element_size: usize) -> RawList<'_> {
+        self.edits.note_shared(slot);
         // SAFETY: the caller has this slot to itself.
         let bytes = unsafe { &mut *self.slots[slot].get() };
         RawList { bytes, element_size, filled: &self.filled[slot / 64], bit: 1 << (slot % 64) }
@@ -96,6 +100,7 @@ impl Lists {
     pub(crate) fn clear(&mut self, slot: usize) {
         if let Some(list) = self.slots.get_mut(slot) {
             list.get_mut().clear();
+            self.edits.note(slot);
             *self.filled[slot / 64].get_mut() &= !(1 << (slot % 64));
         }
     }
@@ -125,16 +130,25 @@ impl Lists {
         })
     }
 
+    pub(crate) fn open_all(&mut self) {
+        self.edits.note_all();
+    }
+
+    pub(crate) fn renew(&mut self, version: Version, tick: u32) {
+        self.edits.renew(version, tick);
+    }
+
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.reserve(source.slots.len());
         self.world_hash.clone_from(&source.world_hash);
         for (word, bits) in self.filled.iter_mut().enumerate() {
             let wanted = source.filled.get(word).map_or(0, |bits| bits.load(Relaxed));
-            for slot in ones(word, std::mem::replace(bits.get_mut(), wanted) | wanted) {
-                let list = self.slots[slot].get_mut();
-                list.assign(source.get(slot));
+            let filled = std::mem::replace(bits.get_mut(), wanted) | wanted;
+            for slot in ones(word, filled & self.edits.differences(&source.edits, word)) {
+                self.slots[slot].get_mut().assign(source.get(slot));
             }
         }
+        self.edits.copy_from(&source.edits);
     }
 }
 

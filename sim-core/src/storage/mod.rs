@@ -3,12 +3,14 @@
 mod bits;
 mod bytes;
 mod column;
+mod edits;
 mod entities;
 mod lists;
 
-pub(crate) use bits::{Bits, ones};
+pub(crate) use bits::{Bits, for_each_run, ones};
 pub(crate) use bytes::Bytes;
 pub(crate) use column::{Column, PAGE_ROWS};
+pub(crate) use edits::Version;
 pub(crate) use entities::Entities;
 pub use lists::RawList;
 pub(crate) use lists::{Lists, MAX_LIST_BYTES};

@@ -3,6 +3,7 @@
 mod damage;
 mod desync_cases;
 mod migration;
+mod partial_copies;
 mod probes;
 mod replays;
 mod snapshots;

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use samestep_config::Key;
 
 use super::effects::Effects;
-use super::query::{PageStarts, for_each_run};
+use super::query::PageStarts;
 use super::step::WritableInParallel;
 use super::view::{Hold, Scope};
 use super::{Query, Step, Stream, Tick, View};
@@ -15,7 +15,7 @@ use crate::entity::Player;
 use crate::game::definition::Access;
 use crate::game::world::{contain_panic, lock};
 use crate::math::Random;
-use crate::storage::{Lists, PAGE_ROWS};
+use crate::storage::{Lists, PAGE_ROWS, for_each_run};
 
 /// Fewer entities than this are not worth waking another thread for.
 const MIN_JOB_ROWS: usize = PAGE_ROWS;
@@ -149,6 +149,7 @@ pub(crate) fn run_parallel<'l>(
     for &slot in &access.edited_lists {
         tick.state_mut().lists[slot].reserve(Lists::entity_slot(rows));
     }
+    access.selection.open(tick.state_mut(), |state, word| access.matches(state, word));
     let job_rows = job_rows.unwrap_or_else(|| match environment.jobs.workers() {
         0 | 1 => rows,
         workers => rows.div_ceil(workers * JOBS_PER_WORKER).next_multiple_of(MIN_JOB_ROWS),

@@ -4,12 +4,12 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::query::{Selection, for_each_run};
+use super::query::Selection;
 use super::{Query, ReadOnly, Tick};
 use crate::entity::Entity;
 use crate::game::world::journal::Place;
 use crate::game::world::state::State;
-use crate::storage::PAGE_ROWS;
+use crate::storage::{PAGE_ROWS, for_each_run};
 
 const PAGE_WORDS: usize = PAGE_ROWS / 64;
 
@@ -66,8 +66,9 @@ impl Tick<'_> {
     /// [`chunks`](Self::chunks) for a query that writes.
     pub fn chunks_mut<Q: Query>(&mut self) -> impl ExactSizeIterator<Item = Chunk<'_, Q>> + Send {
         self.world_mut().changes.end();
+        let selection = self.select::<Q>().unwrap_or_default();
+        selection.open(self.state_mut(), |state, word| selection.word(state, word));
         if self.world().journal.is_kept {
-            let selection = self.select::<Q>().unwrap_or_default();
             selection.slots().iter().for_each(|&slot| self.before_writing(Place::Column(slot)));
         }
         self.unchecked_chunks()

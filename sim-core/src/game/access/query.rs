@@ -1,8 +1,6 @@
 //! Loops over the entities that have a set of components.
 #![allow(unsafe_code)]
 
-use std::ops::Range;
-
 use super::view::Scope;
 use super::{TypeClaim, View, misuse};
 use crate::entity::Entity;
@@ -168,6 +166,17 @@ impl Selection {
         columns.fold(state.entities.alive().word(word), |all, bits| all & bits)
     }
 
+    /// Notes that the terms which write are handed out for the entities that `matches` gives, by word.
+    pub(crate) fn open(&self, state: &mut State, matches: impl Fn(&State, usize) -> u64) {
+        let terms = self.slots().iter().zip(&self.terms);
+        let written = terms.filter(|(_, term)| term.is_some_and(|term| term.writes));
+        let words = written.clone().map(|(&slot, _)| state.columns[slot].present().word_count());
+        for word in 0..words.min().unwrap_or(0) {
+            let rows = matches(state, word);
+            written.clone().for_each(|(&slot, _)| state.columns[slot].open_rows(word, rows));
+        }
+    }
+
     #[inline]
     pub(crate) fn page_starts(&self, state: &State, page: usize) -> PageStarts {
         let mut starts = [std::ptr::null_mut(); MAX_TERMS];
@@ -175,17 +184,6 @@ impl Selection {
             *start = state.columns[slot].page_start(page);
         }
         starts
-    }
-}
-
-/// Calls `visit` with each run of ones in `bits`, which is word number `word` of a set.
-#[inline]
-pub(crate) fn for_each_run(word: usize, mut bits: u64, mut visit: impl FnMut(Range<usize>)) {
-    while bits != 0 {
-        let start = bits.trailing_zeros();
-        let end = start + (bits >> start).trailing_ones();
-        visit(word * 64 + start as usize..word * 64 + end as usize);
-        bits &= u64::MAX.checked_shl(end).unwrap_or(0);
     }
 }
 

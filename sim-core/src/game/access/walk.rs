@@ -44,11 +44,13 @@ impl Tick<'_> {
     #[inline]
     pub fn next_in_walk(&mut self, walk: &mut Walk) -> Option<(Entity, PageStarts)> {
         let entity = self.advance(walk)?;
+        let index = entity.index() as usize;
         for &slot in walk.selection.slots() {
             self.world_mut().changes.note(entity, Some(slot));
-            self.before_writing(Place::Row { slot, index: entity.index() as usize });
+            self.before_writing(Place::Row { slot, index });
+            self.state_mut().columns[slot].open_rows(index / 64, 1 << (index % 64));
         }
-        Some((entity, row_pointers(&walk.selection, self.state(), entity.index() as usize)))
+        Some((entity, row_pointers(&walk.selection, self.state(), index)))
     }
 
     /// Ends a walk, wherever it is.

@@ -79,7 +79,11 @@ impl Journal {
         for change in self.changes.drain(kept..).rev() {
             match change {
                 Change::Bytes(place, old) => put_back(state, place, old.as_deref()),
-                Change::Column(slot, old) => state.columns[slot].copy_from(&old),
+                Change::Column(slot, old) => {
+                    state.columns[slot].copy_from(&old);
+                    // The system may still hold pointers that it took during the attempt.
+                    state.columns[slot].open_all();
+                }
                 Change::Timers(old) => state.timers = old,
                 Change::Spawned { index, is_new_index } => {
                     state.entities.unspawn(index, is_new_index);

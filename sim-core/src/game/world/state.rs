@@ -12,7 +12,7 @@ use crate::input::Presence;
 use crate::jobs::Jobs;
 use crate::math::{Random, Transform};
 use crate::record;
-use crate::storage::{Bytes, Column, Entities, Lists, chain};
+use crate::storage::{Bytes, Column, Entities, Lists, Version, chain};
 
 /// With fewer entities, hashing takes less time than waking another thread.
 const MIN_SHARED_ENTITIES: usize = 8192;
@@ -117,6 +117,15 @@ impl State {
         });
         self.timers.drop_finished();
         self.tidy(rules);
+        let (version, tick) = (Version::unused(), self.header.tick);
+        self.columns.iter_mut().for_each(|column| column.renew(version, tick));
+        self.lists.iter_mut().for_each(|lists| lists.renew(version, tick));
+    }
+
+    /// Makes the next copy to or from this state a whole one.
+    pub(crate) fn open_all(&mut self) {
+        self.columns.iter_mut().for_each(Column::open_all);
+        self.lists.iter_mut().for_each(Lists::open_all);
     }
 
     /// Zeroes removed components and padding. It is safe between any two systems.
