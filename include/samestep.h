@@ -2643,6 +2643,7 @@ ss_status ss_tick_apply_force_at(struct ss_tick *tick,
 
 // Sets the velocities that take a body to `target` in one tick. A kinematic body that is moved
 // this way carries and pushes others. One that is moved by writing its transform does not.
+// The body keeps these velocities, so call this on every tick, even to hold it still.
 ss_status ss_tick_move_body_to(struct ss_tick *tick,
                                struct ss_entity entity,
                                const struct ss_physics_placement *target);

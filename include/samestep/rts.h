@@ -704,11 +704,11 @@ static inline ss_rts_aim ss_rts_aim_default(void) {
 
 // How a unit is getting on with an `approach`.
 typedef uint32_t ss_rts_approach;
-// It is on its way.
+// It is on its way, or waits for others to leave it a place.
 #define SS_RTS_APPROACH_UNDER_WAY 0
 // It is near enough, and stands still.
 #define SS_RTS_APPROACH_THERE 1
-// It has got as near as it can, or the target is not where it was. A further call tries again.
+// The ground lets it no nearer, or the target is not where it was. A further call tries again.
 #define SS_RTS_APPROACH_BLOCKED 2
 
 // Gives an entity with `Health` an armour. Systems may change it.

@@ -440,11 +440,11 @@ SAMESTEP_COMPONENT(Aim, "rts.aim", target, offset, shortfall, reload, stance, du
 
 /// How a unit is getting on with an `approach`.
 enum class Approach : std::uint32_t {
-    /// It is on its way.
+    /// It is on its way, or waits for others to leave it a place.
     under_way = 0,
     /// It is near enough, and stands still.
     there = 1,
-    /// It has got as near as it can, or the target is not where it was. A further call tries again.
+    /// The ground lets it no nearer, or the target is not where it was. A further call tries again.
     blocked = 2,
 };
 

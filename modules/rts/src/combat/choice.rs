@@ -50,6 +50,9 @@ impl Chooser<'_> {
     #[inline]
     pub(super) fn priority_of(&self, target: Entity, mark: &Mark) -> Option<i64> {
         let own = self.hunter.priority_of(self.view, (target, mark), false)?;
+        if mark.building().is_some_and(|number| self.passes_by(target, number)) {
+            return None;
+        }
         self.judge.map_or(Some(own.into()), |judge| judge(target, own))
     }
 

@@ -13,8 +13,9 @@ use super::mounts::{Armament, ExtraWeapons, Gun, TurretAngles, WindUp};
 use super::planning::{self, Plans};
 use super::shots::{Battlefield, Quarry};
 use super::targets::Targets;
+use crate::buildings::Gate;
 use crate::limits::{MAX_COOLDOWN, MAX_RANGE};
-use crate::movement::{self, Mover};
+use crate::movement::{self, Destination, Mover};
 use crate::navigation::Navigation;
 use crate::prefetch::look_ahead;
 use crate::units::{Mobility, Stunned, Unit};
@@ -57,7 +58,8 @@ pub(super) fn install(game: &mut Builder) {
         let system = System::new(id).after(earlier).without::<Stunned>().looks_up::<Unit>();
         let system = system.looks_up::<Health>().looks_up::<Hitbox>().looks_up::<Armoured>();
         let system = system.looks_up::<Mobility>().looks_up::<WindUp>().looks_up::<GroundTarget>();
-        if has_movement { system.looks_up::<Mover>() } else { system }
+        let system = system.looks_up::<Weapon>().looks_up::<Gate>();
+        if has_movement { system.looks_up::<Mover>().looks_up::<Destination>() } else { system }
     };
     let extras = system(EXTRAS_SYSTEM, planning::SYSTEM).looks_up::<Turret>();
     game.batch_system::<Bristling>(extras, fire_several);

@@ -19,6 +19,7 @@ mod queries;
 mod shots;
 mod survey;
 mod targets;
+mod walls;
 
 use samestep_core::math::Fixed;
 use samestep_core::{Audience, Builder, Entity, Record, Ref, System, Tick};

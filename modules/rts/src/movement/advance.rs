@@ -66,7 +66,7 @@ pub(super) fn run(tick: &mut Tick<'_>) {
         workspace.free_from_walls(tick, navigation);
     }
     if has_wheels {
-        workspace.drive(tick);
+        workspace.drive(tick, navigation);
     }
     let Workspace { crowd, cast, agents, roles, walkers, numbers, .. } = workspace;
     let excerpt = (!cast.is_whole).then_some((&cast.bounds, &numbers[..]));
@@ -149,10 +149,11 @@ impl Workspace {
         all_fit.into_inner()
     }
 
-    fn drive(&mut self, tick: &Tick<'_>) {
+    fn drive(&mut self, tick: &Tick<'_>, navigation: &Navigation) {
         for ((unit, _), agent) in members(&self.cast, tick).zip(&mut self.agents) {
             if Tags::of(&self.tags, unit).has_wheels {
-                self.drives.extend(Drive::new(tick, unit, agent));
+                let ground = navigation.known(navigation.walker(tick, unit));
+                self.drives.extend(Drive::new(tick, unit, agent, ground));
             }
         }
     }

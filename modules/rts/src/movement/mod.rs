@@ -5,6 +5,7 @@
 //! for those that are blocked, and `crowd` moves and turns all units but those at rest.
 
 mod advance;
+mod berth;
 mod bypass;
 mod chase;
 mod detour;
@@ -32,12 +33,14 @@ mod wheels;
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{Audience, Batch, Builder, Entity, System, Tick, fx, record};
 
+pub(crate) use self::berth::Berth;
 pub(crate) use self::bypass::Purpose;
 pub(crate) use self::chase::{Chase, Stride};
 pub(crate) use self::detour::{Detour, FOLLOW_SYSTEM, Outlook, Spot};
 pub(crate) use self::facing::turn;
 pub(crate) use self::formation::Place;
 pub(crate) use self::goal::{give_up, is_cut_off, stay_stranded};
+pub(crate) use self::journey::Gatherings;
 use self::journey::{Journey, Parked, Surroundings};
 pub(crate) use self::onlookers::{Watched, hide_units_by};
 use self::plan::Planner;
@@ -46,7 +49,7 @@ pub(crate) use self::ranking::{Bearings, assign, mean, with_spares};
 pub(crate) use self::survey::Survey;
 use self::trail::Trail;
 pub use self::travel::*;
-pub(crate) use self::travel::{arrange, halt, is_mobile, set_out};
+pub(crate) use self::travel::{arrange, goal_of, halt, is_mobile, park, set_out};
 use self::way::{Paths, Way};
 pub(crate) use self::wheels::pivots;
 use crate::crowd::Agent;

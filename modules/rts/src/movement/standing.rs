@@ -201,6 +201,14 @@ impl Standing {
         })
     }
 
+    /// The same for every unit that `mover` knows of, even one that would make way.
+    pub(super) fn is_vacant(&self, mover: &Body, point: [i32; 2], percent: i32) -> bool {
+        !self.any([point; 2], mover.radius, |body| {
+            body.distance_squared(point) < body.contact_squared(mover, percent)
+                && Body { footing: Footing::Fixed, ..*body }.hindrance_to(mover) != Hindrance::None
+        })
+    }
+
     /// How far `mover` would be at `point` from the nearest hindrance, in percent of their radii
     /// and up to 100.
     pub(super) fn room_at(&self, mover: &Body, point: [i32; 2]) -> i32 {

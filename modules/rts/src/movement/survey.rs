@@ -275,6 +275,20 @@ impl Survey {
         self.phase(unit) & self.glance_mask == 0
     }
 
+    /// Whether it is a waiting unit's turn to try again, which comes once a second.
+    pub(crate) fn retries(&self, unit: Entity, tick_rate: u32) -> bool {
+        self.phase(unit).is_multiple_of(tick_rate)
+    }
+
+    /// Whether any unit is travelling or fighting.
+    pub(crate) fn has_movers(&self) -> bool {
+        self.districts.has_movers()
+    }
+
+    pub(crate) fn has_movers_near(&self, at: &Transform) -> bool {
+        self.districts.teams_near(place(at)) != 0
+    }
+
     /// Whether it is a unit's turn to mind the traffic, which comes twice as often.
     #[inline]
     pub(super) fn minds_traffic(&self, unit: Entity) -> bool {

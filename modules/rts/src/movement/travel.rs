@@ -56,9 +56,11 @@ pub(super) fn send(tick: &mut Tick<'_>, navigation: &Navigation, unit: Entity, t
     let Some((mover, at)) = mover.zip(tick.get::<Transform>(unit)) else { return };
     let (Disc { centre, radius }, walker) = (mover.disc(at), navigation.walker(tick, unit));
     let [place, goal, asked] = [to.place, to.goal, to.asked].map(within_world);
-    let is_straight = navigation
-        .known(walker)
-        .is_none_or(|ground| !to.shares_field && ground.is_straight_best(centre, place, radius));
+    // A goal that stands in for the order's point may be stale, so the planner must look at it.
+    let is_straight = goal == asked
+        && navigation
+            .known(walker)
+            .is_none_or(|it| !to.shares_field && it.is_straight_best(centre, place, radius));
     let mut way = Way::new(asked, if is_straight { Leg::STRAIGHT } else { Leg::LOST });
     way.set_walker(walker, size_for(radius), navigation);
     way.is_grouped = to.shares_field.into();
@@ -82,6 +84,16 @@ pub(crate) fn halt(tick: &mut Tick<'_>, unit: Entity) {
     if let Some(mover) = tick.get_mut::<Mover>(unit) {
         mover.wanted_velocity = Vector2::ZERO;
     }
+}
+
+/// Lets others see that a unit has come to rest by `goal`.
+pub(crate) fn park(tick: &mut Tick<'_>, unit: Entity, goal: Vector2) {
+    tick.add(unit, Journey::new(goal, goal, 0).parked());
+}
+
+/// The middle of the places that a unit's group is on its way to. See [`Destination`].
+pub(crate) fn goal_of(view: &View<'_>, unit: Entity) -> Option<Vector2> {
+    view.get::<Journey>(unit).map(|journey| journey.goal)
 }
 
 record! {

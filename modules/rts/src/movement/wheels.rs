@@ -9,6 +9,7 @@ use samestep_core::{Audience, Builder, Entity, Tick, View, fx, record};
 use super::journey::Journey;
 use super::{Diverted, Mover};
 use crate::crowd::Agent;
+use crate::ground::Ground;
 use crate::limits::{MAX_SPEED, within_world};
 use crate::map::MovementClass;
 use crate::units::class_of;
@@ -24,6 +25,8 @@ const SWERVING: Fixed = fx!(8);
 /// Angles in radians: less is straight ahead, and more is a sharp turn.
 const ALIGNED: Fixed = fx!(0.2);
 const SHARP: Fixed = fx!(0.8);
+/// For a smaller turn than this, a unit needs no room.
+const SLIGHT: Fixed = fx!(0.4);
 /// A unit that has turned so far without facing its goal is circling it.
 const CIRCLING: Fixed = fx!(5);
 
@@ -64,7 +67,12 @@ pub(super) struct Drive {
 
 impl Drive {
     /// Changes `agent` to do what the unit can. `None` if the unit is at rest.
-    pub(super) fn new(view: &View<'_>, unit: Entity, agent: &mut Agent) -> Option<Self> {
+    pub(super) fn new(
+        view: &View<'_>,
+        unit: Entity,
+        agent: &mut Agent,
+        ground: Option<&Ground>,
+    ) -> Option<Self> {
         let (class, at) = (class_of(view, unit)?, view.get::<Transform>(unit)?);
         let (turn_rate, top_speed) = (view.get::<Mover>(unit)?.turn_rate, agent.top_speed);
         let mut wheels = match view.get::<Wheels>(unit) {
@@ -92,7 +100,11 @@ impl Drive {
         match heading.as_mut().filter(|_| !is_parking && wanted != Vector2::ZERO) {
             Some(heading) => {
                 let limits = Limits { class, top_speed, change, turn_rate, dt: view.dt() };
-                wheels.steer(heading, wanted, left, &limits);
+                if ground.is_some_and(|it| is_cramped(it, agent, *heading, class.turning_radius)) {
+                    wheels.crawl(heading, wanted, agent.radius, &limits);
+                } else {
+                    wheels.steer(heading, wanted, left, &limits);
+                }
             }
             None => wheels.velocity = wheels.velocity.move_towards(wanted, change),
         }
@@ -131,6 +143,19 @@ impl Drive {
     }
 }
 
+fn angle_between(heading: Vector2, way: Vector2) -> Fixed {
+    heading.cross(way).atan2(heading.dot(way))
+}
+
+/// Whether a wall is in the way of the turn that would bring an agent to face where it wants to go.
+fn is_cramped(ground: &Ground, agent: &Agent, heading: Vector2, turning_radius: Fixed) -> bool {
+    let angle = angle_between(heading, agent.wanted_velocity);
+    let side = if angle < Fixed::ZERO { -turning_radius } else { turning_radius };
+    let inward = heading.perpendicular() * side;
+    let along = |quarters: i32| agent.position + inward - inward.rotated(angle * quarters / 4);
+    angle.abs() > SLIGHT && (1..=4).any(|quarters| !ground.fits(along(quarters), agent.radius))
+}
+
 struct Limits<'a> {
     class: &'a MovementClass,
     top_speed: Fixed,
@@ -141,6 +166,21 @@ struct Limits<'a> {
 }
 
 impl Wheels {
+    /// Stands in for shunting to and fro, which would lose the way through a narrow gap.
+    fn crawl(
+        &mut self,
+        heading: &mut Vector2,
+        wanted: Vector2,
+        radius: Fixed,
+        limits: &Limits<'_>,
+    ) {
+        let pace = limits.top_speed * PRESSING;
+        let most = (pace / radius).min(limits.turn_rate) * limits.dt;
+        *heading = heading.rotated(angle_between(*heading, wanted).clamp(-most, most));
+        self.velocity = self.velocity.move_towards(wanted.clamp_length(pace), limits.change);
+        self.turned = Fixed::ZERO;
+    }
+
     /// `left` is the way to its place.
     fn steer(
         &mut self,
@@ -151,10 +191,9 @@ impl Wheels {
     ) {
         let (speed, radius) = (self.velocity.dot(*heading), class.turning_radius);
         let (pace, is_reversing) = (wanted.length(), speed < Fixed::ZERO);
-        let angle_to = |way: Vector2| heading.cross(way).atan2(heading.dot(way));
-        let angle = angle_to(wanted);
+        let angle = angle_between(*heading, wanted);
         let swerve = (self.slip.clamp(-MAX_SPEED, MAX_SPEED) * SWERVING).clamp(-pace, pace);
-        let steering = angle_to(wanted + heading.perpendicular() * swerve);
+        let steering = angle_between(*heading, wanted + heading.perpendicular() * swerve);
         // A place inside its turning circle can be faced only by backing away on the other lock.
         let is_inside = |left: Vector2| {
             let diameter = radius * if is_reversing { fx!(2.6) } else { fx!(2.05) };

@@ -4,29 +4,30 @@ use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{Entity, Tick, View, enumeration, fx};
 
 use super::attack::is_unoccupied;
+use super::berthing::Berthing;
 use super::order::Order;
-use super::queue::{self, HAS_BEGUN, HAS_STOPPED, Task, TaskDetails};
+use super::queue::{self, HAS_BEGUN, HAS_STOPPED, IS_WAITING, Task, TaskDetails};
 use super::refusal::{self, Refusal};
 use super::targets::{self, Outline};
 use super::tasks::Arrived;
 use super::{engagement, reprisal};
 use crate::combat::{Aim, Duty, assign};
 use crate::limits::{MAX_RANGE, within_world};
-use crate::movement::{self, Mover, Place, destination};
+use crate::movement::{self, Firm, Mover, Place, destination};
 
 /// The gap that a follower or a guard keeps at least, in metres.
 const LEAST_TRAIL: Fixed = fx!(1.5);
-/// A crowd may be gone at the next try, but a wall will not.
+/// How often a unit stops short of its target before it gives up.
 const MAX_MISSES: u32 = 3;
 
 enumeration! {
     /// How a unit is getting on with an [`approach`].
     pub struct Approach: u32 {
-        /// It is on its way.
+        /// It is on its way, or waits for others to leave it a place.
         UNDER_WAY = 0,
         /// It is near enough, and stands still.
         THERE = 1,
-        /// It has got as near as it can, or the target is not where it was. A further call tries again.
+        /// The ground lets it no nearer, or the target is not where it was. A further call tries again.
         BLOCKED = 2,
     }
 }
@@ -52,24 +53,28 @@ pub fn approach(
     distance: Fixed,
 ) -> Approach {
     let was_walking = destination(tick, unit).is_some();
-    let progress = close_in(tick, unit, (target, point), distance, 0);
-    if was_walking
-        && progress == Approach::THERE
-        && let Some(mover) = tick.get_mut::<Mover>(unit)
-    {
-        // It would glide on for most of a metre.
-        mover.velocity = Vector2::ZERO;
+    let progress = close_in(tick, unit, (target, point), distance, None);
+    if progress == Approach::THERE && tick.has::<Task>(unit) && tick.has::<Mover>(unit) {
+        tick.add(unit, Firm {});
+        if was_walking && let Some(mover) = tick.get_mut::<Mover>(unit) {
+            // It would glide on for most of a metre.
+            mover.velocity = Vector2::ZERO;
+            movement::park(tick, unit, point);
+        }
+    } else if !engagement::is_engaged(tick, unit) {
+        tick.remove::<Firm>(unit);
     }
     progress
 }
 
-/// A unit that is held up within `spread` metres of the target soon stops there.
+/// A unit that is held up within `spread` metres of the target soon stops there. With none, it looks
+/// for a place of its own.
 fn close_in(
     tick: &mut Tick<'_>,
     unit: Entity,
     (target, point): (Entity, Vector2),
     distance: Fixed,
-    spread: u16,
+    spread: Option<u16>,
 ) -> Approach {
     let Some(own) = Outline::of(tick, unit) else { return Approach::BLOCKED };
     let owner = tick.owner(unit);
@@ -86,9 +91,16 @@ fn close_in(
     let Some(mut task) = tick.get::<Task>(unit).copied() else { return answer };
     let is_walking = destination(tick, unit).is_some();
     let has_strayed = !outline.centre.is_within(task.goal, Fixed::HALF + gap * fx!(0.125));
-    if gap <= reach || !movement::is_mobile(tick, unit) || task.has(HAS_STOPPED) && !has_strayed {
+    let must_go = gap > reach && movement::is_mobile(tick, unit);
+    if must_go && spread.is_none() && seen.is_some() && !has_strayed {
+        let (shortfall, gap) = (gap - reach, reach - touching / 2);
+        if (Berthing { unit, own, target: outline, shortfall, gap }).steer(tick, task) {
+            return Approach::UNDER_WAY;
+        }
+    }
+    if !must_go || task.has(HAS_STOPPED) && !has_strayed {
         movement::halt(tick, unit);
-        queue::mark(tick, unit, HAS_STOPPED, false);
+        queue::mark(tick, unit, HAS_STOPPED | IS_WAITING, false);
         return answer;
     }
     if !is_walking || has_strayed {
@@ -99,8 +111,9 @@ fn close_in(
             }
             None => outline.centre,
         };
-        task.set(HAS_STOPPED, false);
+        task.set(HAS_STOPPED | IS_WAITING, false);
         tick.add(unit, task);
+        let spread = spread.unwrap_or(0);
         movement::set_out(tick, unit, Place { spread, ..Place::alone(task.place) });
     }
     Approach::UNDER_WAY
@@ -184,7 +197,7 @@ fn trail(tick: &mut Tick<'_>, unit: Entity, task: Task, order: &Order) -> Option
         return Some(true);
     }
     queue::mark(tick, unit, HAS_BEGUN, false);
-    let progress = close_in(tick, unit, (order.target, order.point), distance, spread);
+    let progress = close_in(tick, unit, (order.target, order.point), distance, Some(spread));
     if targets::is_gone(tick, &task) || progress == Approach::BLOCKED && !is_seen {
         queue::start_next(tick, unit);
         return None;

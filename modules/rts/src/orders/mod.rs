@@ -4,12 +4,14 @@
 //! works on one task, and keeps those that are queued in a list.
 
 mod attack;
+mod berthing;
 mod breach;
 mod casting;
 mod closing;
 mod custom;
 mod engagement;
 mod formation;
+mod homing;
 mod march;
 mod order;
 mod places;
@@ -26,7 +28,7 @@ mod transport;
 
 use samestep_core::math::{Fixed, Vector2};
 use samestep_core::{Audience, Builder, Command, Entity, Kind, RawType, Ref, Tick, View};
-use samestep_scenario::add_trigger_action;
+use samestep_scenario::{add_trigger_action, require_trigger_group};
 
 pub use self::closing::*;
 pub use self::custom::*;
@@ -61,11 +63,13 @@ pub(crate) fn install(game: &mut Builder) {
     game.event::<OrderRefused>(Some(Audience::Owner));
     game.on_command::<Order>(obey);
     add_trigger_action(game, |tick, order: &Order, units| give_order(tick, units, *order));
+    require_trigger_group::<Order>(game);
     queue::install(game);
     tasks::install(game);
     targets::install(game);
     custom::install(game);
     formation::install(game);
+    homing::install(game);
     march::install(game);
     rearguard::install(game);
     reprisal::install(game);

@@ -6,7 +6,7 @@ use samestep_core::{Audience, Builder, Entity, Subject, Tick, View, record};
 use super::order::{Order, OrderKind};
 use super::{engagement, march, reprisal, stranded, targets};
 use crate::combat::{self, Duty, assign};
-use crate::movement::{self, Braced, Place};
+use crate::movement::{self, Braced, Firm, Place};
 
 /// The task's group is worth a flow field.
 pub(super) const SHARES_FIELD: u16 = 1;
@@ -28,6 +28,8 @@ pub(super) const IS_MIXED: u16 = 1 << 7;
 const IS_RANKED: u16 = 1 << 8;
 /// The unit took it on by itself, so its owner hears of neither its end nor its failure.
 pub(super) const IS_UNASKED: u16 = 1 << 9;
+/// Others have every place at its target, and it stands until one is free.
+pub(super) const IS_WAITING: u16 = 1 << 10;
 
 record! {
     /// One unit's share of an order. The component is the one that it works on, and its list holds
@@ -145,7 +147,7 @@ impl Job {
 
     /// The same job, as it was before the unit worked on it.
     pub(super) fn afresh(mut self) -> Self {
-        self.task.set(HAS_STOPPED | HAS_BEGUN, false);
+        self.task.set(HAS_STOPPED | HAS_BEGUN | IS_WAITING, false);
         if let Some(details) = &mut self.details {
             (details.cast_ticks, details.reload, details.misses) = (0, 0, 0);
         }
@@ -314,6 +316,9 @@ fn end(tick: &mut Tick<'_>, unit: Entity) {
             tick.remove::<Braced>(unit);
         } else if task.kind == OrderKind::GUARD {
             reprisal::forget(tick, unit);
+        } else if !task.kind.is_march() {
+            // It may have been at work where it stands.
+            tick.remove::<Firm>(unit);
         }
         tick.remove::<Task>(unit);
         tick.remove::<TaskDetails>(unit);

@@ -7,7 +7,9 @@ use samestep_core::{Audience, Builder, Cache, Definition, Entity, Subject, Syste
 use super::breach::Breaches;
 use super::order::OrderKind;
 use super::queue::{self, Allegiance, HAS_STOPPED, IS_UNASKED, Job, Task};
-use super::{attack, casting, closing, custom, march, rearguard, reprisal, stranded, transport};
+use super::{
+    attack, casting, closing, custom, homing, march, rearguard, reprisal, stranded, transport,
+};
 use crate::combat::{Duty, assign};
 use crate::movement::{self, JourneyEnded, destination};
 use crate::navigation::Navigation;
@@ -50,6 +52,7 @@ pub(super) fn install(game: &mut Builder) {
         march::keep_together(tick);
         rearguard::hold_back(tick);
         march::dress(tick);
+        homing::run(tick);
     });
 }
 

@@ -14,7 +14,7 @@ use super::refusal::{self, Refusal};
 use super::targets::Outline;
 use crate::combat::{self, Died, Health};
 use crate::ground::{Disc, Ground, places_near};
-use crate::movement::{self, Mover};
+use crate::movement::{self, Mover, Survey};
 use crate::navigation::Navigation;
 use crate::units::{Transport, Unit, UnitType, is_component};
 
@@ -103,29 +103,45 @@ pub(super) fn enter(tick: &mut Tick<'_>, unit: Entity, task: Task, order: &Order
         return refusal::give_up(tick, unit, order, Refusal::TARGET);
     };
     let (is_stuck, [gap, _]) = (task.has(HAS_STOPPED), closing::gap(&own, &other));
-    if is_stuck && gap <= GANGWAY && !is_walled_off(tick, unit, &own, transport, &other) {
+    let has_gangway = |view: &View<'_>| {
+        let navigation = view.cache::<Navigation>();
+        let grounds = [unit, transport].map(|it| navigation.ground(navigation.walker(view, it)));
+        !is_walled_off(grounds, &other, own.centre)
+    };
+    if is_stuck && gap <= GANGWAY && has_gangway(tick) {
         return board(tick, unit, transport);
     }
-    if is_stuck && movement::is_mobile(tick, transport) {
-        // An idle ship or aircraft comes to fetch it, once.
-        if !task.has(HAS_BEGUN) && !tick.has::<Task>(transport) {
-            queue::mark(tick, unit, HAS_BEGUN, true);
-            give_order(tick, &[transport], Order::approach(DOORSTEP).on(unit));
-            queue::mark(tick, transport, IS_UNASKED, true);
+    let looks = movement::destination(tick, unit).is_none()
+        || tick.cache::<Survey>().retries(unit, tick.tick_rate());
+    // An idle ship or aircraft comes to fetch it, once.
+    if looks
+        && !task.has(HAS_BEGUN)
+        && !tick.has::<Task>(transport)
+        && movement::is_mobile(tick, transport)
+        && (is_stuck || is_offshore(tick, unit, &own, transport, &other))
+    {
+        queue::mark(tick, unit, HAS_BEGUN, true);
+        give_order(tick, &[transport], Order::approach(DOORSTEP).on(unit));
+        queue::mark(tick, transport, IS_UNASKED, true);
+    }
+    let landing = movement::destination(tick, transport);
+    let fetches = tick.get::<Task>(transport).is_some_and(|it| it.kind == OrderKind::APPROACH);
+    if is_stuck && (fetches || landing.is_some()) {
+        return;
+    } else if fetches && queue::is_unasked(tick, transport) && gap > GANGWAY {
+        // The shore that is nearest to the transport may be the far one.
+        if let Some(landing) = landing {
+            closing::approach(tick, unit, Entity::NULL, landing, DOORSTEP);
         }
-        if movement::destination(tick, transport).is_some()
-            || tick.get::<Task>(transport).is_some_and(|it| it.kind == OrderKind::APPROACH)
-        {
-            return;
-        }
+        return;
     }
     if closing::reach(tick, unit, order, DOORSTEP) {
         board(tick, unit, transport);
     }
 }
 
-/// Whether something that stops both a unit and its transport lies between them.
-fn is_walled_off(
+/// Whether a transport goes on other ground than a unit, which cannot walk straight up to it.
+fn is_offshore(
     view: &View<'_>,
     unit: Entity,
     own: &Outline,
@@ -133,11 +149,17 @@ fn is_walled_off(
     other: &Outline,
 ) -> bool {
     let navigation = view.cache::<Navigation>();
-    let [ours, theirs] = [unit, transport].map(|it| navigation.ground(navigation.walker(view, it)));
-    let door = other.nearest(own.centre).move_towards(own.centre, fx!(0.2));
-    let steps = (0..=8).map(|step| own.centre.lerp(door, Fixed::from_ratio(step, 8)));
-    let stops = |ground: Option<&Ground>, point| ground.is_some_and(|it| !it.fits(point, fx!(0.1)));
-    steps.into_iter().any(|point| stops(ours, point) && stops(theirs, point))
+    let [ours, theirs] = [unit, transport].map(|it| navigation.walker(view, it));
+    let shore = other.nearest(own.centre).move_towards(own.centre, GANGWAY + own.radius);
+    ours.class != theirs.class
+        && navigation.known(ours).is_some_and(|it| !it.is_way_clear(own.centre, shore, own.radius))
+}
+
+/// Whether something that stops both a unit and its transport lies between that and `point`.
+fn is_walled_off(grounds: [Option<&Ground>; 2], transport: &Outline, point: Vector2) -> bool {
+    let door = transport.nearest(point).move_towards(point, fx!(0.2));
+    let mut steps = (0..=8).map(|step| point.lerp(door, Fixed::from_ratio(step, 8)));
+    steps.any(|at| grounds.iter().all(|ground| ground.is_some_and(|it| !it.fits(at, fx!(0.1)))))
 }
 
 fn board(tick: &mut Tick<'_>, unit: Entity, transport: Entity) {
@@ -211,6 +233,10 @@ fn set_down(
     let hull = Disc { centre: outline.centre, radius: outline.radius };
     let mut taken = Vec::from_iter(Some(hull).filter(|_| outline.footprint.is_none()));
     let mut placed = Vec::new();
+    let theirs = tick
+        .is_alive(transport)
+        .then(|| navigation.ground(navigation.walker(tick, transport)))
+        .flatten();
     let kind = |unit| {
         let mover = tick.get::<Mover>(unit).copied().unwrap_or_default();
         (-mover.disc(&Transform::default()).radius, navigation.walker(tick, unit))
@@ -220,7 +246,7 @@ fn set_down(
     for alike in units.chunk_by(|a, b| a.0 == b.0) {
         let ((negated, walker), _) = alike[0];
         let (ground, radius) = (navigation.ground(walker), -negated);
-        let Some(door) = door(ground, outline, radius, toward, hand) else { continue };
+        let Some(door) = door([ground, theirs], outline, radius, toward, hand) else { continue };
         let places = places_near(ground, door, radius, alike.len(), &taken);
         taken.extend(places.iter().map(|&centre| Disc { centre, radius }));
         placed.extend(alike.iter().map(|&(_, unit)| unit).zip(places));
@@ -237,9 +263,9 @@ fn set_down(
     placed.into_iter().map(|(unit, _)| unit).collect()
 }
 
-/// Where a unit of `radius` can step out.
+/// Where a unit of `radius` can step out. The grounds are its own and its transport's.
 fn door(
-    ground: Option<&Ground>,
+    grounds @ [ground, _]: [Option<&Ground>; 2],
     outline: &Outline,
     radius: Fixed,
     toward: Vector2,
@@ -262,8 +288,9 @@ fn door(
         ground.fits(door, radius) && (!is_on_land || ground.is_way_clear(centre, door, radius))
     };
     let is_near = |&door: &Vector2| outline.nearest(door).is_within(door, GANGWAY + radius);
-    let nearest = || ground.nearest_fit(centre, radius, None).filter(is_near);
-    (0..DOORS).map(beside).find(is_open).or_else(nearest)
+    let nearest = std::iter::once_with(|| ground.nearest_fit(centre, radius, None).filter(is_near));
+    let mut doors = (0..DOORS).map(beside).filter(is_open).chain(nearest.flatten());
+    doors.find(|&door| !is_walled_off(grounds, outline, door))
 }
 
 /// Drops from a transport's list those that are dead or outside.

@@ -6,6 +6,7 @@ mod fairness;
 mod fronts;
 mod manners;
 mod secrets;
+mod walls;
 
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::{Builder, Entity, Player, Record, Simulation};

@@ -5,6 +5,7 @@ mod custom;
 mod escorts;
 mod fog;
 mod formations;
+mod gathering;
 mod initiative;
 mod keys;
 mod rearguard;

@@ -103,3 +103,51 @@ fn passengers_die_with_a_transport_unless_it_spills_them() {
         assert!(field.army(1).iter().all(|&unit| field.at(unit).is_within(xy(10, 10), fx!(6))));
     }
 }
+
+#[test]
+fn units_board_on_their_own_bank_though_a_ford_leads_to_a_nearer_one() {
+    let map = drawn([64, 64], |x, y| if (24..40).contains(&x) && y < 56 { 'W' } else { '.' });
+    for x in [33, 38] {
+        let squads = &[(1, "ferry", 1, [x, 10]), (1, "sword", 6, [16, 10])];
+        let mut field = Scene { squads, map: Some(&map), ..Scene::default() }.start();
+        field.give(&field.army(1)[1..], Order::enter(nth(0)));
+        assert_eq!((field.reasons(10), load(&field, 0)), (vec![], 6), "from {x}");
+    }
+}
+
+#[test]
+fn a_ship_unloads_over_neither_a_wall_nor_a_cliff() {
+    let text = "[units.rampart]\nfootprint = [1, 20]";
+    for (letter, walls) in [('.', 1), ('@', 0)] {
+        let cell = |x, _| {
+            if (12..30).contains(&x) {
+                'W'
+            } else if x == 30 {
+                letter
+            } else {
+                '.'
+            }
+        };
+        let squads =
+            [(1, "ferry", 1, [14, 10]), (1, "sword", 3, [10, 10]), (2, "rampart", 1, [30, 10])];
+        let map = drawn([44, 20], cell);
+        let mut field =
+            Scene { squads: &squads[..2 + walls], text, map: Some(&map), define: None }.start();
+        field.give(&field.army(1)[1..], Order::enter(nth(0)));
+        field.play(4);
+        field.give(&[nth(0)], Order::unload(xy(38, 10)));
+        assert_eq!((field.reasons(8), load(&field, 0)), (vec![Refusal::NO_ROOM], 3), "{letter}");
+    }
+}
+
+#[test]
+fn a_moored_ship_with_a_turning_circle_lies_still_while_it_is_boarded() {
+    let text = "[movement.oars]\nspeeds = { water = 1 }\nacceleration = 3\nturning_radius = 3
+        [units.galley]\nmovement = 'oars'\nradius = 1.2\nspeed = 5\ntransport = { capacity = 9 }";
+    let map = drawn([64, 30], |x, _| if (24..40).contains(&x) { 'W' } else { '.' });
+    let squads = &[(1, "galley", 1, [26, 10]), (1, "sword", 6, [22, 10])];
+    let mut field = Scene { squads, text, map: Some(&map), define: None }.start();
+    field.give(&field.army(1)[1..], Order::enter(nth(0)));
+    field.play(5);
+    assert!(load(&field, 0) == 6 && field.at(nth(0)).is_within(xy(26, 10), fx!(1)));
+}
