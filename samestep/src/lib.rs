@@ -118,8 +118,9 @@ pub mod module {
         Actors, Expectation, Fault, Library, MemberValue, Node, OptionalModule, OrderTarget,
         OrderVerb, PlanDraft, Scenario as ScenarioOf, ScenarioKey, TRIGGERS_START_SYSTEM,
         TriggerOrder, TriggerReport, TriggerStatus, UnitTypeKey, Units, When, add_scenario_key,
-        add_trigger_action_bytes, add_trigger_function_bytes, add_trigger_member, decode_text,
-        set_units,
+        add_trigger_action_bytes, add_trigger_action_with_optional_group,
+        add_trigger_function_bytes, add_trigger_member, check_trigger_number, decode_text,
+        require_trigger_group, set_units,
     };
 }
 

@@ -103,7 +103,11 @@ impl Body {
 
     /// Keeps it in a plane, for a 2D game. `normal` is 0, 1 or 2 for the X, Y or Z axis: the one
     /// that it cannot move along, and the only one that it turns about.
+    ///
+    /// # Panics
+    /// If `normal` is above 2.
     pub fn in_plane(self, normal: usize) -> Self {
+        assert!(normal < 3, "a plane's normal is axis 0, 1 or 2, not {normal}");
         let lock_position = [0, 1, 2].map(|axis| (axis == normal).into());
         Self { lock_position, lock_rotation: [0, 1, 2].map(|axis| (axis != normal).into()), ..self }
     }

@@ -20,8 +20,9 @@ pub use crate::text::{Fault, Node, ScenarioError, decode_text};
 pub use crate::triggers::{
     Expectation, MemberValue, PrivateMessage, TRIGGERS_START_SYSTEM, TRIGGERS_SYSTEM,
     TriggerMessage, TriggerReport, TriggerStatus, TriggerValue, Victory, Vocabulary, When,
-    add_trigger_action, add_trigger_action_bytes, add_trigger_function, add_trigger_function_bytes,
-    add_trigger_member, install_triggers, trigger_messages,
+    add_trigger_action, add_trigger_action_bytes, add_trigger_action_with_optional_group,
+    add_trigger_function, add_trigger_function_bytes, add_trigger_member, check_trigger_number,
+    install_triggers, require_trigger_group, trigger_messages,
 };
 pub use crate::units::{
     OrderTarget, OrderVerb, TriggerOrder, UnitTypeKey, Units, set_units, units_in_group, units_of,

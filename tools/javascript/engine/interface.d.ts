@@ -16,7 +16,8 @@ declare namespace ss {
   type Region = string | { center: Place; radius: number } | { from: Place; to: Place };
   type Row<Table> = Table extends keyof Rows ? Rows[Table] : string;
   /** The fields that are left out keep their values. */
-  type Fields<T> = T extends object ? { [Key in keyof T]?: Fields<T[Key]> } : T;
+  type Fields<T> = T extends object ? { [Key in keyof T]?: Fields<T[Key]> } | Coordinates<T> : T;
+  type Coordinates<T> = T extends Point ? (T extends { z: number } ? readonly [number, number, number] : readonly [number, number]) : never;
   type Holder = { unit: Entity } | { player: Player };
 
   interface Query { owner?: Player; type?: UnitType; group?: string; in?: Region; with?: keyof Components | (keyof Components)[] }

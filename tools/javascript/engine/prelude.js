@@ -11,10 +11,17 @@
   const callbacks = new Map();
   let lastCallback = 0;
 
+  // A key without a value is a slip, such as the first of an empty list. It would let everything through.
+  function whole(filter, name) {
+    const slip = Object.entries(filter ?? {}).find(([, value]) => value === undefined || value === null);
+    if (slip) throw new TypeError(`${name}: the filter's \`${slip[0]}\` is ${slip[1]}`);
+    return filter;
+  }
+
   function watch(kind, what, filter, callback, once = false) {
     if (typeof callback !== "function") throw new TypeError("expected a function to call");
     const number = ++lastCallback;
-    const serial = ask("watch", number, kind, what, { ...filter, once, place: place() });
+    const serial = ask("watch", number, kind, what, { ...whole(filter, "watch"), once, place: place() });
     if (serial !== null) callbacks.set(number, { callback, once });
     return { cancel: () => callbacks.delete(number) && ask("cancel", serial) };
   }
@@ -109,6 +116,7 @@
     trigger enable disable get has set add drop create singleton setSingleton list setList rows
     content setting emit command call evaluate`;
   for (const name of operations.split(/\s+/)) ss[name] = ask.bind(null, name);
+  for (const name of ["units", "entities", "count"]) ss[name] = (filter, ...rest) => ask(name, whole(filter, name), ...rest);
   // Null is no unit, but `undefined` is a slip, such as the first of an empty list.
   for (const name of ["order", "remove", "setOwner", "set", "add", "drop"]) {
     ss[name] = (group, ...rest) => {

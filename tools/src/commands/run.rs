@@ -78,6 +78,7 @@ pub(super) fn run(arguments: &Arguments, define: Define) -> Outcome {
     let bar = progress::tick_bar(ticks);
     let (mut messages, mut rejections) = (Messages::default(), Rejections::default());
     messages.listen(&simulation);
+    rejections.listen(&simulation);
     let started = Instant::now();
     for _ in 0..ticks {
         loaded.step(&mut simulation)?;

@@ -127,6 +127,7 @@ fn test(
     let (bar, mut rejections) = (progress::tick_bar(last_tick), Rejections::default());
     loop {
         messages.listen(&simulation);
+        rejections.listen(&simulation);
         for (result, expectation) in results.iter_mut().zip(expectations) {
             *result = result.take().or_else(|| judge(expectation, &simulation));
         }
@@ -134,7 +135,6 @@ fn test(
             break;
         }
         loaded.step(&mut simulation).map_err(|failure| Failure::in_file(path, failure))?;
-        rejections.listen(&simulation);
         bar.inc(1);
     }
     warnings.extend(rejections.lines());

@@ -36,3 +36,15 @@ fn triggers_strike_bodies_and_expectations_follow_them() {
     folder.write("miss.toml", GOAL.replace("x: 12", "y: 12"));
     assert_eq!(folder.json("test miss.toml", 1)["passed"], 3);
 }
+
+#[test]
+fn a_body_that_the_scenario_lacks_is_a_mistake() {
+    let folder = Folder::new();
+    for (old, new) in
+        [("z(body: 2)", "z(body: 4)"), ("other: 2", "other: 0"), ("body: 2, x", "body: 9, x")]
+    {
+        folder.write("goal.toml", GOAL.replace(old, new));
+        let report = folder.refusal("run goal.toml");
+        assert!(report.contains("there is no body") && report.contains("goal.toml"), "{report}");
+    }
+}

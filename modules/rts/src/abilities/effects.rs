@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use samestep_core::math::{Fixed, Transform, Vector2, ticks_for};
 use samestep_core::{Audience, Builder, Entity, Player, Ref, Subject, System, Tick, View, record};
-use samestep_scenario::add_trigger_action;
+use samestep_scenario::add_trigger_action_with_optional_group;
 
 use super::{afflictions, are_enemies, classes};
 use crate::combat::{self, Damage};
@@ -108,11 +108,10 @@ pub(super) fn install(game: &mut Builder) {
             apply(tick, &impact);
         }
     });
-    add_trigger_action(game, |tick, impact: &Impact, units| {
-        if units.is_empty() {
-            apply_effect(tick, *impact);
+    add_trigger_action_with_optional_group(game, |tick, impact: &Impact, units| {
+        for &target in units.unwrap_or(&[impact.target]) {
+            apply_effect(tick, Impact { target, ..*impact });
         }
-        units.iter().for_each(|&target| _ = apply_effect(tick, Impact { target, ..*impact }));
     });
 }
 

@@ -164,7 +164,8 @@ fn scenarios_and_triggers_cast_and_set_effects_off() {
         on = "tick 130"
         do = """call rts.order(kind: "cast", ability: "fireball", point: (6, 0)) on units of mage
                 call rts.effect(effect: "mending") on units of dummy
-                call rts.effect(effect: "blast", point: (0, 0), owner: 2)"""
+                call rts.effect(effect: "blast", point: (0, 0), owner: 2)
+                call rts.effect(effect: "blast", owner: 2) on no_units"""
         [[expect]]
         by = 170
         that = "(units of mage)[1].energy < 30"

@@ -60,3 +60,10 @@ fn a_mistake_in_an_order_is_named() {
         assert!(first_line.starts_with("a.toml:4:") && first_line.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn an_order_for_nobody_is_a_mistake() {
+    let text = "trigger = [{ name = 'a', on = 'start', do = 'call rts.order(kind: \"hold\")' }]";
+    let error = Scene { squads: SQUADS, text, ..Scene::default() }.try_start().err().unwrap();
+    assert!(error.to_string().contains("`rts.order` acts on units; add `on UNITS`"), "{error}");
+}

@@ -335,10 +335,10 @@ impl<L> Scenario<L> {
             checker.require_ticks_within(last_tick, self.document.end_of_first_file())?;
         }
         let expectations = expectations::read(&self.document, ticks, &mut checker)?;
+        warnings::add_trigger_warnings(&mut warnings, &checker);
         if self.has_triggers() {
             crate::triggers::add_to(&mut setup, &program)?;
         }
-        warnings::add_trigger_warnings(&mut warnings, &checker);
         let plan = Plan::new(setup, steps, game.input_schema().key());
         Ok(plan.with_bots(bots).with_expectations(expectations).with_warnings(warnings))
     }

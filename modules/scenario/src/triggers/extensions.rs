@@ -3,12 +3,12 @@
 //! The manifest lists each with its fields, which is what the checker reads. Each world finds the
 //! code in a cache.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use samestep_core::config::{ConfigError, Key, Schema};
 use samestep_core::math::{Fixed, Vector2};
-use samestep_core::{Builder, Definition, Entity, Player, Record, Tick, View};
+use samestep_core::{Builder, Definition, Entity, Player, Record, Setup, Tick, View};
 
 use super::builtins;
 use super::program::Member;
@@ -17,7 +17,7 @@ use super::value::{Type, Value};
 pub(super) const ACTION: &str = "trigger-action";
 pub(super) const FUNCTION: &str = "trigger-function";
 
-type Action = dyn Fn(&mut Tick<'_>, &[u8], &[Entity]) + Send + Sync;
+type Action = dyn Fn(&mut Tick<'_>, &[u8], Option<&[Entity]>) + Send + Sync;
 type Function = dyn Fn(&View<'_>, &[u8]) -> Fixed + Send + Sync;
 
 struct Added<Code: ?Sized> {
@@ -36,12 +36,55 @@ pub fn add_trigger_action<A: Record>(
     game: &mut Builder,
     run: impl Fn(&mut Tick<'_>, &A, &[Entity]) + Send + Sync + 'static,
 ) {
-    let outcome = A::schema().and_then(|schema| {
-        add_trigger_action_bytes(game, schema, move |tick, fields, units| {
-            run(tick, bytemuck::from_bytes(fields), units);
-        })
+    add_trigger_action_with_optional_group(game, move |tick, fields, units| {
+        run(tick, fields, units.unwrap_or_default());
     });
+}
+
+/// [`add_trigger_action`] for an action that must tell a call without `on`, which gives `None`, from
+/// one whose group is empty.
+pub fn add_trigger_action_with_optional_group<A: Record>(
+    game: &mut Builder,
+    run: impl Fn(&mut Tick<'_>, &A, Option<&[Entity]>) + Send + Sync + 'static,
+) {
+    let code: Box<Action> =
+        Box::new(move |tick, fields, units| run(tick, bytemuck::from_bytes(fields), units));
+    let outcome = A::schema().and_then(|schema| add(game, ACTION, Added { schema, code }));
     game.record(outcome);
+}
+
+/// The IDs of the actions that mean nothing without a group.
+#[derive(Default)]
+struct GroupActions(BTreeSet<&'static str>);
+
+/// Makes it an error to call the action `A` without `on`.
+pub fn require_trigger_group<A: Record>(game: &mut Builder) {
+    game.extension::<GroupActions>().0.insert(A::ID);
+}
+
+pub(super) fn requires_group(game: &Definition, id: &str) -> bool {
+    game.extension::<GroupActions>().is_some_and(|actions| actions.0.contains(id))
+}
+
+/// Says why a number is wrong in a match with this set-up.
+type NumberCheck = fn(&Setup, Fixed) -> Result<(), String>;
+
+/// By the ID of the action or function, and the field.
+#[derive(Default)]
+struct NumberChecks(BTreeMap<&'static str, BTreeMap<&'static str, NumberCheck>>);
+
+/// Has `check` judge each number that is written out for `field` of the action or function `A`.
+/// Its refusal is an error in the scenario.
+pub fn check_trigger_number<A: Record>(
+    game: &mut Builder,
+    field: &'static str,
+    check: NumberCheck,
+) {
+    game.extension::<NumberChecks>().0.entry(A::ID).or_default().insert(field, check);
+}
+
+pub(super) fn number_check(game: &Definition, id: &str, field: &str) -> Option<NumberCheck> {
+    game.extension::<NumberChecks>()?.0.get(id)?.get(field).copied()
 }
 
 /// Lets expressions say `game.threat(at: point)`, where `A` has the ID `game.threat`.
@@ -107,7 +150,9 @@ pub fn add_trigger_action_bytes(
     schema: Schema,
     run: impl Fn(&mut Tick<'_>, &[u8], &[Entity]) + Send + Sync + 'static,
 ) -> Result<(), ConfigError> {
-    add::<Action>(game, ACTION, Added { schema, code: Box::new(run) })
+    let code: Box<Action> =
+        Box::new(move |tick, fields, units| run(tick, fields, units.unwrap_or_default()));
+    add(game, ACTION, Added { schema, code })
 }
 
 /// [`add_trigger_function`] for a type that is known only at run time. Its bytes are aligned.
@@ -169,7 +214,7 @@ pub(super) fn call_action(
     tick: &mut Tick<'_>,
     key: Key,
     fill: impl FnOnce(&mut [u8]),
-    units: &[Entity],
+    units: Option<&[Entity]>,
 ) {
     if let Some(action) = Added::<Action>::find(tick, key) {
         action.with_fields(fill, |fields| (action.code)(tick, fields, units));

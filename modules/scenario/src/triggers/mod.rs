@@ -29,8 +29,9 @@ pub(crate) use self::check::Checker;
 pub(crate) use self::expectation::{Claim, one_line};
 pub use self::expectation::{Expectation, When};
 pub use self::extensions::{
-    MemberValue, add_trigger_action, add_trigger_action_bytes, add_trigger_function,
-    add_trigger_function_bytes, add_trigger_member,
+    MemberValue, add_trigger_action, add_trigger_action_bytes,
+    add_trigger_action_with_optional_group, add_trigger_function, add_trigger_function_bytes,
+    add_trigger_member, check_trigger_number, require_trigger_group,
 };
 use self::program::Program;
 pub use self::report::{TriggerReport, TriggerStatus, trigger_messages};

@@ -99,6 +99,7 @@ impl Performer<'_, '_> {
             }
             Action::Game { call, arguments, units } => {
                 let arguments = self.machine.values(self.tick, arguments)?;
+                let has_group = units.is_some();
                 let units: Group = self.maybe(units)?.unwrap_or_default();
                 self.machine.spend(GAME_CALL_STEPS + units.len() * STEPS_PER_ORDERED_UNIT)?;
                 let alive = units.iter().copied().filter(|&unit| self.tick.is_alive(unit));
@@ -107,7 +108,7 @@ impl Performer<'_, '_> {
                     self.tick,
                     call.key,
                     |it| call.fill(&arguments, it),
-                    &alive,
+                    has_group.then_some(&alive),
                 );
             }
         }

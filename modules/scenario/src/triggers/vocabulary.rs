@@ -228,11 +228,17 @@ impl Vocabulary {
         extensions::schemas(game, FUNCTION)
     }
 
-    /// Carries out one of the game's [actions](Self::actions) on living units in entity order.
+    /// Whether an action must be called on a group.
+    pub fn requires_group(game: &Definition, id: &str) -> bool {
+        extensions::requires_group(game, id)
+    }
+
+    /// Carries out one of the game's [actions](Self::actions) on living units in entity order, if
+    /// the call names any group.
     ///
     /// # Panics
     /// If `fields` are not of the action's size.
-    pub fn call_action(tick: &mut Tick<'_>, id: &str, fields: &[u8], units: &[Entity]) {
+    pub fn call_action(tick: &mut Tick<'_>, id: &str, fields: &[u8], units: Option<&[Entity]>) {
         let key = extensions::key(ACTION, id);
         extensions::call_action(tick, key, |all| all.copy_from_slice(fields), units);
     }

@@ -69,12 +69,14 @@ pub(super) const OPERATIONS: &[Operation] = &[
     writes("command", 4, command),
     writes("call", 3, |host, [id, fields, units, _]| {
         let schema = added("action", id, || Vocabulary::actions(host.game))?;
-        let (fields, units) = (
-            filled(host, schema, schema.default_value(), fields)?,
-            pay_for_living(host, units, 20)?,
-        );
+        let fields = filled(host, schema, schema.default_value(), fields)?;
+        let living = pay_for_living(host, units, 20)?;
         host.spend(50 * STEP)?;
-        Vocabulary::call_action(host.tick, schema.id(), &fields, &units);
+        let group = (!matches!(units, Value::Null)).then_some(&living[..]);
+        if group.is_none() && Vocabulary::requires_group(host.game, schema.id()) {
+            return Err(format!("`{}` acts on units; pass them last", schema.id()).into());
+        }
+        Vocabulary::call_action(host.tick, schema.id(), &fields, group);
         give(())
     }),
     reads("evaluate", 2, |host, [id, fields, ..]| {

@@ -6,7 +6,7 @@ use samestep_core::{Entity, Kind};
 use samestep_scenario::{OrderTarget, TriggerOrder, Vocabulary};
 
 use super::arguments::name;
-use super::{Answer, Arguments, Host, Operation, Outcome, give, reads, unknown, writes};
+use super::{Answer, Arguments, Host, Operation, Outcome, give, reads, writes};
 use crate::limits::STEP;
 use crate::regions::{contains, position};
 use crate::wire::Value;
@@ -139,8 +139,10 @@ fn order(host: &mut Host<'_, '_>, [units, verb, target, queued]: Arguments<'_>) 
     let (module, verb) = (host.units()?, name(verb)?);
     let verbs = module.order_verbs(host.game)?;
     let place = verbs.iter().position(|(known, _)| *known == verb);
-    let place =
-        place.ok_or_else(|| unknown("order", verb, verbs.iter().map(|(known, _)| *known)))?;
+    let place = place.ok_or_else(|| {
+        let known = Vec::from_iter(verbs.iter().map(|(known, _)| *known)).join(", ");
+        format!("`{verb}` is not one of {known}; for other orders, call `rts.order`")
+    })?;
     let (point, unit) = match verbs[place].1 {
         OrderTarget::Point => (host.point(target)?, Entity::NULL),
         OrderTarget::Unit => (Vector2::ZERO, target.entity()?),

@@ -191,7 +191,8 @@ fn mistakes_are_told_in_the_authors_words() {
     let script = r#"ss.onStart(async () => {
         const late = () => { if (ss.tick > 1) throw new Error("late"); };
         const mistakes = [() => ss.wait(-1), () => ss.every(0, late), () => ss.until(async () => false),
-            () => ss.order(undefined, "stop"), () => ss.until(late)];
+            () => ss.order(undefined, "stop"), () => ss.nextDeath({ unit: undefined }),
+            () => ss.count({ owner: null }), () => ss.call("rts.order", {}), () => ss.until(late)];
         for (const mistake of mistakes) try { await mistake(); } catch (error) { console.log(error.message); }
     });"#;
     let expected = [
@@ -199,6 +200,9 @@ fn mistakes_are_told_in_the_authors_words() {
         "every: expected at least one tick, not 0",
         "until: the condition cannot be async",
         "order: expected a unit or a list, not undefined",
+        "nextDeath: the filter's `unit` is undefined",
+        "count: the filter's `owner` is null",
+        "call: `rts.order` acts on units; pass them last",
         "late",
     ];
     assert_eq!(play(&mut start(script), 5), expected);

@@ -3,7 +3,7 @@
 use samestep_core::config::suggestion;
 
 use super::{Checker, unknown};
-use crate::triggers::extensions::ACTION;
+use crate::triggers::extensions::{ACTION, requires_group};
 use crate::triggers::program::{Action, Expression, Sequence};
 use crate::triggers::syntax::{Checked, Tree};
 use crate::triggers::value::Type;
@@ -64,6 +64,10 @@ impl Checker<'_> {
                 Action::If(branches.collect::<Checked<_>>()?)
             }
             ("call", [call, units @ ..]) => {
+                let (id, _) = call.call();
+                if units.is_empty() && requires_group(self.game, id) {
+                    return call.refuse(format!("`{id}` acts on units; add `on UNITS` after it"));
+                }
                 let (call, arguments) = self.game_call(ACTION, call)?;
                 Action::Game { call, arguments, units: self.maybe(units.first(), Type::GROUP)? }
             }

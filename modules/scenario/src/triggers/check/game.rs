@@ -12,7 +12,7 @@ use crate::text::Fault;
 use crate::triggers::extensions::{self, ACTION, FUNCTION};
 use crate::triggers::fields::{Field, saturated};
 use crate::triggers::program::{Expression, GameCall, Operation, Source};
-use crate::triggers::syntax::{Checked, Tree};
+use crate::triggers::syntax::{Checked, Label, Tree};
 use crate::triggers::value::{Text, Type};
 
 pub(super) fn added(game: &Definition) -> BTreeMap<(&str, &str), Arc<config::Type>> {
@@ -145,6 +145,11 @@ impl<'a> Checker<'a> {
             }
             if let Ok(text) = value.text() {
                 field.admit(text).or_else(|cause| value.refuse(cause))?;
+            }
+            if let Label::Number(number) = value.label
+                && let Some(check) = extensions::number_check(self.game, id, name.name()?)
+            {
+                check(self.setup, number).or_else(|cause| value.refuse(cause))?;
             }
             arguments.push(self.typed(value, field.ty())?);
             fields.push(field);

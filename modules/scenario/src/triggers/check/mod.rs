@@ -89,6 +89,7 @@ pub(super) fn declared_region(declaration: &Tree) -> Checked<(&Tree, Region)> {
 
 pub(crate) struct Checker<'a> {
     game: &'a Definition,
+    setup: &'a Setup,
     players: usize,
     units: Option<&'a dyn Units>,
     /// The edges of the map.
@@ -113,12 +114,13 @@ pub(crate) struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     /// Checks a whole program. Expectations can then be checked against what it declares.
-    pub(crate) fn new(program: &'a Tree, game: &'a Definition, setup: &Setup) -> Checked<Self> {
+    pub(crate) fn new(program: &'a Tree, game: &'a Definition, setup: &'a Setup) -> Checked<Self> {
         let mut builtins = BTreeMap::<_, Vec<_>>::new();
         builtins::all().for_each(|builtin| builtins.entry(builtin.name).or_default().push(builtin));
         let units = units::units_of(game);
         let mut checker = Self {
             game,
+            setup,
             players: setup.seats().len(),
             outline: Outline::of(program)?,
             builtins,
