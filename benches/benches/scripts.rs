@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cpu_time::ThreadTime;
-use samestep_benches::{Target, is_chosen, race, report_goal};
+use samestep_benches::{Target, is_chosen, race, report_goal, snapshot_all_changed};
 use samestep_core::math::Vector2;
 use samestep_core::{Builder, Setup, Simulation, fx};
 use samestep_javascript::{NO_ENGINE, QUICKJS_SOURCE, Sources};
@@ -130,7 +130,7 @@ fn restore() {
     let size: usize = simulation.save().unwrap().sections().map(|section| section.bytes).sum();
     assert!(size >= 1_000_000, "{size}");
     let (source, mut copy, kept) =
-        (vec![1_u8; size], vec![2_u8; size], simulation.snapshot().unwrap());
+        (vec![1_u8; size], vec![2_u8; size], snapshot_all_changed(&mut simulation));
     let [mut rolled, mut straight] = [(); 2].map(|()| Simulation::from_snapshot(&kept));
     // Each runs twice a turn, so that all find the caches as their own work leaves them.
     let [memcpy, restore, rollback, tick] = race(

@@ -5,10 +5,11 @@ use std::fs::{self, File};
 use std::hint::black_box;
 use std::path::Path;
 
-use samestep_benches::{Target, race, report_goal, seconds};
-use samestep_core::math::{Fixed, Transform, Vector, Vector2};
+use samestep_benches::{Target, is_chosen, race, report_goal, seconds, snapshot_all_changed};
+use samestep_core::math::{Fixed, Random, Transform, Vector, Vector2};
 use samestep_core::{
-    Builder, Entity, Player, Recorder, ReplayHeader, SavedSnapshot, Setup, Simulation, fx, record,
+    Builder, Entity, Player, Recorder, ReplayHeader, SavedSnapshot, Setup, Simulation, Tick, fx,
+    record,
 };
 use samestep_rts::{Order, StartingUnits, UnitType};
 
@@ -32,26 +33,28 @@ struct Workload {
     order: fn(&mut Simulation, &[Entity]),
 }
 
-/// About the cheapest tick there is, which is the hardest case for recording. Every tenth entity
-/// has a list.
+/// Every tenth has a list.
+fn spawn_drifters(tick: &mut Tick<'_>, count: u32) {
+    for number in 0..count {
+        let [x, y, u, v] = [(); 4].map(|()| tick.random().fixed_range(fx!(-9), fx!(9)));
+        let unit = tick.spawn(ONE);
+        tick.add(unit, Transform::at(Vector::new(x, y, Fixed::ZERO)));
+        tick.add(unit, Velocity { value: Vector::new(u, v, Fixed::ZERO) });
+        tick.add(unit, Health { points: 100, armour: 2 });
+        for _ in 0..if number % 10 == 0 { 4 } else { 0 } {
+            tick.list_mut(unit).unwrap().push(Waypoint { at: Vector2::new(x, v) });
+        }
+    }
+}
+
+/// About the cheapest tick there is, which is the hardest case for recording.
 const DRIFT: Workload = Workload {
     name: "drift",
     start: |count| {
         let mut game = Builder::new();
         game.component::<Health>();
         game.list::<Waypoint>();
-        game.start_system("bench.spawn", move |tick| {
-            for number in 0..count {
-                let [x, y, u, v] = [(); 4].map(|()| tick.random().fixed_range(fx!(-9), fx!(9)));
-                let unit = tick.spawn(ONE);
-                tick.add(unit, Transform::at(Vector::new(x, y, Fixed::ZERO)));
-                tick.add(unit, Velocity { value: Vector::new(u, v, Fixed::ZERO) });
-                tick.add(unit, Health { points: 100, armour: 2 });
-                for _ in 0..if number % 10 == 0 { 4 } else { 0 } {
-                    tick.list_mut(unit).unwrap().push(Waypoint { at: Vector2::new(x, v) });
-                }
-            }
-        });
+        game.start_system("bench.spawn", move |tick| spawn_drifters(tick, count));
         game.on_command::<Push>(|tick, push| {
             for &unit in push.entities() {
                 tick.get_mut::<Velocity>(unit).unwrap().value += push.impulse;
@@ -103,7 +106,7 @@ fn copying(name: &str, mut simulation: Simulation) {
     let size =
         saved.entity_count() * 5 + saved.sections().map(|section| section.bytes).sum::<usize>();
     let (source, mut copy) = (vec![1_u8; size], vec![2_u8; size]);
-    let (mut taken, kept) = (simulation.snapshot().unwrap(), simulation.snapshot().unwrap());
+    let (mut taken, kept) = (simulation.snapshot().unwrap(), snapshot_all_changed(&mut simulation));
     let simulation = RefCell::new(simulation);
     // Each runs twice a turn, so that all three find the caches as their own work leaves them.
     let [memcpy, snapshot, restore] = race(
@@ -139,6 +142,64 @@ fn copying(name: &str, mut simulation: Simulation) {
     labels.iter().zip(times).for_each(|(label, time)| println!("  {label}: {:.3} ms", time * 1e3));
     report_goal(&format!("snapshot_{name}"), snapshot / memcpy, Target::AtMost(2.0));
     report_goal(&format!("restore_{name}"), restore / memcpy, Target::AtMost(2.0));
+}
+
+/// 100,000 entities, of which a command moves those that it names.
+fn still_world() -> Simulation {
+    let mut game = Builder::new();
+    game.component::<Health>();
+    game.component::<Velocity>();
+    game.list::<Waypoint>();
+    game.start_system("bench.spawn", |tick| spawn_drifters(tick, 100_000));
+    game.on_command::<Push>(|tick, push| {
+        for &unit in push.entities() {
+            tick.get_mut::<Transform>(unit).unwrap().position += push.impulse;
+            tick.get_mut::<Velocity>(unit).unwrap().value = push.impulse;
+            tick.get_mut::<Health>(unit).unwrap().points -= 1;
+            if let Some(next) = tick.list_mut::<Waypoint>(unit).unwrap().first_mut() {
+                next.at += push.impulse.xy();
+            }
+        }
+    });
+    Simulation::new(&game.freeze().unwrap(), Setup::new(7, 1)).unwrap()
+}
+
+/// The mean time of a snapshot after one tick and a restore after the next. Each tick changes the
+/// entities that `choose` gives.
+fn rollback_seconds(mut choose: impl FnMut(&[Entity]) -> Vec<Entity>) -> f64 {
+    const ROUNDS: u32 = 128;
+    let mut world = still_world();
+    let (all, mut snapshot) = (entities(&world), world.snapshot().unwrap());
+    let mut step = |world: &mut Simulation| {
+        for part in choose(&all).chunks(10_000) {
+            (DRIFT.order)(world, part);
+        }
+        world.step().unwrap();
+    };
+    let mut round = |_| {
+        step(&mut world);
+        let taking = seconds(|| world.snapshot_into(&mut snapshot).unwrap());
+        step(&mut world);
+        taking + seconds(|| world.restore(&snapshot).unwrap())
+    };
+    let runs = [(); 3].map(|()| (0..ROUNDS).map(&mut round).sum::<f64>() / f64::from(ROUNDS));
+    runs.into_iter().fold(f64::INFINITY, f64::min)
+}
+
+/// A hundredth of the entities change, scattered among the rest: always the same, or others each tick.
+fn copying_few_changes() {
+    let mut dice = Random::derive(7, &[]);
+    let mut hundredth = |all: &[Entity]| -> Vec<Entity> {
+        all.iter().copied().filter(|_| dice.below(100) == 0).collect()
+    };
+    let whole = rollback_seconds(<[Entity]>::to_vec);
+    let chosen = hundredth(&entities(&still_world()));
+    let (same, others) = (rollback_seconds(|_| chosen.clone()), rollback_seconds(hundredth));
+    println!("a snapshot and a restore when all has changed: {:.3} ms", whole * 1e3);
+    for (name, time) in [("same", same), ("others", others)] {
+        println!("  when 1% has, {name} each tick: {:.3} ms", time * 1e3);
+        report_goal(&format!("snapshot_few_changes_{name}"), time / whole, Target::AtMost(0.2));
+    }
 }
 
 /// The time spent stepping, hashing and recording to a file, tick by tick.
@@ -186,11 +247,13 @@ fn recording(name: &str, workload: &Workload, count: u32) {
 }
 
 fn main() {
-    let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    if is_chosen("few_changes") {
+        copying_few_changes();
+    }
     for workload in [DRIFT, MARCH] {
         for count in [10_000, 100_000] {
             let name = format!("{}_{count}", workload.name);
-            if name.contains(&filter) {
+            if is_chosen(&name) {
                 copying(&name, (workload.start)(count));
                 recording(&name, &workload, count);
             }

@@ -7,6 +7,8 @@ pub mod maps;
 
 use std::time::Instant;
 
+use samestep_core::{Simulation, Snapshot};
+
 /// The bound that a measured figure must keep.
 #[derive(Clone, Copy)]
 pub enum Target {
@@ -29,6 +31,13 @@ pub fn report_goal(name: &str, measured: f64, target: Target) {
 pub fn is_chosen(name: &str) -> bool {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     filter.is_none_or(|filter| name.contains(&filter))
+}
+
+/// A snapshot after which no copy can skip a row until the next step, as if all had changed.
+pub fn snapshot_all_changed(simulation: &mut Simulation) -> Snapshot {
+    let snapshot = simulation.save().unwrap().load(simulation.definition()).unwrap().snapshot;
+    simulation.restore(&snapshot).unwrap();
+    snapshot
 }
 
 /// How long one call of `work` takes, in seconds.

@@ -9,7 +9,7 @@ use std::hint::black_box;
 
 use cpu_time::ThreadTime;
 use rapier3d::prelude::PhysicsWorld;
-use samestep_benches::{Target, is_chosen, report_goal};
+use samestep_benches::{Target, is_chosen, report_goal, snapshot_all_changed};
 use samestep_core::Simulation;
 use samestep_physics::{Collider, is_asleep};
 
@@ -48,7 +48,7 @@ fn steps(scene: &Scene) {
     report_goal(&format!("bodies_step_{name}"), our[0] / their[0], Target::AtMost(1.5));
     report_goal(&format!("bodies_excess_fault_{name}"), our[1] - their[1], Target::AtMost(0.0));
 
-    let (mut snapshot, format) = (ours.snapshot().unwrap(), bincode::config::legacy());
+    let (mut snapshot, format) = (snapshot_all_changed(&mut ours), bincode::config::legacy());
     let our = milliseconds(20, || {
         ours.snapshot_into(&mut snapshot).unwrap();
         ours.restore(black_box(&snapshot)).unwrap();

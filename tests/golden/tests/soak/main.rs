@@ -68,8 +68,7 @@ impl Outcome {
 fn soak(ticks: u32, more: fn(&mut Builder)) -> Result<Outcome, u32> {
     let [mut serial, mut parallel] = [more; 2].map(war::start);
     parallel.set_threads(2);
-    let (pool, (uses_pool, unseen_bytes, split_runs)) =
-        (parallel.jobs(), <_>::default());
+    let (pool, (uses_pool, unseen_bytes, split_runs)) = (parallel.jobs(), <_>::default());
     let jobs = Arc::new(CountedJobs { pool, uses_pool, unseen_bytes, split_runs });
     parallel.set_jobs(jobs.clone());
     parallel.set_job_size(Some(16));
@@ -119,7 +118,11 @@ fn an_endless_war_stays_in_step_on_a_flat_heap() {
     let Annals { births, deaths, buildings, collapses } = outcome.annals;
     assert!(births.min(deaths) > ticks / 20 && buildings.min(collapses) > ticks / 2000);
     assert!(outcome.split_runs > u64::from(ticks) && outcome.frame_events > ticks as usize);
-    assert!(outcome.late_growth() <= ALLOWED_GROWTH_BYTES, "the heap grew: {:?}", outcome.heap_bytes);
+    assert!(
+        outcome.late_growth() <= ALLOWED_GROWTH_BYTES,
+        "the heap grew: {:?}",
+        outcome.heap_bytes
+    );
 }
 
 /// Keeps something for each entity that it has ever seen.

@@ -31,7 +31,6 @@ record! {
 /// Enough rifles in each for a flow field.
 const ARMY: usize = 30;
 
-
 fn define(game: &mut Builder) {
     samestep_rts::install(game);
     samestep_physics::install(game);
