@@ -51,7 +51,9 @@ fn mark_all(marks: &mut Vec<Mark>, tick: &Tick<'_>) {
     let parts = chunks()
         .map(|chunk| (rest.split_off_mut(..chunk.indices().len()).unwrap_or_default(), chunk));
     for_each_part(tick.jobs(), parts, |(marks, chunk)| {
-        marks.fill(Mark::default());
+        if chunk.count() < marks.len() {
+            marks.fill(Mark::default());
+        }
         let first = chunk.indices().start;
         chunk.for_each(|entity, (at, hitbox, _)| {
             look_ahead(at);

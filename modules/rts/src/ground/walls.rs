@@ -36,7 +36,7 @@ impl Ground {
     }
 
     /// Whether no wall is within `reach` along either axis. It may say no a metre too early.
-    #[inline]
+    #[inline(always)]
     fn is_open_around(&self, point: Vector2, reach: i64) -> bool {
         let [x, y] = self.cell_at(point);
         if reach > METRE || x as u32 >= self.width as u32 || y as u32 >= self.height as u32 {

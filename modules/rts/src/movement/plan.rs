@@ -68,7 +68,6 @@ struct Request {
 #[derive(Clone, Copy, Default)]
 struct Finding {
     unit: Entity,
-    flow: u16,
     need: Option<Need>,
     bumps: bool,
 }
@@ -154,32 +153,26 @@ impl Planner {
                 (way.stamp != navigation.stamp(way.walker())).then_some(Need::Review)
             };
             let bumps = is_checked && bump(way, view, unit, navigation).is_some();
-            (way.flow != 0 || need.is_some() || bumps).then_some(Finding {
-                unit,
-                flow: way.flow,
-                need,
-                bumps,
-            })
+            (need.is_some() || bumps).then_some(Finding { unit, need, bumps })
         };
-        sift(
-            tick.jobs(),
-            tick.chunks::<&Way>(),
-            find,
-            |Finding { unit, flow, need, bumps: does }| {
-                if let Some(users) = users.get_mut(usize::from(flow).wrapping_sub(1)) {
+        sift(tick.jobs(), tick.chunks::<&Way>(), find, |Finding { unit, need, bumps: does }| {
+            if let Some(need) = need {
+                let player = view.owner(unit).0;
+                let wait = unit.index().wrapping_sub(turns[usize::from(player)]);
+                requests.push(Request { player, need, wait, unit });
+            }
+            if does {
+                let patch = view.get(unit).and_then(|way| bump(way, view, unit, navigation));
+                bumps.extend(patch.map(|patch| (unit, patch)));
+            }
+        });
+        for chunk in tick.chunks::<&Way>() {
+            chunk.for_each(|_, way| {
+                if let Some(users) = users.get_mut(usize::from(way.flow).wrapping_sub(1)) {
                     *users += 1;
                 }
-                if let Some(need) = need {
-                    let player = view.owner(unit).0;
-                    let wait = unit.index().wrapping_sub(turns[usize::from(player)]);
-                    requests.push(Request { player, need, wait, unit });
-                }
-                if does {
-                    let patch = view.get(unit).and_then(|way| bump(way, view, unit, navigation));
-                    bumps.extend(patch.map(|patch| (unit, patch)));
-                }
-            },
-        );
+            });
+        }
         requests.sort_unstable();
     }
 

@@ -2,6 +2,8 @@
 //!
 //! Lengths are in 2^-16 m. No answer depends on the order in which bodies were added.
 
+use std::cell::LazyCell;
+
 use samestep_core::Entity;
 
 use crate::crowd::Layer;
@@ -108,12 +110,13 @@ pub(super) struct Standing {
     gatherings: Vec<i64>,
 }
 
-#[inline]
-fn cells(low: [i32; 2], high: [i32; 2], margin: i32) -> impl Iterator<Item = usize> {
-    let [columns, rows] = [0, 1]
+/// Whether `test` holds for any cell within `margin` of a box.
+#[inline(always)]
+fn any_cell([low, high]: [[i32; 2]; 2], margin: i32, mut test: impl FnMut(usize) -> bool) -> bool {
+    let [columns, mut rows] = [0, 1]
         .map(|axis| (low[axis] - margin) >> CELL_BITS..((high[axis] + margin) >> CELL_BITS) + 1);
     let wrap = |cell: i32| cell as usize % SIDE;
-    rows.flat_map(move |y| columns.clone().map(move |x| wrap(y) * SIDE + wrap(x)))
+    rows.any(|y| columns.clone().any(|x| test(wrap(y) * SIDE + wrap(x))))
 }
 
 impl Standing {
@@ -140,13 +143,14 @@ impl Standing {
 
     pub(super) fn add(&mut self, body: Body) {
         self.gatherings[body.gathering_slot()] += i64::from(body.radius).pow(2);
-        for cell in cells(body.at, body.at, (body.radius - OVERHANG).max(0)) {
+        any_cell([body.at; 2], (body.radius - OVERHANG).max(0), |cell| {
             let next = std::mem::replace(&mut self.firsts[cell], self.bodies.len() as u32);
             self.bodies.push((body, next));
             if next == END {
                 self.used_cells.push(cell as u16);
             }
-        }
+            false
+        });
     }
 
     /// Whether `test` holds for any body within `margin` of a box. It may be given others too, and
@@ -154,11 +158,11 @@ impl Standing {
     #[inline]
     pub(super) fn any(
         &self,
-        [low, high]: [[i32; 2]; 2],
+        corners: [[i32; 2]; 2],
         margin: i32,
         mut test: impl FnMut(&Body) -> bool,
     ) -> bool {
-        cells(low, high, margin + OVERHANG).any(|cell| {
+        any_cell(corners, margin + OVERHANG, |cell| {
             let mut index = self.firsts[cell];
             while let Some((body, next)) = self.bodies.get(index as usize) {
                 if test(body) {
@@ -173,14 +177,14 @@ impl Standing {
     /// Whether `mover` would run into a hindrance of at least `least` on its way to `to`.
     pub(super) fn is_in_way(&self, mover: &Body, to: [i32; 2], least: Hindrance) -> bool {
         let way = minus(to, mover.at);
-        let length = dot(way, way).isqrt().max(1);
+        let length = LazyCell::new(|| dot(way, way).isqrt().max(1));
         let corners =
             [i32::min, i32::max].map(|end| [0, 1].map(|axis| end(mover.at[axis], to[axis])));
         self.any(corners, mover.radius, |body| {
             let offset = minus(body.at, mover.at);
             dot(offset, way) > 0 && body.hindrance_to(mover) >= least && {
-                let along = dot(offset, way) / length;
-                let squared = dot(offset, offset) - along.pow(2) + (along - length).max(0).pow(2);
+                let along = dot(offset, way) / *length;
+                let squared = dot(offset, offset) - along.pow(2) + (along - *length).max(0).pow(2);
                 squared < body.contact_squared(mover, 90)
             }
         })

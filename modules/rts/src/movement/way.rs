@@ -203,7 +203,7 @@ impl Way {
         at
     }
 
-    #[inline]
+    #[inline(always)]
     fn field_direction(&self, at: Vector2, paths: &Paths) -> Option<([i32; 2], bool)> {
         paths.field?.direction(paths.ground?.layer(self.size).node_at(at))
     }

@@ -130,6 +130,7 @@ impl Navigation {
         Walker { class: found.map_or(0, |found| self.numbers[found].1), player: owner.0 }
     }
 
+    #[inline]
     pub(crate) fn flies(&self, walker: Walker) -> bool {
         self.classes.get(usize::from(walker.class)).is_some_and(|class| class.flies)
     }

@@ -102,10 +102,12 @@ impl Eyes {
 
     /// Gives `note` the old and the new form of each eye that may have changed, until it says to stop.
     pub(super) fn compare(&self, mut note: impl FnMut(Eye) -> bool) {
-        let pairs = self.before.iter().zip(&self.now);
-        let changed = pairs.filter(|(old, new)| old != new || new.kind == Kind::Outlying);
-        let eyes = changed.flat_map(|(&old, &new)| [old, new]);
-        _ = eyes.filter(|eye| eye.kind != Kind::Blind).all(&mut note);
+        let mut goes_on = |eye: Eye| eye.kind == Kind::Blind || note(eye);
+        for (&old, &new) in self.before.iter().zip(&self.now) {
+            if (old != new || new.kind == Kind::Outlying) && !(goes_on(old) && goes_on(new)) {
+                return;
+            }
+        }
     }
 }
 

@@ -229,7 +229,7 @@ impl Team {
         Self { stamps, beams: Beams::new(), outskirts, stale, has_led: false }
     }
 
-    #[inline]
+    #[inline(always)]
     fn stamps(&mut self, radius: usize) -> &mut Stamps {
         if self.stamps.len() <= radius {
             self.stamps.resize_with(radius + 1, || None);
