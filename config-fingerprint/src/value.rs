@@ -72,6 +72,9 @@ impl Type {
                     field.ty.write(&id, value, &mut bytes[at + field.offset..])
                 })
             }
+            (Self::Array(_, count), Value::List(_)) => {
+                refuse(format!("at most {count} can be given"))
+            }
             (Self::Struct(_) | Self::Array(..), _) => refuse(format!("expected `{self}`")),
             (scalar, Value::Text(text)) => {
                 let number =
