@@ -218,12 +218,12 @@ def sizes(trial: Trial) -> None:
         ("size_hello", hello, 2, True),
         ("size_hello_quic", hello | quic, 4, True),
         ("size_scenario_player", called_by("play.cpp"), 2, False),
-        ("size_every_function", everything - quic, 2, False),
-        ("size_every_function_quic", everything, 4, False),
     ]:
         added = (size(names) - empty) / 1e6
         print(f"goal {name} {added:.2f} {limit} {'met' if added < limit else 'short'}")
         expect(added < limit or not is_required, "the runtime is too large")
+    for name, names in [("every function but QUIC's", everything - quic), ("all", everything)]:
+        print(f"{name}: {(size(names) - empty) / 1e6:.2f} MB")
 
 
 def pkg_config(trial: Trial) -> None:

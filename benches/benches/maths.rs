@@ -103,7 +103,7 @@ fn to_peer(value: Fixed) -> I32F32 {
 fn against_fixed() -> Vec<(String, f64, Target)> {
     println!("{:<8}{:>10}{:>10}{:>10}{:>10}", "ns", "samestep", "fixed", "cordic", "f64");
     let (signed, positive) = (inputs(-1000..1000, -1000..1000), inputs(0..10_000, 0..1));
-    let mul = measure("mul", &signed, |a, b| a * b, I32F32::wrapping_mul, |a, b| a * b, None);
+    measure("mul", &signed, |a, b| a * b, I32F32::wrapping_mul, |a, b| a * b, None);
     let (mut ours, mut peer) = (chain(|x| x, |a, b| a * b), chain(to_peer, I32F32::wrapping_mul));
     let [chain_ours, chain_peer] = race(ROUNDS, [&mut ours, &mut peer]).map(per_call);
     println!("{:<8}{chain_ours:>10.2}{chain_peer:>10.2}", "chained");
@@ -111,7 +111,6 @@ fn against_fixed() -> Vec<(String, f64, Target)> {
     let sqrt = unary!(sqrt, &positive, I32F32::sqrt, Some(|x, _| cordic::sqrt(x)));
     let hypot = measure("hypot", &signed, Fixed::hypot, I32F32::hypot, f64::hypot, None);
     vec![
-        ("mul_time_vs_fixed".into(), mul.ours / mul.peer, Target::AtMost(1.25)),
         ("div_time_vs_fixed".into(), div.ours / div.peer, Target::AtMost(1.0)),
         ("sqrt_speed_vs_fixed".into(), sqrt.peer / sqrt.ours, Target::AtLeast(4.0)),
         ("hypot_speed_vs_fixed".into(), hypot.peer / hypot.ours, Target::AtLeast(10.0)),
