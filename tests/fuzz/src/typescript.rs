@@ -13,7 +13,7 @@ const TYPESCRIPT: u8 = 0;
 const JAVASCRIPT: u8 = 1;
 const EDITED: u8 = 2;
 
-const TYPES: &str = include_str!("../seeds/types.ts");
+const TYPES: &str = include_str!("../seeds/typescript.txt");
 const WAVES: &str = include_str!("../../../examples/mission/waves.ts");
 
 static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| edits::words([TYPES]));
