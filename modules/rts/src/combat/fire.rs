@@ -13,12 +13,13 @@ use super::mounts::{Armament, ExtraWeapons, Gun, TurretAngles, WindUp};
 use super::planning::{self, Plans};
 use super::shots::{Battlefield, Quarry};
 use super::targets::Targets;
-use crate::buildings::Gate;
+use crate::buildings::{Gate, LastSeen};
 use crate::limits::{MAX_COOLDOWN, MAX_RANGE};
 use crate::movement::{self, Destination, Mover};
 use crate::navigation::Navigation;
 use crate::prefetch::look_ahead;
 use crate::units::{Mobility, Stunned, Unit};
+use crate::vision;
 use crate::weapon::{Turret, Weapon};
 
 /// The last of the systems in which weapons shoot.
@@ -54,11 +55,13 @@ pub(super) fn install(game: &mut Builder) {
     super::component::<Turret>(game, Audience::Seen);
     super::component::<TurretAngles>(game, Audience::Seen);
     let has_movement = game.has_module(movement::MODULE);
+    let has_vision = game.has_module(vision::MODULE);
     let system = |id: &str, earlier: &str| {
         let system = System::new(id).after(earlier).without::<Stunned>().looks_up::<Unit>();
         let system = system.looks_up::<Health>().looks_up::<Hitbox>().looks_up::<Armoured>();
         let system = system.looks_up::<Mobility>().looks_up::<WindUp>().looks_up::<GroundTarget>();
         let system = system.looks_up::<Weapon>().looks_up::<Gate>();
+        let system = if has_vision { system.looks_up::<LastSeen>() } else { system };
         if has_movement { system.looks_up::<Mover>().looks_up::<Destination>() } else { system }
     };
     let extras = system(EXTRAS_SYSTEM, planning::SYSTEM).looks_up::<Turret>();

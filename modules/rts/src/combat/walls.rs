@@ -4,7 +4,7 @@ use samestep_core::Entity;
 
 use super::choice::Chooser;
 use super::marks::{Building, Mark, narrow_point};
-use crate::buildings::Gate;
+use crate::buildings::{Gate, remembered};
 use crate::movement;
 use crate::weapon::Weapon;
 
@@ -35,9 +35,10 @@ impl Chooser<'_> {
             && self.is_wall(building)
     }
 
-    /// Whether it is slender, or touches a building of its own size that the unit's player sees.
+    /// Whether it is slender, or touches a building of its own size that the unit's player knows of.
     fn is_wall(&self, building: &Building) -> bool {
         let ([thickness, length], [low, high]) = (building.sides(), building.corners);
+        let owner = self.hunter.shooter.owner;
         let mut is_wall = length / SLENDER >= thickness;
         let continues = |mark: &Mark| {
             let other = mark.building().map(|number| &self.targets.buildings[number]);
@@ -45,7 +46,8 @@ impl Chooser<'_> {
                 other.entity != building.entity
                     && other.sides() == [thickness, length]
                     && building.distance_to(other.corners) == 0
-                    && mark.is_seen_by(self.hunter.shooter.owner)
+                    && (mark.is_seen_by(owner)
+                        || remembered(self.view, owner, other.entity).is_some())
             })
         };
         if !is_wall {

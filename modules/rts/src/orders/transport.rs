@@ -108,7 +108,12 @@ pub(super) fn enter(tick: &mut Tick<'_>, unit: Entity, task: Task, order: &Order
         let grounds = [unit, transport].map(|it| navigation.ground(navigation.walker(view, it)));
         !is_walled_off(grounds, &other, own.centre)
     };
-    if is_stuck && gap <= GANGWAY && has_gangway(tick) {
+    // Its way ends short of the transport, as at a shore, and it need not queue for that very spot.
+    let is_at_shore = movement::destination(tick, unit).is_some_and(|end| {
+        end.is_within(own.centre, GANGWAY / 2)
+            && !other.nearest(end).is_within(end, own.radius + DOORSTEP)
+    });
+    if (is_stuck || is_at_shore) && gap <= GANGWAY && has_gangway(tick) {
         return board(tick, unit, transport);
     }
     let looks = movement::destination(tick, unit).is_none()
@@ -158,7 +163,10 @@ fn is_offshore(
 /// Whether something that stops both a unit and its transport lies between that and `point`.
 fn is_walled_off(grounds: [Option<&Ground>; 2], transport: &Outline, point: Vector2) -> bool {
     let door = transport.nearest(point).move_towards(point, fx!(0.2));
-    let mut steps = (0..=8).map(|step| point.lerp(door, Fixed::from_ratio(step, 8)));
+    let steps = (0..=8).map(|step| point.lerp(door, Fixed::from_ratio(step, 8)));
+    // Neither fits on the very line of a shore, so each step stands for the middle of its cell.
+    let mut steps =
+        steps.map(|at| Vector2::new(at.x.floor() + Fixed::HALF, at.y.floor() + Fixed::HALF));
     steps.any(|at| grounds.iter().all(|ground| ground.is_some_and(|it| !it.fits(at, fx!(0.1)))))
 }
 

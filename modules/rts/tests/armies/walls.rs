@@ -35,6 +35,22 @@ fn an_attack_move_goes_through_its_breach_and_leaves_the_rest_of_the_wall() {
 }
 
 #[test]
+fn a_wall_at_the_edge_of_sight_does_not_lure_a_unit_back() {
+    let map = draw(64, 48, |_, _| false);
+    for sight in 7..=12 {
+        let spear = format!(
+            "[units.spear]\nradius = 0.4\nspeed = 3.5\nsight = {sight}\n\
+             weapon = {{ range = 0.5, damage = 10 }}\n"
+        );
+        let parts = [&*spear, &wall(2, 1, 4), &army(1, "spear", 1, [32, 22])];
+        let mut field = Field::new(&parts, Some(&map), 20);
+        let units = field.units(1);
+        field.order(&units, Order::attack_move(point(32, 3)));
+        field.play_until(10, |field| field.position(units[0]).y < fx!(4));
+    }
+}
+
+#[test]
 fn an_attack_move_still_razes_a_hut_on_its_way() {
     let hut = "[units.hut]\nfootprint = [2, 2]\nhealth = 300\n".to_owned();
     let parts = [&*hut, &army(2, "hut", 1, [20, 3]), &army(1, "sword", 5, [0, 0])];

@@ -145,9 +145,12 @@ fn a_moored_ship_with_a_turning_circle_lies_still_while_it_is_boarded() {
     let text = "[movement.oars]\nspeeds = { water = 1 }\nacceleration = 3\nturning_radius = 3
         [units.galley]\nmovement = 'oars'\nradius = 1.2\nspeed = 5\ntransport = { capacity = 9 }";
     let map = drawn([64, 30], |x, _| if (24..40).contains(&x) { 'W' } else { '.' });
-    let squads = &[(1, "galley", 1, [26, 10]), (1, "sword", 6, [22, 10])];
-    let mut field = Scene { squads, text, map: Some(&map), define: None }.start();
-    field.give(&field.army(1)[1..], Order::enter(nth(0)));
-    field.play(5);
-    assert!(load(&field, 0) == 6 && field.at(nth(0)).is_within(xy(26, 10), fx!(1)));
+    for (radius, speed) in [("0.4", "3.5"), ("0.3", "3"), ("0.35", "4"), ("0.45", "3.2")] {
+        let text = &format!("{text}\n[units.man]\nradius = {radius}\nspeed = {speed}");
+        let squads = &[(1, "galley", 1, [26, 10]), (1, "man", 6, [22, 10])];
+        let mut field = Scene { squads, text, map: Some(&map), define: None }.start();
+        field.give(&field.army(1)[1..], Order::enter(nth(0)));
+        field.play(5);
+        assert!(load(&field, 0) == 6 && field.at(nth(0)).is_within(xy(26, 10), fx!(1)), "{radius}");
+    }
 }
