@@ -83,9 +83,6 @@ pub(crate) struct Conditions<'a> {
     pub(crate) excerpt: Option<(&'a Bounds, &'a [u32])>,
     pub(crate) chance: Chance,
     pub(crate) tick_rate: u32,
-    /// Whether agents in a press lean to one side. Units do not: their traffic rules form lanes, and
-    /// leaning would jam them between walls.
-    pub(crate) forms_lanes: bool,
 }
 
 #[inline(always)]
@@ -167,7 +164,6 @@ impl Crowd {
             excerpt: None,
             chance: Chance { salt: 0, hand: 1 },
             tick_rate,
-            forms_lanes: true,
         };
         self.step_within(agents, conditions, &Serial, |_, _, movement| movement);
     }
@@ -176,14 +172,14 @@ impl Crowd {
     pub(crate) fn step_within(
         &mut self,
         agents: &mut [Agent],
-        Conditions { roles, excerpt, chance, tick_rate, forms_lanes }: Conditions<'_>,
+        Conditions { roles, excerpt, chance, tick_rate }: Conditions<'_>,
         jobs: &dyn Jobs,
         walls: impl Fn(usize, &Agent, Vector2) -> Vector2 + Sync,
     ) {
         let steps = BASE_RATE.div_ceil(tick_rate.max(1));
         let per_second = tick_rate.max(1) * steps;
         let rate = StepRate { per_second, duration: (1 << 32) / i64::from(per_second) };
-        let gains = Gains::new(per_second, forms_lanes);
+        let gains = Gains::new(per_second);
         let absent = excerpt.map_or_else(Bounds::default, |(bounds, _)| *bounds);
         for _ in 0..steps {
             let top_speed = rate.top_speed(self.sort(agents, roles, absent, jobs));

@@ -225,8 +225,7 @@ impl<'a, L: Lanes> Members<'a, L> {
     /// The gains with which agents turn from what is in their way. The sign is the side.
     ///
     /// Each takes the side that is nearer to where it wants to go. Opposed crowds would lock if each
-    /// agent chose for itself, so those keep to one side. In a press, those who see nobody coming
-    /// may also lean to that side, which forms lanes. The loop has no branch, to be vectorised.
+    /// agent chose for itself, so those keep to one side. The loop has no branch, to be vectorised.
     #[inline(always)]
     fn sidesteps(&self, bodies: &Bodies, demands: &Demands) -> [i32; BLOCK] {
         let Scene { numbers, neighbours, gains, chance: Chance { salt, hand }, .. } = self.scene;
@@ -242,12 +241,10 @@ impl<'a, L: Lanes> Members<'a, L> {
             let ([x, y], [wanted_x, wanted_y]) = (demands.excess[row], bodies.wanted[row]);
             let cross = scale(x, wanted_y).wrapping_sub(scale(y, wanted_x));
             let side = if cross == 0 { lot } else { cross >> 31 | 1 };
-            let keeps_side = traits[row] & FIGHTING == 0;
-            let leaning = hand * gains.leaning * ((1 << 12) - rounding) * i32::from(keeps_side);
+            let passes = demands.is_opposed[row] & (traits[row] & FIGHTING == 0);
             let (passing, rounding, shoved) =
                 (hand * gains.passing * passing, side * gains.sidestep * rounding, lot * passing);
-            let passes = demands.is_opposed[row] & keeps_side;
-            let moving = if passes { passing } else { rounding + leaning };
+            let moving = if passes { passing } else { rounding };
             // Idle agents that turned aside from each other would circle for ever. One that is being
             // shoved must, or it could be driven along a wall for as far as that goes.
             let [vx, vy] = bodies.velocity[row];

@@ -20,8 +20,6 @@ const BRAKE: i32 = 740;
 const SIDESTEP: i32 = 120;
 /// The same when it meets others who come the opposite way.
 const PASSING: i32 = 560;
-/// The same in a press, where it meets none.
-const LEANING: i32 = 80;
 /// How hard overlapping agents push apart.
 const PUSH: i32 = 186;
 
@@ -32,13 +30,12 @@ pub(super) struct Gains {
     pub(super) brake: i32,
     pub(super) sidestep: i32,
     pub(super) passing: i32,
-    pub(super) leaning: i32,
     closing: i32,
     push: i32,
 }
 
 impl Gains {
-    pub(super) fn new(step_rate: u32, forms_lanes: bool) -> Self {
+    pub(super) fn new(step_rate: u32) -> Self {
         let per_step = |gain: i32| (gain as u32 * BASE_RATE / step_rate) as i32;
         let convert = |thousandths: i32| per_step(thousandths * 65536 / 1000);
         Self {
@@ -46,7 +43,6 @@ impl Gains {
             brake: convert(BRAKE),
             sidestep: convert(SIDESTEP),
             passing: convert(PASSING),
-            leaning: if forms_lanes { convert(LEANING) } else { 0 },
             closing: convert(CLOSING),
             push: per_step(convert(PUSH)),
         }

@@ -70,13 +70,8 @@ pub(super) fn run(tick: &mut Tick<'_>) {
     }
     let Workspace { crowd, cast, agents, roles, walkers, numbers, .. } = workspace;
     let excerpt = (!cast.is_whole).then_some((&cast.bounds, &numbers[..]));
-    let conditions = Conditions {
-        roles,
-        excerpt,
-        chance: chance(tick),
-        tick_rate: tick.tick_rate(),
-        forms_lanes: false,
-    };
+    let conditions =
+        Conditions { roles, excerpt, chance: chance(tick), tick_rate: tick.tick_rate() };
     crowd.step_within(agents, conditions, tick.jobs(), |index, agent, by| {
         let ground = common.unwrap_or_else(|| navigation.ground(walkers[index]));
         ground.map_or(by, |ground| ground.slide(agent.position, agent.radius, by))
