@@ -18,6 +18,8 @@ mod tickets;
 
 pub use certificates::{Identity, Trust};
 pub use link::{RelayLink, RelayLinkOptions};
+#[doc(hidden)]
+pub use opening::rewrite_opening;
 pub use relay::{Lateness, Relay, RelayEvent, RelayOptions, RelayStats};
 pub use tickets::{MAX_TICKET_BYTES, Ticket, TicketRole, TicketSigner, TicketVerifier};
 

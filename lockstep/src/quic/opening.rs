@@ -85,6 +85,11 @@ impl<'a> Opening<'a> {
     }
 }
 
+/// Reads an opening and writes it again. It is for the fuzzer.
+pub fn rewrite_opening(bytes: &[u8]) -> Result<Vec<u8>, Reason> {
+    Opening::from_bytes(bytes).map(|opening| opening.to_bytes())
+}
+
 pub(super) fn match_name(bytes: &[u8]) -> Result<&str, String> {
     let is_fit = |name: &&str| {
         (1..=MAX_NAME_BYTES).contains(&name.len()) && !name.contains(char::is_control)

@@ -1,6 +1,7 @@
 //! The fuzz targets. Each has `run`, which panics on a finding, and `seeds`, which makes its first
 //! inputs from real matches.
 
+pub mod admission;
 pub mod c_abi;
 mod choices;
 mod edits;

@@ -68,6 +68,7 @@ fn claims_are_read_as_other_libraries_write_them_and_mistakes_are_named() {
         ("\"exp\"", "\"iat\"", "missing field `exp`"),
         ("5.5", "1800000000000", "`exp` is not a time in seconds"),
         ("referee", "judge", "unknown variant `judge`"),
+        ("referee", r"a\u001b[2J\nb", "unknown variant `a [2J b`"),
         ("\"referee\"", "\"player\"", "a player needs 1 to 16 `seats`"),
         ("\"referee\"", "\"player\", \"seats\": [17]", "a player needs 1 to 16 `seats`"),
         ("\"referee\"", "\"spectator\", \"seats\": [1]", "only a player has `seats`"),

@@ -102,6 +102,9 @@ impl TicketVerifier {
         if !self.0.iter().any(|key| key.verify(signed.as_bytes(), &signature).is_ok()) {
             return Err(refusal("is not signed by a key that the relay knows"));
         }
-        Ticket::from_json(&claims).map_err(|cause| refusal(&format!("is malformed: {cause}")))
+        // The cause may quote a claim.
+        let malformed =
+            |cause: String| format!("is malformed: {}", cause.replace(char::is_control, " "));
+        Ticket::from_json(&claims).map_err(|cause| refusal(&malformed(cause)))
     }
 }

@@ -1,0 +1,2 @@
+#![no_main]
+samestep_fuzz::target!(admission);
