@@ -36,7 +36,7 @@ pub use samestep_core::{
     ListMut, LoadError, Loaded, LocalSetting, MAX_COMMAND_ENTITIES, MAX_ENTITIES, MAX_PLAYERS,
     MAX_SNAPSHOT_BYTES, MAX_THREADS, MAX_TICK_INPUT_BYTES, Message, Neighbor, Phase, Player, Pose,
     Presence, PresenceChanged, Probe, Query, ReadOnly, Record, Recorder, Ref, Reflect,
-    RejectReason, Rejected, Replay, ReplayError, ReplayHeader, SavedSnapshot, Seat, Setting,
+    RejectReason, Rejected, Replay, ReplayError, ReplayHeader, Row, SavedSnapshot, Seat, Setting,
     SettingType, Setup, Sighting, SimError, Simulation, Snapshot, Spawn, Stage, StageKind,
     StateDifference, Step, Stream, Subject, System, TextSetting, Tick, TickInput, Timer, View,
     Viewer, enumeration, fx, record,
@@ -102,6 +102,7 @@ pub mod module {
     //! - Saved state: [`check_on_load`](crate::Builder::check_on_load),
     //!   [`on_migrate`](crate::Builder::on_migrate) and [`renamed_type`](crate::Builder::renamed_type).
     //! - Caches that follow a system's writes: [`changed_since`](crate::View::changed_since).
+    //! - Caches that skip what has stood still since an earlier tick: [`Chunk::edition`](crate::Chunk::edition).
     //! - Work on several threads within a serial system: [`parallel`].
     //! - Types that are known only at run time: their [`Schema`](crate::config::Schema), and the methods named `…_bytes`.
 
@@ -110,8 +111,8 @@ pub mod module {
         suggestion,
     };
     pub use samestep_core::{
-        ChangeMark, Kind, Migration, RawList, RawType, SavedValue, SectionSummary, Term, TypeClaim,
-        parallel,
+        ChangeMark, Edition, Kind, Migration, RawList, RawType, SavedValue, SectionSummary, Term,
+        TypeClaim, parallel,
     };
     pub use samestep_rts::Strategy;
     pub use samestep_scenario::{

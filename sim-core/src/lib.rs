@@ -63,8 +63,8 @@ pub use entity::{Entity, MAX_ENTITIES, MAX_PLAYERS, Player, Subject};
 pub use error::{AccessError, FormatError, SimError};
 pub use format::{MAX_SNAPSHOT_BYTES, MAX_TICK_INPUT_BYTES};
 pub use game::access::{
-    Area, Batch, ChangeMark, Chunk, ListMut, Query, RawType, ReadOnly, Spawn, Step, Stream, Term,
-    Tick, TypeClaim, View,
+    Area, Batch, ChangeMark, Chunk, ListMut, Query, RawType, ReadOnly, Row, Spawn, Step, Stream,
+    Term, Tick, TypeClaim, View,
 };
 pub use game::definition::{
     Builder, Definition, Kind, LocalSetting, Phase, Setting, SettingType, System, TextSetting,
@@ -91,7 +91,8 @@ pub use saved::{
     SectionSummary, Snapshot, StateDifference,
 };
 pub use simulation::Simulation;
-pub use storage::RawList;
+
+pub use storage::{Edition, RawList};
 
 // For the library's other crates, and outside the compatibility promise.
 #[doc(hidden)]

@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use crate::entity::Entity;
 use crate::game::access::{Chunk, Query, View};
 use crate::jobs::Jobs;
+use crate::storage::Edition;
 
 /// How many results a worker collects before it hands them over.
 const RESULTS_PER_BATCH: usize = 256;
@@ -67,22 +68,55 @@ pub fn sift<'a, Q: Query, T: Copy + Default>(
     find: impl Fn(Entity, Q::Item<'_>) -> Option<T> + Sync,
     keep: impl FnMut(T) + Send,
 ) {
+    sift_parts(jobs, chunks.map(|chunk| (chunk, None)), find, keep);
+}
+
+/// The chunks in which [`sift_changed`] found nothing. It belongs in a cache.
+#[derive(Default)]
+pub struct Sifted(Vec<Option<Edition>>);
+
+/// [`sift`] that skips each chunk in which it found nothing before, until that changes. `find` may
+/// depend only on an entity's owner and its components in `Q`.
+#[inline]
+pub fn sift_changed<'a, Q: Query, T: Copy + Default>(
+    jobs: &dyn Jobs,
+    (chunks, sifted): (impl ExactSizeIterator<Item = Chunk<'a, Q>> + Send, &mut Sifted),
+    find: impl Fn(Entity, Q::Item<'_>) -> Option<T> + Sync,
+    keep: impl FnMut(T) + Send,
+) {
+    sifted.0.resize(chunks.len(), None);
+    sift_parts(jobs, chunks.zip(sifted.0.iter_mut().map(Some)), find, keep);
+}
+
+#[inline]
+fn sift_parts<'a, 'b, Q: Query, T: Copy + Default>(
+    jobs: &dyn Jobs,
+    parts: impl ExactSizeIterator<Item = (Chunk<'a, Q>, Option<&'b mut Option<Edition>>)> + Send,
+    find: impl Fn(Entity, Q::Item<'_>) -> Option<T> + Sync,
+    keep: impl FnMut(T) + Send,
+) {
     let keep = Mutex::new(keep);
     let hand_over = |found: &[T]| {
         let mut keep = keep.lock().unwrap_or_else(PoisonError::into_inner);
         found.iter().copied().for_each(&mut *keep);
     };
-    for_each_part(jobs, chunks, |chunk| {
+    for_each_part(jobs, parts, |(chunk, empty_in)| {
+        let edition = chunk.edition();
+        if edition.is_some() && empty_in.as_deref() == Some(&edition) {
+            return;
+        }
         let (mut found, mut count) = ([T::default(); RESULTS_PER_BATCH], 0);
         chunk.for_each(|entity, item| {
             let Some(finding) = find(entity, item) else { return };
             found[count % RESULTS_PER_BATCH] = finding;
             count += 1;
-            if count == RESULTS_PER_BATCH {
+            if count % RESULTS_PER_BATCH == 0 {
                 hand_over(&found);
-                count = 0;
             }
         });
-        hand_over(&found[..count]);
+        hand_over(&found[..count % RESULTS_PER_BATCH]);
+        if let Some(empty_in) = empty_in {
+            *empty_in = edition.filter(|_| count == 0);
+        }
     });
 }

@@ -89,7 +89,7 @@ pub(crate) fn ones(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 /// Calls `visit` with each run of ones in `bits`, which is word number `word` of a set.
-#[inline]
+#[inline(always)]
 pub(crate) fn for_each_run(word: usize, mut bits: u64, mut visit: impl FnMut(Range<usize>)) {
     while bits != 0 {
         let start = bits.trailing_zeros();

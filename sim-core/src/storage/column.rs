@@ -4,20 +4,26 @@
 use std::alloc::{self, Layout};
 use std::ops::Range;
 use std::ptr::NonNull;
+use std::sync::{Mutex, PoisonError};
 
 use samestep_config::Schema;
 
+use super::editions::{Edition, Editions};
 use super::edits::Edits;
 use super::{Bits, Version, chain, for_each_run};
 
 /// Rows in a page. Hashes are chained page by page, so changing this changes every hash.
 pub(crate) const PAGE_ROWS: usize = 1024;
 const PAGE_WORDS: usize = PAGE_ROWS / 64;
+/// A page is hashed this often even if nobody has opened it, so that a stray write comes to light.
+const REHASH_TICKS: usize = 16;
 
 /// Zeroed memory, reached only through its raw pointer so that games may keep pointers into it.
 struct Page {
     start: NonNull<u8>,
     layout: Layout,
+    /// The edition that was last hashed, the running hash before it, and the one after it.
+    hashed: Mutex<Option<(Edition, u64, u64)>>,
 }
 
 // SAFETY: a page owns its plain bytes, as a `Box<[u8]>` would.
@@ -32,7 +38,8 @@ impl Page {
             .expect("a component's size is limited");
         // SAFETY: the layout's size is not zero.
         let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) });
-        Self { start: start.unwrap_or_else(|| alloc::handle_alloc_error(layout)), layout }
+        let start = start.unwrap_or_else(|| alloc::handle_alloc_error(layout));
+        Self { start, layout, hashed: Mutex::default() }
     }
 
     #[inline]
@@ -63,6 +70,7 @@ pub(crate) struct Column {
     present: Bits,
     /// Has a block for each word of `present`.
     edits: Edits,
+    editions: Editions,
     pages: Vec<Option<Page>>,
     /// For 64 rows, zero at each byte of padding and all ones elsewhere. Empty without padding.
     padding_mask: Vec<u8>,
@@ -72,8 +80,8 @@ impl Column {
     pub(crate) fn new(schema: &Schema) -> Self {
         let masked_rows = if schema.has_padding() { 64 } else { 0 };
         let padding_mask = schema.without_padding(&vec![0xff; schema.size() * masked_rows]);
-        let (present, edits) = Default::default();
-        Self { size: schema.size(), present, edits, pages: Vec::new(), padding_mask }
+        let (present, edits, editions) = Default::default();
+        Self { size: schema.size(), present, edits, editions, pages: Vec::new(), padding_mask }
     }
 
     #[inline]
@@ -109,24 +117,39 @@ impl Column {
         if !self.present.contains(index) {
             return None;
         }
-        self.edits.note(index);
+        self.open(index);
         let span = self.span(index);
         Some(self.pages[index / PAGE_ROWS].as_mut()?.bytes_mut(span))
     }
 
-    /// Must come before any write through [`page_start`](Self::page_start). `rows` has a bit for each
-    /// row of one word of [`present`](Self::present).
+    /// A write through [`page_start`](Self::page_start) needs this or [`open_rows`](Self::open_rows),
+    /// before its system ends.
     #[inline]
-    pub(crate) fn open_rows(&mut self, word: usize, rows: u64) {
-        self.edits.note_rows(word, rows);
+    pub(crate) fn open(&mut self, index: usize) {
+        self.edits.note(index);
+        self.editions.open(index);
+    }
+
+    /// `rows` has a bit for each row of one word of [`present`](Self::present).
+    #[inline]
+    pub(crate) fn open_rows(&self, word: usize, rows: u64) {
+        self.edits.note_shared(word, rows);
+        self.editions.open(word * 64);
     }
 
     pub(crate) fn open_all(&mut self) {
         self.edits.note_all();
+        self.editions.open_all();
     }
 
     pub(crate) fn renew(&mut self, version: Version, tick: u32) {
         self.edits.renew(version, tick);
+        self.editions.close(version);
+    }
+
+    #[inline]
+    pub(crate) fn edition(&self, page: usize) -> Option<Edition> {
+        self.editions.get(page)
     }
 
     /// The first row of a page, or null if it has never held one.
@@ -147,7 +170,8 @@ impl Column {
     pub(crate) fn insert(&mut self, index: usize) -> &mut [u8] {
         self.present.insert(index);
         self.edits.reserve(index + 1);
-        self.edits.note(index);
+        self.editions.reserve(index + 1);
+        self.open(index);
         let span = self.span(index);
         self.page_mut(index / PAGE_ROWS).bytes_mut(span)
     }
@@ -158,7 +182,7 @@ impl Column {
         let was_present = self.present.contains(index);
         if was_present {
             self.present.remove(index);
-            self.edits.note(index);
+            self.open(index);
         }
         was_present
     }
@@ -166,7 +190,7 @@ impl Column {
     /// Zeroes the row if it is absent.
     pub(crate) fn wipe(&mut self, index: usize) {
         if !self.present.contains(index) {
-            self.edits.note(index);
+            self.open(index);
             let span = self.span(index);
             self.page_mut(index / PAGE_ROWS).bytes_mut(span).fill(0);
         }
@@ -175,47 +199,54 @@ impl Column {
     pub(crate) fn reserve(&mut self, rows: usize) {
         self.present.reserve(rows);
         self.edits.reserve(rows);
+        self.editions.reserve(rows);
         for page in 0..rows.div_ceil(PAGE_ROWS) {
             self.page_mut(page);
         }
     }
 
-    /// Calls `visit` with each page and byte range that covers a run of occupied 64-row blocks.
-    fn for_each_extent(present: &Bits, size: usize, mut visit: impl FnMut(usize, Range<usize>)) {
-        for (page, words) in present.used_words().chunks(PAGE_WORDS).enumerate() {
-            let mut start = 0;
-            for run in words.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
-                let end = start + run.len() * 64 * size;
-                if run[0] != 0 {
-                    visit(page, start..end);
-                }
-                start = end;
-            }
-        }
-    }
-
-    fn page(&self, page: usize) -> &Page {
-        self.pages[page].as_ref().expect("a present row has a page")
+    /// The byte ranges that cover the runs of occupied 64-row blocks, given a page's `words`.
+    fn extents(words: &[u64], size: usize) -> impl Iterator<Item = Range<usize>> {
+        let mut end = 0;
+        words.chunk_by(|a, b| (*a == 0) == (*b == 0)).filter_map(move |run| {
+            let start = end;
+            end += run.len() * 64 * size;
+            (run[0] != 0).then_some(start..end)
+        })
     }
 
     pub(crate) fn clear_padding(&mut self) {
         if self.padding_mask.is_empty() {
             return;
         }
-        Self::for_each_extent(&self.present, self.size, |page, extent| {
-            let Some(page) = &mut self.pages[page] else { return };
-            for block in page.bytes_mut(extent).chunks_exact_mut(self.padding_mask.len()) {
-                block.iter_mut().zip(&self.padding_mask).for_each(|(byte, mask)| *byte &= mask);
+        let pages = self.pages.iter_mut().zip(self.present.used_words().chunks(PAGE_WORDS));
+        for (number, (page, words)) in pages.enumerate() {
+            let Some(page) = page.as_mut().filter(|_| self.editions.get(number).is_none()) else {
+                continue;
+            };
+            for extent in Self::extents(words, self.size) {
+                for block in page.bytes_mut(extent).chunks_exact_mut(self.padding_mask.len()) {
+                    block.iter_mut().zip(&self.padding_mask).for_each(|(byte, mask)| *byte &= mask);
+                }
             }
-        });
+        }
     }
 
-    pub(crate) fn hash(&self, seed: u64) -> u64 {
-        let mut hash = self.present.hash(seed);
-        Self::for_each_extent(&self.present, self.size, |page, extent| {
-            hash = chain(hash, self.page(page).bytes(extent));
-        });
-        hash
+    /// With a `turn`, which must rise by one a tick, it skips most pages that it has hashed before.
+    pub(crate) fn hash(&self, seed: u64, turn: Option<usize>) -> u64 {
+        let pages = self.pages.iter().zip(self.present.used_words().chunks(PAGE_WORDS));
+        pages.enumerate().fold(self.present.hash(seed), |before, (number, (page, words))| {
+            let Some(page) = page else { return before };
+            let read = || {
+                let extents = Self::extents(words, self.size);
+                extents.fold(before, |hash, extent| chain(hash, page.bytes(extent)))
+            };
+            let Some((turn, edition)) = turn.zip(self.edition(number)) else { return read() };
+            let mut hashed = page.hashed.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_due = turn.wrapping_add(number).is_multiple_of(REHASH_TICKS);
+            let known = hashed.filter(|old| (old.0, old.1) == (edition, before) && !is_due);
+            hashed.insert(known.unwrap_or_else(|| (edition, before, read()))).2
+        })
     }
 
     /// Becomes equal to `source`, a column of the same component, by copying the rows that may differ.
@@ -239,6 +270,7 @@ impl Column {
         }
         self.present.copy_from(&source.present);
         self.edits.copy_from(&source.edits);
+        self.editions.copy_from(&source.editions);
     }
 
     /// The rows lie in one page.

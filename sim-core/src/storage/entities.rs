@@ -1,6 +1,7 @@
 //! Which entities exist, and who owns them.
 
-use super::{Bits, chain};
+use super::editions::{Edition, Editions};
+use super::{Bits, Version, chain};
 use crate::entity::{Entity, MAX_ENTITIES, Player};
 
 /// A new entity takes the lowest free index, so the next handle follows from the rest of the state
@@ -12,6 +13,7 @@ pub(crate) struct Entities {
     alive: Bits,
     /// Destroyed in this tick: still readable, and their indices not yet free.
     dying: Bits,
+    editions: Editions,
     count: usize,
     /// No word before this one has a free index.
     first_open_word: usize,
@@ -20,7 +22,11 @@ pub(crate) struct Entities {
 impl Entities {
     /// The caller has checked that the three agree.
     pub(crate) fn from_parts(generations: &[u32], owners: &[Player], alive: &Bits) -> Self {
+        let mut editions = Editions::default();
+        editions.reserve(generations.len());
+        editions.open_all();
         Self {
+            editions,
             generations: generations.to_vec(),
             owners: owners.to_vec(),
             alive: alive.clone(),
@@ -37,7 +43,9 @@ impl Entities {
         if index == self.generations.len() {
             self.generations.push(0);
             self.owners.push(Player::NOBODY);
+            self.editions.reserve(index + 1);
         }
+        self.editions.open(index);
         self.generations[index] = self.generations[index].checked_add(1).unwrap_or(1);
         self.owners[index] = owner;
         self.alive.insert(index);
@@ -49,6 +57,7 @@ impl Entities {
         let Some(index) = self.live_index(entity) else { return false };
         self.alive.remove(index);
         self.dying.insert(index);
+        self.editions.open(index);
         self.count -= 1;
         true
     }
@@ -124,6 +133,16 @@ impl Entities {
 
     pub(crate) fn set_owner(&mut self, index: usize, owner: Player) {
         self.owners[index] = owner;
+        self.editions.open(index);
+    }
+
+    #[inline]
+    pub(crate) fn edition(&self, page: usize) -> Option<Edition> {
+        self.editions.get(page)
+    }
+
+    pub(crate) fn renew(&mut self, version: Version) {
+        self.editions.close(version);
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -136,6 +155,7 @@ impl Entities {
         self.owners.reserve(more);
         self.alive.reserve(entities);
         self.dying.reserve(entities);
+        self.editions.reserve(entities);
     }
 
     pub(crate) fn hash(&self, seed: u64) -> u64 {
@@ -148,6 +168,7 @@ impl Entities {
         self.owners.clone_from(&source.owners);
         self.alive.copy_from(&source.alive);
         self.dying.copy_from(&source.dying);
+        self.editions.copy_from(&source.editions);
         self.count = source.count;
         self.first_open_word = source.first_open_word;
     }

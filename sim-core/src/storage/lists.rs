@@ -90,7 +90,7 @@ impl Lists {
     /// # Safety
     /// Nothing else may touch this slot while the result lives.
     pub(crate) unsafe fn edit_shared(&self, slot: usize, element_size: usize) -> RawList<'_> {
-        self.edits.note_shared(slot);
+        self.edits.note_shared(slot / 64, 1 << (slot % 64));
         // SAFETY: the caller has this slot to itself.
         let bytes = unsafe { &mut *self.slots[slot].get() };
         RawList { bytes, element_size, filled: &self.filled[slot / 64], bit: 1 << (slot % 64) }

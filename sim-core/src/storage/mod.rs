@@ -3,6 +3,7 @@
 mod bits;
 mod bytes;
 mod column;
+mod editions;
 mod edits;
 mod entities;
 mod lists;
@@ -10,6 +11,7 @@ mod lists;
 pub(crate) use bits::{Bits, for_each_run, ones};
 pub(crate) use bytes::Bytes;
 pub(crate) use column::{Column, PAGE_ROWS};
+pub use editions::Edition;
 pub(crate) use edits::Version;
 pub(crate) use entities::Entities;
 pub use lists::RawList;

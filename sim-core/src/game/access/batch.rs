@@ -10,7 +10,7 @@ use super::effects::Effects;
 use super::query::PageStarts;
 use super::step::WritableInParallel;
 use super::view::{Hold, Scope};
-use super::{Query, Step, Stream, Tick, View};
+use super::{Query, Row, Step, Stream, Tick, View};
 use crate::entity::Player;
 use crate::game::definition::Access;
 use crate::game::world::{contain_panic, lock};
@@ -64,9 +64,10 @@ impl<'a, 'w> Batch<'a, 'w> {
     ///
     /// # Panics
     /// If `Q` is not the query that the system was declared with.
-    #[inline]
+    #[inline(always)]
     pub fn for_each<Q: Query>(&mut self, mut visit: impl FnMut(&mut Step<'w>, Q::Item<'_>)) {
-        assert!(self.step.access.selection.is::<Q>(), "not the query that this system declared");
+        self.require::<Q>();
+        self.open();
         let (starts, first_index) = (self.starts, self.first_index);
         let step = &mut *self.step;
         for run in self.runs {
@@ -76,6 +77,40 @@ impl<'a, 'w> Batch<'a, 'w> {
                 // batch; columns that the system writes are not readable through its view.
                 visit(step, unsafe { Q::item(&starts, row) });
             }
+        }
+    }
+
+    /// [`for_each`](Self::for_each) for a system that changes few of its entities.
+    #[inline]
+    pub fn for_each_row<Q: Query>(&mut self, mut visit: impl FnMut(&mut Step<'w>, Row<'_, Q>)) {
+        self.require::<Q>();
+        let (starts, first_index, mut opened) =
+            (self.starts, self.first_index, [0; PAGE_ROWS / 64]);
+        let step = &mut *self.step;
+        for run in self.runs {
+            for row in run.begin as usize..run.end as usize {
+                step.index = first_index + row;
+                // SAFETY: as in `for_each`.
+                let item = unsafe { Q::item(&starts, row) };
+                visit(step, Row { item, opened: (&mut opened[row / 64], row % 64) });
+            }
+        }
+        for (word, rows) in (first_index / 64..).zip(opened) {
+            step.access.selection.open(step.state(), word, rows);
+        }
+    }
+
+    fn require<Q: Query>(&self) {
+        assert!(self.step.access.selection.is::<Q>(), "not the query that this system declared");
+    }
+
+    /// Opens all its rows for writing.
+    fn open(&self) {
+        let (state, access) = (self.state(), self.step.access);
+        let Some((first, last)) = self.runs.first().zip(self.runs.last()) else { return };
+        let [begin, end] = [first.begin, last.end].map(|row| self.first_index + row as usize);
+        for word in begin / 64..end.div_ceil(64) {
+            access.selection.open(state, word, access.matches(state, word));
         }
     }
 
@@ -101,6 +136,7 @@ impl<'a, 'w> Batch<'a, 'w> {
     /// [`runs`](Self::runs) may be touched, and only terms that write may be written.
     #[doc(hidden)]
     pub fn columns(&self) -> &[*mut u8] {
+        self.open();
         &self.starts[..self.step.access.selection.slots().len()]
     }
 
@@ -149,7 +185,6 @@ pub(crate) fn run_parallel<'l>(
     for &slot in &access.edited_lists {
         tick.state_mut().lists[slot].reserve(Lists::entity_slot(rows));
     }
-    access.selection.open(tick.state_mut(), |state, word| access.matches(state, word));
     let job_rows = job_rows.unwrap_or_else(|| match environment.jobs.workers() {
         0 | 1 => rows,
         workers => rows.div_ceil(workers * JOBS_PER_WORKER).next_multiple_of(MIN_JOB_ROWS),

@@ -1,6 +1,6 @@
 //! Tells a cache which entities have been written to, so that it need not look at all of them.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::{ReadOnly, Scope, View};
 use crate::entity::Entity;
@@ -14,6 +14,8 @@ const MIN_ENTRIES: usize = 1024;
 pub struct ChangeMark {
     log: usize,
     read: usize,
+    /// The components that were being logged.
+    watched: u64,
 }
 
 /// Logging starts only when somebody asks for changes, so other games pay one branch per write.
@@ -22,14 +24,22 @@ pub(crate) struct ChangeLog {
     /// A unique number for this log, or zero while not logging.
     number: AtomicUsize,
     room: AtomicUsize,
+    /// A bit for each component that somebody has asked about, by the remainder of its slot.
+    watched: AtomicU64,
     /// Each with the component's slot, or none if the entity was destroyed.
     entries: Vec<(Entity, Option<usize>)>,
+}
+
+fn bit(slot: usize) -> u64 {
+    1 << (slot % 64)
 }
 
 impl ChangeLog {
     #[inline]
     pub(crate) fn note(&mut self, entity: Entity, slot: Option<usize>) {
-        if *self.number.get_mut() != 0 {
+        if *self.number.get_mut() != 0
+            && slot.is_none_or(|it| *self.watched.get_mut() & bit(it) != 0)
+        {
             self.push(entity, slot);
         }
     }
@@ -46,7 +56,7 @@ impl ChangeLog {
     /// Stops logging. Called when writes can no longer be tracked.
     #[inline]
     pub(crate) fn end(&mut self) {
-        *self.number.get_mut() = 0;
+        (*self.number.get_mut(), *self.watched.get_mut()) = (0, 0);
         self.entries.clear();
     }
 
@@ -77,8 +87,13 @@ impl View<'_> {
             Scope::SeenBy(_) => 0,
             _ => log.number(state.entities.generations().len()),
         };
-        let last = std::mem::replace(mark, ChangeMark { log: number, read: log.entries.len() });
-        let selection = selection.filter(|_| number != 0 && last.log == number)?;
+        let slots = selection.iter().flat_map(|selection| selection.slots());
+        let watched = slots.fold(0, |all, &slot| all | bit(slot));
+        log.watched.fetch_or(watched, Relaxed);
+        let read = log.entries.len();
+        let last = std::mem::replace(mark, ChangeMark { log: number, read, watched });
+        let is_logged = number != 0 && last.log == number && watched & !last.watched == 0;
+        let selection = selection.filter(|_| is_logged)?;
         Some(log.entries[last.read..].iter().filter_map(move |&(entity, written)| {
             let has = |slot: usize| state.columns[slot].present().contains(entity.index() as usize);
             let is_hit = |&slot: &usize| written.map_or_else(|| has(slot), |it| it == slot);

@@ -5,11 +5,11 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::query::Selection;
-use super::{Query, ReadOnly, Tick};
+use super::{Query, ReadOnly, Row, Tick};
 use crate::entity::Entity;
 use crate::game::world::journal::Place;
 use crate::game::world::state::State;
-use crate::storage::{PAGE_ROWS, for_each_run};
+use crate::storage::{Edition, PAGE_ROWS, for_each_run};
 
 const PAGE_WORDS: usize = PAGE_ROWS / 64;
 
@@ -39,20 +39,58 @@ impl<Q: Query> Chunk<'_, Q> {
         self.words().map(|(_, bits)| bits.count_ones() as usize).sum()
     }
 
-    /// Calls `visit` with each of them, in ascending order.
-    #[inline]
+    /// A quick test of whether an entity within its range is one of them.
+    pub fn members(&self) -> impl Fn(Entity) -> bool + use<Q> {
+        let mut words = [0; PAGE_WORDS];
+        self.words().for_each(|(word, bits)| words[word % PAGE_WORDS] = bits);
+        move |entity| {
+            words[entity.index() as usize / 64 % PAGE_WORDS] >> (entity.index() % 64) & 1 != 0
+        }
+    }
+
+    /// While this stays the same, so do the chunk's entities, their owners, and all components of the
+    /// types in `Q` within its range. A cache can then keep what it has worked out from them, also
+    /// across a restore. It is `None` if any of them has been opened for writing in this tick.
+    pub fn edition(&self) -> Option<Edition> {
+        let mut columns = self.selection.slots().iter().map(|&slot| &self.state.columns[slot]);
+        let entities = self.state.entities.edition(self.page)?;
+        columns.try_fold(entities, |all, column| Some(all.with(column.edition(self.page)?)))
+    }
+
+    /// Calls `visit` with each of its entities, in ascending order.
+    #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(Entity, Q::Item<'_>)) {
+        if self.selection.writes() {
+            self.words().for_each(|(word, bits)| self.selection.open(self.state, word, bits));
+        }
+        self.for_each_row(
+            #[inline(always)]
+            |entity, row| visit(entity, row.item),
+        );
+    }
+
+    /// The same for a loop that changes few of them.
+    #[inline(always)]
+    pub fn for_each_row(self, mut visit: impl FnMut(Entity, Row<'_, Q>)) {
         let starts = self.selection.page_starts(self.state, self.page);
         let generations = self.state.entities.generations();
         for (word, bits) in self.words() {
-            for_each_run(word, bits, |run| {
-                for (index, &generation) in run.clone().zip(&generations[run]) {
-                    // SAFETY: the row is present in each of `Q`'s distinct columns. If `Q` writes,
-                    // this is the only chunk of its page, and the tick is borrowed exclusively.
-                    let item = unsafe { Q::item(&starts, index % PAGE_ROWS) };
-                    visit(Entity::new(index as u32, generation), item);
-                }
-            });
+            let mut opened = 0;
+            for_each_run(
+                word,
+                bits,
+                #[inline(always)]
+                |run| {
+                    for (index, &generation) in run.clone().zip(&generations[run]) {
+                        // SAFETY: the row is present in each of `Q`'s distinct columns. If `Q` writes,
+                        // this is the only chunk of its page, and the tick is borrowed exclusively.
+                        let item = unsafe { Q::item(&starts, index % PAGE_ROWS) };
+                        let row = Row { item, opened: (&mut opened, index % 64) };
+                        visit(Entity::new(index as u32, generation), row);
+                    }
+                },
+            );
+            self.selection.open(self.state, word, opened);
         }
     }
 }
@@ -67,7 +105,6 @@ impl Tick<'_> {
     pub fn chunks_mut<Q: Query>(&mut self) -> impl ExactSizeIterator<Item = Chunk<'_, Q>> + Send {
         self.world_mut().changes.end();
         let selection = self.select::<Q>().unwrap_or_default();
-        selection.open(self.state_mut(), |state, word| selection.word(state, word));
         if self.world().journal.is_kept {
             selection.slots().iter().for_each(|&slot| self.before_writing(Place::Column(slot)));
         }

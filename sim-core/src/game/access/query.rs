@@ -129,6 +129,8 @@ query_tuples!(A B C D E F G H I J K L);
 pub(crate) struct Selection {
     slots: [usize; MAX_TERMS],
     terms: [Option<Term>; MAX_TERMS],
+    /// A bit for each term that writes.
+    written: u64,
     len: usize,
 }
 
@@ -143,6 +145,7 @@ impl Selection {
             return Err(AccessError::Limit("a loop takes at most 16 components, each once"));
         }
         (self.slots[self.len], self.terms[self.len]) = (slot, Some(term));
+        self.written |= u64::from(term.writes) << self.len;
         self.len += 1;
         Ok(slot)
     }
@@ -166,14 +169,17 @@ impl Selection {
         columns.fold(state.entities.alive().word(word), |all, bits| all & bits)
     }
 
-    /// Notes that the terms which write are handed out for the entities that `matches` gives, by word.
-    pub(crate) fn open(&self, state: &mut State, matches: impl Fn(&State, usize) -> u64) {
-        let terms = self.slots().iter().zip(&self.terms);
-        let written = terms.filter(|(_, term)| term.is_some_and(|term| term.writes));
-        let words = written.clone().map(|(&slot, _)| state.columns[slot].present().word_count());
-        for word in 0..words.min().unwrap_or(0) {
-            let rows = matches(state, word);
-            written.clone().for_each(|(&slot, _)| state.columns[slot].open_rows(word, rows));
+    #[inline]
+    pub(crate) fn writes(&self) -> bool {
+        self.written != 0
+    }
+
+    /// Notes that the terms which write have been handed out, for some `rows` of one word.
+    #[inline]
+    pub(crate) fn open(&self, state: &State, word: usize, rows: u64) {
+        if rows != 0 {
+            ones(0, self.written)
+                .for_each(|term| state.columns[self.slots[term]].open_rows(word, rows));
         }
     }
 

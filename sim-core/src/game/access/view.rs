@@ -193,8 +193,9 @@ impl<'w> View<'w> {
     /// Who owns the entity; nobody if it is absent.
     #[inline]
     pub fn owner(&self, entity: Entity) -> Player {
-        let index = self.shown_index(entity, Some(Audience::Seen));
-        index.map_or(Player::NOBODY, |_| self.state().owner(entity))
+        let is_hidden = matches!(self.scope, Scope::SeenBy(_))
+            && self.shown_index(entity, Some(Audience::Seen)).is_err();
+        if is_hidden { Player::NOBODY } else { self.state().owner(entity) }
     }
 
     /// An entity's component. A destroyed entity's components stay readable until the tick ends.
@@ -275,7 +276,7 @@ impl<'w> View<'w> {
     }
 
     /// The slot of a type, if this view may read it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn readable_slot(&self, kind: Kind, ty: TypeClaim) -> Result<usize, AccessError> {
         let slot = self.rules.catalogue(kind).checked_slot(ty)?;
         let is_declared = match (self.scope, kind) {

@@ -48,7 +48,7 @@ impl Tick<'_> {
         for &slot in walk.selection.slots() {
             self.world_mut().changes.note(entity, Some(slot));
             self.before_writing(Place::Row { slot, index });
-            self.state_mut().columns[slot].open_rows(index / 64, 1 << (index % 64));
+            self.state_mut().columns[slot].open(index);
         }
         Some((entity, row_pointers(&walk.selection, self.state(), index)))
     }

@@ -118,6 +118,7 @@ impl State {
         self.timers.drop_finished();
         self.tidy(rules);
         let (version, tick) = (Version::unused(), self.header.tick);
+        self.entities.renew(version);
         self.columns.iter_mut().for_each(|column| column.renew(version, tick));
         self.lists.iter_mut().for_each(|lists| lists.renew(version, tick));
     }
@@ -148,14 +149,14 @@ impl State {
 
     /// Calls `visit` with the kind, ID and hash of each section, in canonical order.
     pub(crate) fn hash_sections(&self, rules: &Rules, visit: &mut dyn FnMut(&str, &str, u64)) {
-        self.hash_other_sections(rules, &[], visit);
+        self.hash_other_sections(rules, &|slot, seed| self.columns[slot].hash(seed, None), visit);
     }
 
-    /// `known` has the hashes of some columns, by slot.
+    /// `column` gives a column's hash, by its slot and seed.
     fn hash_other_sections(
         &self,
         rules: &Rules,
-        known: &[OnceLock<u64>],
+        column: &dyn Fn(usize, u64) -> u64,
         visit: &mut dyn FnMut(&str, &str, u64),
     ) {
         visit("core", "header", chain(0, bytemuck::bytes_of(&self.header)));
@@ -166,10 +167,7 @@ impl State {
                 visit(kind.name(), schema.id(), hash(slot, schema.key().0));
             }
         };
-        sections(Kind::Component, &|slot, seed| {
-            let known = known.get(slot).and_then(OnceLock::get);
-            known.copied().unwrap_or_else(|| self.columns[slot].hash(seed))
-        });
+        sections(Kind::Component, column);
         sections(Kind::List, &|slot, seed| self.lists[slot].hash(seed));
         sections(Kind::Singleton, &|slot, seed| chain(seed, &self.singletons[slot]));
         sections(Kind::PlayerSingleton, &|slot, seed| chain(seed, &self.player_singletons[slot]));
@@ -178,27 +176,30 @@ impl State {
     }
 
     pub(crate) fn hash(&self, rules: &Rules) -> u64 {
-        self.chain_sections(rules, &[])
+        self.chain_sections(rules, &|slot, seed| self.columns[slot].hash(seed, None))
     }
 
-    /// The same hash. A large state's columns are shared out among the workers.
+    /// The same hash, for a world that asks on every tick. It skips pages that nobody has opened, and
+    /// shares out a large state's columns among the workers.
     pub(crate) fn hash_on(&self, rules: &Rules, jobs: &dyn Jobs) -> u64 {
+        let turn = |slot: usize| Some((self.header.tick as usize).wrapping_add(slot));
+        let column = |slot: usize, seed| self.columns[slot].hash(seed, turn(slot));
         if jobs.workers() < 2 || self.entities.count() < MIN_SHARED_ENTITIES {
-            return self.hash(rules);
+            return self.chain_sections(rules, &column);
         }
         let known = vec![OnceLock::new(); self.columns.len()];
+        let column = |slot: usize, seed| *known[slot].get_or_init(|| column(slot, seed));
         // Backwards, since `sim.transform` is both among the last and among the largest.
         jobs.run(known.len(), &|job| {
             let Some(slot) = known.len().checked_sub(job + 1) else { return };
-            let seed = rules.catalogue(Kind::Component).schema(slot).key().0;
-            known[slot].get_or_init(|| self.columns[slot].hash(seed));
+            column(slot, rules.catalogue(Kind::Component).schema(slot).key().0);
         });
-        self.chain_sections(rules, &known)
+        self.chain_sections(rules, &column)
     }
 
-    fn chain_sections(&self, rules: &Rules, known: &[OnceLock<u64>]) -> u64 {
+    fn chain_sections(&self, rules: &Rules, column: &dyn Fn(usize, u64) -> u64) -> u64 {
         let mut hash = 0;
-        self.hash_other_sections(rules, known, &mut |_, _, section| {
+        self.hash_other_sections(rules, column, &mut |_, _, section| {
             hash = chain(hash, &section.to_le_bytes())
         });
         hash
