@@ -51,7 +51,7 @@ impl Berthing {
                 return true;
             }
             Berth::AtHand if is_walking => task.place,
-            Berth::AtHand => self.nearest_place(),
+            Berth::AtHand => target.place_for(&own, self.gap),
             Berth::At(place) => place,
         };
         let is_new = !is_walking || !place.is_within(task.place, own.radius / 2);
@@ -65,12 +65,6 @@ impl Berthing {
             movement::set_out(tick, unit, Place::alone(place));
         }
         true
-    }
-
-    fn nearest_place(&self) -> Vector2 {
-        self.target
-            .nearest(self.own.centre)
-            .move_towards(self.own.centre, self.own.radius + self.gap)
     }
 
     fn search(&self, view: &View<'_>, from: Vector2) -> Berth {

@@ -106,9 +106,7 @@ fn close_in(
     if !is_walking || has_strayed {
         task.goal = outline.centre;
         task.place = match outline.footprint {
-            Some(_) => {
-                outline.nearest(own.centre).move_towards(own.centre, own.radius + touching / fx!(2))
-            }
+            Some(_) => outline.place_for(&own, touching / fx!(2)),
             None => outline.centre,
         };
         task.set(HAS_STOPPED | IS_WAITING, false);

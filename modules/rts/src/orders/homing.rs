@@ -4,9 +4,8 @@ use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::parallel::{sift, usual_share};
 use samestep_core::{Audience, Builder, Cache, Definition, Entity, Tick, fx, record};
 
-use super::order::OrderKind;
-use super::queue::{self, Job, Task};
-use crate::movement::{self, Gatherings, Mover, Place, Spot, Survey};
+use super::queue::{self, Task};
+use crate::movement::{self, Gatherings, Mover, Spot, Survey};
 use crate::prefetch::look_ahead;
 
 const CHECKS_PER_SECOND: u32 = 5;
@@ -104,10 +103,7 @@ fn review(tick: &mut Tick<'_>, unit: Entity, period: u32) -> Option<()> {
     if !disc.centre.is_within(post.point(), LEEWAY + disc.radius * 4)
         && movement::is_mobile(tick, unit)
     {
-        let place = Place { spread: 2, ..Place::alone(post.point()) };
-        queue::follow_owner(tick, unit);
-        let task = Task::new(OrderKind::GUARD, place, Entity::NULL);
-        queue::replace(tick, unit, Job { task, details: None });
+        queue::take_post(tick, unit, post.point(), 2);
     }
     None
 }

@@ -274,6 +274,14 @@ pub(super) fn replace(tick: &mut Tick<'_>, unit: Entity, job: Job) {
     start(tick, unit, job);
 }
 
+/// Sends an idle unit to a post. A guard of its own making fights what it can, and gives way to any
+/// order.
+pub(super) fn take_post(tick: &mut Tick<'_>, unit: Entity, post: Vector2, spread: u16) {
+    let task = Task::new(OrderKind::GUARD, Place { spread, ..Place::alone(post) }, Entity::NULL);
+    follow_owner(tick, unit);
+    replace(tick, unit, Job { task, details: None });
+}
+
 /// For a unit whose last task has just been ended.
 pub(super) fn start(tick: &mut Tick<'_>, unit: Entity, job: Job) {
     let Job { task, details } = job;

@@ -3,11 +3,10 @@
 use samestep_core::math::{Fixed, Transform, Vector, Vector2};
 use samestep_core::{Builder, Entity, Player, Subject, System, Tick, View, fx};
 
-use super::order::OrderKind;
-use super::queue::{self, Job, Task};
+use super::queue::{self, Task};
 use super::{attack, targets};
 use crate::combat::{self, Damaged, Health};
-use crate::movement::{self, Braced, Mover, Place};
+use crate::movement::{self, Braced, Mover};
 use crate::navigation::Navigation;
 
 /// How many metres it goes.
@@ -63,9 +62,6 @@ fn step_away(tick: &mut Tick<'_>, unit: Entity, attacker: Entity) -> Option<()> 
     let ends = TURNS.map(|turn| disc.centre + away.with_length(STRIDE).rotated(eighth * turn));
     let post = ends.into_iter().find(is_open)?;
     drop(navigation);
-    // A guard of its own making fights what it can, and gives way to any order.
-    let task = Task::new(OrderKind::GUARD, Place { spread: 1, ..Place::alone(post) }, Entity::NULL);
-    queue::follow_owner(tick, unit);
-    queue::replace(tick, unit, Job { task, details: None });
+    queue::take_post(tick, unit, post, 1);
     Some(())
 }

@@ -44,6 +44,11 @@ impl Outline {
             None => self.centre.move_towards(from, self.radius),
         }
     }
+
+    /// The nearest place at which `unit` stands `gap` away from it.
+    pub(super) fn place_for(&self, unit: &Self, gap: Fixed) -> Vector2 {
+        self.nearest(unit.centre).move_towards(unit.centre, unit.radius + gap)
+    }
 }
 
 fn has_area(footprint: &Obstacle) -> bool {

@@ -116,14 +116,29 @@ pub(super) fn enter(tick: &mut Tick<'_>, unit: Entity, task: Task, order: &Order
     if (is_stuck || is_at_shore) && gap <= GANGWAY && has_gangway(tick) {
         return board(tick, unit, transport);
     }
+    if !is_fetched(tick, (unit, &own), (transport, &other), task)
+        && closing::reach(tick, unit, order, DOORSTEP)
+    {
+        board(tick, unit, transport);
+    }
+}
+
+/// Has an idle ship or aircraft come for a unit, once. Returns whether the unit waits for its
+/// transport, or goes to meet it.
+fn is_fetched(
+    tick: &mut Tick<'_>,
+    (unit, own): (Entity, &Outline),
+    (transport, other): (Entity, &Outline),
+    task: Task,
+) -> bool {
+    let (is_stuck, [gap, _]) = (task.has(HAS_STOPPED), closing::gap(own, other));
     let looks = movement::destination(tick, unit).is_none()
         || tick.cache::<Survey>().retries(unit, tick.tick_rate());
-    // An idle ship or aircraft comes to fetch it, once.
     if looks
         && !task.has(HAS_BEGUN)
         && !tick.has::<Task>(transport)
         && movement::is_mobile(tick, transport)
-        && (is_stuck || is_offshore(tick, unit, &own, transport, &other))
+        && (is_stuck || is_offshore(tick, unit, own, transport, other))
     {
         queue::mark(tick, unit, HAS_BEGUN, true);
         give_order(tick, &[transport], Order::approach(DOORSTEP).on(unit));
@@ -132,17 +147,14 @@ pub(super) fn enter(tick: &mut Tick<'_>, unit: Entity, task: Task, order: &Order
     let landing = movement::destination(tick, transport);
     let fetches = tick.get::<Task>(transport).is_some_and(|it| it.kind == OrderKind::APPROACH);
     if is_stuck && (fetches || landing.is_some()) {
-        return;
-    } else if fetches && queue::is_unasked(tick, transport) && gap > GANGWAY {
-        // The shore that is nearest to the transport may be the far one.
-        if let Some(landing) = landing {
-            closing::approach(tick, unit, Entity::NULL, landing, DOORSTEP);
-        }
-        return;
+        return true;
     }
-    if closing::reach(tick, unit, order, DOORSTEP) {
-        board(tick, unit, transport);
+    let meets = fetches && queue::is_unasked(tick, transport) && gap > GANGWAY;
+    // The shore that is nearest to the transport may be the far one.
+    if let Some(landing) = landing.filter(|_| meets) {
+        closing::approach(tick, unit, Entity::NULL, landing, DOORSTEP);
     }
+    meets
 }
 
 /// Whether a transport goes on other ground than a unit, which cannot walk straight up to it.
@@ -155,7 +167,7 @@ fn is_offshore(
 ) -> bool {
     let navigation = view.cache::<Navigation>();
     let [ours, theirs] = [unit, transport].map(|it| navigation.walker(view, it));
-    let shore = other.nearest(own.centre).move_towards(own.centre, GANGWAY + own.radius);
+    let shore = other.place_for(own, GANGWAY);
     ours.class != theirs.class
         && navigation.known(ours).is_some_and(|it| !it.is_way_clear(own.centre, shore, own.radius))
 }
