@@ -2,6 +2,8 @@
 //!
 //! Results are up to 0.1% short. Rounding can add less than two units, and no more.
 
+use samestep_core::math::Squared;
+
 const TABLE_BITS: u32 = 11;
 
 /// Entry `i` is 2^21 / √(i + 1), rounded down. Only the top three quarters are used.
@@ -33,6 +35,13 @@ pub(crate) fn dot(a: [i32; 2], b: [i32; 2]) -> i64 {
 #[inline(always)]
 pub(crate) fn minus(a: [i32; 2], b: [i32; 2]) -> [i32; 2] {
     [a[0] - b[0], a[1] - b[1]]
+}
+
+/// The square root, rounded down. It is quicker than `isqrt`.
+#[inline]
+pub(crate) fn root(square: u64) -> i64 {
+    let nearest = Squared::from_raw(square.into()).sqrt().raw();
+    nearest - i64::from(i128::from(nearest).pow(2) > i128::from(square))
 }
 
 /// `value * factor / 65536`, rounded down.

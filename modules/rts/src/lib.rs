@@ -24,6 +24,7 @@
 #![deny(clippy::float_arithmetic)]
 
 mod abilities;
+mod buffers;
 mod buildings;
 mod cloak;
 mod combat;

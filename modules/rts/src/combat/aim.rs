@@ -130,7 +130,7 @@ impl Aim {
             self.target = before;
             if readiness == Readiness::WindingUp {
                 return;
-            } else if hunter.is_in_range(hunter.shooter.gap(targets, mark)) {
+            } else if hunter.has_in_range(targets, mark) {
                 if glances && chooser.may_outrank(priority) {
                     let is_better =
                         |it: &Rank| it.access == Access::InRange && -it.neglect > priority;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use samestep_core::math::{Fixed, Transform, Vector2};
-use samestep_core::parallel::{sift, usual_share};
+use samestep_core::parallel::{Sifted, sift_changed, usual_share};
 use samestep_core::{
     Audience, Builder, Cache, Definition, Entity, Ref, Subject, System, Tick, fx, record,
 };
@@ -69,14 +69,14 @@ record! {
 }
 
 /// Working memory.
-struct Blows(Vec<Damage>, Vec<Answer>);
+struct Blows(Vec<Damage>, Vec<Answer>, Sifted);
 
 impl Cache for Blows {
     const ID: &'static str = "rts.combat.blows";
     const SURVIVES_RESTORE: bool = true;
 
     fn new(_: &Definition) -> Self {
-        Self(Vec::new(), Vec::new())
+        Self(Vec::new(), Vec::new(), Sifted::default())
     }
 }
 
@@ -103,7 +103,7 @@ pub fn deal(tick: &mut Tick<'_>, blow: Damage) {
 }
 
 fn resolve(tick: &mut Tick<'_>) {
-    let Blows(blows, answers) = &mut *tick.cache_mut::<Blows>();
+    let Blows(blows, answers, sifted) = &mut *tick.cache_mut::<Blows>();
     let usual = usual_share(tick);
     blows.clear();
     blows.reserve(usual);
@@ -116,9 +116,9 @@ fn resolve(tick: &mut Tick<'_>) {
         blow.amount = armour::taken(tick, blow.target, blow.amount, blow.damage_kind);
     }
     // A system may have taken an entity's last points itself.
-    sift(
+    sift_changed(
         tick.jobs(),
-        tick.chunks::<&Health>(),
+        (tick.chunks::<&Health>(), sifted),
         |target, health| (health.points <= Fixed::ZERO).then_some(target),
         |target| blows.push(Damage { target, ..Damage::default() }),
     );

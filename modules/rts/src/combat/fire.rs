@@ -74,12 +74,13 @@ pub(super) fn install(game: &mut Builder) {
 
 fn fire_plain(batch: &mut Batch<'_, '_>) {
     with_front(batch, |batch, front| {
-        batch.for_each::<Plain>(|step, (at, weapon, aim)| {
-            look_ahead(aim);
-            if front.is_at_peace(step, at, weapon, aim) {
-                Gun::reload(aim);
-            } else {
-                front.fight(step, (at, weapon, aim), &mut Turret::default(), None);
+        batch.for_each_row::<Plain>(|step, row| {
+            let (at, weapon, aim) = &*row;
+            look_ahead(&**aim);
+            if !front.is_at_peace(step, at, weapon, aim) {
+                front.fight(step, row.open(), &mut Turret::default(), None);
+            } else if aim.reload != Fixed::ZERO {
+                Gun::reload(row.open().2);
             }
         });
     });
@@ -87,12 +88,15 @@ fn fire_plain(batch: &mut Batch<'_, '_>) {
 
 fn fire_turrets(batch: &mut Batch<'_, '_>) {
     with_front(batch, |batch, front| {
-        batch.for_each::<Turreted>(|step, (at, weapon, aim, turret)| {
-            if front.is_at_peace(step, at, weapon, aim) {
+        batch.for_each_row::<Turreted>(|step, row| {
+            let (at, weapon, aim, turret) = &*row;
+            if !front.is_at_peace(step, at, weapon, aim) {
+                let (at, weapon, aim, turret) = row.open();
+                front.fight(step, (at, weapon, aim), turret, None);
+            } else if aim.reload != Fixed::ZERO || turret.angle != Fixed::ZERO {
+                let (at, _, aim, turret) = row.open();
                 Gun::reload(aim);
                 turret.turn(at, Vector2::ZERO, step.dt());
-            } else {
-                front.fight(step, (at, weapon, aim), turret, None);
             }
         });
     });
@@ -157,17 +161,20 @@ impl Front<'_> {
         if !aim.target.is_null() || aim.offset != Vector2::ZERO || aim.duty == Duty::BOMBARD {
             return false;
         }
-        // Reading the weapon and the transform is most of what a unit at peace costs.
+        // Reading the weapon is most of what a unit at peace costs.
         let has_unfinished = self.plans.has_unfinished;
         if !has_unfinished && !targets.has_prey(step.owner(unit)) {
             return true;
         }
-        look_ahead(at);
         look_ahead(weapon);
-        let shooter = Shooter::new(step, targets, unit, at);
-        let lookout = shooter.reach(weapon, 0).max(narrow(weapon.lookout));
+        let shooter = match targets.get(unit) {
+            Some(mark) => Shooter::at(step, targets, unit, mark.at),
+            None => Shooter::new(step, targets, unit, at),
+        };
+        let is_quiet = |gap| targets.is_quiet(shooter.owner, shooter.at, gap);
         let may_be_busy = has_unfinished && weapon.wind_up.raw() | weapon.minimum_range.raw() != 0;
-        targets.is_quiet(shooter.owner, shooter.at, lookout)
+        is_quiet(shooter.reach(weapon, 0))
+            && (is_quiet(narrow(weapon.lookout)) || !glances(step, unit))
             && !(may_be_busy && (step.has::<WindUp>(unit) || step.has::<TooClose>(unit)))
     }
 

@@ -23,7 +23,12 @@ pub(super) struct Shooter {
 impl Shooter {
     #[inline(always)]
     pub(super) fn new(view: &View<'_>, targets: &Targets, entity: Entity, at: &Transform) -> Self {
-        let (at, own) = (narrow_point(at.position.xy()), targets.get(entity));
+        Self::at(view, targets, entity, narrow_point(at.position.xy()))
+    }
+
+    #[inline(always)]
+    pub(super) fn at(view: &View<'_>, targets: &Targets, entity: Entity, at: [i32; 2]) -> Self {
+        let own = targets.get(entity);
         let building = own.and_then(Mark::building);
         let radius = match own {
             Some(own) => building.map_or(own.radius(), |it| targets.buildings[it].radius_about(at)),
@@ -104,6 +109,15 @@ impl<'a> Hunter<'a> {
     #[inline]
     pub(super) fn is_in_range(&self, gap: i32) -> bool {
         self.least <= gap && gap <= self.range
+    }
+
+    /// The same for a target. It seldom needs a root.
+    #[inline]
+    pub(super) fn has_in_range(&self, targets: &Targets, mark: &Mark) -> bool {
+        match self.shooter.building.is_none() && self.least == i32::MIN {
+            true => targets.is_within(mark, self.shooter.at, self.range),
+            false => self.is_in_range(self.shooter.gap(targets, mark)),
+        }
     }
 
     /// The priority of a target that it may shoot at. One that was `ordered` to may shoot at anyone.

@@ -4,6 +4,7 @@ use samestep_core::math::{Fixed, Transform};
 use samestep_core::{Cache, Definition, Entity, Player, View};
 
 use super::marks::{Building, Mark, bit, distance_squared, is_within};
+use crate::length::root;
 use crate::prefetch::look_ahead;
 
 /// Cells are 4 m wide.
@@ -157,7 +158,7 @@ impl Targets {
     /// How far a target's edge is from `point`. It is not positive inside.
     #[inline]
     pub(super) fn gap(&self, mark: &Mark, point: [i32; 2]) -> i32 {
-        distance_squared(self.aim_point(mark, point), point).isqrt() as i32 - mark.radius()
+        root(distance_squared(self.aim_point(mark, point), point)) as i32 - mark.radius()
     }
 
     /// The same as comparing [`gap`](Self::gap), without the root.
@@ -219,7 +220,8 @@ impl Targets {
             && self.alerts[district(point)] & bit(player) == 0
     }
 
-    /// Visits the cells that may hold prey of `player` within `gap` of `point`.
+    /// Visits the cells that may hold prey of `player` within `gap` of `point`. The nearer rows
+    /// come first, so that a search can soon narrow.
     #[inline]
     pub(super) fn prey_around(
         &self,
@@ -235,7 +237,9 @@ impl Targets {
         for first in (left..right + 1).step_by(64) {
             let (word, shift) = (wrap(first) / 64, wrap(first) % 64);
             let wanted = u64::MAX >> (63 - (right - first).min(63));
-            for y in top..bottom + 1 {
+            for turn in 0..bottom - top + 1 {
+                let y =
+                    ((top + bottom) >> 1) + if turn % 2 == 0 { -turn / 2 } else { (turn + 1) / 2 };
                 let row = &ground[wrap(y)];
                 let pair = u128::from(row[(word + 1) % row.len()]) << 64 | u128::from(row[word]);
                 let mut cells = (pair >> shift) as u64 & wanted;

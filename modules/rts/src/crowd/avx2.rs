@@ -70,6 +70,7 @@ impl Lanes for Avx2 {
         and = _mm256_and_si256;
         clear = _mm256_andnot_si256;
         equal = _mm256_cmpeq_epi16;
+        greater = _mm256_cmpgt_epi16;
     }
 
     #[inline(always)]

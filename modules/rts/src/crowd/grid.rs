@@ -8,6 +8,7 @@ use std::ops::Range;
 use samestep_core::Jobs;
 use samestep_core::parallel::for_each_part;
 
+use super::PackedAgent;
 use super::role::Layer;
 use crate::prefetch::look_ahead;
 
@@ -39,8 +40,14 @@ impl Disc {
     }
 
     #[inline(always)]
-    fn radius(self) -> i32 {
+    pub(super) fn radius(self) -> i32 {
         self.size & ((1 << LAYER_BIT) - 1)
+    }
+
+    #[inline(always)]
+    fn with(self, other: Self, pick: fn(i32, i32) -> i32) -> Self {
+        let at = [0, 1].map(|axis| pick(self.at[axis], other.at[axis]));
+        Self { at, size: pick(self.size, other.size) }
     }
 
     #[inline(always)]
@@ -105,22 +112,20 @@ impl Extents {
     );
 
     #[inline(always)]
-    pub(super) fn of(discs: impl Iterator<Item = Disc>) -> Self {
-        let mut extents = Self::EMPTY;
-        // The latest class stays in registers, since agents of one radius tend to come together.
-        let (mut class, mut size, mut extent) = (0, 0, extents.0[0]);
-        for disc in discs {
-            if disc.size != size {
-                extents.0[class] = extent;
-                (class, size) = (disc.class(), disc.size);
-                extent = extents.0[class];
-                extent.smallest = extent.smallest.min(disc.radius());
-                extent.largest = extent.largest.max(disc.radius());
+    pub(super) fn add_all(&mut self, agents: &[PackedAgent]) {
+        for agents in agents.chunks(64) {
+            let (mut low, mut high) = (agents[0].disc, agents[0].disc);
+            for PackedAgent { disc, .. } in agents {
+                (low, high) = (low.with(*disc, i32::min), high.with(*disc, i32::max));
             }
-            extent.cover(disc.at, disc.at, 1);
+            // Agents of one class tend to come together, and then these two stand for them all.
+            if low.class() == high.class() {
+                self.add(low, 0);
+                self.add(high, agents.len());
+            } else {
+                agents.iter().for_each(|agent| self.add(agent.disc, 1));
+            }
         }
-        extents.0[class] = extent;
-        extents
     }
 
     /// The same bounds, for agents that are not in the grid.
@@ -129,9 +134,9 @@ impl Extents {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, disc: Disc) {
+    pub(super) fn add(&mut self, disc: Disc, count: usize) {
         let extent = &mut self.0[disc.class()];
-        extent.cover(disc.at, disc.at, 1);
+        extent.cover(disc.at, disc.at, count);
         extent.smallest = extent.smallest.min(disc.radius());
         extent.largest = extent.largest.max(disc.radius());
     }
@@ -158,13 +163,32 @@ impl Extent {
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Run {
     pub(super) start: u32,
-    pub(super) end: u32,
+    pub(super) length: u32,
 }
 
+impl Run {
+    #[inline(always)]
+    fn between(start: u32, end: u32) -> Self {
+        Self { start, length: (end - start).min(MAX_RUN) }
+    }
+}
+
+/// Each word begins this many cells after the last. Words overlap, so a short run lies in one.
+const WORD_CELLS: u32 = 32;
+
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
 struct Word {
     occupied: u64,
     occupied_before: u32,
+}
+
+impl Word {
+    /// How many occupied cells come before one of its own.
+    #[inline(always)]
+    fn rank(self, bit: u32) -> u32 {
+        self.occupied_before + (self.occupied & ((1 << bit) - 1)).count_ones()
+    }
 }
 
 #[derive(Default)]
@@ -181,22 +205,22 @@ pub(super) struct Grid {
 
 impl Grid {
     /// Lays out an empty grid, and leaves each agent's cell in `slots`.
-    pub(super) fn locate(&mut self, discs: &[Disc], extents: &Extents, jobs: &dyn Jobs) {
-        let words = self.lay_out(extents) as usize / 64 + 1;
+    pub(super) fn locate(&mut self, agents: &[PackedAgent], extents: &Extents, jobs: &dyn Jobs) {
+        let words = (self.lay_out(extents) / WORD_CELLS) as usize + 2;
         self.words.clear();
         if self.words.capacity() < words {
             // A spreading crowd would otherwise allocate a little on many ticks.
             self.words.reserve(4 * words);
         }
         self.words.resize(words, Word::default());
-        self.agents.resize(discs.len(), 0);
-        self.slots.resize(discs.len(), 0);
-        let batches = discs.chunks(BATCH).zip(self.slots.chunks_mut(BATCH));
-        for_each_part(jobs, batches, |(discs, cells)| {
+        self.agents.resize(agents.len(), 0);
+        self.slots.resize(agents.len(), 0);
+        let batches = agents.chunks(BATCH).zip(self.slots.chunks_mut(BATCH));
+        for_each_part(jobs, batches, |(agents, cells)| {
             // Agents of one radius tend to come together.
             let (mut size, mut class) = (0, Class::default());
-            for (disc, cell) in discs.iter().zip(cells) {
-                look_ahead(disc);
+            for (agent @ PackedAgent { disc, .. }, cell) in agents.iter().zip(cells) {
+                look_ahead(agent);
                 if disc.size != size {
                     (size, class) = (disc.size, self.classes[disc.class()].clone());
                 }
@@ -213,12 +237,14 @@ impl Grid {
         starts.resize(slots.len() + 2, 0);
         let (words, starts) = (&mut words[..], &mut starts[..]);
         for cell in slots.iter() {
-            words[*cell as usize / 64].occupied |= 1 << (*cell % 64);
+            words[(*cell / WORD_CELLS) as usize].occupied |= 1 << (*cell % WORD_CELLS);
         }
         let mut occupied = 0;
-        for word in words.iter_mut() {
-            word.occupied_before = occupied;
-            occupied += word.occupied.count_ones();
+        for index in 1..words.len() {
+            let own = words[index - 1].occupied;
+            let both = own | words[index].occupied << WORD_CELLS;
+            words[index - 1] = Word { occupied: both, occupied_before: occupied };
+            occupied += own.count_ones();
         }
         for cell in slots.iter_mut() {
             *cell = rank(words, *cell);
@@ -263,7 +289,14 @@ impl Grid {
     fn run(&self, first_cell: u32, end_cell: u32) -> Run {
         let start = self.starts[rank(&self.words, first_cell) as usize];
         let end = self.starts[rank(&self.words, end_cell) as usize];
-        Run { start, end: end.min(start + MAX_RUN) }
+        Run::between(start, end)
+    }
+
+    #[inline(always)]
+    fn five_cells(&self, first: u32) -> Run {
+        let (word, bit) = (self.words[(first / WORD_CELLS) as usize], first % WORD_CELLS);
+        let [start, end] = [bit, bit + 5].map(|bit| self.starts[word.rank(bit) as usize]);
+        Run::between(start, end)
     }
 
     /// The members of `class` that may be within four of its radii of its member at `at`: in the
@@ -275,7 +308,7 @@ impl Grid {
         let to_nearer = ((half_row as i32 & 1) * 2 - 1) * class.columns as i32;
         let (near, far) =
             (level.wrapping_add_signed(to_nearer), level.wrapping_add_signed(-to_nearer));
-        [self.run(level, level + 5), self.run(near, near + 5), self.run(far, far + 5)]
+        [self.five_cells(level), self.five_cells(near), self.five_cells(far)]
     }
 
     /// The members of `class` that may be within `reach` of `at`, row by row.
@@ -308,10 +341,11 @@ impl Iterator for Runs<'_> {
             let row = self.rows.next()? as u32 * self.stride;
             let (first, end) = (row + self.columns[0], row + self.columns[1]);
             // Most rows are empty, and most lie within one word, where that shows at once.
-            let from_first = self.grid.words[first as usize / 64].occupied >> (first % 64);
-            if first / 64 != end / 64 || from_first.trailing_zeros() < end - first {
+            let bit = first % WORD_CELLS;
+            let from_first = self.grid.words[(first / WORD_CELLS) as usize].occupied >> bit;
+            if end - first > WORD_CELLS || from_first.trailing_zeros() < end - first {
                 let run = self.grid.run(first, end);
-                if run.start < run.end {
+                if run.length > 0 {
                     return Some(run);
                 }
             }
@@ -322,6 +356,5 @@ impl Iterator for Runs<'_> {
 /// How many occupied cells come before `cell`.
 #[inline(always)]
 fn rank(words: &[Word], cell: u32) -> u32 {
-    let word = words[cell as usize / 64];
-    word.occupied_before + (word.occupied & ((1 << (cell % 64)) - 1)).count_ones()
+    words[(cell / WORD_CELLS) as usize].rank(cell % WORD_CELLS)
 }

@@ -25,6 +25,8 @@ pub(super) trait Lanes: Copy {
     fn clear(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// All ones in the lanes that are equal.
     fn equal(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// All ones in the lanes where `a` is greater.
+    fn greater(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn no_sums(self) -> Self::Sums;
     /// Adds the product of each pair of lanes to `sums`.
     fn add_products(self, sums: Self::Sums, a: Self::Words, b: Self::Words) -> Self::Sums;
@@ -32,9 +34,9 @@ pub(super) trait Lanes: Copy {
 
     /// All ones in the first `count` lanes.
     #[inline(always)]
-    fn first(self, count: usize) -> Self::Words {
-        const EDGE: [[i16; WIDTH]; 2] = [[-1; WIDTH], [0; WIDTH]];
-        self.load_at(EDGE.as_flattened(), WIDTH - count.min(WIDTH))
+    fn first(self, count: i16) -> Self::Words {
+        const NUMBERS: [i16; WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        self.greater(self.splat(count), self.load(&NUMBERS))
     }
 
     #[inline(always)]
@@ -70,6 +72,7 @@ impl Lanes for Portable {
         and(a, b) = a & b;
         clear(a, b) = !a & b;
         equal(a, b) = a.simd_eq(b);
+        greater(a, b) = a.simd_gt(b);
     }
 
     #[inline(always)]
@@ -114,7 +117,7 @@ pub(super) fn dispatch(allow_avx2: bool, kernel: impl Kernel) {
 }
 
 /// Runs work that has no lanes, but counts bits faster with the instructions that come with AVX2.
-pub(super) fn dispatch_scalar(allow_avx2: bool, work: impl FnOnce()) {
+pub(crate) fn dispatch_scalar(allow_avx2: bool, work: impl FnOnce()) {
     struct Scalar<F>(F);
     impl<F: FnOnce()> Kernel for Scalar<F> {
         #[inline(always)]

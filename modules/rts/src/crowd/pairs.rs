@@ -2,8 +2,9 @@
 //!
 //! Weights are even in the offset and final sums are exact, so no direction is favoured.
 
+use super::abreast::{Abreast, Vectors, go_on};
 use super::grid::Run;
-use super::lanes::{Lanes, WIDTH};
+use super::lanes::Lanes;
 use super::role::{HEADINGS, IDLE, TEAM, opposed};
 use super::scale::Pairing;
 
@@ -35,6 +36,7 @@ pub(super) struct Tally<'a, L: Lanes, const UNIFORM: bool> {
     force: [L::Sums; 2],
     crowding: L::Sums,
     oncoming: L::Sums,
+    nearest: L::Words,
 }
 
 impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
@@ -54,26 +56,27 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
             force: [lanes.no_sums(); 2],
             crowding: lanes.no_sums(),
             oncoming: lanes.no_sums(),
+            nearest: lanes.splat(0),
         }
     }
 
-    /// The magnified offsets to the neighbours from `start` on, along one axis.
+    /// The magnified offsets to the first neighbours of each run, along one axis.
     #[inline(always)]
-    fn offset(&self, axis: usize, start: usize) -> L::Words {
-        let (l, reach) = (self.lanes, self.pairing.lane_reach);
-        let offset = l.sub(l.load_at(self.neighbours.at[axis], start), self.at[axis]);
+    fn offset<const N: usize>(&self, axis: usize, runs: &[Run; N]) -> Vectors<L, N> {
+        let (l, reach) = (Abreast::<L, N>(self.lanes), self.pairing.lane_reach);
+        let offset = l.sub(l.load(self.neighbours.at[axis], runs), [self.at[axis]; N]);
         let offset = l.min(l.max(offset, l.splat(-reach)), l.splat(reach));
         l.mul(offset, l.splat(self.pairing.magnify))
     }
 
-    /// The squares of the distances to keep from the neighbours from `start` on.
+    /// The squares of the distances to keep from the first neighbours of each run.
     #[inline(always)]
-    fn keep_squared(&self, start: usize, margin: i16) -> L::Words {
-        let l = self.lanes;
+    fn keep_squared<const N: usize>(&self, runs: &[Run; N], margin: i16) -> Vectors<L, N> {
+        let l = Abreast::<L, N>(self.lanes);
         if UNIFORM {
             return l.splat(self.keep_squared_from_twin(margin));
         }
-        let contact = l.add(l.load_at(self.neighbours.radius, start), l.splat(self.radius));
+        let contact = l.add(l.load(self.neighbours.radius, runs), l.splat(self.radius));
         let contact = l.mul(contact, l.splat(self.pairing.magnify));
         let squared = l.mul_high(contact, contact);
         l.add(squared, l.mul_high(squared, l.splat(margin)))
@@ -86,8 +89,8 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
     }
 
     #[inline(always)]
-    fn add_force(&mut self, weight: L::Words, [dx, dy]: [L::Words; 2]) {
-        let (l, [x, y]) = (self.lanes, self.force);
+    fn add_force<const N: usize>(&mut self, weight: Vectors<L, N>, [dx, dy]: [Vectors<L, N>; 2]) {
+        let (l, [x, y]) = (Abreast::<L, N>(self.lanes), self.force);
         self.force = [l.add_products(x, weight, dx), l.add_products(y, weight, dy)];
     }
 
@@ -97,39 +100,47 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
         self.traits & HEADINGS != 0
     }
 
-    /// All ones for the neighbours from `start` to `end` that the agent reacts to. One that stands
+    /// All ones for those of them that the agent reacts to. One that stands
     /// does not make way for enemies.
     #[inline(always)]
-    fn heeded<const ACTIVE: bool>(&self, start: usize, end: usize) -> L::Words {
-        let (l, team) = (self.lanes, self.traits & TEAM);
+    fn heeded<const ACTIVE: bool, const N: usize>(&self, runs: &[Run; N]) -> Vectors<L, N> {
+        let (l, team) = (Abreast::<L, N>(self.lanes), self.traits & TEAM);
         if ACTIVE {
-            return l.first(end - start);
+            return l.within(runs);
         }
-        let traits = l.load_at(self.neighbours.traits, start);
+        let traits = l.load(self.neighbours.traits, runs);
         let is_friend = l.equal(l.and(traits, l.splat(TEAM)), l.splat(team));
         let heading = l.and(traits, l.splat(if team == 0 { 0 } else { HEADINGS }));
-        l.and(l.equal(l.clear(is_friend, heading), l.splat(0)), l.first(end - start))
+        l.and(l.equal(l.clear(is_friend, heading), l.splat(0)), l.within(runs))
     }
 
     /// Adds how much faster than allowed the agent, at `velocity`, closes on each neighbour.
     #[inline(always)]
-    pub(super) fn steer<const ACTIVE: bool>(&mut self, run: Run, velocity: [i16; 2]) {
-        let (l, zero) = (self.lanes, self.lanes.splat(0));
-        let (mut start, end) = (run.start as usize, run.end as usize);
+    pub(super) fn steer<const ACTIVE: bool, const N: usize>(
+        &mut self,
+        mut rest: [Run; N],
+        velocity: [i16; 2],
+    ) {
+        let l = Abreast::<L, N>(self.lanes);
+        let zero = l.splat(0);
         loop {
-            let (dx, dy) = (self.offset(0, start), self.offset(1, start));
-            let wx = l.sub(l.splat(velocity[0]), l.load_at(self.neighbours.velocity[0], start));
-            let wy = l.sub(l.splat(velocity[1]), l.load_at(self.neighbours.velocity[1], start));
+            let runs = &rest;
+            let (dx, dy) = (self.offset(0, runs), self.offset(1, runs));
+            let wx = l.sub(l.splat(velocity[0]), l.load(self.neighbours.velocity[0], runs));
+            let wy = l.sub(l.splat(velocity[1]), l.load(self.neighbours.velocity[1], runs));
             let squared = l.add(l.mul_high(dx, dx), l.mul_high(dy, dy));
-            let gap = l.sub(squared, self.keep_squared(start, STEERING_MARGIN));
+            let gap = l.sub(squared, self.keep_squared(runs, STEERING_MARGIN));
             let closing = l.add(l.mul_high(dx, wx), l.mul_high(dy, wy));
             let allowed = l.mul_high(gap, l.splat(self.pairing.closing));
             let excess = l.max(l.sub(closing, allowed), zero);
             let nearness = l.max(l.sub(l.splat(self.pairing.reach_squared), squared), zero);
-            let real = self.heeded::<ACTIVE>(start, end);
+            let real = self.heeded::<ACTIVE, N>(runs);
+            for nearness in l.and(nearness, real) {
+                self.nearest = self.lanes.max(self.nearest, nearness);
+            }
             let mut heed = l.add(nearness, nearness);
             if ACTIVE {
-                let traits = l.load_at(self.neighbours.traits, start);
+                let traits = l.load(self.neighbours.traits, runs);
                 let makes_way = l.equal(traits, l.splat(self.traits & TEAM | IDLE));
                 // Idle friends get a quarter of the weight: it is for them to make way.
                 heed = l.max(l.clear(makes_way, heed), l.mul_high(nearness, l.splat(i16::MAX)));
@@ -142,8 +153,7 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
                 self.crowding = l.add_products(self.crowding, l.min(gap, zero), real);
             }
             self.add_force(l.and(l.mul_high(excess, heed), real), [dx, dy]);
-            start += WIDTH;
-            if start >= end {
+            if !go_on(&mut rest) {
                 break;
             }
         }
@@ -151,16 +161,15 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
 
     /// Adds how deep the agent is in each neighbour's space.
     #[inline(always)]
-    pub(super) fn push<const ACTIVE: bool>(&mut self, run: Run) {
-        let l = self.lanes;
-        let (mut start, end) = (run.start as usize, run.end as usize);
+    pub(super) fn push<const ACTIVE: bool, const N: usize>(&mut self, mut rest: [Run; N]) {
+        let l = Abreast::<L, N>(self.lanes);
         loop {
-            let (dx, dy) = (self.offset(0, start), self.offset(1, start));
+            let runs = &rest;
+            let (dx, dy) = (self.offset(0, runs), self.offset(1, runs));
             let squared = l.add(l.mul_high(dx, dx), l.mul_high(dy, dy));
-            let depth = l.max(l.sub(self.keep_squared(start, PUSHING_MARGIN), squared), l.splat(0));
-            self.add_force(l.and(depth, self.heeded::<ACTIVE>(start, end)), [dx, dy]);
-            start += WIDTH;
-            if start >= end {
+            let depth = l.max(l.sub(self.keep_squared(runs, PUSHING_MARGIN), squared), l.splat(0));
+            self.add_force(l.and(depth, self.heeded::<ACTIVE, N>(runs)), [dx, dy]);
+            if !go_on(&mut rest) {
                 break;
             }
         }
@@ -178,6 +187,14 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
     pub(super) fn crowding(&self) -> (i32, bool) {
         let [crowding, oncoming] = self.lanes.totals(self.crowding, self.oncoming);
         (crowding, oncoming != 0)
+    }
+
+    /// Whether `steer` met anybody who is near enough to push the agent in this step.
+    #[inline(always)]
+    pub(super) fn may_be_pushed(&self) -> bool {
+        let l = self.lanes;
+        let beyond = l.max(l.sub(self.nearest, l.splat(self.pairing.pushing_nearness)), l.splat(0));
+        l.totals(l.add_products(l.no_sums(), beyond, l.splat(1)), l.no_sums())[0] != 0
     }
 
     /// What the agent adds to its own crowding when it is among its candidates.

@@ -8,10 +8,10 @@ use std::ops::Range;
 use super::grid::{APART, Class, Grid, Run, SIZES};
 use super::lanes::{Kernel, Lanes};
 use super::pairs::{Neighbours, Tally};
-use super::role::{FIGHTING, HEADINGS};
+use super::role::{FIGHTING, HEADINGS, LEANS};
 use super::scale::{Gains, Pairing, Shifts};
 use super::vicinity::Vicinity;
-use crate::length::{limit_length, scale};
+use crate::length::{dot, limit_length, scale};
 use crate::prefetch::{LINE, prefetch};
 
 /// The agents that a worker takes at once.
@@ -41,8 +41,10 @@ pub(super) struct Bodies {
     pub(super) velocity: Pairs,
     pub(super) top_speed: [i32; BLOCK],
     pub(super) wanted: Pairs,
-    /// A bit for each other class that has a candidate nearby.
+    /// A bit for each other class that has a member near enough to push.
     classes_near: [u8; BLOCK],
+    /// Whether its own class pushed it in the first pass. If not, it sits out the second.
+    is_pushed: [bool; BLOCK],
     /// The candidates of each one's own class.
     runs: [[Run; 3]; BLOCK],
 }
@@ -119,8 +121,8 @@ impl Kernel for Block<'_> {
                     _ if class == APART => {}
                     (Pass::Steer, true) => members.steer::<true>(bodies),
                     (Pass::Steer, false) => members.steer::<false>(bodies),
-                    (_, true) => members.push::<true>(bodies),
-                    (_, false) => members.push::<false>(bodies),
+                    (_, true) => members.push::<true>(bodies, pass),
+                    (_, false) => members.push::<false>(bodies, pass),
                 }
             }
         }
@@ -190,7 +192,12 @@ impl<'a, L: Lanes> Members<'a, L> {
     /// Takes each velocity part of the way to the wanted one.
     #[inline(always)]
     fn drive(&self, bodies: &mut Bodies) {
-        limit_speeds(&mut bodies.wanted[self.rows()], &bodies.top_speed[self.rows()]);
+        for row in self.rows() {
+            let (wanted, top_speed) = (&mut bodies.wanted[row], bodies.top_speed[row]);
+            if dot(*wanted, *wanted) > i64::from(top_speed).pow(2) {
+                *wanted = limit_length(*wanted, top_speed);
+            }
+        }
         let velocities = bodies.velocity[self.rows()].as_flattened_mut().iter_mut();
         for (velocity, wanted) in velocities.zip(bodies.wanted[self.rows()].as_flattened()) {
             *velocity += scale(wanted - *velocity, self.scene.gains.drive);
@@ -225,7 +232,8 @@ impl<'a, L: Lanes> Members<'a, L> {
     /// The gains with which agents turn from what is in their way. The sign is the side.
     ///
     /// Each takes the side that is nearer to where it wants to go. Opposed crowds would lock if each
-    /// agent chose for itself, so those keep to one side. The loop has no branch, to be vectorised.
+    /// agent chose for itself, so those keep to one side. In a press, unguided agents lean to
+    /// that side even if they see nobody coming, which forms lanes. The loop has no branch, to be vectorised.
     #[inline(always)]
     fn sidesteps(&self, bodies: &Bodies, demands: &Demands) -> [i32; BLOCK] {
         let Scene { numbers, neighbours, gains, chance: Chance { salt, hand }, .. } = self.scene;
@@ -242,9 +250,11 @@ impl<'a, L: Lanes> Members<'a, L> {
             let cross = scale(x, wanted_y).wrapping_sub(scale(y, wanted_x));
             let side = if cross == 0 { lot } else { cross >> 31 | 1 };
             let passes = demands.is_opposed[row] & (traits[row] & FIGHTING == 0);
+            let leans = i32::from(traits[row] & LEANS != 0);
+            let leaning = hand * gains.leaning * ((1 << 12) - rounding) * leans;
             let (passing, rounding, shoved) =
                 (hand * gains.passing * passing, side * gains.sidestep * rounding, lot * passing);
-            let moving = if passes { passing } else { rounding };
+            let moving = if passes { passing } else { rounding + leaning };
             // Idle agents that turned aside from each other would circle for ever. One that is being
             // shoved must, or it could be driven along a wall for as far as that goes.
             let [vx, vy] = bodies.velocity[row];
@@ -261,16 +271,10 @@ impl<'a, L: Lanes> Members<'a, L> {
         for row in self.rows() {
             let mut tally = self.tally::<UNIFORM>(pairing, row);
             bodies.prefetch_next(row);
-            let ([level, nearer, further], velocity) =
-                (bodies.runs[row], demands.lane_velocity[row]);
             if tally.is_active() {
-                tally.steer::<true>(level, velocity);
-                tally.steer::<true>(nearer, velocity);
-                tally.steer::<true>(further, velocity);
+                tally.steer::<true, 3>(bodies.runs[row], demands.lane_velocity[row]);
             } else {
-                tally.steer::<false>(level, velocity);
-                tally.steer::<false>(nearer, velocity);
-                tally.steer::<false>(further, velocity);
+                tally.steer::<false, 3>(bodies.runs[row], demands.lane_velocity[row]);
             }
             let (itself, (crowding, is_opposed)) = (tally.own_crowding(), tally.crowding());
             (demands.excess[row], demands.crowding[row]) = (tally.force(), crowding - itself);
@@ -298,16 +302,17 @@ impl<'a, L: Lanes> Members<'a, L> {
                 if self.scene.vicinity.lacks(class, bodies.at[row]) {
                     continue;
                 }
-                let mut tally = self.tally::<false>(pairing, row);
+                let (mut tally, mut has_any) = (self.tally::<false>(pairing, row), false);
                 for run in self.scene.grid.runs_around(other, bodies.at[row], pairing.reach) {
-                    bodies.classes_near[row] |= bit;
+                    has_any = true;
                     if tally.is_active() {
-                        tally.steer::<true>(run, demands.lane_velocity[row]);
+                        tally.steer::<true, 1>([run], demands.lane_velocity[row]);
                     } else {
-                        tally.steer::<false>(run, demands.lane_velocity[row]);
+                        tally.steer::<false, 1>([run], demands.lane_velocity[row]);
                     }
                 }
-                if bodies.classes_near[row] & bit != 0 {
+                if has_any {
+                    bodies.classes_near[row] |= bit * u8::from(tally.may_be_pushed());
                     add_converted(&mut demands.excess[row], &tally.force(), pairing.steering);
                     let (crowding, is_opposed) = tally.crowding();
                     demands.crowding[row] += convert(crowding, pairing.crowding);
@@ -318,20 +323,25 @@ impl<'a, L: Lanes> Members<'a, L> {
     }
 
     #[inline(always)]
-    fn push<const UNIFORM: bool>(&self, bodies: &mut Bodies) {
+    fn push<const UNIFORM: bool>(&self, bodies: &mut Bodies, pass: Pass) {
         let (pairing, mut forces) = (self.pairing(self.own), [[0; 2]; BLOCK]);
+        // Listing them first takes no branch, which could not be predicted.
+        let (mut rows, mut count) = ([0; BLOCK], 0);
         for row in self.rows() {
+            rows[count % BLOCK] = row as u8;
+            count += usize::from(pass == Pass::Push || bodies.is_pushed[row]);
+        }
+        for row in rows[..count].iter().copied().map(usize::from) {
             let mut tally = self.tally::<UNIFORM>(pairing, row);
             bodies.prefetch_next(row);
             let [level, nearer, _] = bodies.runs[row];
             if tally.is_active() {
-                tally.push::<true>(level);
-                tally.push::<true>(nearer);
+                tally.push::<true, 2>([level, nearer]);
             } else {
-                tally.push::<false>(level);
-                tally.push::<false>(nearer);
+                tally.push::<false, 2>([level, nearer]);
             }
             forces[row] = tally.force();
+            bodies.is_pushed[row] = forces[row] != [0; 2];
         }
         let velocities = bodies.velocity[self.rows()].as_flattened_mut();
         add_converted(velocities, forces[self.rows()].as_flattened(), -pairing.pushing);
@@ -342,9 +352,9 @@ impl<'a, L: Lanes> Members<'a, L> {
                 for run in self.scene.grid.runs_around(other, bodies.at[row], pairing.reach * 3 / 4)
                 {
                     if tally.is_active() {
-                        tally.push::<true>(run)
+                        tally.push::<true, 1>([run])
                     } else {
-                        tally.push::<false>(run)
+                        tally.push::<false, 1>([run])
                     }
                 }
                 add_converted(&mut bodies.velocity[row], &tally.force(), -pairing.pushing);

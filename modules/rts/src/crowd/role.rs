@@ -20,12 +20,15 @@ pub(crate) struct Role {
     pub(crate) is_firm: bool,
     /// Whether it is going for an enemy, and so does not keep to one side of those it meets.
     pub(crate) is_fighting: bool,
+    /// Whether no traffic rules sort it into a lane, so that it leans to one side in a press.
+    pub(crate) is_unguided: bool,
 }
 
-// A lane's `traits` hold an agent's team, whether it is idle or fighting, and its heading.
+// A lane's `traits` hold an agent's team, whether it is idle, fighting or leaning, and its heading.
 pub(super) const TEAM: i16 = 0x1f;
 pub(super) const IDLE: i16 = 0x20;
 pub(super) const FIGHTING: i16 = 0x40;
+pub(super) const LEANS: i16 = 0x80;
 /// One bit for the eighth of a turn in which it wants to go, or none.
 pub(super) const HEADINGS: i16 = !0xff;
 
@@ -41,7 +44,8 @@ impl Role {
     #[inline(always)]
     pub(super) fn standing(self) -> i16 {
         let idle = if self.is_firm { 0 } else { IDLE };
-        i16::from(self.team) & TEAM | idle | if self.is_fighting { FIGHTING } else { 0 }
+        let leans = if self.is_unguided { LEANS } else { 0 };
+        i16::from(self.team) & TEAM | idle | if self.is_fighting { FIGHTING } else { leans }
     }
 }
 
@@ -51,8 +55,11 @@ pub(super) fn traits(standing: i16, [x, y]: [i32; 2], top_speed: i32) -> i16 {
     // The eighths are numbered round the circle without a table, so that the loop is vectorised.
     let [below, left, steep] = [y < 0, x < 0, x.abs() < y.abs()].map(i32::from);
     let eighth = 4 * below + 2 * (below ^ left) + (below ^ left ^ steep);
-    let state =
-        if x | y == 0 { standing & IDLE } else { (0x100 << eighth) as i16 | standing & FIGHTING };
+    let state = if x | y == 0 {
+        standing & IDLE
+    } else {
+        (0x100 << eighth) as i16 | standing & (FIGHTING | LEANS)
+    };
     standing & TEAM | if top_speed > 0 { state } else { 0 }
 }
 

@@ -20,6 +20,8 @@ const BRAKE: i32 = 740;
 const SIDESTEP: i32 = 120;
 /// The same when it meets others who come the opposite way.
 const PASSING: i32 = 560;
+/// The same for an unguided agent in a press, where it meets none.
+const LEANING: i32 = 80;
 /// How hard overlapping agents push apart.
 const PUSH: i32 = 186;
 
@@ -30,6 +32,7 @@ pub(super) struct Gains {
     pub(super) brake: i32,
     pub(super) sidestep: i32,
     pub(super) passing: i32,
+    pub(super) leaning: i32,
     closing: i32,
     push: i32,
 }
@@ -43,6 +46,7 @@ impl Gains {
             brake: convert(BRAKE),
             sidestep: convert(SIDESTEP),
             passing: convert(PASSING),
+            leaning: convert(LEANING),
             closing: convert(CLOSING),
             push: per_step(convert(PUSH)),
         }
@@ -54,6 +58,8 @@ impl Gains {
 pub(super) struct Shifts {
     pub(super) position: u32,
     pub(super) velocity: u32,
+    /// The furthest that any agent goes in a step, in 2^-16 m.
+    travel: i32,
 }
 
 impl Shifts {
@@ -66,6 +72,7 @@ impl Shifts {
             // Candidates are at most six of these spans apart, so differences never wrap.
             position: shift_to(contact.max(top_speed >> 4), 12),
             velocity: shift_to(top_speed.max(allowed_closing), 13),
+            travel: top_speed >> 4,
         }
     }
 }
@@ -81,6 +88,8 @@ pub(super) struct Pairing {
     pub(super) lane_radius: i16,
     pub(super) magnify: i16,
     pub(super) reach_squared: i16,
+    /// By how much less than that the square of a distance is, within which two may push in a step.
+    pub(super) pushing_nearness: i16,
     pub(super) closing: i16,
     /// Each of these turns a sum over lanes into a velocity or a share, in 2^-24.
     pub(super) steering: i32,
@@ -101,12 +110,15 @@ impl Pairing {
                 / squared;
         // The smaller of a pair gives way more. An equal share is 256.
         let share = 512 * i64::from(other.largest_radius) / i64::from(contact);
+        // In 256ths of the contact distance. Agents push each other within 1.1 of that.
+        let pushing_reach = (282 + 512 * i64::from(shifts.travel) / i64::from(contact)).min(512);
         Self {
             reach: 2 * contact,
             lane_reach: 2 * lane_contact as i16,
             lane_radius: (own.largest_radius >> shifts.position) as i16,
             magnify: magnify as i16,
             reach_squared: 4 * squared as i16,
+            pushing_nearness: (4 * squared - ((squared * pushing_reach.pow(2)) >> 16)) as i16,
             closing: (closing >> 16) as i16,
             steering: ((share << (29 + shifts.velocity)) / (squared * squared)) as i32,
             pushing: (share * i64::from(gains.push) * contact_as_velocity / (squared * magnified))

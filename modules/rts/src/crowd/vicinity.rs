@@ -1,9 +1,10 @@
 //! A coarse map of where the rare size classes are, so that most agents need not search for them.
 
-use super::grid::{APART, Disc, Grid, SIZES};
+use super::PackedAgent;
+use super::grid::{APART, Grid, SIZES};
 
-/// Cells are 4 m wide.
-const CELL_BITS: u32 = 18;
+/// Cells are 2 m wide.
+const CELL_BITS: u32 = 17;
 /// The map wraps round after this many cells, so it needs no bounds.
 const SIDE: usize = 256;
 
@@ -12,13 +13,12 @@ pub(super) struct Vicinity {
     /// For each cell, a bit for each rare size that may be in reach. Layers share the bits.
     cells: Vec<u8>,
     is_marked: bool,
-    /// A bit for each class that is in the map: those that mark fewer cells than there are agents.
+    /// A bit for each class that is in the map: those that mark few cells for the number of agents.
     rare: u32,
 }
 
 impl Vicinity {
-    /// `travel` is the furthest that an agent goes in a step. Lengths are in 2^-16 m.
-    pub(super) fn mark(&mut self, grid: &Grid, discs: &[Disc], travel: i32) {
+    pub(super) fn mark(&mut self, grid: &Grid, agents: &[PackedAgent]) {
         if std::mem::take(&mut self.is_marked) {
             self.cells.fill(0);
         }
@@ -27,15 +27,16 @@ impl Vicinity {
             let layer = grid.classes[index / SIZES * SIZES..][..SIZES].iter();
             let others = layer.filter(|it| !it.slots.is_empty() && it.slots != class.slots);
             let Some(largest) = others.map(|it| it.largest_radius).max() else { continue };
-            let reach = 2 * (class.largest_radius + largest + travel);
+            let reach = 2 * (class.largest_radius + largest);
             let area = (((2 * reach) >> CELL_BITS) as usize + 2).pow(2);
-            if class.slots.is_empty() || class.slots.len() * area > discs.len() {
+            if class.slots.is_empty() || class.slots.len() * area > 4 * agents.len() {
                 continue;
             }
             self.cells.resize(SIDE * SIDE, 0);
             (self.rare, self.is_marked) = (self.rare | 1 << index, true);
             for &agent in &grid.agents[class.slots.clone()] {
-                let [columns, rows] = discs[agent as usize]
+                let [columns, rows] = agents[agent as usize]
+                    .disc
                     .at
                     .map(|part| (part - reach) >> CELL_BITS..((part + reach) >> CELL_BITS) + 1);
                 for y in rows {

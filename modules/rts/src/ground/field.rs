@@ -82,6 +82,8 @@ pub(crate) struct Wavefront {
     buckets: Vec<u32>,
     /// Each a node, and the entry before it in its bucket.
     entries: Vec<[u32; 2]>,
+    /// The entries that are done with, and can be used again.
+    spent: Vec<u32>,
 }
 
 impl Wavefront {
@@ -113,14 +115,15 @@ impl Wavefront {
         self.buckets[0] = 1;
         self.entries.clear();
         self.entries.push([target as u32, 0]);
-        let (mut now, mut done) = (0, 0);
-        while done < self.entries.len() {
+        self.spent.clear();
+        let mut now = 0;
+        while self.spent.len() < self.entries.len() {
             let mut due = std::mem::take(&mut self.buckets[now as usize % BUCKETS]);
             while let Some(&[node, before]) = self.entries.get((due as usize).wrapping_sub(1)) {
                 if self.times[node as usize] == now {
                     field.directions[node as usize] = self.pass(node as usize, now, frame);
                 }
-                (due, done) = (before, done + 1);
+                self.spent.push(std::mem::replace(&mut due, before));
             }
             now += 1;
         }
@@ -176,8 +179,12 @@ impl Wavefront {
                 if time < known {
                     times[next] = time;
                     let bucket = &mut self.buckets[time as usize % BUCKETS];
-                    self.entries.push([next as u32, *bucket]);
-                    *bucket = self.entries.len() as u32;
+                    let entry = self.spent.pop().unwrap_or_else(|| {
+                        self.entries.push([0; 2]);
+                        self.entries.len() as u32
+                    });
+                    self.entries[entry as usize - 1] =
+                        [next as u32, std::mem::replace(bucket, entry)];
                 }
             }
         }

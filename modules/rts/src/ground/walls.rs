@@ -65,11 +65,17 @@ impl Ground {
                 .any(|cell| !is_free(self, cell) && other.is_none_or(|it| is_free(it, cell)))
     }
 
+    /// Whether a wall may be in the way of a unit's `movement`, or under the unit.
+    #[inline(always)]
+    pub(crate) fn may_hinder(&self, from: Vector2, radius: Fixed, movement: Vector2) -> bool {
+        !self
+            .is_open_around(from, radius.raw() + movement.x.raw().abs().max(movement.y.raw().abs()))
+    }
+
     /// What a unit that fits at `from` can do of `movement`. The result is never longer.
-    #[inline]
     pub(crate) fn slide(&self, from: Vector2, radius: Fixed, movement: Vector2) -> Vector2 {
         let by = [movement.x.raw(), movement.y.raw()];
-        if by == [0, 0] || self.is_open_around(from, radius.raw() + by[0].abs().max(by[1].abs())) {
+        if by == [0, 0] {
             return movement;
         }
         let mut at = [from.x.raw(), from.y.raw()];

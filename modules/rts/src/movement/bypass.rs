@@ -8,7 +8,7 @@ use samestep_core::{enumeration, record};
 
 use super::lattice::{Lattice, Point, SIDE};
 use super::standing::Hindrance;
-use crate::length::{dot, minus, with_length};
+use crate::length::{dot, minus, root, with_length};
 
 /// The most points that one search expands: all within about 20 m.
 const MAX_POINTS: u32 = 6000;
@@ -185,7 +185,7 @@ impl Search {
         for offset in STEPS.map(|(offset, _)| offset).into_iter().chain([[0, 0]]) {
             let point = offset.map(|part| SIDE / 2 + part);
             let away = minus(lattice.position(point), lattice.mover.at);
-            let cost = ((10 * dot(away, away).isqrt()) >> lattice.shift) as u32;
+            let cost = ((10 * root(dot(away, away) as u64)) >> lattice.shift) as u32;
             if cost <= 16 {
                 self.reach(lattice, errand, (point, START), [0, cost], salt);
             }

@@ -127,9 +127,15 @@ impl<'a> Outlook<'a> {
 
     /// Whether the unit would be blocked before its next glance or two.
     pub(super) fn is_soon_blocked(&self, toward: Vector2, speed: Fixed, least: Hindrance) -> bool {
-        let look = self.disc.radius + speed * Fixed::from_ratio(2, 3);
-        self.is_blocked(self.disc.centre.move_towards(toward, look), least)
+        let to = self.disc.centre.move_towards(toward, look_distance(self.disc.radius, speed));
+        self.survey.standing.is_in_way(&self.body, narrow(to), least)
     }
+}
+
+/// How far ahead a unit looks for those who stand in its way.
+#[inline]
+pub(super) fn look_distance(radius: Fixed, speed: Fixed) -> Fixed {
+    (radius + speed * const { Fixed::from_ratio(2, 3) }).min(LONGEST_LOOK)
 }
 
 struct Workspace {

@@ -11,6 +11,7 @@ use super::goal::Aims;
 use super::journey::Journey;
 use super::trail::{Progress, Scout, Trail};
 use super::way::{Leg, Way};
+use crate::buffers::reuse;
 use crate::ground::{
     Care, Disc, FieldPlan, Ground, Node, grown, overlap, patch_of, size_for, union,
 };
@@ -99,8 +100,7 @@ fn coarse(point: Vector2) -> [i32; 2] {
 impl Dispatcher {
     /// Takes note of all who ask in this tick, so that groups can be told from single units.
     pub(super) fn note_company(&mut self, view: &View<'_>, units: impl Iterator<Item = Entity>) {
-        self.company.clear();
-        self.company.reserve(usual_share(view));
+        reuse(&mut self.company, usual_share(view));
         self.company.extend(units.filter_map(|unit| {
             let at = view.get::<Mover>(unit)?.disc(view.get::<Transform>(unit)?).centre;
             Some((party(view.get(unit)?, view.get(unit)?), coarse(at)))

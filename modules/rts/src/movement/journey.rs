@@ -1,10 +1,12 @@
 //! What one unit does about its move order in one tick: where it heads, and when it has arrived.
 
+use std::hint::select_unpredictable;
+
 use samestep_core::math::{Fixed, Random, Vector2};
 use samestep_core::{Bool, Entity, Player, Step, View, record};
 
 use super::bypass::{Errand, Outcome};
-use super::detour::{Detour, Outlook};
+use super::detour::{Detour, Outlook, look_distance};
 use super::standing::{Body, Hindrance};
 use super::survey::{Survey, key_of};
 use super::traffic::Advice;
@@ -115,7 +117,7 @@ impl Journey {
     }
 
     /// Sets the agent's wanted velocity. Returns whether the unit arrived.
-    #[inline]
+    #[inline(always)]
     pub(super) fn steer(
         &mut self,
         step: &mut Step<'_>,
@@ -131,12 +133,19 @@ impl Journey {
         let glances = around.survey.glances(around.unit);
         let course = way.course(agent, self, around.paths, glances);
         let is_there =
-            matches!(course, Course::Ended) || agent.position.is_within(self.place, TOLERANCE);
-        let has_company = around.layer != Layer::Apart && !around.survey.standing.is_empty();
+            matches!(course, Course::Ended) || is_near(agent.position, self.place, TOLERANCE);
+        let has_company = || {
+            let reach = look_distance(agent.radius, agent.top_speed) + agent.radius + agent.radius;
+            around.layer != Layer::Apart
+                && around
+                    .survey
+                    .standing
+                    .has_any_near(narrow(agent.position), (reach.raw() >> 16) as i32)
+        };
         let may_have_detour = around.survey.may_have_detour(around.unit);
         let detour = if may_have_detour { step.get::<Detour>(around.unit).copied() } else { None };
         let has_joined = glances
-            && (has_company || detour.is_some())
+            && (detour.is_some() || has_company())
             && self.look_around(step, (way, course), detour, agent, around);
         if is_there || has_joined || glances && self.settles(way, agent, around) {
             (agent.velocity, agent.wanted_velocity) = (Vector2::ZERO, Vector2::ZERO);
@@ -285,9 +294,9 @@ impl Journey {
     #[inline(always)]
     fn cruise(&mut self, direction: [i32; 2], agent: &Agent, around: &Surroundings) -> [i32; 2] {
         let unit = with_length(direction, 1 << 20);
-        let wanted = with_length(unit, top_speed(agent));
-        self.note_progress(wanted, agent, around);
-        if self.is_on_groups_ground(agent) || around.layer != Layer::Ground {
+        let speed = i64::from(top_speed(agent));
+        let wanted = unit.map(|part| ((i64::from(part) * speed) >> 20) as i32);
+        if self.note_progress(wanted, agent, around) || around.layer != Layer::Ground {
             return wanted;
         }
         let weight = ((agent.radius.raw() * 40) >> 32).clamp(8, 100) as i32;
@@ -321,25 +330,31 @@ impl Journey {
         if self.advice == Advice::KEEP_TO_SIDE { turned(HALF_ROOT_TWO) } else { wanted }
     }
 
-    #[inline]
-    fn is_on_groups_ground(&self, agent: &Agent) -> bool {
-        agent.position.is_within(self.goal, Fixed::from_int(self.spread.into()))
-    }
-
     /// Progress is a twelfth of the wanted velocity. Where it may rest it is two thirds, so that
-    /// a latecomer stops rather than shove through those who have.
-    #[inline]
-    fn note_progress(&mut self, wanted: [i32; 2], agent: &Agent, around: &Surroundings) {
-        let (middle, spread) = self.resting_ground();
-        let may_rest = agent.position.is_within(middle, Fixed::from_int(spread.into()));
-        let twelfths = if may_rest { 8 } else { 1 };
-        self.stalled = if 12 * dot(narrow(agent.velocity), wanted) > twelfths * dot(wanted, wanted)
-        {
-            self.stalled.saturating_sub(1 + self.stalled / 8)
-        } else {
-            (u32::from(self.stalled) + 1).min(MAX_PATIENCE * around.tick_rate).min(0xffff) as u16
+    /// a latecomer stops rather than shove through those who have. Returns whether it is on its
+    /// group's ground.
+    #[inline(always)]
+    fn note_progress(&mut self, wanted: [i32; 2], agent: &Agent, around: &Surroundings) -> bool {
+        let is_in = |(middle, metres): (Vector2, u16)| {
+            is_near(agent.position, middle, Fixed::from_int(metres.into()))
         };
+        let is_with_group = is_in((self.goal, self.spread));
+        let may_rest =
+            if self.is_ranked.get() { is_in(self.resting_ground()) } else { is_with_group };
+        let twelfths = if may_rest { 8 } else { 1 };
+        let progresses = 12 * dot(narrow(agent.velocity), wanted) > twelfths * dot(wanted, wanted);
+        let less = self.stalled.saturating_sub(1 + self.stalled / 8);
+        let more = (u32::from(self.stalled) + 1).min(MAX_PATIENCE * around.tick_rate).min(0xffff);
+        self.stalled = select_unpredictable(progresses, less, more as u16);
+        is_with_group
     }
+}
+
+/// `is_within`, for points that are seldom so.
+#[inline(always)]
+fn is_near(a: Vector2, b: Vector2, range: Fixed) -> bool {
+    let apart = |a: Fixed, b: Fixed| a.raw().abs_diff(b.raw());
+    apart(a.x, b.x).max(apart(a.y, b.y)) <= range.raw() as u64 && a.is_within(b, range)
 }
 
 /// Whether two points lie within 45° of each other, as the agent sees them.

@@ -50,9 +50,9 @@ pub(crate) use self::survey::Survey;
 use self::trail::Trail;
 pub use self::travel::*;
 pub(crate) use self::travel::{arrange, goal_of, halt, is_mobile, park, set_out};
-use self::way::{Paths, Way};
+use self::way::{PathsFinder, Way};
 pub(crate) use self::wheels::pivots;
-use crate::crowd::Agent;
+use crate::crowd::{Agent, dispatch_scalar};
 use crate::ground::{Disc, Ground};
 use crate::limits::{MAX_RADIUS, MAX_SPEED, MIN_RADIUS, within_world};
 use crate::navigation::Navigation;
@@ -175,35 +175,46 @@ type Travellers<'a> = (&'a Transform, &'a mut Mover, &'a mut Journey, &'a mut Wa
 fn steer(batch: &mut Batch<'_, '_>) {
     let (navigation, planner) = (batch.cache::<Navigation>(), batch.cache::<Planner>());
     let (survey, tick_rate) = (&*batch.cache::<Survey>(), batch.tick_rate());
-    let (navigation, fields) = (&*navigation, &planner.dispatcher.fields);
-    batch.for_each::<Travellers>(|step, (at, mover, journey, way)| {
-        look_ahead(at);
-        look_ahead(mover);
-        look_ahead(journey);
-        look_ahead(way);
-        let (unit, mut agent) = (step.entity(), mover.agent(at));
-        let paths = Paths::of(step, unit, way, navigation, fields);
-        agent.top_speed = pace(agent.top_speed, paths.ground, agent.position);
-        let class = if survey.has_classes { class_of(step, unit) } else { None };
-        let layer = survey::layer_of(class);
-        let around = Surroundings {
-            paths: &paths,
-            survey,
-            navigation,
-            unit,
-            owner: step.owner(unit),
-            layer,
-            tick_rate,
-        };
-        if journey.steer(step, way, &mut agent, &around) {
-            step.remove::<Journey>(unit);
-            if step.has::<Detour>(unit) {
-                step.remove::<Detour>(unit);
-            }
-            step.add(unit, journey.parked());
-            way.finish(step, journey, mover.disc(at), navigation);
-            step.emit(unit, JourneyEnded { goal: journey.goal });
-        }
-        (mover.velocity, mover.wanted_velocity) = (agent.velocity, agent.wanted_velocity);
-    });
+    let navigation = &*navigation;
+    let mut paths = PathsFinder::new(navigation, &planner.dispatcher.fields, batch.dt());
+    dispatch_scalar(
+        survey.allows_simd,
+        #[inline(always)]
+        || {
+            batch.for_each::<Travellers>(
+                #[inline(always)]
+                |step, (at, mover, journey, way)| {
+                    look_ahead(at);
+                    look_ahead(mover);
+                    look_ahead(journey);
+                    look_ahead(way);
+                    let (unit, mut agent) = (step.entity(), mover.agent(at));
+                    let paths = paths.of(step, unit, way);
+                    agent.top_speed = pace(agent.top_speed, paths.ground, agent.position);
+                    let class = if survey.has_classes { class_of(step, unit) } else { None };
+                    let layer = survey::layer_of(class);
+                    let around = Surroundings {
+                        paths,
+                        survey,
+                        navigation,
+                        unit,
+                        owner: step.owner(unit),
+                        layer,
+                        tick_rate,
+                    };
+                    if journey.steer(step, way, &mut agent, &around) {
+                        step.remove::<Journey>(unit);
+                        if step.has::<Detour>(unit) {
+                            step.remove::<Detour>(unit);
+                        }
+                        step.add(unit, journey.parked());
+                        way.finish(step, journey, mover.disc(at), navigation);
+                        step.emit(unit, JourneyEnded { goal: journey.goal });
+                    }
+                    (mover.velocity, mover.wanted_velocity) =
+                        (agent.velocity, agent.wanted_velocity);
+                },
+            )
+        },
+    );
 }

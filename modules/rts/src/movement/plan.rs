@@ -12,6 +12,7 @@ use super::flows::Flow;
 use super::trail::Trail;
 use super::way::{Leg, Way};
 use super::{Mover, goal};
+use crate::buffers::reuse;
 use crate::ground::{Patch, cells_under, size_for};
 use crate::navigation::{Navigation, forget_hindrances, report_bump};
 use crate::prefetch::look_ahead;
@@ -134,14 +135,15 @@ impl Planner {
     /// Notes who needs a search, and who uses each flow.
     fn survey(&mut self, tick: &Tick<'_>, navigation: &Navigation) {
         let Self { dispatcher: Dispatcher { fields, .. }, requests, bumps, users } = self;
-        requests.clear();
-        requests.reserve(usual_share(tick));
+        reuse(requests, usual_share(tick));
         users.clear();
         users.resize(fields.len(), 0);
         let (turns, view): (_, &View<'_>) = (tick.singleton::<Turns>().next_units, tick);
         let find = |unit: Entity, way: &Way| {
             look_ahead(way);
-            let is_checked = view.tick().wrapping_add(unit.index()).is_multiple_of(CHECK_TICKS);
+            // Neighbours in memory are checked together.
+            let is_checked =
+                view.tick().wrapping_add(unit.index() / 64).is_multiple_of(CHECK_TICKS);
             let need = if way.leg == Leg::LOST
                 || way.leg == Leg::FIELD && fields.get(way.flow).is_none()
                 || is_checked && !is_for(way, view, unit, navigation)
@@ -166,13 +168,20 @@ impl Planner {
                 bumps.extend(patch.map(|patch| (unit, patch)));
             }
         });
+        // A group's units lie side by side, so they are counted in runs.
+        let (mut flow, mut run) = (0, 0);
+        let mut count = |flow: u16, run: u32| {
+            users.get_mut(usize::from(flow).wrapping_sub(1)).into_iter().for_each(|it| *it += run);
+        };
         for chunk in tick.chunks::<&Way>() {
             chunk.for_each(|_, way| {
-                if let Some(users) = users.get_mut(usize::from(way.flow).wrapping_sub(1)) {
-                    *users += 1;
+                if way.flow != flow {
+                    count(std::mem::replace(&mut flow, way.flow), std::mem::take(&mut run));
                 }
+                run += 1;
             });
         }
+        count(flow, run);
         requests.sort_unstable();
     }
 

@@ -1,21 +1,22 @@
 //! Leaves out of the crowd's step the units that rest far from all that stir.
 //!
-//! Whether a unit rests is state. It is checked against the unit's fields in every tick, so a game
-//! can write to those through any pointer.
+//! Whether a unit rests is state. It is checked against the unit's fields whenever a system has had
+//! those for writing, so a game need not wake a unit that it changes.
 
-use std::sync::atomic::{AtomicI64, AtomicU8, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use samestep_core::math::{Fixed, Transform, Vector2};
 use samestep_core::parallel::for_each_part;
-use samestep_core::{Chunk, Entity, Query, Tick, record};
+use samestep_core::{Chunk, Edition, Entity, Query, Tick, record};
 
-use super::Mover;
 use super::journey::Journey;
 use super::tags::Tags;
-use crate::crowd::{Agent, Bounds, Layer};
+use super::{Braced, Diverted, Firm, Mover};
+use crate::buildings::Obstacle;
+use crate::crowd::{Bounds, Layer, PackedAgent};
 use crate::limits::{MAX_RADIUS, MAX_SPEED, within_world};
 use crate::prefetch::look_ahead;
+use crate::units::Mobility;
 
 /// Sorting out those who rest pays only when they are so many, and one in `LEAST_SHARE`.
 const FEWEST: usize = 512;
@@ -34,6 +35,8 @@ record! {
 }
 
 pub(super) type Units<'a> = (&'a Transform, &'a Mover, &'a Rest);
+/// All the components that decide whether a unit rests.
+type Causes<'a> = (Units<'a>, &'a Braced, &'a Firm, &'a Diverted, &'a Mobility, &'a Obstacle);
 
 impl Rest {
     /// That of a unit which has not moved in a tick.
@@ -100,6 +103,21 @@ pub(super) struct Cast {
     districts: Vec<Part>,
     /// How many of each chunk have a part.
     pub(super) counts: Vec<usize>,
+    /// One for each chunk, and the version of the ground that they were made on.
+    findings: Vec<Finding>,
+    ground_version: u64,
+}
+
+/// What is known of one chunk's units.
+#[derive(Clone, Default)]
+struct Finding {
+    /// The chunk's edition, if all of them rested. They need no checking while that lasts.
+    all_rest_in: Option<Edition>,
+    /// Of those who rest.
+    bounds: Bounds,
+    largest_radius: Fixed,
+    /// Of those who do not.
+    top_speed: Fixed,
 }
 
 /// Pairs each chunk with its share of a list that is by entity index.
@@ -130,7 +148,8 @@ impl Cast {
         &mut self,
         tick: &Tick<'_>,
         tags: &[Tags],
-        at_rest: impl Fn(Entity, &Transform, &Mover, Tags) -> Option<Agent> + Sync,
+        ground_version: u64,
+        at_rest: impl Fn(Entity, &Transform, &Mover, Tags) -> Option<PackedAgent> + Sync,
     ) {
         self.counts.clear();
         self.counts.extend(tick.chunks::<Units>().map(|chunk| chunk.count()));
@@ -146,6 +165,9 @@ impl Cast {
         }
         self.is_whole = resting < FEWEST.max(self.counts.iter().sum::<usize>() / LEAST_SHARE);
         if !self.is_whole {
+            if std::mem::replace(&mut self.ground_version, ground_version) != ground_version {
+                self.findings.clear();
+            }
             let reach = self.find_stirring(tick, tags, at_rest);
             let bits = (reach.ceil_to_int() as u32).next_power_of_two().ilog2().max(LEAST_BITS);
             self.wake_districts(tick, bits);
@@ -158,19 +180,23 @@ impl Cast {
         &mut self,
         tick: &Tick<'_>,
         tags: &[Tags],
-        at_rest: impl Fn(Entity, &Transform, &Mover, Tags) -> Option<Agent> + Sync,
+        at_rest: impl Fn(Entity, &Transform, &Mover, Tags) -> Option<PackedAgent> + Sync,
     ) -> Fixed {
         let count = tick.chunks::<Units>().last().map_or(0, |chunk| chunk.indices().end);
         self.parts.resize(count, Part::Absent);
         self.places.resize(count, [0; 2]);
-        let all_bounds = Mutex::new(Bounds::default());
-        let [largest, fastest] = [0; 2].map(AtomicI64::new);
+        self.findings.resize(self.counts.len(), Finding::default());
+        let editions = tick.chunks::<Causes>().map(|chunk| chunk.edition());
         let places = by_index(tick, &mut self.places).map(|(_, places)| places);
         let chunks = by_index(tick, &mut self.parts).zip(places);
-        for_each_part(tick.jobs(), chunks, |((chunk, parts), places)| {
-            let (first, mut radius, mut speed) = (chunk.indices().start, Fixed::ZERO, Fixed::ZERO);
-            let mut bounds = Bounds::default();
+        let chunks = chunks.zip(self.findings.iter_mut().zip(editions));
+        for_each_part(tick.jobs(), chunks, |(((chunk, parts), places), (finding, edition))| {
             parts.fill(Part::Absent);
+            if edition.is_some() && finding.all_rest_in == edition {
+                return;
+            }
+            *finding = Finding { all_rest_in: edition, ..Finding::default() };
+            let first = chunk.indices().start;
             chunk.for_each(|unit, (at, mover, rest)| {
                 look_ahead(at);
                 look_ahead(mover);
@@ -179,20 +205,24 @@ impl Cast {
                 places[row] = [x, y].map(|part| (part.raw() >> 32) as i16);
                 let is_same = rest.digest != 0 && *rest == Rest::of(at, mover, tags);
                 match if is_same { at_rest(unit, at, mover, tags) } else { None } {
-                    Some(agent) => bounds.add(&agent, tags.role),
-                    None => (parts[row], speed) = (Part::Mobile, speed.max(mover.speed)),
+                    Some(agent) => finding.bounds.add(&agent),
+                    None => {
+                        (parts[row], finding.all_rest_in) = (Part::Mobile, None);
+                        finding.top_speed = finding.top_speed.max(mover.speed);
+                    }
                 }
                 if tags.role.layer != Layer::Apart {
-                    radius = radius.max(mover.radius);
+                    finding.largest_radius = finding.largest_radius.max(mover.radius);
                 }
             });
-            all_bounds.lock().unwrap_or_else(PoisonError::into_inner).include(&bounds);
-            largest.fetch_max(radius.min(MAX_RADIUS).raw(), Relaxed);
-            fastest.fetch_max(speed.min(MAX_SPEED).raw(), Relaxed);
         });
-        self.bounds = all_bounds.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let [radius, speed] = [largest, fastest].map(|it| Fixed::from_raw(it.into_inner()));
-        radius * 4 + speed * tick.dt()
+        let (mut radius, mut speed) = (Fixed::ZERO, Fixed::ZERO);
+        self.bounds = Bounds::default();
+        for finding in &self.findings {
+            self.bounds.include(&finding.bounds);
+            (radius, speed) = (radius.max(finding.largest_radius), speed.max(finding.top_speed));
+        }
+        radius.min(MAX_RADIUS) * 4 + speed.min(MAX_SPEED) * tick.dt()
     }
 
     fn wake_districts(&mut self, tick: &Tick<'_>, bits: u32) {

@@ -7,12 +7,15 @@ use std::cell::LazyCell;
 use samestep_core::Entity;
 
 use crate::crowd::Layer;
-use crate::length::{dot, minus};
+use crate::length::{dot, minus, root};
 
 /// Cells are 2 m wide.
 const CELL_BITS: u32 = 17;
 /// The grid wraps round after this many cells, so it needs no bounds.
 const SIDE: usize = 256;
+/// Blocks of cells are 2 to this power cells wide, so that a row of them fits a word.
+const BLOCK_BITS: u32 = 2;
+const BLOCKS: usize = SIDE >> BLOCK_BITS;
 /// A body is listed in each cell that it reaches into by more than this.
 const OVERHANG: i32 = 1 << 15;
 /// A unit has run into an unseen one within so many percent of the distance at which they touch.
@@ -106,6 +109,8 @@ pub(super) struct Standing {
     bodies: Vec<(Body, u32)>,
     firsts: Vec<u32>,
     used_cells: Vec<u16>,
+    /// A bit for each block that has a body.
+    used_blocks: [u64; BLOCKS],
     /// The sum of the squared radii of those in each gathering, by its key's remainder.
     gatherings: Vec<i64>,
 }
@@ -122,13 +127,20 @@ fn any_cell([low, high]: [[i32; 2]; 2], margin: i32, mut test: impl FnMut(usize)
 impl Standing {
     pub(super) fn new() -> Self {
         let (firsts, gatherings) = (vec![END; SIDE * SIDE], vec![0; GATHERINGS]);
-        Self { bodies: Vec::new(), firsts, used_cells: Vec::new(), gatherings }
+        Self {
+            bodies: Vec::new(),
+            firsts,
+            used_cells: Vec::new(),
+            used_blocks: [0; BLOCKS],
+            gatherings,
+        }
     }
 
     /// Empties it, and makes room for `usual` bodies.
     pub(super) fn clear(&mut self, usual: usize) {
         if !self.bodies.is_empty() {
             self.gatherings.fill(0);
+            self.used_blocks.fill(0);
         }
         self.used_cells.drain(..).for_each(|cell| self.firsts[usize::from(cell)] = END);
         self.bodies.clear();
@@ -136,9 +148,14 @@ impl Standing {
         self.used_cells.reserve(usual);
     }
 
+    /// Whether any body is within `reach` of `point`. It may say yes wrongly.
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.bodies.is_empty()
+    pub(super) fn has_any_near(&self, point: [i32; 2], reach: i32) -> bool {
+        let [[left, right], [top, bottom]] = point.map(|part| {
+            [-reach - OVERHANG, reach + OVERHANG].map(|by| (part + by) >> (CELL_BITS + BLOCK_BITS))
+        });
+        let rows = (top..bottom + 1).fold(0, |all, y| all | self.used_blocks[y as usize % BLOCKS]);
+        rows.rotate_right(left as u32).trailing_zeros() as i32 <= right - left
     }
 
     pub(super) fn add(&mut self, body: Body) {
@@ -148,6 +165,7 @@ impl Standing {
             self.bodies.push((body, next));
             if next == END {
                 self.used_cells.push(cell as u16);
+                self.used_blocks[(cell / SIDE) >> BLOCK_BITS] |= 1 << ((cell % SIDE) >> BLOCK_BITS);
             }
             false
         });
@@ -177,7 +195,7 @@ impl Standing {
     /// Whether `mover` would run into a hindrance of at least `least` on its way to `to`.
     pub(super) fn is_in_way(&self, mover: &Body, to: [i32; 2], least: Hindrance) -> bool {
         let way = minus(to, mover.at);
-        let length = LazyCell::new(|| dot(way, way).isqrt().max(1));
+        let length = LazyCell::new(|| root(dot(way, way) as u64).max(1));
         let corners =
             [i32::min, i32::max].map(|end| [0, 1].map(|axis| end(mover.at[axis], to[axis])));
         self.any(corners, mover.radius, |body| {

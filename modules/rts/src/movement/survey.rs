@@ -2,7 +2,7 @@
 
 use samestep_core::math::{Fixed, Random, Transform, Vector2};
 use samestep_core::parallel::{for_each_part, sift, usual_share};
-use samestep_core::{Cache, Definition, Entity, MAX_PLAYERS, Player, Tick, View};
+use samestep_core::{Cache, Definition, Entity, LocalSetting, MAX_PLAYERS, Player, Tick, View};
 
 use super::detour::Detour;
 use super::districts::{Districts, Streams};
@@ -10,7 +10,7 @@ use super::journey::{Journey, Parked, narrow};
 use super::onlookers::Strangers;
 use super::standing::{Body, Footing, Standing};
 use super::traffic::{Trace, Traffic, Traveller};
-use super::{Braced, Diverted, Firm, Mover};
+use super::{Braced, Diverted, Firm, Mover, SIMD};
 use crate::buildings::Obstacle;
 use crate::crowd::{Chance, Layer};
 use crate::ground::Disc;
@@ -73,6 +73,7 @@ pub(crate) struct Survey {
     pub(super) hand: i32,
     /// Whether the game has any movement class.
     pub(super) has_classes: bool,
+    pub(super) allows_simd: bool,
 }
 
 impl Cache for Survey {
@@ -92,6 +93,7 @@ impl Cache for Survey {
             phase: 0,
             glance_mask: (1 << (definition.tick_rate() * 2 / 5).max(1).ilog2()) - 1,
             hand: 1,
+            allows_simd: definition.local_setting(LocalSetting::new(SIMD)),
             has_classes: definition
                 .table::<MovementClass>()
                 .is_some_and(|it| !it.names().is_empty()),

@@ -7,7 +7,7 @@ use super::flows::Fields;
 use super::journey::{Journey, TOLERANCE, narrow, widen};
 use super::trail::Trail;
 use crate::crowd::Agent;
-use crate::ground::{Field, Ground};
+use crate::ground::{Field, Ground, Layer};
 use crate::length::with_length;
 use crate::navigation::{Navigation, Walker};
 
@@ -78,30 +78,50 @@ pub(super) enum Course {
 pub(super) struct Paths<'a> {
     /// As the unit's team knows it.
     pub(super) ground: Option<&'a Ground>,
-    field: Option<&'a Field>,
+    /// With the layer whose nodes it is for.
+    field: Option<(&'a Field, &'a Layer)>,
     trail: Option<Trail>,
     dt: Fixed,
 }
 
-impl<'a> Paths<'a> {
-    /// For systems after the plan. A parallel one must look up [`Trail`].
-    #[inline(always)]
-    pub(super) fn of(
-        view: &View<'_>,
-        unit: Entity,
-        way: &Way,
-        navigation: &'a Navigation,
-        fields: &'a Fields,
-    ) -> Self {
-        let trail = if way.leg == Leg::CORNERS { view.get(unit).copied() } else { None };
-        let (ground, field) = (navigation.known(way.walker()), fields.get(way.flow));
-        Self { ground, field, trail, dt: view.dt() }
+/// Finds each unit's [`Paths`] in a system after the plan. A parallel one must look up [`Trail`].
+pub(super) struct PathsFinder<'a> {
+    navigation: &'a Navigation,
+    fields: &'a Fields,
+    /// The last that it found, and the ground, flow and size that they are for. A group's units come in a row.
+    last: (Paths<'a>, Option<(Walker, u16, u8)>),
+}
+
+impl<'a> PathsFinder<'a> {
+    pub(super) fn new(navigation: &'a Navigation, fields: &'a Fields, dt: Fixed) -> Self {
+        Self { navigation, fields, last: (Paths { dt, ..Paths::default() }, None) }
     }
 
+    #[inline(always)]
+    pub(super) fn of(&mut self, view: &View<'_>, unit: Entity, way: &Way) -> &Paths<'a> {
+        let ((paths, last), key) = (&mut self.last, Some((way.walker(), way.flow, way.size)));
+        if *last != key {
+            *last = key;
+            paths.ground = self.navigation.known(way.walker());
+            let field = self.fields.get(way.flow).zip(paths.ground);
+            paths.field = field.map(|(field, ground)| (field, ground.layer(way.size)));
+        }
+        paths.trail = if way.leg == Leg::CORNERS { view.get(unit).copied() } else { None };
+        paths
+    }
+}
+
+impl Paths<'_> {
     /// Whether the unit is quicker on some ground than on other, so that its exact line matters.
     #[inline]
     pub(super) fn varies(&self) -> bool {
         self.ground.is_some_and(|ground| !ground.is_uniform())
+    }
+
+    #[inline(always)]
+    fn field_direction(&self, at: Vector2) -> Option<([i32; 2], bool)> {
+        let (field, layer) = self.field?;
+        field.direction(layer.node_at(at))
     }
 
     /// Whether no wall lies between the agent and `point`.
@@ -156,7 +176,7 @@ impl Way {
     }
 
     /// Where to head in this tick. A unit that `glances` also checks what is in sight.
-    #[inline]
+    #[inline(always)]
     pub(super) fn course(
         &mut self,
         agent: &Agent,
@@ -197,20 +217,15 @@ impl Way {
             left = (left - next.distance(std::mem::replace(&mut at, next))).max(Fixed::ZERO);
         }
         for _ in 0..if self.leg == Leg::FIELD { 2 * metres } else { 0 } {
-            let Some((direction, _)) = self.field_direction(at, paths) else { break };
+            let Some((direction, _)) = paths.field_direction(at) else { break };
             at += widen(with_length(direction, 1 << 15));
         }
         at
     }
 
     #[inline(always)]
-    fn field_direction(&self, at: Vector2, paths: &Paths) -> Option<([i32; 2], bool)> {
-        paths.field?.direction(paths.ground?.layer(self.size).node_at(at))
-    }
-
-    #[inline]
     fn follow_field(&mut self, agent: &Agent, journey: &Journey, paths: &Paths) -> Option<Course> {
-        let Some((direction, is_near)) = self.field_direction(agent.position, paths) else {
+        let Some((direction, is_near)) = paths.field_direction(agent.position) else {
             // It is at the goal and cannot see its place, or it has left the field.
             self.is_alone = agent.position.is_within(journey.goal, fx!(2)).into();
             return None;

@@ -66,11 +66,11 @@ pub(super) struct Drive {
 }
 
 impl Drive {
-    /// Changes `agent` to do what the unit can. `None` if the unit is at rest.
+    /// Cuts down what `agent` wants to what the unit can do. `None` if the unit is at rest.
     pub(super) fn new(
         view: &View<'_>,
         unit: Entity,
-        agent: &mut Agent,
+        agent: &Agent,
         ground: Option<&Ground>,
     ) -> Option<Self> {
         let (class, at) = (class_of(view, unit)?, view.get::<Transform>(unit)?);
@@ -108,8 +108,11 @@ impl Drive {
             }
             None => wheels.velocity = wheels.velocity.move_towards(wanted, change),
         }
-        (agent.velocity, agent.wanted_velocity) = (wheels.velocity, wheels.velocity);
         Some(Self { unit, wheels, top_speed, heading })
+    }
+
+    pub(super) fn velocity(&self) -> Vector2 {
+        self.wheels.velocity
     }
 
     /// Notes how the unit did move, and undoes any turn that it cannot make.

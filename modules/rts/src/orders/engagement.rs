@@ -83,15 +83,19 @@ pub(super) fn break_off(tick: &mut Tick<'_>, unit: Entity) {
 fn engage(batch: &mut Batch<'_, '_>, leash: Setting<Fixed>) {
     let (survey, navigation) = (&*batch.cache::<Survey>(), &*batch.cache::<Navigation>());
     let leash = batch.setting(leash);
-    batch.for_each::<Fighters>(|step, (at, mover, aim, engagement)| {
-        look_ahead(aim);
-        look_ahead(engagement);
-        let before = engagement.posture;
-        let (after, velocity) = if aim.offset != Vector2::ZERO && aim.duty != Duty::TRAVEL {
+    batch.for_each_row::<Fighters>(|step, row| {
+        let (_, _, aim, engagement) = &*row;
+        look_ahead(*aim);
+        look_ahead(&**engagement);
+        let (before, is_aiming) =
+            (engagement.posture, aim.offset != Vector2::ZERO && aim.duty != Duty::TRAVEL);
+        if !is_aiming && before == Posture::DISENGAGED {
+            return;
+        }
+        let (at, mover, aim, engagement) = row.open();
+        let (after, velocity) = if is_aiming {
             let disc = mover.disc(at);
             Pursuit { disc, mover, aim, survey, navigation, leash }.decide(step, engagement)
-        } else if before == Posture::DISENGAGED {
-            return;
         } else {
             *engagement = Engagement::default();
             (Posture::DISENGAGED, Vector2::ZERO)

@@ -1,7 +1,7 @@
 //! The system that takes each unit's task a tick further.
 
 use samestep_core::math::Vector2;
-use samestep_core::parallel::{sift, usual_share};
+use samestep_core::parallel::{Sifted, sift_changed, usual_share};
 use samestep_core::{Audience, Builder, Cache, Definition, Entity, Subject, System, Tick, record};
 
 use super::breach::Breaches;
@@ -27,14 +27,14 @@ record! {
 }
 
 /// Working memory: the units whose tasks need watching in this tick.
-struct Watched(Vec<Entity>);
+struct Watched(Vec<Entity>, Sifted);
 
 impl Cache for Watched {
     const ID: &'static str = "rts.orders.watched";
     const SURVIVES_RESTORE: bool = true;
 
     fn new(_: &Definition) -> Self {
-        Self(Vec::new())
+        Self(Vec::new(), Sifted::default())
     }
 }
 
@@ -96,12 +96,12 @@ fn arrive(tick: &mut Tick<'_>, unit: Entity, job: Job, goal: Vector2) {
 }
 
 fn watch(tick: &mut Tick<'_>) {
-    let Watched(watched) = &mut *tick.cache_mut::<Watched>();
+    let Watched(watched, sifted) = &mut *tick.cache_mut::<Watched>();
     watched.clear();
     watched.reserve(usual_share(tick));
-    sift(
+    sift_changed(
         tick.jobs(),
-        tick.chunks::<(&Task, &Allegiance)>(),
+        (tick.chunks::<(&Task, &Allegiance)>(), sifted),
         |unit, (task, allegiance)| {
             look_ahead(task);
             let is_passive = task.kind.is_march() || task.kind == OrderKind::HOLD;

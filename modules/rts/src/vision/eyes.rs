@@ -2,7 +2,7 @@
 
 use samestep_core::math::{Fixed, Transform};
 use samestep_core::parallel::for_each_part;
-use samestep_core::{MAX_PLAYERS, Tick};
+use samestep_core::{Edition, MAX_PLAYERS, Tick};
 use twox_hash::XxHash3_64;
 
 use super::Sight;
@@ -42,6 +42,9 @@ pub(super) enum Kind {
 pub(super) struct Eyes {
     pub(super) now: Vec<Eye>,
     before: Vec<Eye>,
+    /// That of each chunk at the last update, and each player's team then.
+    editions: Vec<Option<Edition>>,
+    leaders: [usize; MAX_PLAYERS],
 }
 
 /// What must be redrawn of one team's visible cells.
@@ -73,20 +76,32 @@ impl Eyes {
             }
             eyes.resize(count, Eye::default());
         }
-        self.now.fill(Eye::default());
-        let (has_classes, mut rest) =
-            (tick.iter::<&Mobility>().next().is_some(), &mut self.now[..]);
+        if std::mem::replace(&mut self.leaders, *leaders) != *leaders {
+            self.editions.clear();
+        }
+        self.editions.resize(chunks().len(), None);
+        self.now[chunks().last().map_or(0, |chunk| chunk.indices().end)..].fill(Eye::default());
+        let (has_classes, before, mut rest) =
+            (tick.iter::<&Mobility>().next().is_some(), &self.before[..], &mut self.now[..]);
+        let editions =
+            tick.chunks::<(&Transform, &Sight, &Mobility)>().map(|chunk| chunk.edition());
         let parts = chunks()
             .map(|chunk| (rest.split_off_mut(..chunk.indices().len()).unwrap_or_default(), chunk));
-        for_each_part(tick.jobs(), parts, |(eyes, chunk)| {
+        let parts = parts.zip(self.editions.iter_mut().zip(editions));
+        for_each_part(tick.jobs(), parts, |((eyes, chunk), (last, edition))| {
+            if std::mem::replace(last, edition) == edition && edition.is_some() {
+                return eyes.copy_from_slice(&before[chunk.indices()]);
+            }
+            eyes.fill(Eye::default());
             let first = chunk.indices().start;
             chunk.for_each(|entity, (at, sight)| {
                 look_ahead(at);
                 let leader = leaders.get(usize::from(tick.owner(entity).0).wrapping_sub(1));
                 let Some(&leader) = leader.filter(|_| sight.range > Fixed::ZERO) else { return };
                 let (at, radius) = (at.position.xy(), layout.radius(sight.range));
-                let cell = layout.cell(at);
-                let kind = if layout.is_outlying(at, cell, radius) {
+                let covering = layout.covering_cell(at);
+                let cell = covering.unwrap_or_else(|| layout.cell(at));
+                let kind = if covering.is_none() || layout.sees_beyond(cell, radius) {
                     Kind::Outlying
                 } else if has_classes && flies(tick, entity) {
                     Kind::Flying
@@ -126,7 +141,7 @@ impl Staleness {
     #[inline]
     pub(super) fn note(&mut self, layout: &Layout, eye: Eye) {
         self.changes += if eye.kind == Kind::Outlying { self.few + 1 } else { 1 };
-        if !self.is_busy() {
+        if self.digest.is_some() && !self.is_busy() {
             self.tiles.add_square(layout, eye.cell, eye.radius.into());
         }
     }

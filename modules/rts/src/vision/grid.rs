@@ -113,12 +113,11 @@ impl Layout {
         [before(area.low, 1), before(area.high, 0)]
     }
 
-    /// Whether an eye at `point`, whose nearest cell is given, is beyond the grid or sees beyond it.
+    /// Whether an eye in a cell sees beyond the grid.
     #[inline]
-    pub(super) fn is_outlying(&self, point: Vector2, [x, y]: [usize; 2], radius: usize) -> bool {
-        !self.covers(point)
-            || !self.is_walled
-                && (x.min(y) < radius || x + radius >= self.width || y + radius >= self.height)
+    pub(super) fn sees_beyond(&self, [x, y]: [usize; 2], radius: usize) -> bool {
+        !self.is_walled
+            && (x.min(y) < radius || x + radius >= self.width || y + radius >= self.height)
     }
 
     /// The cell nearest `point`. On the edge between two it is the one nearer the middle of the
@@ -132,6 +131,32 @@ impl Layout {
             ((metres as u64 * self.reciprocal) >> 24) as usize
         };
         [along(point.x, self.origin[0], self.width), along(point.y, self.origin[1], self.height)]
+    }
+
+    /// The [`cell`](Self::cell) of a point that the grid [`covers`](Self::covers).
+    #[inline(always)]
+    pub(super) fn covering_cell(&self, point: Vector2) -> Option<[usize; 2]> {
+        self.inner_cell(point).or_else(|| self.rim_cell(point))
+    }
+
+    #[cold]
+    fn rim_cell(&self, point: Vector2) -> Option<[usize; 2]> {
+        self.covers(point).then(|| self.cell(point))
+    }
+
+    #[inline(always)]
+    fn inner_cell(&self, point: Vector2) -> Option<[usize; 2]> {
+        let along = |part: Fixed, origin: i64, cells: usize| {
+            let length = ((cells * self.cell_size) as u64) << 32;
+            let offset =
+                part.raw().checked_sub(origin).map(|it| it as u64).filter(|&it| it <= length)?;
+            let metres = (offset - u64::from(offset > length / 2)) >> 32;
+            Some(((metres * self.reciprocal) >> 24) as usize)
+        };
+        Some([
+            along(point.x, self.origin[0], self.width)?,
+            along(point.y, self.origin[1], self.height)?,
+        ])
     }
 
     /// A cell's word in a plane, and its bit there.

@@ -59,16 +59,19 @@ impl<'a> Vision<'a> {
     pub(crate) fn seers(&self, point: Vector2) -> u16 {
         if !self.has_fog() {
             return u16::MAX;
-        } else if !self.layout.covers(point) {
+        }
+        let Some(cell) = self.layout.covering_cell(point) else {
             return self.seers_by(|visible| visible.holds(point));
-        }
-        let (mut word, bit) = self.layout.place(self.layout.cell(point));
-        let (mut seers, mut player) = (0, 0);
+        };
+        let (word, bit) = self.layout.place(cell);
+        // From the last player to the first, whose word then wraps round to beyond the planes.
+        let mut word = word + self.words.len() - 2 * self.plane_len;
+        let (mut seers, mask) = (0, 1_u32 << bit);
         while let Some(cells) = self.words.get(word) {
-            seers |= (cells >> bit & 1) << player;
-            (word, player) = (word + 2 * self.plane_len, player + 1);
+            seers = 2 * seers + u64::from(cells & mask);
+            word = word.wrapping_sub(2 * self.plane_len);
         }
-        seers as u16
+        (seers >> bit) as u16
     }
 
     /// The same for any part of a building.
@@ -94,11 +97,11 @@ impl<'a> Vision<'a> {
 impl Plane<'_> {
     #[inline]
     fn holds(&self, point: Vector2) -> bool {
-        if !self.layout.covers(point) {
+        let Some(cell) = self.layout.covering_cell(point) else {
             return outskirts::look_up(self.tiles, |tile| *tile, self.layout.distant_cell(point))
                 [self.kind];
-        }
-        let (word, bit) = self.layout.place(self.layout.cell(point));
+        };
+        let (word, bit) = self.layout.place(cell);
         self.words[word] >> bit & 1 != 0
     }
 
