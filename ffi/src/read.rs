@@ -257,7 +257,7 @@ pub unsafe extern "C" fn ss_view_each(
         let visit = required(visit, "visit")?;
         // Code that has the view of a tick may have the tick too, and change the world in `visit`.
         if let Some(tick) = view.as_tick() {
-            return ss_tick::walk(tick, types, count, |entity, components| {
+            return ss_tick::walk(tick, types, count, false, |entity, components| {
                 visit(user, entity, components.cast())
             });
         }

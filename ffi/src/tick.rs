@@ -39,13 +39,16 @@ impl ss_tick {
         tick: *mut Self,
         types: *const *const ss_type,
         count: usize,
+        writes: bool,
         mut visit: impl FnMut(ss_entity, *const *mut c_void) -> bool,
     ) -> Outcome {
         // SAFETY: the caller's guarantee, and each borrow ends before `visit` is called.
         unsafe {
             let first = Self::borrow(tick)?;
             let mut walk = with_types(types, count, |types| first.begin_walk(types))?;
-            while let Some((entity, components)) = Self::borrow(tick)?.next_in_walk(&mut walk) {
+            while let Some((entity, components)) =
+                Self::borrow(tick)?.next_in_walk(&mut walk, writes)
+            {
                 if !visit(entity.into(), components.as_ptr().cast()) {
                     break;
                 }
@@ -239,7 +242,7 @@ pub unsafe extern "C" fn ss_tick_each(
     // SAFETY: C passes null, or the tick that it holds, `count` types and a callback for `user`.
     guard(|| unsafe {
         let visit = required(visit, "visit")?;
-        ss_tick::walk(tick, types, count, |entity, components| {
+        ss_tick::walk(tick, types, count, true, |entity, components| {
             visit(user, tick, entity, components)
         })
     })

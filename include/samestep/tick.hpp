@@ -59,12 +59,18 @@ public:
     using View::player_singleton;
     using View::singleton;
 
-    /// An entity's component, or null.
+    /// An entity's component, or null. To only read it, ask for `const T`: snapshots and hashes can
+    /// then skip it.
     template <class T>
     T* get(Entity entity) {
-        void* found = nullptr;
-        was_known(ss_tick_get(tick_, entity.to_c(), detail::type_as<T, Role::component>(), &found));
-        return static_cast<T*>(found);
+        if constexpr (std::is_const_v<T>) {
+            return View::get<std::remove_const_t<T>>(entity);
+        } else {
+            void* found = nullptr;
+            const ss_type* type = detail::type_as<T, Role::component>();
+            was_known(ss_tick_get(tick_, entity.to_c(), type, &found));
+            return static_cast<T*>(found);
+        }
     }
     /// The list of an entity, a player or `ss::world`.
     template <class T>
@@ -99,14 +105,19 @@ public:
     template <class Visit>
     void each(Visit visit) {
         using Loop = detail::Loop<Visit>;
-        // The library passes back `tick_` itself, so `visit` can keep using this `Tick`.
-        const auto call = [](void* user, ss_tick*, ss_entity entity, void* const* components) {
-            return Loop::visit(user, entity, components);
-        };
-        detail::Relay<Visit> relay(visit);
-        const auto types = Loop::types();
-        was_known(ss_tick_each(tick_, types.data(), types.size(), call, &relay));
-        relay.finish();
+        if constexpr (Loop::only_reads) {
+            // Snapshots and hashes can then skip what it has visited.
+            View::each(std::move(visit));
+        } else {
+            // The library passes back `tick_` itself, so `visit` can keep using this `Tick`.
+            const auto call = [](void* user, ss_tick*, ss_entity entity, void* const* components) {
+                return Loop::visit(user, entity, components);
+            };
+            detail::Relay<Visit> relay(visit);
+            const auto types = Loop::types();
+            was_known(ss_tick_each(tick_, types.data(), types.size(), call, &relay));
+            relay.finish();
+        }
     }
 
     /// Emits an event, for later systems in this tick and for the frames of players in its

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use crate::archive::runtime_archive;
 use crate::executable::{BuildFolder, Executable, run_to_success};
@@ -74,7 +75,7 @@ impl Program {
         let folder = BuildFolder::create();
         let archive = self.archive.clone().unwrap_or_else(runtime_archive);
         let mut command = self.command(&folder);
-        command.arg(archive).args(SYSTEM_LIBRARIES);
+        command.arg(archive).args(SYSTEM_LIBRARIES).args(quick_linker());
         let executable = Executable::inside(folder);
         run_to_success(command.arg("-o").arg(executable.path()));
         executable
@@ -113,4 +114,15 @@ impl Program {
         command.args(&self.files).args(&self.flags);
         command
     }
+}
+
+/// The flags that link with Rust's own LLD, which takes a fifth of the time. None if Rust lacks it.
+fn quick_linker() -> &'static [String] {
+    static FLAGS: OnceLock<Vec<String>> = OnceLock::new();
+    FLAGS.get_or_init(|| {
+        let libraries = run_to_success(Command::new("rustc").arg("--print=target-libdir"));
+        let folder = Path::new(libraries.trim()).with_file_name("bin/gcc-ld");
+        let flags = vec![format!("-B{}", folder.display()), "-fuse-ld=lld".to_owned()];
+        if cfg!(target_os = "linux") && folder.is_dir() { flags } else { Vec::new() }
+    })
 }

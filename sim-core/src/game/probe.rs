@@ -128,13 +128,18 @@ impl Stage<'_> {
         visit(None, all);
     }
 
-    /// Whether the stage may change this section. Only a parallel system is limited, to the
-    /// components and lists that it declared.
+    /// Whether the stage may have changed this section. A parallel system is limited to the components
+    /// and lists that it declared, and a serial one to the components that have been given for writing.
     #[doc(hidden)]
     pub fn may_write(&self, kind: &str, id: &str) -> bool {
-        let Some(access) = self.label.access else { return true };
         let rules = self.environment.definition.rules();
         let slot = |kind| rules.catalogue(kind).slot(samestep_config::Key::of(id));
+        let Some(access) = self.label.access else {
+            let is_open = |slot: usize| self.world.state.columns[slot].has_open_page();
+            return self.label.kind != StageKind::System
+                || kind != Kind::Component.name()
+                || slot(Kind::Component).is_ok_and(is_open);
+        };
         if kind == Kind::List.name() {
             return slot(Kind::List).is_ok_and(|slot| access.edited_lists.contains(&slot));
         }

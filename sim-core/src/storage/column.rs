@@ -152,6 +152,10 @@ impl Column {
         self.editions.get(page)
     }
 
+    pub(crate) fn has_open_page(&self) -> bool {
+        (0..self.pages.len()).any(|page| self.edition(page).is_none())
+    }
+
     /// The first row of a page, or null if it has never held one.
     #[inline]
     pub(crate) fn page_start(&self, page: usize) -> *mut u8 {

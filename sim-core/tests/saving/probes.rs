@@ -30,7 +30,10 @@ impl Probe for Witness {
         });
         assert!(changed.iter().all(|(kind, id)| stage.may_write(kind, id)));
         let is_limited = !stage.may_write("component", "farm.animal");
-        assert_eq!(is_limited, stage.kind() == StageKind::ParallelSystem);
+        // For a serial system it depends on what has been opened in the tick.
+        if stage.kind() != StageKind::System {
+            assert_eq!(is_limited, stage.kind() == StageKind::ParallelSystem);
+        }
         SavedSnapshot::from_bytes(&stage.save().to_bytes()).unwrap();
         let ids: Vec<_> = changed.into_iter().map(|(_, id)| id).collect();
         self.stages.lock().unwrap().push(format!(

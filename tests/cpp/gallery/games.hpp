@@ -107,10 +107,19 @@ inline void kept_pointer(ss::Builder& game) {
     static Tag* favourite = nullptr;
     game.start_system("choose", [](ss::Tick&) { favourite = nullptr; });
     game.system("remember", [](ss::Tick& tick) {
-        if (tick.tick() == 3) favourite = tick.get<Tag>(bellwether);
+        Tag* tag = tick.get<Tag>(bellwether);
+        if (tick.tick() == 3) favourite = tag;
     });
     game.system("bad.pamper", [](ss::Tick&) {
         if (favourite) favourite->number += 1;
+    });
+}
+
+// It is found only if neither way of reading has opened the tags for writing.
+inline void write_through_const(ss::Builder& game) {
+    game.system("bad.forge", [](ss::Tick& tick) {
+        tick.each([](ss::Entity, const Tag&) {});
+        if (tick.tick() == 8) const_cast<Tag*>(tick.get<const Tag>(bellwether))->number = 7;
     });
 }
 
@@ -249,6 +258,7 @@ inline const std::map<std::string, void (*)(ss::Builder&)> mistakes = {
     {"captured-variable", captured_variable},
     {"data-race", data_race},
     {"kept-pointer", kept_pointer},
+    {"write-through-const", write_through_const},
     {"undeclared-write", undeclared_write},
     {"address-order", address_order},
     {"wall-clock", wall_clock},

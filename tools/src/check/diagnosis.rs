@@ -32,7 +32,7 @@ pub(super) fn of_first_run(reference: &Reference, retired: &mut Retired) -> Opti
     found.differences.retain(|difference| sections.iter().any(|(_, id)| *id == difference.id));
     found.total = found.differences.len();
     found.differences.truncate(LISTED_DIFFERENCES);
-    let cause = "it wrote what it did not declare".to_owned();
+    let cause = "it wrote what it was not given for writing".to_owned();
     Some(Finding { cause, sides: ["before", "after"], ..describe(reference, write, found) })
 }
 

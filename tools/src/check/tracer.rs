@@ -192,7 +192,7 @@ fn undeclared_writes(
     changes: &Changes,
 ) -> Vec<(String, String)> {
     let has_just_run = matches!(actor, Actor::System(id) if id == stage.id());
-    if stage.kind() != StageKind::ParallelSystem || !has_just_run {
+    if !matches!(stage.kind(), StageKind::System | StageKind::ParallelSystem) || !has_just_run {
         return Vec::new();
     }
     let mut written = name_sections(stage, &changes.iter().map(|change| change.0).collect());

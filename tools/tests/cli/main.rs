@@ -1,6 +1,7 @@
 //! The `samestep` program, run as a user runs it.
 
 mod bots;
+mod browsers;
 mod bundles;
 mod check;
 mod completions;

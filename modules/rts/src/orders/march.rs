@@ -5,11 +5,13 @@
 //! is pulled by the difference, as long as no wall is in between.
 
 use samestep_core::math::{Fixed, Transform, Vector2, ticks_for};
+use samestep_core::parallel::usual_share;
 use samestep_core::{Audience, Builder, Cache, Definition, Entity, Tick, View, fx, record};
 
 use super::casting::face;
 use super::engagement::is_engaged;
 use super::queue::{Job, Task, TaskDetails};
+use crate::buffers::reuse;
 use crate::movement::{self, Mover, destination};
 use crate::navigation::Navigation;
 
@@ -115,7 +117,7 @@ pub(super) fn install(game: &mut Builder) {
 pub(super) fn keep_together(tick: &mut Tick<'_>) {
     let Marchers { all, numbers } = &mut *tick.cache_mut::<Marchers>();
     let navigation = tick.cache::<Navigation>();
-    all.clear();
+    reuse(all, usual_share(tick).max(tick.entity_count().min(256)));
     all.extend(
         tick.iter::<&TaskDetails>()
             .filter_map(|(unit, details)| Marcher::new(tick, &navigation, unit, details)),

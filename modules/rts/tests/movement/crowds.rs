@@ -173,6 +173,7 @@ fn march(map: &samestep_rts::Map, players: u8, seconds: u32) {
     let ends = samestep_benches::maps::MARCH_ENDS.map(|[x, y]| point(x, y));
     let armies = [army(1, SCOUT, 5000, ends[0]), army(2, SCOUT, 5000, ends[1])];
     let mut game = Match::new(Some(map), &armies[..players.into()]);
+    game.simulation.set_threads(players.into());
     let goal = |player: u8| ends[usize::from(player) % 2];
     (1..=players).for_each(|player| game.order(player, goal(player)));
     while (1..=players).any(|player| game.percent_within(player, goal(player), 60) < 95) {

@@ -38,14 +38,14 @@ impl Tick<'_> {
         self.select_raw(types).map(|selection| self.walk(selection))
     }
 
-    /// The next entity, with pointers to its components that stay valid for writing until the
-    /// system returns.
+    /// The next entity, with pointers to its components that stay valid until the system returns.
+    /// They may be written through only if it `writes`.
     #[doc(hidden)]
     #[inline]
-    pub fn next_in_walk(&mut self, walk: &mut Walk) -> Option<(Entity, PageStarts)> {
+    pub fn next_in_walk(&mut self, walk: &mut Walk, writes: bool) -> Option<(Entity, PageStarts)> {
         let entity = self.advance(walk)?;
         let index = entity.index() as usize;
-        for &slot in walk.selection.slots() {
+        for &slot in if writes { walk.selection.slots() } else { &[] } {
             self.world_mut().changes.note(entity, Some(slot));
             self.before_writing(Place::Row { slot, index });
             self.state_mut().columns[slot].open(index);

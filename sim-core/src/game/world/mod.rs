@@ -63,9 +63,11 @@ impl World {
     }
 
     /// An estimate of the events, effects or removals in a busy tick. Buffers are preallocated to
-    /// this size, or they would keep reallocating as a fight spreads.
+    /// this size, or they would keep reallocating as a fight spreads. In a small world, one order can
+    /// reach every entity.
     pub(crate) fn expected_changes(&self) -> usize {
-        (self.state.entities.generations().len() / 64).next_power_of_two()
+        let entities = self.state.entities.generations().len();
+        (entities / 64).max((4 * entities).min(512)).next_power_of_two()
     }
 
     pub(crate) fn make_room(&mut self, event_types: usize) {

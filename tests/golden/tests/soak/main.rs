@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 
 use allocation_counter::measure;
-use samestep_core::{Builder, Cache, Definition, Entity, Jobs, Player};
+use samestep_core::{Builder, Cache, Definition, Entity, Jobs, Player, Simulation};
 use samestep_scripts::ScriptReport;
 
 use self::war::Annals;
@@ -64,6 +64,29 @@ impl Outcome {
     }
 }
 
+/// Each tick's hash, and the least that the world held in each tenth of the match. `after_step` runs
+/// on every tick, and gives the bytes that a measurement on this thread lacks.
+fn play(
+    world: &mut Simulation,
+    ticks: u32,
+    mut after_step: impl FnMut(&mut Simulation) -> i64,
+) -> (Vec<u64>, [i64; 10]) {
+    let (mut hashes, mut heap_bytes, mut seen_bytes) = (Vec::new(), [i64::MAX; 10], 0);
+    for tick in 0..ticks {
+        let mut unseen_bytes = 0;
+        let step = || {
+            war::command(world);
+            world.step().unwrap();
+            unseen_bytes = after_step(world);
+        };
+        seen_bytes += measure(step).bytes_current;
+        hashes.push(world.hash());
+        let tenth = (u64::from(tick) * 10 / u64::from(ticks)) as usize;
+        heap_bytes[tenth] = heap_bytes[tenth].min(seen_bytes + unseen_bytes);
+    }
+    (hashes, heap_bytes)
+}
+
 /// Fails with the first tick whose hashes differ.
 fn soak(ticks: u32, more: fn(&mut Builder)) -> Result<Outcome, u32> {
     let [mut serial, mut parallel] = [more; 2].map(war::start);
@@ -75,25 +98,25 @@ fn soak(ticks: u32, more: fn(&mut Builder)) -> Result<Outcome, u32> {
     // The last is never read, so its queue overflows.
     let viewers = [1, 0, 2].map(|seat| serial.open_viewer(Player(seat), 256).unwrap());
 
-    let (mut heap_bytes, mut seen_bytes, mut frame_events) = ([i64::MAX; 10], 0, 0);
-    for tick in 1..=ticks {
+    let mut frame_events = 0;
+    let watch = |world: &mut Simulation| {
+        let frame = world.take_frame(viewers[usize::from(world.tick().is_multiple_of(8))]);
+        frame_events += frame.unwrap().all_events().len();
+        0
+    };
+    let choose_threads = |world: &mut Simulation| {
         // An odd period meets both players' turns.
-        jobs.uses_pool.store(tick.is_multiple_of((ticks / THREADED_TICKS) | 1), Relaxed);
-        let play = || {
-            for world in [&mut serial, &mut parallel] {
-                war::command(world);
-                world.step().unwrap();
-            }
-            let frame = serial.take_frame(viewers[usize::from(tick % 8 == 0)]);
-            frame_events += frame.unwrap().all_events().len();
-        };
-        seen_bytes += measure(play).bytes_current;
-        if serial.hash() != parallel.hash() {
-            return Err(tick);
-        }
-        let tenth = (u64::from(tick - 1) * 10 / u64::from(ticks)) as usize;
-        heap_bytes[tenth] = heap_bytes[tenth].min(seen_bytes + jobs.unseen_bytes.load(Relaxed));
+        jobs.uses_pool.store(world.tick().is_multiple_of((ticks / THREADED_TICKS) | 1), Relaxed);
+        jobs.unseen_bytes.load(Relaxed)
+    };
+    let (ours, theirs) = std::thread::scope(|scope| {
+        let other = scope.spawn(|| play(&mut parallel, ticks, choose_threads));
+        (play(&mut serial, ticks, watch), other.join().unwrap())
+    });
+    if let Some(tick) = (1..).zip(ours.0.iter().zip(&theirs.0)).find(|(_, (a, b))| a != b) {
+        return Err(tick.0);
     }
+    let heap_bytes = std::array::from_fn(|tenth| ours.1[tenth] + theirs.1[tenth]);
     let (annals, hash) = (*serial.view().singleton(), serial.hash());
     if let Some(ScriptReport { storage, faults, .. }) = ScriptReport::of(&serial.view()) {
         assert!(faults.is_empty(), "{faults:?}");

@@ -49,7 +49,7 @@ impl Folder {
         Image::read(self)
     }
 
-    pub(super) fn write_drawing_pages(&self) {
+    pub(crate) fn write_drawing_pages(&self) {
         assert_eq!(self.yard("view yard.toml -o yard.html"), 0);
         self.write("far.toml", FAR);
         self.json("view far.toml --draw rts.sight -o far.html", 0);

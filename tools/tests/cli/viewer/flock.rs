@@ -55,7 +55,7 @@ fn define(game: &mut Builder, side: char) {
 
 impl Folder {
     /// Writes `a.flock`, `b.flock` and `c.flock`, which are snapshots of tick 2.
-    pub(super) fn save_flocks(&self) {
+    pub(crate) fn save_flocks(&self) {
         for side in ['a', 'b', 'c'] {
             let mut game = Builder::new();
             define(&mut game, side);

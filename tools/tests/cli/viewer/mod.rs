@@ -9,6 +9,8 @@ mod terrain;
 
 use std::fs;
 
+pub(crate) use self::orchard::HOSTILE;
+pub(crate) use self::pages::BATTLE;
 use crate::Folder;
 
 /// A corridor with a pond. Player 1's archer walks up to player 2's post and shoots it down.

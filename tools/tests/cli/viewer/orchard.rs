@@ -6,7 +6,7 @@ use samestep_core::{Builder, Entity, Player, Subject, Tick, enumeration, fx, rec
 use crate::Folder;
 
 /// It would run if it were taken for markup, and shows if it is taken for a slot of the template.
-pub(super) const HOSTILE: &str = "</script><img src=x onerror=alert(1)><!--%STYLE%";
+pub(crate) const HOSTILE: &str = "</script><img src=x onerror=alert(1)><!--%STYLE%";
 
 const SCENARIO: &str = r#"
 players = 2
@@ -88,7 +88,7 @@ fn plant(tick: &mut Tick<'_>) {
 
 impl Folder {
     /// The status of the orchard's own program. Words with a dot are files in this folder.
-    pub(super) fn orchard(&self, slip: i32, words: &[&str]) -> u8 {
+    pub(crate) fn orchard(&self, slip: i32, words: &[&str]) -> u8 {
         self.write("orchard.toml", SCENARIO);
         let place = |&word: &&str| match word.contains('.') {
             true => self.0.path().join(word).into_os_string(),

@@ -32,7 +32,7 @@ hut = { footprint = [2, 4] }
 
 impl Folder {
     /// A lake, a road, and from column 28 on a plateau, with a ramp up to it in rows 0 to 7.
-    pub(super) fn write_valley(&self) {
+    pub(crate) fn write_valley(&self) {
         let row = format!("WWWWWW.R{}\n", ".".repeat(32));
         self.write(
             "valley.map",

@@ -1,6 +1,6 @@
 //! The maths from C and C++.
 
-#[path = "../../sim-core/tests/maths/digest.rs"]
+#[path = "../../../sim-core/tests/maths/digest.rs"]
 #[allow(dead_code, reason = "the pinned hash is checked beside that file")]
 mod digest;
 

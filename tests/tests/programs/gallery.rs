@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 use samestep_tests::{Compiler, Executable, Program, tools_archive};
 
 /// A mistake, a check that must catch it, and what the report must say.
-const GALLERY: [(&str, &str, &[&str]); 18] = [
+const GALLERY: [(&str, &str, &[&str]); 19] = [
     (
         "static-counter",
         "twice",
@@ -26,6 +26,11 @@ const GALLERY: [(&str, &str, &[&str]); 18] = [
             "tick 6, system bad.brand: it wrote what",
             "entity 0v1 herd.tag.number: before 0, after 99",
         ],
+    ),
+    (
+        "write-through-const",
+        "writes",
+        &["tick 8, system bad.forge: it wrote what", "before 0, after 7"],
     ),
     ("address-order", "twice", &["tick 1, system bad.rank"]),
     ("wall-clock", "twice", &["tick 9, system bad.stamp", "herd.tag.number: first run "]),
