@@ -171,10 +171,12 @@ impl Front<'_> {
             Some(mark) => Shooter::at(step, targets, unit, mark.at),
             None => Shooter::new(step, targets, unit, at),
         };
-        let is_quiet = |gap| targets.is_quiet(shooter.owner, shooter.at, gap);
+        let (owner, reach, lookout) =
+            (shooter.owner, shooter.reach(weapon, 0), narrow(weapon.lookout));
         let may_be_busy = has_unfinished && weapon.wind_up.raw() | weapon.minimum_range.raw() != 0;
-        is_quiet(shooter.reach(weapon, 0))
-            && (is_quiet(narrow(weapon.lookout)) || !glances(step, unit))
+        let looks = || if aim.seeks() && glances(step, unit) { reach.max(lookout) } else { reach };
+        (targets.is_quiet(owner, shooter.at, reach.max(lookout))
+            || !targets.has_prey_around(owner, shooter.at, looks()))
             && !(may_be_busy && (step.has::<WindUp>(unit) || step.has::<TooClose>(unit)))
     }
 

@@ -30,6 +30,12 @@ fn district(point: [i32; 2]) -> usize {
 /// A bit for each cell in a row of the grid.
 type Row = [u64; SIDE / 64];
 
+/// One word of a row, below the next.
+#[inline]
+fn two_words(row: &Row, word: usize) -> u128 {
+    u128::from(row[(word + 1) % row.len()]) << 64 | u128::from(row[word])
+}
+
 pub(super) struct Targets {
     /// First one for each entity index. Then a copy of each building's for each cell that it covers.
     pub(super) marks: Vec<Mark>,
@@ -220,6 +226,18 @@ impl Targets {
             && self.alerts[district(point)] & bit(player) == 0
     }
 
+    /// Whether `player` may have prey within `gap` of `point`.
+    #[inline]
+    pub(super) fn has_prey_around(&self, player: Player, point: [i32; 2], gap: i32) -> bool {
+        let Some(ground) = self.prey_cells.get(usize::from(player.0).wrapping_sub(1)) else {
+            return false;
+        };
+        let [[left, right], [top, bottom]] = self.cells_around(point, gap);
+        let (word, shift) = (wrap(left) / 64, wrap(left) % 64);
+        let rows = (top..bottom + 1).fold(0, |all, y| all | two_words(&ground[wrap(y)], word));
+        right - left >= 64 || (rows >> shift).trailing_zeros() as i32 <= right - left
+    }
+
     /// Visits the cells that may hold prey of `player` within `gap` of `point`. The nearer rows
     /// come first, so that a search can soon narrow.
     #[inline]
@@ -240,9 +258,7 @@ impl Targets {
             for turn in 0..bottom - top + 1 {
                 let y =
                     ((top + bottom) >> 1) + if turn % 2 == 0 { -turn / 2 } else { (turn + 1) / 2 };
-                let row = &ground[wrap(y)];
-                let pair = u128::from(row[(word + 1) % row.len()]) << 64 | u128::from(row[word]);
-                let mut cells = (pair >> shift) as u64 & wanted;
+                let mut cells = (two_words(&ground[wrap(y)], word) >> shift) as u64 & wanted;
                 while cells != 0 {
                     visit([first + cells.trailing_zeros() as i32, y]);
                     cells &= cells - 1;

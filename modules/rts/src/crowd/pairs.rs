@@ -114,9 +114,10 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
         l.and(l.equal(l.clear(is_friend, heading), l.splat(0)), l.within(runs))
     }
 
-    /// Adds how much faster than allowed the agent, at `velocity`, closes on each neighbour.
+    /// Adds how much faster than allowed the agent, at `velocity`, closes on each neighbour. Without
+    /// `MEETS_IDLE` it is quicker, and none of them may be idle.
     #[inline(always)]
-    pub(super) fn steer<const ACTIVE: bool, const N: usize>(
+    pub(super) fn steer<const ACTIVE: bool, const MEETS_IDLE: bool, const N: usize>(
         &mut self,
         mut rest: [Run; N],
         velocity: [i16; 2],
@@ -139,18 +140,18 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
                 self.nearest = self.lanes.max(self.nearest, nearness);
             }
             let mut heed = l.add(nearness, nearness);
-            if ACTIVE {
-                let traits = l.load(self.neighbours.traits, runs);
+            let (traits, mut sign) = (l.load(self.neighbours.traits, runs), real);
+            if ACTIVE && MEETS_IDLE {
                 let makes_way = l.equal(traits, l.splat(self.traits & TEAM | IDLE));
                 // Idle friends get a quarter of the weight: it is for them to make way.
                 heed = l.max(l.clear(makes_way, heed), l.mul_high(nearness, l.splat(i16::MAX)));
-                let sign = l.sub(l.splat(-1), l.add(makes_way, makes_way));
-                self.crowding = l.add_products(self.crowding, l.min(gap, zero), l.and(sign, real));
+                sign = l.and(l.sub(l.splat(-1), l.add(makes_way, makes_way)), real);
+            }
+            self.crowding = l.add_products(self.crowding, l.min(gap, zero), sign);
+            if ACTIVE {
                 let is_not_opposed = l.equal(l.and(traits, l.splat(opposed(self.traits))), zero);
                 self.oncoming =
                     l.add_products(self.oncoming, nearness, l.clear(is_not_opposed, real));
-            } else {
-                self.crowding = l.add_products(self.crowding, l.min(gap, zero), real);
             }
             self.add_force(l.and(l.mul_high(excess, heed), real), [dx, dy]);
             if !go_on(&mut rest) {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::grid::{APART, Class, Grid, Run, SIZES};
 use super::lanes::{Kernel, Lanes};
 use super::pairs::{Neighbours, Tally};
-use super::role::{FIGHTING, HEADINGS, LEANS};
+use super::role::{FIGHTING, HEADINGS, IDLE, LEANS};
 use super::scale::{Gains, Pairing, Shifts};
 use super::vicinity::Vicinity;
 use crate::length::{dot, limit_length, scale};
@@ -265,16 +265,28 @@ impl<'a, L: Lanes> Members<'a, L> {
         sidesteps
     }
 
+    /// Whether any of their candidates may be idle. Slots are in the order of cells, so the first
+    /// member's runs and the last one's span them all.
+    #[inline(always)]
+    fn meets_idle(&self, bodies: &Bodies) -> bool {
+        let [first, last] = [self.rows().start, self.rows().end - 1].map(|row| bodies.runs[row]);
+        let start = first.iter().map(|run| run.start).min().unwrap_or(0) as usize;
+        let end = last.iter().map(|run| run.start + run.length).max().unwrap_or(0) as usize;
+        self.scene.neighbours.traits[start..end].iter().fold(0, |all, traits| all | traits) & IDLE
+            != 0
+    }
+
     #[inline(always)]
     fn steer_round_own_class<const UNIFORM: bool>(&self, bodies: &Bodies, demands: &mut Demands) {
-        let pairing = self.pairing(self.own);
+        let (pairing, meets_idle) = (self.pairing(self.own), self.meets_idle(bodies));
         for row in self.rows() {
             let mut tally = self.tally::<UNIFORM>(pairing, row);
             bodies.prefetch_next(row);
-            if tally.is_active() {
-                tally.steer::<true, 3>(bodies.runs[row], demands.lane_velocity[row]);
-            } else {
-                tally.steer::<false, 3>(bodies.runs[row], demands.lane_velocity[row]);
+            let (runs, velocity) = (bodies.runs[row], demands.lane_velocity[row]);
+            match (tally.is_active(), meets_idle) {
+                (true, false) => tally.steer::<true, false, 3>(runs, velocity),
+                (true, true) => tally.steer::<true, true, 3>(runs, velocity),
+                (false, _) => tally.steer::<false, true, 3>(runs, velocity),
             }
             let (itself, (crowding, is_opposed)) = (tally.own_crowding(), tally.crowding());
             (demands.excess[row], demands.crowding[row]) = (tally.force(), crowding - itself);
@@ -306,9 +318,9 @@ impl<'a, L: Lanes> Members<'a, L> {
                 for run in self.scene.grid.runs_around(other, bodies.at[row], pairing.reach) {
                     has_any = true;
                     if tally.is_active() {
-                        tally.steer::<true, 1>([run], demands.lane_velocity[row]);
+                        tally.steer::<true, true, 1>([run], demands.lane_velocity[row]);
                     } else {
-                        tally.steer::<false, 1>([run], demands.lane_velocity[row]);
+                        tally.steer::<false, true, 1>([run], demands.lane_velocity[row]);
                     }
                 }
                 if has_any {

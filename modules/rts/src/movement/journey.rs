@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use samestep_core::math::{Fixed, Random, Vector2};
-use samestep_core::{Bool, Entity, Player, Step, View, record};
+use samestep_core::{Bool, Entity, Player, Step, record};
 
 use super::bypass::{Errand, Outcome};
 use super::detour::{Detour, Outlook, look_distance};
@@ -56,26 +56,6 @@ record! {
     pub(crate) struct Parked = "rts.parked" {
         /// The key of the goal.
         pub(super) gathering: u16,
-    }
-}
-
-/// A bit for the key of each goal that somebody is on the way to.
-pub(crate) struct Gatherings([u64; 1 << 10]);
-
-impl Gatherings {
-    pub(crate) fn growing(view: &View<'_>) -> Self {
-        let mut bits = [0; 1 << 10];
-        for (_, journey) in view.iter::<&Journey>() {
-            let key = usize::from(journey.parked().gathering);
-            bits[key / 64] |= 1 << (key % 64);
-        }
-        Self(bits)
-    }
-
-    /// Whether a unit has come to rest at one of them.
-    pub(crate) fn include(&self, view: &View<'_>, unit: Entity) -> bool {
-        let key = view.get::<Parked>(unit).map(|parked| usize::from(parked.gathering));
-        key.is_some_and(|key| self.0[key / 64] >> (key % 64) & 1 != 0)
     }
 }
 

@@ -1,7 +1,9 @@
 //! Each tick's share of path work. It is budgeted by count, so it is the same on every machine.
 
+use std::sync::{Mutex, PoisonError};
+
 use samestep_core::math::Transform;
-use samestep_core::parallel::{sift, usual_share};
+use samestep_core::parallel::{for_each_part, sift, usual_share};
 use samestep_core::{
     Audience, Builder, Cache, Definition, Entity, MAX_PLAYERS, Player, Setting, System, Tick, View,
     fx, record,
@@ -168,20 +170,7 @@ impl Planner {
                 bumps.extend(patch.map(|patch| (unit, patch)));
             }
         });
-        // A group's units lie side by side, so they are counted in runs.
-        let (mut flow, mut run) = (0, 0);
-        let mut count = |flow: u16, run: u32| {
-            users.get_mut(usize::from(flow).wrapping_sub(1)).into_iter().for_each(|it| *it += run);
-        };
-        for chunk in tick.chunks::<&Way>() {
-            chunk.for_each(|_, way| {
-                if way.flow != flow {
-                    count(std::mem::replace(&mut flow, way.flow), std::mem::take(&mut run));
-                }
-                run += 1;
-            });
-        }
-        count(flow, run);
+        count_users(tick, users);
         requests.sort_unstable();
     }
 
@@ -235,6 +224,25 @@ impl Planner {
         }
         tick.singleton_mut::<Turns>().backlog = pressing as u32;
     }
+}
+
+/// Adds up the units on each flow. A group's units lie side by side, so they are counted in runs.
+fn count_users(tick: &Tick<'_>, users: &mut [u32]) {
+    let users = Mutex::new(users);
+    let add = |(flow, run): (u16, u32)| {
+        let mut users = users.lock().unwrap_or_else(PoisonError::into_inner);
+        users.get_mut(usize::from(flow).wrapping_sub(1)).into_iter().for_each(|it| *it += run);
+    };
+    for_each_part(tick.jobs(), tick.chunks::<&Way>(), |chunk| {
+        let mut run = (0, 0);
+        chunk.for_each(|_, &Way { flow, .. }| {
+            if flow != run.0 && flow != 0 {
+                add(std::mem::replace(&mut run, (flow, 0)));
+            }
+            run.1 += u32::from(flow != 0);
+        });
+        add(run);
+    });
 }
 
 /// Whether a way was found for a unit of the class, owner and size that this one has.
