@@ -187,6 +187,7 @@ impl Tick<'_> {
         let (rules, cause) = (self.rules, self.world().spawns.cause);
         let checked = Command { payload, issued: command, entities, rejection: &rejection };
         rules.command_handlers[slot](self, checked);
+        self.world_mut().applied_commands.insert(slot);
         self.world_mut().spawns.cause = cause;
         rejection.get().map_or(Ok(()), |code| Err(refusal(RejectReason::HANDLER, code)))
     }

@@ -86,6 +86,13 @@ impl Stage<'_> {
         self.label.access.is_none_or(|access| words.any(|word| access.matches(state, word) != 0))
     }
 
+    /// The IDs of the commands that systems have applied so far in this tick. They have no stage.
+    #[doc(hidden)]
+    pub fn applied_commands(&self) -> impl Iterator<Item = &str> {
+        let commands = self.environment.definition.rules().catalogue(Kind::Command);
+        self.world.applied_commands.iter().map(|slot| commands.schema(slot).id())
+    }
+
     /// A counter that changes whenever a cache is borrowed by code that may write to it.
     #[doc(hidden)]
     pub fn cache_loans(&self) -> u32 {

@@ -98,6 +98,8 @@ impl Probe for Tracer {
         match stage.kind() {
             StageKind::Command | StageKind::Timer => {}
             StageKind::Tick => {
+                let applied = stage.applied_commands().map(str::to_owned);
+                watch.recording.coverage.commands.extend(applied);
                 watch.catch_up(stage);
                 watch.sample(stage, Actor::Outside, true);
             }

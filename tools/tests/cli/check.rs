@@ -5,7 +5,7 @@ use std::fs::read_to_string;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use samestep_core::{Builder, Cache, Definition, Player, record};
+use samestep_core::{Builder, Cache, Definition, IssuedCommand, Player, record};
 use samestep_tools::{Finding, run_checks};
 use serde_json::{Value, json};
 
@@ -39,6 +39,28 @@ fn the_modules_pass_every_check_and_the_report_says_what_never_ran() {
     let xml = read_to_string(folder.0.path().join("out.xml")).unwrap();
     let totals = r#"name="levels/a&#38;b.toml" tests="15" failures="0" errors="0" skipped="0""#;
     assert!(xml.contains(totals), "{xml}");
+}
+
+#[test]
+fn a_command_that_only_a_system_applies_counts_as_run() {
+    record! {
+        struct Given = "test.given" { coins: i64 }
+        struct Withheld = "test.withheld" { coins: i64 }
+    }
+    fn define(game: &mut Builder) {
+        game.on_command::<Given>(|_, _| {});
+        game.on_command::<Withheld>(|_, _| {});
+        game.system("test.give", |tick| {
+            let mut command = IssuedCommand::new(&Given { coins: 1 }, &[]);
+            command.player = Player(1);
+            tick.apply_command(&command).unwrap();
+        });
+    }
+    let folder = Folder::new();
+    folder.write("empty.toml", "players = 1\nticks = 3\n");
+    let scenario = folder.0.path().join("empty.toml");
+    let report = run_checks([scenario.to_str().unwrap(), "--only", "writes"], &define).unwrap();
+    assert_eq!(report.commands_never_run, ["test.withheld"]);
 }
 
 #[test]

@@ -32,6 +32,8 @@ pub(crate) struct World {
     pub(crate) spatial: SpatialIndex,
     /// Entities that jumped in this tick. Only frames read it.
     pub(crate) teleported: Bits,
+    /// The slots of the commands that systems applied in this tick. Only probes read it.
+    pub(crate) applied_commands: Bits,
     pub(crate) spawns: SpawnLog,
     pub(crate) changes: ChangeLog,
     pub(crate) journal: Journal,
@@ -54,6 +56,7 @@ impl World {
             events: EventLog::default(),
             spatial: SpatialIndex::default(),
             teleported: Bits::default(),
+            applied_commands: Bits::default(),
             spawns: SpawnLog::default(),
             changes: ChangeLog::default(),
             journal: Journal::default(),
@@ -91,6 +94,7 @@ impl World {
     pub(crate) fn forget_last_tick(&mut self) {
         self.events.clear();
         self.teleported.clear();
+        self.applied_commands.clear();
     }
 }
 
