@@ -1,6 +1,9 @@
 //! What sixteen neighbours at a time do to one agent. No pair needs a division or a root.
 //!
 //! Weights are even in the offset and final sums are exact, so no direction is favoured.
+//!
+//! The two loops are not inlined for WebAssembly. Each lane is an integer of its own there, and the
+//! compiler's time grows with the square of a function's size.
 
 use super::abreast::{Abreast, Vectors, go_on};
 use super::grid::Run;
@@ -116,7 +119,8 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
 
     /// Adds how much faster than allowed the agent, at `velocity`, closes on each neighbour. Without
     /// `MEETS_IDLE` it is quicker, and none of them may be idle.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(super) fn steer<const ACTIVE: bool, const MEETS_IDLE: bool, const N: usize>(
         &mut self,
         mut rest: [Run; N],
@@ -161,7 +165,8 @@ impl<'a, L: Lanes, const UNIFORM: bool> Tally<'a, L, UNIFORM> {
     }
 
     /// Adds how deep the agent is in each neighbour's space.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(super) fn push<const ACTIVE: bool, const N: usize>(&mut self, mut rest: [Run; N]) {
         let l = Abreast::<L, N>(self.lanes);
         loop {
