@@ -226,22 +226,26 @@ impl Planner {
     }
 }
 
-/// Adds up the units on each flow. A group's units lie side by side, so they are counted in runs.
+/// Adds up the units on each flow. A chunk has few flows, so it counts them apart before it locks.
 fn count_users(tick: &Tick<'_>, users: &mut [u32]) {
+    const TALLIES: usize = 16;
     let users = Mutex::new(users);
-    let add = |(flow, run): (u16, u32)| {
-        let mut users = users.lock().unwrap_or_else(PoisonError::into_inner);
-        users.get_mut(usize::from(flow).wrapping_sub(1)).into_iter().for_each(|it| *it += run);
+    let add = |(flow, count): (u16, u32)| {
+        if flow != 0 {
+            let mut users = users.lock().unwrap_or_else(PoisonError::into_inner);
+            users.get_mut(usize::from(flow) - 1).into_iter().for_each(|it| *it += count);
+        }
     };
     for_each_part(tick.jobs(), tick.chunks::<&Way>(), |chunk| {
-        let mut run = (0, 0);
+        let mut tallies = [(0, 0); TALLIES];
         chunk.for_each(|_, &Way { flow, .. }| {
-            if flow != run.0 && flow != 0 {
-                add(std::mem::replace(&mut run, (flow, 0)));
+            let tally = &mut tallies[usize::from(flow) % TALLIES];
+            if tally.0 != flow {
+                add(std::mem::replace(tally, (flow, 0)));
             }
-            run.1 += u32::from(flow != 0);
+            tally.1 += 1;
         });
-        add(run);
+        tallies.into_iter().for_each(add);
     });
 }
 
