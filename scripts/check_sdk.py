@@ -364,7 +364,11 @@ STEPS: list[Callable[[Trial], None]] = [
     starter_script,
     cargo_install,
     rust_game,
+    sizes,
 ]
+# The size of a build that is not optimised says nothing. The other two compile every crate again,
+# to test little but Cargo.
+RELEASE_ONLY = {sizes, cross_build_for_msvc, cargo_install}
 
 
 def main() -> None:
@@ -382,8 +386,9 @@ def main() -> None:
     trial = Trial(Path(tempfile.mkdtemp(prefix="samestep-sdk-")), options)
     try:
         trial.prepare()
-        # The size of a build that is not optimised says nothing.
-        for step in [*STEPS, sizes] if options.profile == "release" else STEPS:
+        for step in STEPS:
+            if step in RELEASE_ONLY and options.profile != "release":
+                continue
             started, before = time.monotonic(), sum(os.times()[:4])
             step(trial)
             seconds, cpu = time.monotonic() - started, sum(os.times()[:4]) - before
